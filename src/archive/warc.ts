@@ -1,0 +1,94 @@
+// WARC 1.1 records, each a gzip member of its own, so that one page of a pack is one range read.
+import { Buffer } from 'node:buffer';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { escapeBytes } from '../content/spelling.ts';
+import { VERSION } from '../version.ts';
+
+export type ArchivedPage = {
+  url: string;
+  fetchedAt: number;
+  status: number;
+  statusText: string;
+  headers: Iterable<[string, string]>;
+  /** With any content coding already undone. */
+  body: Uint8Array;
+  /** Of the body, in hex. */
+  sha256: string;
+};
+
+export type ArchivedResponse = { url: string; status: number; headers: Headers; body: Uint8Array };
+
+const PACK_VERSION = 1;
+const BLANK_LINE = '\r\n\r\n';
+const MIN_GZIP_CHUNK_BYTES = 4096;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+/** The first three describe the bytes on the wire, not the stored body; cookies can be secrets. */
+const DROPPED_HEADER = /^(?:content-encoding|transfer-encoding|content-length|set-cookie2?)$/i;
+
+/** One line of one character per byte. Text beyond Latin-1 becomes its UTF-8 bytes. */
+function headerText(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
+  const bytes = /[\u0100-\uffff]/.test(text) ? Buffer.from(text).toString('latin1') : text;
+  return bytes.replace(/[^\t -~\x80-\xff]/g, ' ');
+}
+
+/** `fields` and `blockHead` hold one character per byte. The body is copied once. */
+function record(type: string, time: number, fields: string, blockHead: string, body: Uint8Array): Uint8Array {
+  const head =
+    `WARC/1.1\r\nWARC-Type: ${type}\r\nWARC-Record-ID: <urn:uuid:${crypto.randomUUID()}>\r\n` +
+    `WARC-Date: ${new Date(time).toISOString()}\r\n${fields}` +
+    `Content-Length: ${blockHead.length + body.length}${BLANK_LINE}${blockHead}`;
+  const bytes = Buffer.allocUnsafe(head.length + body.length + BLANK_LINE.length);
+  bytes.write(head, 0, 'latin1');
+  bytes.set(body, head.length);
+  bytes.write(BLANK_LINE, head.length + body.length, 'latin1');
+  // Most pages compress into one chunk of this size, which spares zlib from joining several.
+  return gzipSync(bytes, { level: 1, chunkSize: MIN_GZIP_CHUNK_BYTES + (bytes.length >> 2) });
+}
+
+/** The record of one fetched page, with headers that describe the body as it is stored. */
+export function responseRecord(page: ArchivedPage): Uint8Array {
+  let http = `HTTP/1.1 ${page.status} ${headerText(page.statusText)}\r\n`;
+  for (const [name, value] of page.headers) {
+    if (HEADER_NAME.test(name) && !DROPPED_HEADER.test(name)) http += `${name}: ${headerText(value)}\r\n`;
+  }
+  http += `content-length: ${page.body.length}${BLANK_LINE}`;
+  const uri = page.url.replace(/[^!-~]+/g, (run) => escapeBytes(Buffer.from(run)));
+  const fields =
+    `WARC-Target-URI: ${uri}\r\nWARC-Payload-Digest: sha256:${page.sha256}\r\n` +
+    'Content-Type: application/http; msgtype=response\r\n';
+  return record('response', page.fetchedAt, fields, http, page.body);
+}
+
+/** The record that opens a WARC file and says what wrote it. */
+export function warcinfoRecord(filename: string, now: number): Uint8Array {
+  const name = headerText(Buffer.from(filename).toString('latin1'));
+  const fields = `WARC-Filename: ${name}\r\nContent-Type: application/warc-fields\r\n`;
+  const info = `software: Skein/${VERSION}\r\nformat: WARC File Format 1.1\r\nskein-pack-version: ${PACK_VERSION}\r\n`;
+  return record('warcinfo', now, fields, '', Buffer.from(info));
+}
+
+function readHead(bytes: Buffer, start: number): { firstLine: string; fields: [string, string][]; end: number } {
+  const blank = bytes.indexOf(BLANK_LINE, start, 'latin1');
+  if (blank < 0) throw new Error('The WARC record is damaged: its headers do not end');
+  const [firstLine = '', ...lines] = bytes.toString('latin1', start, blank).split('\r\n');
+  const fields = lines.map((line): [string, string] => {
+    const colon = line.indexOf(':');
+    return [line.slice(0, colon), line.slice(colon + 2)];
+  });
+  return { firstLine, fields, end: blank + BLANK_LINE.length };
+}
+
+/** Reads back what `responseRecord` wrote. Throws on anything else. */
+export function readResponseRecord(member: Uint8Array): ArchivedResponse {
+  const bytes = gunzipSync(member);
+  const warc = readHead(bytes, 0);
+  const fields = new Map(warc.fields);
+  const url = fields.get('WARC-Target-URI');
+  if (fields.get('WARC-Type') !== 'response' || url === undefined) throw new Error('Not a WARC response record');
+  const end = warc.end + Number(fields.get('Content-Length'));
+  if (end + BLANK_LINE.length !== bytes.length) throw new Error('The WARC record is damaged: its length is wrong');
+  const http = readHead(bytes, warc.end);
+  const status = Number(http.firstLine.split(' ')[1]);
+  return { url, status, headers: new Headers(http.fields), body: bytes.subarray(http.end, end) };
+}
