@@ -1,0 +1,164 @@
+const BANG = 0x21;
+const DOUBLE_QUOTE = 0x22;
+const SINGLE_QUOTE = 0x27;
+const SLASH = 0x2f;
+const EQUALS = 0x3d;
+const GREATER = 0x3e;
+const QUESTION = 0x3f;
+
+const COMMENT_END = /--!?>/g;
+const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
+const RAW_TEXT_ENDS = new Map(
+  ['iframe', 'noembed', 'noframes', 'style', 'textarea', 'title', 'xmp'].map((name) => [
+    name,
+    new RegExp(`</${name}[\\t\\n\\f\\r />]`, 'gi'),
+  ]),
+);
+
+/** The elements whose content is text, whatever it looks like. */
+export const RAW_TEXT_TAGS: readonly string[] = [...RAW_TEXT_ENDS.keys(), 'script', 'plaintext'];
+
+const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
+const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+const endsName = (code: number): boolean => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
+
+/**
+ * A pattern for `TagReader.skip` that passes over text and plainly written tags, other than those named.
+ * Each character can match in one way only, and the counts bound the engine's stack, so it takes linear time.
+ */
+export function allTagsBut(startTags: readonly string[], endTags: readonly string[]): RegExp {
+  const nameBut = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z0-9]*`;
+  const start = `${nameBut(startTags)}(?: [a-z-]+="[^"]*"){0,16}(?: ?/)?`;
+  return new RegExp(`(?:[^<]*<(?:/${nameBut(endTags)}|${start})>){0,512}`, 'y');
+}
+
+/** The HTML standard's tokenizer, cut down to tags. It reads text that holds one character for each byte. */
+export class TagReader {
+  /** The current tag's name, in lower case. */
+  name = '';
+  isEnd = false;
+  isSelfClosing = false;
+  /** The current tag's wanted attributes, undecoded. Each value keeps the whole text alive. */
+  readonly attributes = new Map<string, string>();
+  readonly #text: string;
+  readonly #wanted: ReadonlySet<string>;
+  #at = 0;
+
+  constructor(text: string, wantedAttributes: ReadonlySet<string>) {
+    this.#text = text;
+    this.#wanted = wantedAttributes;
+  }
+
+  /** Passes over what a pattern from `allTagsBut` matches, much faster than `next` would. */
+  skip(pattern: RegExp): void {
+    pattern.lastIndex = this.#at;
+    if (pattern.test(this.#text)) this.#at = pattern.lastIndex;
+  }
+
+  /** Moves to the next tag. False at the end of the text; a tag that is cut off there does not count. */
+  next(hasCdata = false): boolean {
+    const text = this.#text;
+    for (let open = text.indexOf('<', this.#at); open >= 0; open = text.indexOf('<', this.#at)) {
+      const code = text.charCodeAt(open + 1);
+      this.isEnd = code === SLASH;
+      if (isLetter(code)) return this.#readTag(open + 1);
+      if (this.isEnd && isLetter(text.charCodeAt(open + 2))) return this.#readTag(open + 2);
+      if (text.startsWith('!--', open + 1)) this.#at = this.#afterComment(open + 4);
+      else if (hasCdata && text.startsWith('![CDATA[', open + 1)) this.#at = this.#after(']]>', open);
+      else if (this.isEnd || code === BANG || code === QUESTION) this.#at = this.#after('>', open);
+      else this.#at = open + 1;
+    }
+    return false;
+  }
+
+  /** If the current start tag is one of `RAW_TEXT_TAGS`, passes over its content and returns it. */
+  readRawText(): string | null {
+    const from = this.#at;
+    const end = RAW_TEXT_ENDS.get(this.name);
+    if (end) {
+      end.lastIndex = from;
+      this.#at = end.exec(this.#text)?.index ?? this.#text.length;
+    } else if (this.name === 'script') this.#at = this.#scriptEnd(from);
+    else if (this.name === 'plaintext') this.#at = this.#text.length;
+    else return null;
+    return this.#text.slice(from, this.#at);
+  }
+
+  #readTag(from: number): boolean {
+    const text = this.#text;
+    let at = from;
+    while (at < text.length && !endsName(text.charCodeAt(at))) at++;
+    this.name = text.slice(from, at).toLowerCase();
+    if (this.attributes.size > 0) this.attributes.clear();
+    this.isSelfClosing = false;
+    while (at < text.length) {
+      const code = text.charCodeAt(at);
+      if (code === GREATER) {
+        this.#at = at + 1;
+        return true;
+      }
+      this.isSelfClosing = code === SLASH;
+      at = endsName(code) ? at + 1 : this.#readAttribute(at);
+    }
+    this.#at = text.length;
+    return false;
+  }
+
+  #readAttribute(from: number): number {
+    const text = this.#text;
+    let at = from + 1;
+    while (at < text.length && text.charCodeAt(at) !== EQUALS && !endsName(text.charCodeAt(at))) at++;
+    const name = text.slice(from, at).toLowerCase();
+    let valueStart = at;
+    let valueEnd = at;
+    at = this.#afterSpace(at);
+    if (text.charCodeAt(at) === EQUALS) {
+      at = this.#afterSpace(at + 1);
+      const quote = text.charCodeAt(at);
+      if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
+        valueStart = at + 1;
+        at = this.#after(quote === DOUBLE_QUOTE ? '"' : "'", valueStart);
+        valueEnd = at - 1;
+      } else {
+        valueStart = at;
+        while (at < text.length && text.charCodeAt(at) !== GREATER && !isSpace(text.charCodeAt(at))) at++;
+        valueEnd = at;
+      }
+    }
+    if (this.#wanted.has(name) && !this.attributes.has(name))
+      this.attributes.set(name, text.slice(valueStart, valueEnd));
+    return at;
+  }
+
+  #afterSpace(from: number): number {
+    let at = from;
+    while (isSpace(this.#text.charCodeAt(at))) at++;
+    return at;
+  }
+
+  #after(mark: string, from: number): number {
+    const found = this.#text.indexOf(mark, from);
+    return found < 0 ? this.#text.length : found + mark.length;
+  }
+
+  #afterComment(from: number): number {
+    if (this.#text.startsWith('>', from)) return from + 1;
+    if (this.#text.startsWith('->', from)) return from + 2;
+    COMMENT_END.lastIndex = from;
+    return COMMENT_END.test(this.#text) ? COMMENT_END.lastIndex : this.#text.length;
+  }
+
+  /** Between `<!--` and `-->` a script may hold another `<script>`, whose end tag does not end the outer one. */
+  #scriptEnd(from: number): number {
+    let state: 'plain' | 'escaped' | 'nested' = 'plain';
+    SCRIPT_MARK.lastIndex = from;
+    for (let mark = SCRIPT_MARK.exec(this.#text); mark; mark = SCRIPT_MARK.exec(this.#text)) {
+      if (mark[0] === '-->') state = 'plain';
+      else if (mark[0] === '<!') state = state === 'plain' ? 'escaped' : state;
+      else if (mark[0][1] !== '/') state = state === 'escaped' ? 'nested' : state;
+      else if (state === 'nested') state = 'escaped';
+      else return mark.index;
+    }
+    return this.#text.length;
+  }
+}
