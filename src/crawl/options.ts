@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { seedUrl } from '../content/url.ts';
+import { messageOf } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { parseInput } from '../validate.ts';
+import { VERSION } from '../version.ts';
+
+const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+/** The runtime sets these, and a wrong one would break the reading of bodies. */
+const MANAGED_HEADERS =
+  /^(host|connection|content-length|transfer-encoding|accept-encoding|upgrade|keep-alive|expect)$/i;
+
+export const nameSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'use up to 100 letters, digits, ".", "_" or "-"');
+
+const address = z.string().transform((text, context) => {
+  try {
+    return seedUrl(text);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: messageOf(error), continue: true });
+    return text;
+  }
+});
+
+const headerValue = z.string().regex(HEADER_VALUE, 'must be printable ASCII on one line');
+
+export const headersSchema = z
+  .record(z.string(), headerValue)
+  .superRefine((given, context) => {
+    for (const name of Object.keys(given)) {
+      // The name is not echoed when it is malformed: it may be a whole header line, secret and all.
+      if (!HEADER_NAME.test(name)) context.addIssue('a header name holds a character that is not allowed');
+      else if (MANAGED_HEADERS.test(name)) context.addIssue(`${name} is set by Skein and cannot be given`);
+    }
+  })
+  .refine((given) => Object.keys(given).length <= LIMITS.headers, `at most ${LIMITS.headers} headers`)
+  .refine((given) => JSON.stringify(given).length <= LIMITS.headerBytes, `at most ${LIMITS.headerBytes} bytes in all`);
+
+const patterns = z
+  .array(z.string().min(1).max(LIMITS.patternLength, `at most ${LIMITS.patternLength} characters a pattern`))
+  .max(LIMITS.patterns, `at most ${LIMITS.patterns} patterns`);
+const concurrency = z.int().min(1).max(LIMITS.concurrency);
+const delayMs = z.int().min(0).max(LIMITS.delayMs);
+
+/** What a seed may set for itself and for the pages found from it. */
+const profileSchema = z
+  .object({ include: patterns, exclude: patterns, headers: headersSchema, concurrency, delayMs })
+  .partial();
+
+const seedObject = z.strictObject({
+  url: address,
+  priority: z.int().min(-1_000_000).max(1_000_000).optional(),
+  availableAt: z.iso.datetime({ offset: true, error: 'expected a time such as 2030-01-31T08:00:00Z' }).optional(),
+  ...profileSchema.shape,
+});
+
+export const seedsSchema = z
+  .array(z.union([address, seedObject]))
+  .min(1, 'give at least one seed')
+  .max(LIMITS.seeds, `at most ${LIMITS.seeds} seeds`);
+
+export const crawlOptionsSchema = z.strictObject({
+  url: address.optional().describe('The seed to start from.'),
+  urls: seedsSchema.optional().describe('Several seeds. Each is a URL, or an object with its own settings.'),
+  scope: z
+    .enum(['path', 'host', 'domain', 'any'])
+    .default('host')
+    .describe('How far from the seeds links are followed.'),
+  include: patterns.default([]).describe('Follow only links whose path and query match one of these globs.'),
+  exclude: patterns.default([]).describe('Never follow links whose path and query match one of these globs.'),
+  maxDepth: z.int().min(0).optional().describe('Most links from the nearest seed; seeds are at 0.'),
+  maxPages: z.int().min(1).default(10_000).describe('Most pages to store.'),
+  maxPagesPerHost: z.int().min(1).optional().describe('Most pages to store from one host.'),
+  maxDurationMs: z.int().min(1).optional().describe('End the crawl after this long, pauses not counted.'),
+  concurrency: concurrency.default(4).describe('Most requests in flight to one host.'),
+  delayMs: delayMs.default(0).describe('Least gap between the starts of two requests to one host.'),
+  timeoutMs: z.int().min(1).max(LIMITS.timeoutMs).default(30_000).describe('Time allowed for one whole response.'),
+  retries: z.int().min(0).max(LIMITS.retries).default(3).describe('Further tries after a failure that may pass.'),
+  maxBytes: z.int().min(1).max(LIMITS.bodyBytes).default(10_000_000).describe('Largest body, after decompression.'),
+  headers: headersSchema.default({}).describe("Request headers, sent only to the seeds' own origins."),
+  userAgent: headerValue
+    .min(1)
+    .max(500)
+    .default(`SkeinBot/${VERSION}`)
+    .describe('The User-Agent header. Its first word is looked up in robots.txt.'),
+  group: nameSchema.default('default').describe('The group of crawlers that does the work.'),
+});
+
+/** What `POST /api/crawls` takes. */
+export const crawlRequestSchema = crawlOptionsSchema.refine(
+  (options) => options.url !== undefined || options.urls !== undefined,
+  { path: ['url'], message: 'give url or urls' },
+);
+
+export type CrawlInput = z.input<typeof crawlOptionsSchema>;
+export type CrawlOptions = z.output<typeof crawlOptionsSchema>;
+/** A crawl's options without its seeds, which live in the task table. */
+export type Settings = Omit<CrawlOptions, 'url' | 'urls'>;
+export type Profile = z.output<typeof profileSchema>;
+export type Seed = z.output<typeof seedObject>;
+
+/** Fills in the defaults, or throws an `InputError` that names the field. */
+export function parseCrawlOptions(input: unknown): CrawlOptions {
+  return parseInput(crawlRequestSchema, input);
+}
+
+export function toSeeds(urls: readonly (string | Seed)[]): Seed[] {
+  return urls.map((entry) => (typeof entry === 'string' ? { url: entry } : entry));
+}
+
+export function splitOptions({ url, urls = [], ...settings }: CrawlOptions): { seeds: Seed[]; settings: Settings } {
+  return { seeds: toSeeds(url === undefined ? urls : [url, ...urls]), settings };
+}

@@ -1,0 +1,83 @@
+// What the API says about a crawl. The schemas also describe it in the OpenAPI document.
+import { z } from 'zod';
+
+const time = z.iso.datetime();
+
+export const CRAWL_STATES = ['starting', 'crawling', 'paused', 'exporting', 'done', 'failed', 'cancelled'] as const;
+export const TASK_STATES = ['new', 'working', 'done', 'failed', 'skipped'] as const;
+
+const waitingSchema = z.object({ reason: z.string(), host: z.string().nullable(), until: time.nullable() });
+
+export const crawlViewSchema = z
+  .object({
+    id: z.string(),
+    state: z.enum(CRAWL_STATES),
+    reason: z.string().nullable().describe('Why it failed, or the limit that cut it short.'),
+    url: z.string().describe('The first seed.'),
+    seeds: z.int(),
+    counts: z.object({ new: z.int(), working: z.int(), done: z.int(), failed: z.int(), skipped: z.int() }),
+    pages: z.int().describe('Stored pages.'),
+    bytes: z.int().describe('Their bodies, uncompressed.'),
+    reasons: z.array(
+      z.object({ state: z.enum(['failed', 'skipped']), code: z.string(), count: z.int(), example: z.string() }),
+    ),
+    waiting: waitingSchema.nullable().describe('Set while nothing can be fetched.'),
+    options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
+    createdAt: time,
+    endedAt: time.nullable(),
+  })
+  .meta({ id: 'Crawl' });
+
+export const taskViewSchema = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    type: z.enum(['list', 'page']),
+    priority: z.int(),
+    state: z.enum(TASK_STATES),
+    depth: z.int(),
+    parent: z.string().nullable().describe('The page that links here.'),
+    attempts: z.int(),
+    availableAt: time,
+    startedAt: time.nullable(),
+    endedAt: time.nullable(),
+    status: z.int().optional(),
+    reason: z.string().optional().describe('A code, a colon and an explanation.'),
+  })
+  .meta({ id: 'Task' });
+
+export const pageRecordSchema = z
+  .object({
+    id: z.string().describe('Follows from the URL, so it is the same in every crawl.'),
+    url: z.string().describe('Where redirects ended.'),
+    requestedUrl: z.string(),
+    status: z.int(),
+    contentType: z.string(),
+    depth: z.int(),
+    parent: z.string().nullable(),
+    fetchedAt: time,
+    bytes: z.int(),
+    hash: z.string().describe('SHA-256 of the body, in hex.'),
+    title: z.string().nullable(),
+    runner: z.string(),
+  })
+  .meta({ id: 'Page' });
+
+export type CrawlState = (typeof CRAWL_STATES)[number];
+export type Waiting = z.output<typeof waitingSchema>;
+export type CrawlView = z.output<typeof crawlViewSchema>;
+export type TaskView = z.output<typeof taskViewSchema>;
+export type PageRecord = z.output<typeof pageRecordSchema>;
+
+export interface Listing<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+export function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+export function hasEnded(state: CrawlState): boolean {
+  return state === 'done' || state === 'failed' || state === 'cancelled';
+}

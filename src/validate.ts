@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import { InputError } from './errors.ts';
+
+type Issue = z.core.$ZodIssue;
+
+const SHOWN_ISSUES = 3;
+
+function pathText(path: readonly PropertyKey[]): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  return steps.join('').replace(/^\./, '');
+}
+
+function isTypeMismatch(issues: readonly Issue[]): boolean {
+  return issues.every((issue) => issue.code === 'invalid_type' && issue.path.length === 0);
+}
+
+function explain(issue: Issue, prefix: readonly PropertyKey[]): string[] {
+  const path = [...prefix, ...issue.path];
+  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => `${pathText([...path, key])}: unknown option`);
+  // A union's own message says nothing; the branch whose type fits has the cause.
+  if (issue.code === 'invalid_union') {
+    const branch = issue.errors.find((issues) => !isTypeMismatch(issues)) ?? issue.errors[0];
+    if (branch) return branch.flatMap((inner) => explain(inner, path));
+  }
+  if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => explain(inner, path));
+  const message = issue.message.replace(/^Invalid (input|option): /, '');
+  return [path.length > 0 ? `${pathText(path)}: ${message}` : message];
+}
+
+/** One line that names each faulty field. */
+export function describeIssues(error: z.ZodError): string {
+  const lines = error.issues.flatMap((issue) => explain(issue, []));
+  const more = lines.length > SHOWN_ISSUES ? ` (and ${lines.length - SHOWN_ISSUES} more)` : '';
+  return lines.slice(0, SHOWN_ISSUES).join('; ').slice(0, 1000) + more;
+}
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw new InputError(describeIssues(result.error));
+  return result.data;
+}
