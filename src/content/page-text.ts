@@ -10,6 +10,9 @@ const HIGH_BYTES = Uint8Array.from({ length: 128 }, (_, index) => 128 + index);
 const NEEDS_DECODING = /[&\0\r\x80-\xff]/;
 const NON_ASCII = /[^\0-\x7f]/gu;
 
+/** Whether a piece of a page reads the same once decoded. */
+export const isLiteral = (raw: string): boolean => !NEEDS_DECODING.test(raw);
+
 const percent = (byte: number): string => `%${byte.toString(16).toUpperCase()}`;
 
 /** V8 keeps a whole string alive for the sake of a slice of it. Joining and cutting again makes a real copy. */
@@ -28,11 +31,11 @@ export class PageText {
   }
 
   text(raw: string): string {
-    return NEEDS_DECODING.test(raw) ? decodeHTML(this.#characters(raw)) : copyOf(raw);
+    return isLiteral(raw) ? copyOf(raw) : decodeHTML(this.#characters(raw));
   }
 
   attribute(raw: string): string {
-    return NEEDS_DECODING.test(raw) ? decodeHTMLAttribute(this.#characters(raw)) : copyOf(raw);
+    return isLiteral(raw) ? copyOf(raw) : decodeHTMLAttribute(this.#characters(raw));
   }
 
   /** An attribute as a link with no fragment. Browsers send a query in the page's own encoding, so it is escaped here. */

@@ -1,4 +1,4 @@
-import { PageText } from './page-text.ts';
+import { isLiteral, PageText } from './page-text.ts';
 import { parseRefresh, type Refresh, trimUrl } from './refresh.ts';
 import { CONTEXT_ATTRIBUTES, CONTEXT_TAGS, TagContext } from './tag-context.ts';
 import { allTagsBut, RAW_TEXT_TAGS, TagReader } from './tag-reader.ts';
@@ -103,7 +103,7 @@ class Findings {
   }
 
   addLink(raw: string | undefined): void {
-    if (!raw || raw[0] === '#') return;
+    if (!raw || raw[0] === '#' || this.#isKnown(raw)) return;
     const link = this.#page.link(raw);
     if (!link) return;
     const isNofollow = this.#attributes.has('rel') && this.#relations().includes('nofollow');
@@ -113,6 +113,13 @@ class Findings {
   finish(): Scan {
     const nofollow = [...this.#nofollow].filter((link) => !this.#links.has(link));
     return { links: [...this.#links], nofollow, feeds: [...this.#feeds], ...this.#scan };
+  }
+
+  /** Most links repeat an earlier one but for the fragment, and decoding them again is the greater part of their cost. */
+  #isKnown(raw: string): boolean {
+    const hash = raw.indexOf('#');
+    const address = hash < 0 ? raw : raw.slice(0, hash);
+    return this.#links.has(address) && isLiteral(address);
   }
 
   #addRelated(): void {

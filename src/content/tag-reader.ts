@@ -24,11 +24,14 @@ const endsName = (code: number): boolean => code <= GREATER && (code === GREATER
 
 /**
  * A pattern for `TagReader.skip` that passes over text and plainly written tags, other than those named.
+ * It also passes over most links to a place within the page, which can be half of all links.
  * Each character can match in one way only, and the counts bound the engine's stack, so it takes linear time.
  */
 export function allTagsBut(startTags: readonly string[], endTags: readonly string[]): RegExp {
   const nameBut = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z0-9]*`;
-  const start = `${nameBut(startTags)}(?: [a-z-]+="[^"]*"){0,16}(?: ?/)?`;
+  const attributes = '(?: [a-z-]+="[^"]*"){0,16}';
+  const linkWithinPage = 'a(?: class="[^"]*")? href="#[^"]*"';
+  const start = `(?:${nameBut(startTags)}${startTags.includes('a') ? `|${linkWithinPage}` : ''})${attributes}(?: ?/)?`;
   return new RegExp(`(?:[^<]*<(?:/${nameBut(endTags)}|${start})>){0,512}`, 'y');
 }
 
