@@ -25,14 +25,12 @@ const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The first three describe the bytes on the wire, not the stored body; cookies can be secrets. */
 const DROPPED_HEADER = /^(?:content-encoding|transfer-encoding|content-length|set-cookie2?)$/i;
 
-/** One line of one character per byte. Text beyond Latin-1 becomes its UTF-8 bytes. */
+/** One line of ASCII, the rest percent-encoded: runtimes and WARC readers disagree on any other byte in a header. */
 function headerText(text: string): string {
-  if (!/[^ -~]/.test(text)) return text;
-  const bytes = /[\u0100-\uffff]/.test(text) ? Buffer.from(text).toString('latin1') : text;
-  return bytes.replace(/[^\t -~\x80-\xff]/g, ' ');
+  return text.replace(/[^\t -~]+/g, (run) => escapeBytes(Buffer.from(run)));
 }
 
-/** `fields` and `blockHead` hold one character per byte. The body is copied once. */
+/** `fields` and `blockHead` are ASCII. The body is copied once. */
 function record(type: string, time: number, fields: string, blockHead: string, body: Uint8Array): Uint8Array {
   const head =
     `WARC/1.1\r\nWARC-Type: ${type}\r\nWARC-Record-ID: <urn:uuid:${crypto.randomUUID()}>\r\n` +
@@ -53,7 +51,7 @@ export function responseRecord(page: ArchivedPage): Uint8Array {
     if (HEADER_NAME.test(name) && !DROPPED_HEADER.test(name)) http += `${name}: ${headerText(value)}\r\n`;
   }
   http += `content-length: ${page.body.length}${BLANK_LINE}`;
-  const uri = page.url.replace(/[^!-~]+/g, (run) => escapeBytes(Buffer.from(run)));
+  const uri = headerText(page.url).replaceAll(' ', '%20');
   const fields =
     `WARC-Target-URI: ${uri}\r\nWARC-Payload-Digest: sha256:${page.sha256}\r\n` +
     'Content-Type: application/http; msgtype=response\r\n';
@@ -62,8 +60,7 @@ export function responseRecord(page: ArchivedPage): Uint8Array {
 
 /** The record that opens a WARC file and says what wrote it. */
 export function warcinfoRecord(filename: string, now: number): Uint8Array {
-  const name = headerText(Buffer.from(filename).toString('latin1'));
-  const fields = `WARC-Filename: ${name}\r\nContent-Type: application/warc-fields\r\n`;
+  const fields = `WARC-Filename: ${headerText(filename)}\r\nContent-Type: application/warc-fields\r\n`;
   const info = `software: Skein/${VERSION}\r\nformat: WARC File Format 1.1\r\nskein-pack-version: ${PACK_VERSION}\r\n`;
   return record('warcinfo', now, fields, '', Buffer.from(info));
 }

@@ -9,6 +9,8 @@ type RobotsParser = (url: string, text: string) => { isAllowed(url: string): boo
 
 /** robots-parser may take a step for each pair of characters of the rules and the URL. */
 const MAX_LIBRARY_STEPS = 100_000;
+/** Characters searched for one URL: 1,200 wildcard rules against the longest. Beyond that it counts as forbidden. */
+const MAX_LINEAR_STEPS = 10_000_000;
 const STAND_IN_ORIGIN = 'http://robots.invalid';
 
 /** Only a final `$` is an anchor; any other stands for itself. */
@@ -39,7 +41,6 @@ function libraryJudge(rules: readonly Rule[]): Judge {
 
 /** Takes the leftmost place for each piece between stars, which never has to be undone. */
 function hasPieces(target: string, pieces: readonly string[]): boolean {
-  if (!target.startsWith(pieces[0] ?? '')) return false;
   let from = 0;
   for (const piece of pieces) {
     const at = target.indexOf(piece, from);
@@ -57,7 +58,14 @@ function linearJudge(rules: readonly Rule[]): Judge {
   return (target) => {
     // A spelled target holds no other `$`, so the anchor can be matched as text.
     const ended = `${target}$`;
-    return ranked.find(({ pieces }) => hasPieces(ended, pieces))?.allow ?? true;
+    let steps = 0;
+    for (const { allow, pieces } of ranked) {
+      if (!ended.startsWith(pieces[0] ?? '')) continue;
+      if (hasPieces(ended, pieces)) return allow;
+      steps += ended.length;
+      if (steps > MAX_LINEAR_STEPS) return false;
+    }
+    return true;
   };
 }
 

@@ -36,7 +36,7 @@ function decodeValue(raw: string): string {
 }
 
 function readFields(body: Uint8Array): Field[] {
-  const text = Buffer.from(body.subarray(0, MAX_ROBOTS_BYTES)).toString('latin1');
+  const text: string = Buffer.from(body.subarray(0, MAX_ROBOTS_BYTES)).toString('latin1');
   const lines = text.replace(BOM_OR_ITS_START, '').split(/[\r\n]+/);
   // Half a rule would cover more than its author meant.
   if (body.length >= MAX_ROBOTS_BYTES) lines.pop();

@@ -1,0 +1,46 @@
+import { Buffer } from 'node:buffer';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readResponseRecord, responseRecord, warcinfoRecord } from '../../src/archive/warc.ts';
+
+const body = Buffer.from('one\r\n\r\ntwo');
+const page = { url: 'https://a.test/', fetchedAt: 0, status: 200, statusText: 'OK', headers: [], body, sha256: 'ab' };
+
+test('headers describe the stored body, hold no cookies and cannot add lines', () => {
+  const headers = [
+    ['Content-Encoding', 'br'],
+    ['Transfer-Encoding', 'chunked'],
+    ['Content-Length', '3'],
+    ['Set-Cookie', 'secret=1'],
+    ['bad\r\nname', 'x'],
+    ['X-Note', 'a\r\nb: c'],
+  ];
+  const read = readResponseRecord(responseRecord({ ...page, statusText: 'OK\r\nd: e', headers }));
+  expect(Object.fromEntries(read.headers)).toEqual({ 'content-length': '10', 'x-note': 'a%0D%0Ab: c' });
+});
+
+test('any page survives the round trip', () => {
+  const text = fc.string({
+    unit: fc.oneof(fc.constantFrom('\r\n', '\0', ':', 'é', '\u010a'), fc.string({ unit: 'binary' })),
+  });
+  const pages = fc.record({
+    url: fc.webUrl({ withQueryParameters: true }),
+    status: fc.integer({ min: 200, max: 599 }),
+    statusText: text,
+    headers: fc.array(fc.tuple(fc.oneof(fc.constant('x-any'), text), text)),
+    body: fc.uint8Array({ maxLength: 10_000, size: 'max' }),
+  });
+  const property = fc.property(pages, (given) => {
+    const read = readResponseRecord(responseRecord({ ...page, ...given }));
+    expect([read.url, read.status]).toEqual([given.url, given.status]);
+    expect(read.headers.get('content-length')).toBe(String(given.body.length));
+    expect(Buffer.compare(read.body, given.body)).toBe(0);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('refuses a record of another type, or one cut short', () => {
+  expect(() => readResponseRecord(warcinfoRecord('a.warc.gz', 0))).toThrow('Not a WARC response');
+  expect(() => readResponseRecord(gzipSync(gunzipSync(responseRecord(page)).subarray(0, -6)))).toThrow('damaged');
+});
