@@ -1,0 +1,159 @@
+import { join, resolve } from 'node:path';
+import type { CrawlView } from '../../crawl/views.ts';
+import { InputError } from '../../errors.ts';
+import { Client } from '../client.ts';
+import { explain, PlainError } from '../errors.ts';
+import { startRuntime } from '../runtime.ts';
+import type { Command, Context } from './command.ts';
+import { CRAWL_FLAGS, type CrawlRequest, readCrawlRequest } from './crawl-flags.ts';
+import { failure, finishCrawl, type Output, pauseCrawl } from './crawl-run.ts';
+import { type Arguments, flagValue } from './flags.ts';
+import { interruptExitCode } from './interrupt.ts';
+import { checkWritable, defaultFileName, unusedName } from './output-file.ts';
+import { checkReachable } from './reachability.ts';
+import { countOf } from './report.ts';
+import { DEFAULT_RUNS_DIR, loadRun, newRunId, removeRun, type SavedRun, saveRun } from './saved-run.ts';
+import { shellWord, writeLines } from './terminal.ts';
+
+/** A crawl that exists, and what it takes to see it through. */
+interface Job {
+  client: Client;
+  crawl: CrawlView;
+  output: Output;
+  /** The flags that bring the user back to it. */
+  resumeArgs: string[];
+  /** Aborts when the local runtime dies. */
+  lost?: AbortSignal;
+}
+
+export const command: Command = {
+  usage: 'URL... [options]',
+  flags: [
+    {
+      name: 'out',
+      value: 'FILE',
+      description: 'Where the pages go: a .jsonl, .csv or .warc.gz file. Default: HOST.jsonl, under a free name.',
+    },
+    { name: 'html', description: "Add each page's HTML to a .jsonl or .csv file." },
+    { name: 'server', value: 'URL', description: 'Crawl on this Skein server, with the token in SKEIN_TOKEN.' },
+    { name: 'resume', value: 'ID', description: 'Go on with a crawl that was interrupted.' },
+    { name: 'data', value: 'DIR', description: `Where unfinished crawls are kept. Default: ${DEFAULT_RUNS_DIR}.` },
+    ...CRAWL_FLAGS,
+  ],
+  examples: [
+    ['example.com', 'Every page of a site, in example.com.jsonl'],
+    ["example.com --include '/blog/**' --max-pages 50 --html", 'Fifty pages of its blog, with their HTML'],
+    ['example.com --delay-ms 1000 --out site.warc.gz', 'A web archive, at one request a second'],
+    ['--urls seeds.txt --server http://127.0.0.1:8787', 'Seeds from a file, on a running server'],
+  ],
+
+  run(args, context): Promise<number> {
+    const server = flagValue(args, 'server');
+    return server ? crawlOnServer(server, args, context) : crawlLocally(args, context);
+  },
+};
+
+async function crawlOnServer(server: string, args: Arguments, context: Context): Promise<number> {
+  if (args.values.has('data')) throw new InputError('--data has no use with --server, which keeps its own data');
+  const client = new Client(parseServer(server));
+  const { request, resumeId } = readTarget(args);
+  const firstUrl = request ? request.seeds[0] : (await client.getCrawl(resumeId)).url;
+  const output = await chooseOutput(args, { firstUrl });
+  const crawl = request ? await client.createCrawl(request.body) : await client.getCrawl(resumeId);
+  const resumeArgs = ['--server', client.url, '--resume', crawl.id, ...outputArgs(output)];
+  return exitCode(await attend({ client, crawl, output, resumeArgs }, context), context);
+}
+
+async function crawlLocally(args: Arguments, context: Context): Promise<number> {
+  const runsDir = flagValue(args, 'data') ?? DEFAULT_RUNS_DIR;
+  const { request, resumeId } = readTarget(args);
+  const runId = resumeId ?? newRunId();
+  const dataDir = join(runsDir, runId);
+  let saved = request ? undefined : await loadRun(runsDir, runId);
+  const output = await chooseOutput(args, { firstUrl: request?.seeds[0], saved: saved?.output });
+  if (request) await checkReachable(request.seeds);
+
+  writeLines(process.stderr, ['Starting the local runtime...']);
+  let ended: CrawlView | undefined;
+  try {
+    const runtime = await startRuntime({ dataDir, signal: context.signal });
+    try {
+      const lost = new AbortController();
+      void runtime.exited.then(() => lost.abort(new PlainError('the local runtime ended unexpectedly')));
+      const client = new Client(runtime.url);
+      const crawl = await (request ? client.createCrawl(request.body) : client.getCrawl((saved as SavedRun).crawlId));
+      saved = { crawlId: crawl.id, output: { ...output, file: resolve(output.file) } };
+      await saveRun(dataDir, saved);
+      const resumeArgs = ['--resume', runId, ...(args.values.has('data') ? ['--data', runsDir] : [])];
+      ended = await attend({ client, crawl, output, resumeArgs, lost: lost.signal }, context);
+    } finally {
+      await runtime.stop();
+    }
+  } finally {
+    if (ended || !saved) await removeRun(runsDir, runId);
+  }
+  return exitCode(ended, context);
+}
+
+/** Resolves with the ended crawl once its file is written, or with nothing after an interrupt. */
+async function attend(job: Job, { spelling, signal }: Context): Promise<CrawlView | undefined> {
+  const { client, crawl, output, lost } = job;
+  const resume = `${spelling} ${job.resumeArgs.map(shellWord).join(' ')}`;
+  // Said at the start as well, because a process that is killed cannot say it.
+  writeLines(process.stderr, [`Crawling. If it is cut short, go on with: ${resume}`]);
+  try {
+    return await finishCrawl(client, crawl, output, AbortSignal.any(lost ? [signal, lost] : [signal]));
+  } catch (error) {
+    if (!signal.aborted) throw new PlainError(`${explain(lost?.reason ?? error)}\nTo go on, run: ${resume}`);
+    const status = await pauseCrawl(client, crawl.id).then(
+      ({ state, pages }) => `${state === 'paused' ? 'Paused' : 'Stopped'} after ${countOf(pages, 'page')}.`,
+      (cause) => `The crawl could not be paused: ${explain(cause)}.`,
+    );
+    writeLines(process.stderr, [`${status} To go on, run:`, `  ${resume}`]);
+    return undefined;
+  }
+}
+
+function exitCode(ended: CrawlView | undefined, { signal }: Context): number {
+  if (!ended) return interruptExitCode(signal);
+  if (ended.state !== 'done') throw failure(ended);
+  return 0;
+}
+
+function readTarget(
+  args: Arguments,
+): { request: CrawlRequest; resumeId?: never } | { request?: never; resumeId: string } {
+  const resumeId = flagValue(args, 'resume');
+  if (!resumeId) return { request: readCrawlRequest(args) };
+  const flag = CRAWL_FLAGS.find(({ name }) => args.values.has(name));
+  const extra = flag ? `--${flag.name}` : args.positionals[0];
+  if (extra) throw new InputError(`a resumed crawl keeps its seeds and options, so leave out ${extra}`);
+  return { resumeId };
+}
+
+async function chooseOutput(
+  args: Arguments,
+  { firstUrl, saved }: { firstUrl?: string; saved?: Output },
+): Promise<Output> {
+  const chosen = flagValue(args, 'out');
+  const html = flagValue(args, 'html');
+  const output = {
+    file: chosen ?? saved?.file ?? unusedName(defaultFileName(firstUrl)),
+    isChosen: chosen !== undefined || saved?.isChosen === true,
+    html: html === undefined ? saved?.html === true : html === 'true',
+  };
+  await checkWritable(output.file);
+  return output;
+}
+
+function outputArgs({ file, isChosen, html }: Output): string[] {
+  return [...(isChosen ? ['--out', file] : []), ...(html ? ['--html'] : [])];
+}
+
+function parseServer(text: string): string {
+  const url = URL.parse(text);
+  if (url?.username || url?.password)
+    throw new InputError('--server takes no credentials. Put the token in SKEIN_TOKEN.');
+  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname;
+  throw new InputError(`--server must be a URL such as http://127.0.0.1:8787, not "${text}"`);
+}

@@ -1,0 +1,175 @@
+import type { CrawlView, PageRecord, TaskView } from '../crawl/views.ts';
+import { explain, PlainError } from './errors.ts';
+
+export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc.gz'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** A request that failed. `status` is 0 when the server gave no answer. */
+export class ApiError extends PlainError {
+  readonly status: number;
+  readonly code: string;
+
+  constructor(status: number, code: string, message: string) {
+    // A line break from the server would let it forge a line of ours.
+    super(message.replaceAll('\n', ' '));
+    this.status = status;
+    this.code = code;
+  }
+}
+
+type Query = Record<string, string | number | undefined>;
+
+interface Call {
+  query?: Query;
+  body?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** Longer than the server holds any answer. */
+const ANSWER_TIMEOUT_MS = 30_000;
+const LIST_LIMIT = 1000;
+
+/**
+ * The HTTP API, typed.
+ *
+ * @example
+ * const client = new Client('http://127.0.0.1:8787');
+ * for await (const page of client.pages(crawlId)) console.log(page.url);
+ */
+export class Client {
+  readonly url: string;
+  readonly #token: string | undefined;
+
+  constructor(url: string, { token = process.env.SKEIN_TOKEN }: { token?: string } = {}) {
+    if (token && /[^\x20-\x7e]/.test(token)) throw new PlainError('SKEIN_TOKEN may hold only printable ASCII');
+    this.url = url.replace(/\/+$/, '');
+    this.#token = token;
+  }
+
+  /** Starts a crawl. A repeat with the same `idempotencyKey` gives the same crawl. */
+  createCrawl(options: object, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<CrawlView> {
+    const headers = idempotencyKey ? { 'idempotency-key': idempotencyKey } : undefined;
+    return this.#json('POST', '/api/crawls', { body: options, headers });
+  }
+
+  /** With `waitMs`, the answer comes when the crawl ends or that time has passed. */
+  getCrawl(id: string, { waitMs, signal }: { waitMs?: number; signal?: AbortSignal } = {}): Promise<CrawlView> {
+    return this.#json('GET', crawlPath(id), { query: { waitMs }, signal });
+  }
+
+  pauseCrawl(id: string): Promise<CrawlView> {
+    return this.#json('POST', `${crawlPath(id)}/pause`);
+  }
+
+  resumeCrawl(id: string): Promise<CrawlView> {
+    return this.#json('POST', `${crawlPath(id)}/resume`);
+  }
+
+  cancelCrawl(id: string): Promise<CrawlView> {
+    return this.#json('POST', `${crawlPath(id)}/cancel`);
+  }
+
+  async deleteCrawl(id: string): Promise<void> {
+    await this.#send('DELETE', crawlPath(id), {});
+  }
+
+  /** Adds seeds to a crawl that has not ended. */
+  async addSeeds(id: string, urls: (string | object)[]): Promise<void> {
+    await this.#json('POST', `${crawlPath(id)}/tasks`, { body: { urls } });
+  }
+
+  crawls(): AsyncGenerator<CrawlView> {
+    return this.#list('/api/crawls', {});
+  }
+
+  tasks(id: string, { state }: { state?: TaskView['state'] } = {}): AsyncGenerator<TaskView> {
+    return this.#list(`${crawlPath(id)}/tasks`, { state });
+  }
+
+  pages(id: string): AsyncGenerator<PageRecord> {
+    return this.#list(`${crawlPath(id)}/pages`, {});
+  }
+
+  /** Every stored page, as the bytes of a file. `html` adds each page's decoded body. */
+  async exportCrawl(
+    id: string,
+    format: ExportFormat,
+    { html, signal }: { html?: boolean; signal?: AbortSignal } = {},
+  ): Promise<AsyncIterable<Uint8Array>> {
+    const query = { include: html ? 'html' : undefined };
+    const response = await this.#send('GET', `${crawlPath(id)}/export.${format}`, { query, signal });
+    if (!response.body) throw this.#notSkein(response);
+    return response.body;
+  }
+
+  async *#list<Item>(path: string, query: Query): AsyncGenerator<Item> {
+    let cursor: string | undefined;
+    do {
+      const call = { query: { ...query, limit: LIST_LIMIT, cursor } };
+      const { items, next } = await this.#json<{ items: Item[]; next: string | null }>('GET', path, call);
+      yield* items;
+      cursor = next ?? undefined;
+    } while (cursor !== undefined);
+  }
+
+  async #json<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
+    const response = await this.#send(method, path, call);
+    try {
+      return (await response.json()) as Answer;
+    } catch (error) {
+      call.signal?.throwIfAborted();
+      throw error instanceof SyntaxError ? this.#notSkein(response) : this.#unreachable(error);
+    }
+  }
+
+  async #send(method: string, path: string, { query = {}, body, headers, signal }: Call): Promise<Response> {
+    const url = new URL(this.url + path);
+    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+    // The limit is on the headers alone, since an export may stream for a long time.
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(new Error('it did not answer in time')), ANSWER_TIMEOUT_MS);
+    let response: Response;
+    try {
+      response = await fetch(url, {
+        method,
+        headers: {
+          ...(this.#token && { authorization: `Bearer ${this.#token}` }),
+          ...(body !== undefined && { 'content-type': 'application/json' }),
+          // On loopback, compression only takes time from the thread that crawls.
+          ...(url.hostname === '127.0.0.1' && { 'accept-encoding': 'identity' }),
+          ...headers,
+        },
+        body: body === undefined ? undefined : JSON.stringify(body),
+        signal: AbortSignal.any([timeout.signal, ...(signal ? [signal] : [])]),
+      });
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw this.#unreachable(error);
+    } finally {
+      clearTimeout(timer);
+    }
+    if (!response.ok) throw await this.#refusal(response);
+    return response;
+  }
+
+  async #refusal(response: Response): Promise<ApiError> {
+    const answer = (await response.json().catch(() => null)) as { error?: { code?: string; message?: string } } | null;
+    const { code, message } = answer?.error ?? {};
+    if (!code || !message) return this.#notSkein(response);
+    const hint = response.status === 401 ? ` (set SKEIN_TOKEN to the token of ${this.url})` : '';
+    return new ApiError(response.status, code, message + hint);
+  }
+
+  #notSkein({ status }: Response): ApiError {
+    return new ApiError(status, 'bad_answer', `${this.url} did not answer like a Skein server (HTTP ${status})`);
+  }
+
+  #unreachable(error: unknown): ApiError {
+    return new ApiError(0, 'unreachable', `cannot reach the server ${this.url}: ${explain(error)}`);
+  }
+}
+
+function crawlPath(id: string): string {
+  return `/api/crawls/${encodeURIComponent(id)}`;
+}

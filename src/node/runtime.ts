@@ -1,0 +1,136 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import { explain, PlainError } from './errors.ts';
+import type { HostReply, HostRequest } from './runtime-host.ts';
+
+export interface RuntimeOptions {
+  /** A free port is chosen when this is 0 or left out. */
+  port?: number;
+  /** Where all state lives. Only one runtime at a time can open a folder. */
+  dataDir: string;
+  /** Worker variables, on top of the settings found in the environment. */
+  vars?: Record<string, string>;
+  /** A Wrangler configuration file other than the project's. */
+  config?: string;
+  /** Gives up starting. */
+  signal?: AbortSignal;
+  /** Gets the warnings and errors that Wrangler and the Worker print. */
+  onLog?: (text: string) => void;
+}
+
+export interface Runtime {
+  url: string;
+  /** Leads the process group of Wrangler and workerd. Killing either it or the group ends them all. */
+  pid: number;
+  /** Settles when the runtime has ended, for whatever reason. */
+  exited: Promise<void>;
+  stop(): Promise<void>;
+}
+
+const SETTINGS = ['SKEIN_TOKEN', 'SKEIN_ALLOW_PRIVATE', 'UPSTASH_REDIS_REST_URL', 'UPSTASH_REDIS_REST_TOKEN'];
+const WRANGLER_ENV = {
+  // Local tracing slows a crawl by up to a third and fills the disk.
+  X_LOCAL_OBSERVABILITY: 'false',
+  // The explorer would show all stored data without asking for the token.
+  X_LOCAL_EXPLORER: 'false',
+  CLOUDFLARE_CF_FETCH_ENABLED: 'false',
+  WRANGLER_SEND_METRICS: 'false',
+  WRANGLER_SEND_ERROR_REPORTS: 'false',
+  WRANGLER_WRITE_LOGS: 'false',
+};
+const START_TIMEOUT_MS = 90_000;
+const STOP_TIMEOUT_MS = 5000;
+const LOG_TAIL_CHARS = 2000;
+
+/** Runs the Worker on 127.0.0.1, and resolves once it can take a crawl. It ends when this process does. */
+export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const request = await prepare(options);
+  // In a process group of its own, Ctrl-C does not reach it before the caller has paused its crawl.
+  const host = fork(fileURLToPath(new URL('runtime-host.ts', import.meta.url)), {
+    detached: true,
+    execArgv: ['--no-warnings'],
+    env: { ...process.env, ...WRANGLER_ENV },
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  });
+  await once(host, 'spawn');
+  const pid = host.pid as number;
+  const logTail = captureLog(host, options.onLog);
+  const ended = new AbortController();
+  const exited = new Promise<void>((done) => host.once('exit', () => done())).then(() => {
+    killGroup(pid);
+    ended.abort(new Error('it ended while starting'));
+  });
+  const stop = async (): Promise<void> => {
+    if (host.connected) host.disconnect();
+    const timer = setTimeout(killGroup, STOP_TIMEOUT_MS, pid);
+    await exited;
+    clearTimeout(timer);
+  };
+
+  const timer = setTimeout(() => ended.abort(new Error('it did not become healthy in time')), START_TIMEOUT_MS);
+  const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
+  try {
+    host.send(request);
+    const [reply] = (await once(host, 'message', { signal })) as [HostReply];
+    if ('error' in reply)
+      throw reply.isPlain ? new PlainError(reply.error) : new Error(stripVTControlCharacters(reply.error));
+    await waitForHealth(reply.url, signal);
+    return { url: reply.url, pid, exited, stop };
+  } catch (error) {
+    await stop();
+    options.signal?.throwIfAborted();
+    if (error instanceof PlainError) throw error;
+    throw new PlainError(`cannot start the local runtime: ${explain(error)}\n${logTail()}`.trim());
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function prepare({ port = 0, dataDir, vars, config }: RuntimeOptions): Promise<HostRequest> {
+  const folder = resolve(dataDir);
+  // Crawls keep their request headers there, which may hold credentials.
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error) => {
+    throw new PlainError(`cannot create the data folder ${folder}: ${explain(error)}`);
+  });
+  const settings = SETTINGS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  return {
+    port,
+    dataDir: folder,
+    config: resolve(config ?? fileURLToPath(new URL('../../wrangler.toml', import.meta.url))),
+    vars: { ...Object.fromEntries(settings), ...vars },
+  };
+}
+
+function captureLog(host: ChildProcess, onLog: RuntimeOptions['onLog']): () => string {
+  let tail = '';
+  for (const stream of [host.stdout, host.stderr]) {
+    stream?.setEncoding('utf8').on('data', (chunk: string) => {
+      const text = stripVTControlCharacters(chunk);
+      tail = (tail + text).slice(-LOG_TAIL_CHARS);
+      onLog?.(text);
+    });
+  }
+  return () => tail;
+}
+
+async function waitForHealth(url: string, signal: AbortSignal): Promise<void> {
+  for (;;) {
+    const response = await fetch(`${url}/api/health`, { signal });
+    await response.arrayBuffer();
+    if (response.ok) return;
+    await sleep(100, undefined, { signal });
+  }
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // Nothing of the group is left.
+  }
+}
