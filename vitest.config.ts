@@ -1,15 +1,28 @@
 import { cloudflareTest } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
 
+const patience = { testTimeout: 180_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
+    // Concurrent cases mostly wait on timers and slow test sites.
+    maxConcurrency: 8,
+    onConsoleLog: (log) => !log.includes('[wrangler:info]'),
     projects: [
       {
         plugins: [cloudflareTest({ miniflare: { compatibilityDate: '2026-10-01' } })],
         test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 },
       },
       { test: { name: 'node', include: ['test/node/**/*.test.ts'], testTimeout: 120_000 } },
-      { test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 120_000 } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/**/*.test.ts'],
+          globalSetup: 'test/support/shared-server.ts',
+          ...patience,
+        },
+      },
+      { test: { name: 'limits', include: ['test/limits/**/*.test.ts'], ...patience } },
     ],
   },
 });

@@ -1,0 +1,116 @@
+import { faults, random, strikes, unreliably } from './faults.ts';
+import { check, connection, count, ledger, sizeOf, subrequest } from './ledger.ts';
+
+type Method = (...args: unknown[]) => unknown;
+type Around = (name: string, args: unknown[], call: Method) => unknown;
+
+/** Sends every method call on `target` through `around`. */
+function intercept<T extends object>(target: T, around: Around): T {
+  return new Proxy(target, {
+    get(_, name) {
+      const value = Reflect.get(target, name);
+      if (typeof value !== 'function' || typeof name !== 'string' || name === 'then') return value;
+      return (...args: unknown[]) => around(name, args, (...given) => Reflect.apply(value, target, given));
+    },
+  });
+}
+
+function meterStub(stub: DurableObjectStub): DurableObjectStub {
+  return intercept(stub, async (_, args, call) => {
+    subrequest('object.call');
+    check('rpc-bytes', sizeOf(args));
+    return unreliably('object', async () => call(...args));
+  });
+}
+
+function meterNamespace(namespace: DurableObjectNamespace): DurableObjectNamespace {
+  return intercept(namespace, (name, args, call) =>
+    name === 'get' || name === 'getByName' ? meterStub(call(...args) as DurableObjectStub) : call(...args),
+  );
+}
+
+function meterBucket(bucket: R2Bucket): R2Bucket {
+  return intercept(bucket, (name, args, call) =>
+    connection(`r2.${name}`, async () => {
+      if (name === 'get' && !ledger.keysRead.includes(String(args[0]))) ledger.keysRead.push(String(args[0]));
+      if (name === 'put' && faults.putDelayMs) await scheduler.wait(faults.putDelayMs);
+      return unreliably('r2', async () => call(...args));
+    }),
+  );
+}
+
+function meterQueue(queue: Queue): Pick<Queue, 'send' | 'sendBatch'> {
+  const post = (messages: MessageSendRequest[]) => {
+    const bodies = messages.map((message) => JSON.stringify(message.body));
+    ledger.messages.push(...bodies);
+    count('queue.message', bodies.length);
+    for (const body of bodies) check('message-bytes', sizeOf(body));
+    check('batch-messages', bodies.length);
+    check('batch-bytes', sizeOf(bodies));
+    return connection('queue.send', () =>
+      unreliably('queue', async () => {
+        for (const { body, ...options } of messages.flatMap(mistreat)) await queue.send(body, options);
+      }),
+    ) as Promise<never>;
+  };
+  return {
+    send: (body, options) => post([{ body, ...options }]),
+    sendBatch: (messages, options) => post([...messages].map((message) => ({ ...options, ...message }))),
+  };
+}
+
+function mistreat(message: MessageSendRequest): MessageSendRequest[] {
+  if (strikes('lost')) return [];
+  return (strikes('repeated') ? [message, message] : [message]).map((copy) =>
+    strikes('delayed') ? { ...copy, delaySeconds: (copy.delaySeconds ?? 0) + 1 + Math.round(random()) } : copy,
+  );
+}
+
+/** The kind of binding is told by its class, so a new binding of a known kind is metered with no change here. */
+export function meterEnv<Env extends object>(env: Env): Env {
+  const meters: Record<string, (binding: never) => unknown> = {
+    DurableObjectNamespace: meterNamespace,
+    R2Bucket: meterBucket,
+    WorkerQueue: meterQueue,
+  };
+  const entries = Object.entries(env).map(([name, binding]) => {
+    const meter = meters[binding?.constructor?.name];
+    return [name, meter ? meter(binding as never) : binding];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function meterFetch(): void {
+  const real = globalThis.fetch.bind(globalThis);
+  globalThis.fetch = (...args) => connection('fetch', () => real(...args));
+}
+
+/** An object's constructor accepts only the runtime's own state, so its storage is patched in place. */
+export function meterStorage(storage: DurableObjectStorage, className: string): void {
+  const written = (rows: number): void => {
+    count('rows.written', rows);
+    count(`rows.written.${className}`, rows);
+  };
+  patch(storage.sql, 'exec', (_, args, call) => {
+    check('row-bytes', sizeOf(args.slice(1)));
+    const cursor = call(...args) as SqlStorageCursor<never>;
+    // A cursor's totals are final only once its caller has run through it.
+    queueMicrotask(() => {
+      written(cursor.rowsWritten);
+      count('rows.read', cursor.rowsRead);
+    });
+    return cursor;
+  });
+  const writesOneRow: Around = (_, args, call) => {
+    check('row-bytes', sizeOf(args));
+    written(1);
+    return call(...args);
+  };
+  for (const name of ['setAlarm', 'deleteAlarm', 'put', 'delete']) patch(storage, name, writesOneRow);
+  for (const name of ['put', 'delete']) patch(storage.kv, name, writesOneRow);
+}
+
+function patch(target: object, name: string, around: Around): void {
+  const call = (Reflect.get(target, name) as Method).bind(target);
+  Object.defineProperty(target, name, { value: (...args: unknown[]) => around(name, args, call), configurable: true });
+}
