@@ -15,7 +15,7 @@ export const nameSchema = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'use up to 100 letters, digits, ".", "_" or "-"');
 
-const address = z.string().transform((text, context) => {
+export const addressSchema = z.string().transform((text, context) => {
   try {
     return seedUrl(text);
   } catch (error) {
@@ -50,19 +50,19 @@ const profileSchema = z
   .partial();
 
 const seedObject = z.strictObject({
-  url: address,
+  url: addressSchema,
   priority: z.int().min(-1_000_000).max(1_000_000).optional(),
   availableAt: z.iso.datetime({ offset: true, error: 'expected a time such as 2030-01-31T08:00:00Z' }).optional(),
   ...profileSchema.shape,
 });
 
 export const seedsSchema = z
-  .array(z.union([address, seedObject]))
+  .array(z.union([addressSchema, seedObject]))
   .min(1, 'give at least one seed')
   .max(LIMITS.seeds, `at most ${LIMITS.seeds} seeds`);
 
 export const crawlOptionsSchema = z.strictObject({
-  url: address.optional().describe('The seed to start from.'),
+  url: addressSchema.optional().describe('The seed to start from.'),
   urls: seedsSchema.optional().describe('Several seeds. Each is a URL, or an object with its own settings.'),
   scope: z
     .enum(['path', 'host', 'domain', 'any'])

@@ -1,0 +1,53 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { InputError, Refusal } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { logFailure } from '../log.ts';
+import { VERSION } from '../version.ts';
+import { crawlRoutes } from './crawl-routes.ts';
+import { groupRoutes } from './group-routes.ts';
+import { pageRoutes } from './page-routes.ts';
+import { json, newRouter, type Router } from './router.ts';
+
+function errorResponse(status: number, code: string, message: string): Response {
+  return Response.json({ error: { code, message } }, { status });
+}
+
+function answerError(error: Error): Response {
+  if (error instanceof Refusal) return errorResponse(error.status, error.code, error.message);
+  if (error instanceof InputError) return errorResponse(400, 'bad_request', error.message);
+  if (error instanceof HTTPException && error.status === 415) {
+    return errorResponse(415, 'bad_request', 'send the body as JSON, with "Content-Type: application/json"');
+  }
+  if (error instanceof HTTPException) return errorResponse(error.status, 'bad_request', error.message);
+  logFailure('request-failed', error);
+  return errorResponse(500, 'internal', `the request failed: ${error.message}`);
+}
+
+export const app: Router = newRouter();
+
+app.onError(answerError);
+app.notFound((c) => errorResponse(404, 'not_found', `there is no route ${c.req.method} ${c.req.path.slice(0, 200)}`));
+app.use(
+  bodyLimit({
+    maxSize: LIMITS.requestBytes,
+    onError: () => errorResponse(413, 'too_large', `a request body may have at most ${LIMITS.requestBytes} bytes`),
+  }),
+);
+
+app.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/health',
+    tags: ['Service'],
+    summary: 'Say whether the service can take a crawl',
+    responses: { 200: json(z.object({ status: z.literal('ok'), version: z.string() }), 'It can.') },
+  }),
+  (c) => c.json({ status: 'ok' as const, version: VERSION }, 200),
+);
+
+app.route('/', crawlRoutes);
+app.route('/', pageRoutes);
+app.route('/', groupRoutes);
+app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

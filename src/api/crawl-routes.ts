@@ -1,0 +1,146 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
+import type { Answer } from '../crawl/crawl-object.ts';
+import type { Command } from '../crawl/lifecycle.ts';
+import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../crawl/options.ts';
+import { allowed, askCrawl, createCrawl, deleteCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
+import { TASK_CURSOR } from '../crawl/task-listing.ts';
+import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
+import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
+
+const tags = ['Crawls'];
+const params = z.object({ id: z.string() });
+const theCrawl = json(crawlViewSchema, 'The crawl.');
+
+const COMMANDS: Record<Command, string> = {
+  pause: 'Pause a crawl. Requests under way are finished and kept.',
+  resume: 'Resume a paused crawl',
+  cancel: 'Cancel a crawl. Its stored pages stay.',
+};
+
+export const crawlRoutes: Router = newRouter();
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/crawls',
+    tags,
+    summary: 'Start a crawl',
+    request: {
+      headers: z.object({ 'idempotency-key': z.string().min(1).max(500).optional() }),
+      body: jsonBody(crawlRequestSchema),
+    },
+    responses: { 201: theCrawl, ...ERRORS },
+  }),
+  async (c) => c.json(await createCrawl(c.env, c.req.valid('json'), c.req.valid('header')['idempotency-key']), 201),
+);
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls',
+    tags,
+    summary: 'List crawls, newest first',
+    request: { query: paging(CATALOG_CURSOR, 50) },
+    responses: { 200: json(listOf(crawlViewSchema), 'Crawls.'), ...ERRORS },
+  }),
+  async (c) => {
+    const { cursor, limit } = c.req.valid('query');
+    return c.json(await listCrawls(c.env, cursor, limit), 200);
+  },
+);
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}',
+    tags,
+    summary: 'Show a crawl',
+    request: {
+      params,
+      query: z.object({
+        waitMs: z.coerce
+          .number()
+          .int()
+          .min(0)
+          .max(20_000)
+          .default(0)
+          .describe('Wait up to this long for the crawl to end.'),
+      }),
+    },
+    responses: { 200: theCrawl, ...ERRORS },
+  }),
+  async (c) => c.json(await viewCrawl(c.env, c.req.valid('param').id, c.req.valid('query').waitMs), 200),
+);
+
+for (const [command, summary] of Object.entries(COMMANDS) as [Command, string][]) {
+  crawlRoutes.openapi(
+    createRoute({
+      method: 'post',
+      path: `/api/crawls/{id}/${command}`,
+      tags,
+      summary,
+      request: { params },
+      responses: { 200: theCrawl, ...ERRORS },
+    }),
+    async (c) => {
+      const answer = await askCrawl<Answer>(c.env, c.req.valid('param').id, async (crawl) => crawl.command(command));
+      return c.json(allowed(answer, command), 200);
+    },
+  );
+}
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'delete',
+    path: '/api/crawls/{id}',
+    tags,
+    summary: 'Delete a crawl and its stored pages',
+    request: { params },
+    responses: { 204: { description: 'Deleted.' }, ...ERRORS },
+  }),
+  async (c) => {
+    await deleteCrawl(c.env, c.req.valid('param').id);
+    return c.body(null, 204);
+  },
+);
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/tasks',
+    tags,
+    summary: 'List tasks, or look up the task of one URL',
+    request: {
+      params,
+      query: paging(TASK_CURSOR, 200).extend({ state: z.enum(TASK_STATES).optional(), url: addressSchema.optional() }),
+    },
+    responses: {
+      200: json(listOf(taskViewSchema), 'Tasks. A short or empty page may still have a `next`.'),
+      ...ERRORS,
+    },
+  }),
+  async (c) => {
+    const query = c.req.valid('query');
+    return c.json(
+      await askCrawl<Listing<TaskView>>(c.env, c.req.valid('param').id, async (crawl) => crawl.tasks(query)),
+      200,
+    );
+  },
+);
+
+crawlRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/crawls/{id}/tasks',
+    tags,
+    summary: 'Add seeds to a crawl that has not ended',
+    request: { params, body: jsonBody(z.strictObject({ urls: seedsSchema })) },
+    responses: { 200: theCrawl, ...ERRORS },
+  }),
+  async (c) => {
+    const seeds = toSeeds(c.req.valid('json').urls);
+    const answer = await askCrawl<Answer>(c.env, c.req.valid('param').id, async (crawl) => crawl.addSeeds(seeds));
+    return c.json(allowed(answer, 'add seeds to'), 200);
+  },
+);

@@ -1,0 +1,112 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { EXPORT_TYPES, type ExportFormat, exportPages } from '../archive/exports.ts';
+import { readResponseRecord } from '../archive/warc.ts';
+import { PAGE_CURSOR, type PageEntry } from '../crawl/page-listing.ts';
+import { askCrawl, crawlPages, exportSource, viewCrawl } from '../crawl/service.ts';
+import { pageRecordSchema } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { Refusal } from '../errors.ts';
+import { ERRORS, json, listOf, newRouter, paging, type Router } from './router.ts';
+
+const tags = ['Pages'];
+const params = z.object({ id: z.string() });
+const pageParams = params.extend({ page: z.string() });
+const bytes = { schema: z.string().meta({ format: 'binary' }) };
+
+/** Crawled content must never run as a page of this origin. */
+const INERT = {
+  'x-content-type-options': 'nosniff',
+  'content-security-policy': "default-src 'none'; sandbox",
+} as const;
+
+async function findPage(env: Env, id: string, page: string): Promise<PageEntry> {
+  const { entry } = await askCrawl<{ entry: PageEntry | null }>(env, id, async (crawl) => crawl.page(page));
+  if (entry === null) throw new Refusal(404, 'not_found', `the crawl has no page "${page.slice(0, 100)}"`);
+  return entry;
+}
+
+function streamOf(pieces: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+}
+
+export const pageRoutes: Router = newRouter();
+
+pageRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/pages',
+    tags,
+    summary: 'List stored pages, in the order in which they were stored',
+    request: { params, query: paging(PAGE_CURSOR, 200) },
+    responses: { 200: json(listOf(pageRecordSchema), 'Page records.'), ...ERRORS },
+  }),
+  async (c) => {
+    const { cursor, limit } = c.req.valid('query');
+    const { items, next } = await crawlPages(c.env, c.req.valid('param').id, cursor, limit);
+    return c.json({ items: items.map((entry) => entry.record), next }, 200);
+  },
+);
+
+pageRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/pages/{page}',
+    tags,
+    summary: "Show one page's record",
+    request: { params: pageParams },
+    responses: { 200: json(pageRecordSchema, 'The page record.'), ...ERRORS },
+  }),
+  async (c) => c.json((await findPage(c.env, c.req.valid('param').id, c.req.valid('param').page)).record, 200),
+);
+
+pageRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/pages/{page}/body',
+    tags,
+    summary: "Get one page's body, byte for byte",
+    request: { params: pageParams },
+    responses: {
+      200: { description: 'The body, labelled as plain text so that it cannot run.', content: { '*/*': bytes } },
+      ...ERRORS,
+    },
+  }),
+  async (c) => {
+    const { id, page } = c.req.valid('param');
+    const { pack, span, encoding } = await findPage(c.env, id, page);
+    const { body } = readResponseRecord(await exportSource(c.env, id).read(pack, span));
+    return new Response(body, { headers: { ...INERT, 'content-type': `text/plain; charset=${encoding}` } });
+  },
+);
+
+for (const [format, type] of Object.entries(EXPORT_TYPES) as [ExportFormat, string][]) {
+  pageRoutes.openapi(
+    createRoute({
+      method: 'get',
+      path: `/api/crawls/{id}/export.${format}`,
+      tags,
+      summary: `Stream every stored page as ${format}`,
+      request: {
+        params,
+        query: z.object({ include: z.literal('html').optional().describe('Adds the decoded body.') }),
+      },
+      responses: { 200: { description: 'The export.', content: { [type]: bytes } }, ...ERRORS },
+    }),
+    async (c) => {
+      const { id } = await viewCrawl(c.env, c.req.valid('param').id);
+      const pieces = exportPages(exportSource(c.env, id), format, c.req.valid('query').include === 'html', Date.now());
+      const headers = {
+        ...INERT,
+        'content-type': type,
+        'content-disposition': `attachment; filename="${id}.${format}"`,
+      };
+      return new Response(streamOf(pieces), { headers });
+    },
+  );
+}

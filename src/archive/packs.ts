@@ -1,0 +1,28 @@
+// Where packs lie in R2, and how records are read from them.
+import type { Span } from '../crawl/protocol.ts';
+import { withRetries } from '../retry.ts';
+
+function prefixOf(crawl: string): string {
+  return `crawls/${crawl}/`;
+}
+
+/** A lease's number is never given twice, so no pack can overwrite another. */
+export function packKey(crawl: string, lease: number): string {
+  return `${prefixOf(crawl)}packs/${String(lease).padStart(10, '0')}.warc.gz`;
+}
+
+export function readRecord(bucket: R2Bucket, key: string, range: Span): Promise<Uint8Array> {
+  return withRetries(async () => {
+    const object = await bucket.get(key, { range });
+    if (!object) throw new Error(`the pack ${key} is missing from R2`);
+    return object.bytes();
+  });
+}
+
+export async function removeAllPacks(bucket: R2Bucket, crawl: string): Promise<void> {
+  for (let more = true; more; ) {
+    const { objects, truncated } = await withRetries(() => bucket.list({ prefix: prefixOf(crawl) }));
+    if (objects.length > 0) await withRetries(() => bucket.delete(objects.map((object) => object.key)));
+    more = truncated;
+  }
+}

@@ -1,0 +1,54 @@
+import { LIMITS } from '../limits.ts';
+import { type Scan, scanHtml } from './scanner.ts';
+import { isHtml } from './sniff.ts';
+import { originOf, resolveLink } from './url.ts';
+
+const ABSOLUTE = /^https?:\/\//i;
+
+export function scanPage(body: Uint8Array, type: string, encoding: string): Scan | null {
+  return isHtml(type) ? scanHtml(body, encoding, type === 'application/xhtml+xml') : null;
+}
+
+/** What the page's relative links are resolved against. */
+export function baseOf(scan: Scan, url: string): string {
+  return (scan.base === null ? null : resolveLink(scan.base, url)) ?? url;
+}
+
+/** The links that have been resolved already, by the part of the base that each depends on. */
+export type KnownLinks = Map<string, Set<string>>;
+
+function knownUnder(known: KnownLinks, prefix: string): Set<string> {
+  const hrefs = known.get(prefix) ?? new Set();
+  known.set(prefix, hrefs);
+  return hrefs;
+}
+
+/** The page's links as absolute URLs. Resolving is costly and pages share most links, so `known` ones are left out. */
+export function* pageLinks(scan: Scan, url: string, known: KnownLinks = new Map()): Generator<string> {
+  const base = baseOf(scan, url);
+  const path = base.split('?', 1)[0] as string;
+  const rooted = knownUnder(known, originOf(base));
+  const relative = knownUnder(known, path.slice(0, path.lastIndexOf('/') + 1));
+  const hrefs = scan.links.slice(0, LIMITS.linksPerPage);
+  if (scan.refresh) hrefs.push(scan.refresh.url);
+  for (const href of hrefs) {
+    const isRooted = href[0] === '/' || ABSOLUTE.test(href);
+    // Others, such as "?page=2", may depend on the whole base.
+    if (isRooted || (href[0] !== '?' && !href.includes(':'))) {
+      const seen = isRooted ? rooted : relative;
+      if (seen.has(href)) continue;
+      seen.add(href);
+    }
+    const link = resolveLink(href, base);
+    if (link !== null) yield link;
+  }
+}
+
+export function storedPageLinks(
+  url: string,
+  body: Uint8Array,
+  page: { contentType: string; encoding: string },
+): Iterable<string> {
+  const scan = scanPage(body, page.contentType, page.encoding);
+  return scan ? pageLinks(scan, url) : [];
+}

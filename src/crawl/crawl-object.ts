@@ -1,0 +1,126 @@
+import { DurableObject } from 'cloudflare:workers';
+import { packKey, readRecord, removeAllPacks } from '../archive/packs.ts';
+import { readResponseRecord } from '../archive/warc.ts';
+import { systemClock } from '../clock.ts';
+import { storedPageLinks } from '../content/page-links.ts';
+import type { Env } from '../env.ts';
+import { objectPermits } from '../hosts/hosts-object.ts';
+import { objectSql } from '../object-sql.ts';
+import { withRetries } from '../retry.ts';
+import { CrawlEngine, DROP, REFUSED } from './engine.ts';
+import type { Command } from './lifecycle.ts';
+import type { Seed } from './options.ts';
+import { listPages, type PageEntry, pageEntry } from './page-listing.ts';
+import type { CrawlPorts } from './ports.ts';
+import type { Claim, Claimant, FoundLinks, Lease, Receipt, Renewal, Report } from './protocol.ts';
+import { offerSender } from './queues.ts';
+import { crawlView } from './status.ts';
+import type { Charter } from './store.ts';
+import { listTasks, type TaskQuery } from './task-listing.ts';
+import { type CrawlView, hasEnded, type Listing, type TaskView } from './views.ts';
+
+/** The crawl after a request, and whether its state allowed that request. */
+export interface Answer {
+  ok: boolean;
+  crawl: CrawlView;
+}
+
+/** One crawl, named by its id. Methods give null where there is no such crawl. */
+export class Crawl extends DurableObject<Env> {
+  readonly #ports: CrawlPorts = {
+    sql: objectSql(this.ctx),
+    clock: systemClock,
+    newId: () => crypto.randomUUID(),
+    setAlarm: (at) => void (at === null ? this.ctx.storage.deleteAlarm() : this.ctx.storage.setAlarm(at)),
+    sendOffers: offerSender(this.env),
+    permits: objectPermits(this.env),
+    enlist: (group, active) => withRetries(() => this.env.GROUPS.getByName(group).enlist(this.#id, active)),
+    readLinks: async (url, page) => {
+      const { body } = readResponseRecord(await readRecord(this.env.PACKS, packKey(this.#id, page.pack), page.record));
+      return storedPageLinks(url, body, page);
+    },
+    removePacks: (leases) => withRetries(() => this.env.PACKS.delete(leases.map((lease) => packKey(this.#id, lease)))),
+  };
+  #engine = CrawlEngine.open(this.#ports);
+
+  get #id(): string {
+    return this.#engine?.store.charter.id ?? (this.ctx.id.name as string);
+  }
+
+  #answer(ok: boolean): Answer | null {
+    return this.#engine && { ok, crawl: crawlView(this.#engine) };
+  }
+
+  /** Makes the crawl. A repeat changes nothing, and is not `ok` if it asks for a different crawl. */
+  create(charter: Charter, seeds: Seed[]): Answer {
+    this.#engine ??= CrawlEngine.create(this.#ports, charter, seeds);
+    return this.#answer(this.#engine.store.charter.fingerprint === charter.fingerprint) as Answer;
+  }
+
+  /** Waits up to `waitMs` for the crawl to end. */
+  async view(waitMs = 0): Promise<CrawlView | null> {
+    const engine = this.#engine;
+    if (!engine) return null;
+    if (!hasEnded(engine.store.status.life.state)) {
+      engine.dispatcher.wake();
+      if (waitMs > 0 && !hasEnded(engine.store.status.life.state)) await engine.dispatcher.ending.wait(waitMs);
+    }
+    return this.#engine && crawlView(this.#engine);
+  }
+
+  command(command: Command): Answer | null {
+    return this.#answer(this.#engine?.command(command) ?? false);
+  }
+
+  addSeeds(seeds: Seed[]): Answer | null {
+    return this.#answer(this.#engine?.addSeeds(seeds) ?? false);
+  }
+
+  tasks(query: TaskQuery): Listing<TaskView> | null {
+    return this.#engine && listTasks(this.#engine.store, query);
+  }
+
+  pages(cursor: string | undefined, limit: number): Listing<PageEntry> | null {
+    return this.#engine && listPages(this.#engine.store, cursor, limit);
+  }
+
+  page(id: string): { entry: PageEntry | null } | null {
+    const task = this.#engine?.store.tasks.get(id);
+    return this.#engine && { entry: task ? pageEntry(task) : null };
+  }
+
+  /** The packs go first: if this is cut short, the crawl is still there to be deleted again. */
+  async destroy(): Promise<void> {
+    await this.#engine?.shutDown();
+    await removeAllPacks(this.env.PACKS, this.#id);
+    this.#engine = null;
+    await this.ctx.storage.deleteAll();
+  }
+
+  async claim(who: Claimant, claim: Claim): Promise<Lease | null> {
+    return this.#engine?.claim(who, claim) ?? null;
+  }
+
+  async renew(who: Claimant, lease: number, progress: number): Promise<Renewal> {
+    return this.#engine?.renew(who, lease, progress) ?? DROP;
+  }
+
+  async addLinks(who: Claimant, found: FoundLinks[]): Promise<void> {
+    await this.#engine?.addLinks(who, found);
+  }
+
+  async complete(who: Claimant, report: Report): Promise<Receipt> {
+    if (this.#engine) return this.#engine.complete(who, report);
+    await this.#ports.removePacks([report.lease]);
+    return REFUSED;
+  }
+
+  fence(who: Claimant, blame: boolean): void {
+    this.#engine?.fence(who, blame);
+  }
+
+  override async alarm(): Promise<void> {
+    this.#engine?.dispatcher.onAlarm();
+    await this.#engine?.dispatcher.settled();
+  }
+}

@@ -1,0 +1,240 @@
+import { hostKey } from '../content/url.ts';
+import { Admission } from './admission.ts';
+import { type CrawlParts, Dispatcher } from './dispatcher.ts';
+import { Leasing } from './leasing.ts';
+import { type Command, deadline, isRunning, newLife, obey, takesWork } from './lifecycle.ts';
+import type { Seed } from './options.ts';
+import { Permits } from './permits.ts';
+import { Planner } from './planner.ts';
+import type { CrawlPorts } from './ports.ts';
+import {
+  type Claim,
+  type Claimant,
+  type FoundLinks,
+  LEASE_MS,
+  type Lease,
+  type LeaseSource,
+  MAX_WIDTH,
+  type Receipt,
+  type Renewal,
+  type Report,
+} from './protocol.ts';
+import { Settlement } from './settlement.ts';
+import { type Charter, CrawlStore } from './store.ts';
+import { newTally } from './tally.ts';
+
+/** Beyond its timeout, the time that a request may take before its runner counts as stuck. */
+const STALL_GRACE_MS = 10_000;
+
+export const REFUSED: Receipt = { accepted: false, successor: null, next: null };
+export const DROP: Renewal = { order: 'drop', halted: [] };
+
+/** One crawl: it takes users' commands and runners' calls, and is the only writer of its store. */
+export class CrawlEngine implements LeaseSource {
+  readonly store: CrawlStore;
+  readonly dispatcher: Dispatcher;
+  readonly #ports: CrawlPorts;
+  readonly #parts: CrawlParts;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  static open(ports: CrawlPorts): CrawlEngine | null {
+    return CrawlStore.exists(ports.sql) ? new CrawlEngine(ports, new CrawlStore(ports.sql, ports.clock.now())) : null;
+  }
+
+  static create(ports: CrawlPorts, charter: Charter, seeds: readonly Seed[]): CrawlEngine {
+    const now = ports.clock.now();
+    const status = { life: newLife(now), tally: newTally(), seeds: 0, fences: {}, enlisted: true, sweeps: 0 };
+    const engine = ports.sql.transaction(() => {
+      const made = new CrawlEngine(ports, new CrawlStore(ports.sql, now, { charter, status }));
+      made.#plant(seeds);
+      return made;
+    });
+    engine.dispatcher.run();
+    return engine;
+  }
+
+  private constructor(ports: CrawlPorts, store: CrawlStore) {
+    this.#ports = ports;
+    this.store = store;
+    const admission = new Admission(store);
+    const permits = new Permits(store, ports.permits, ports.clock);
+    this.#parts = {
+      store,
+      admission,
+      permits,
+      leasing: new Leasing(store, admission, permits),
+      settlement: new Settlement(store, admission, permits),
+      inTurn: (work) => {
+        const result = this.#turn.then(work);
+        this.#turn = result.catch(() => undefined);
+        return result;
+      },
+    };
+    this.dispatcher = new Dispatcher(this.#parts, ports);
+  }
+
+  #plant(seeds: readonly Seed[]): void {
+    const now = this.#ports.clock.now();
+    this.store.change(() => {
+      for (const seed of seeds) this.#parts.admission.addSeed(seed, now);
+    });
+  }
+
+  /** False when the crawl takes no more work. */
+  addSeeds(seeds: readonly Seed[]): boolean {
+    if (!takesWork(this.store.status.life)) return false;
+    this.#plant(seeds);
+    this.dispatcher.run();
+    return true;
+  }
+
+  /** False when the crawl's state forbids the command. */
+  command(command: Command): boolean {
+    const { status } = this.store;
+    const life = obey(status.life, command, this.#ports.clock.now());
+    if (life === null) return false;
+    this.store.change(() => {
+      status.life = life;
+    });
+    this.dispatcher.offers.clear();
+    this.dispatcher.run();
+    return true;
+  }
+
+  /** Cancels the crawl and gives back all that it holds, so that its data can be removed. */
+  async shutDown(): Promise<void> {
+    this.command('cancel');
+    const now = this.#ports.clock.now();
+    this.store.change(() => {
+      for (const lease of this.store.leases.all()) this.#parts.settlement.takeBack(lease, false, now);
+    });
+    this.dispatcher.stop();
+    await this.dispatcher.settled();
+    await this.#parts.inTurn(() => this.#parts.permits.exchange([]));
+    await this.#ports.enlist(this.store.settings.group, false);
+  }
+
+  /** Takes back the leases of the member's incarnations before `who`, and refuses them any more. */
+  fence(who: Claimant, blame: boolean): void {
+    const { status, leases } = this.store;
+    const now = this.#ports.clock.now();
+    this.store.change(() => {
+      status.fences[who.member] = Math.max(who.incarnation, this.#fenceOf(who.member));
+      for (const lease of leases.all()) {
+        if (lease.member === who.member && lease.incarnation < who.incarnation)
+          this.#parts.settlement.takeBack(lease, blame, now);
+      }
+    });
+    // Some of the offers may have gone to that member.
+    this.dispatcher.offers.clear();
+    this.dispatcher.run();
+  }
+
+  #fenceOf(member: string): number {
+    const { fences } = this.store.status;
+    return Object.hasOwn(fences, member) ? (fences[member] as number) : 0;
+  }
+
+  #mayLease(who: Claimant): boolean {
+    const { life } = this.store.status;
+    const hasTime = this.#ports.clock.now() < deadline(life, this.store.settings.maxDurationMs);
+    return isRunning(life) && hasTime && who.incarnation >= this.#fenceOf(who.member);
+  }
+
+  #granted(who: Claimant, claim: Claim | undefined): Lease | null {
+    const held = claim && this.store.leases.all().find((lease) => lease.grant?.claim === claim.id);
+    return this.store.leases.heldBy(who, held?.id)?.grant?.lease ?? null;
+  }
+
+  async claim(who: Claimant, claim: Claim): Promise<Lease | null> {
+    const isNewBoot = this.store.leases
+      .all()
+      .some((lease) => lease.member === who.member && lease.incarnation < who.incarnation);
+    if (isNewBoot) this.fence(who, true);
+    this.dispatcher.claims++;
+    try {
+      return await this.#parts.inTurn(async () => this.#granted(who, claim) ?? this.#lease(who, claim));
+    } finally {
+      this.dispatcher.claims--;
+      this.dispatcher.offers.claimed(claim.offer?.id);
+      this.dispatcher.run();
+    }
+  }
+
+  async #lease(who: Claimant, claim: Claim): Promise<Lease | null> {
+    const { store, permits, leasing } = this.#parts;
+    if (!this.#mayLease(who)) return null;
+    const planner = new Planner(store, permits, this.#ports.clock.now(), new Set(claim.offer?.origins));
+    const picks = planner.next(Math.min(claim.width, MAX_WIDTH), false);
+    if (picks.length === 0) return null;
+    const answers = await permits.exchange(picks.map(({ lane, slots }) => ({ origin: lane.origin, slots })));
+    const lease = this.#mayLease(who)
+      ? store.change(() => leasing.open(who, claim, picks, answers, this.#ports.clock.now()))
+      : null;
+
+    const unused = new Map([...answers].map(([host, answer]) => [host, answer.granted]));
+    for (const { origin, slots } of lease?.slices ?? [])
+      unused.set(hostKey(origin), (unused.get(hostKey(origin)) ?? 0) - slots);
+    for (const { lane } of picks) if (unused.get(lane.host)) permits.touch(lane.origin);
+    return lease;
+  }
+
+  async renew(who: Claimant, id: number, progress: number): Promise<Renewal> {
+    const { store, permits, settlement } = this.#parts;
+    const lease = store.leases.heldBy(who, id);
+    if (!lease) return DROP;
+    const now = this.#ports.clock.now();
+    if (progress !== lease.progress) Object.assign(lease, { progress, progressAt: now });
+    const isStuck = now - lease.progressAt > store.settings.timeoutMs + STALL_GRACE_MS;
+    if (isStuck || !takesWork(store.status.life)) {
+      store.change(() => settlement.takeBack(lease, takesWork(store.status.life), now));
+      this.dispatcher.run();
+      return DROP;
+    }
+    lease.deadline = now + LEASE_MS;
+    const origins = lease.slices.map((slice) => slice.origin);
+    for (const origin of origins) permits.keep(origin);
+    if (permits.hasNews) this.dispatcher.run();
+    const isHalted = (origin: string): boolean => {
+      const wait = permits.standing(hostKey(origin))?.wait;
+      return wait !== undefined && wait.until > now && (wait.cause === 'retry-after' || wait.cause === 'back-off');
+    };
+    return { order: isRunning(store.status.life) ? 'go' : 'finish', halted: origins.filter(isHalted) };
+  }
+
+  async addLinks(who: Claimant, found: FoundLinks[]): Promise<void> {
+    const { store, settlement } = this.#parts;
+    if (!takesWork(store.status.life)) return;
+    const held = found.filter(({ task }) => store.leases.heldBy(who, store.leases.leaseOf(task)?.id));
+    store.change(() => settlement.addLinks(held, this.#ports.clock.now()));
+    this.dispatcher.run();
+  }
+
+  async complete(who: Claimant, report: Report): Promise<Receipt> {
+    const { store, settlement } = this.#parts;
+    const now = this.#ports.clock.now();
+    const lease = store.leases.heldBy(who, report.lease);
+    if (lease && takesWork(store.status.life)) {
+      const successor = store.change(() => settlement.commit(lease, report, now))?.id ?? null;
+      if (!report.next) this.dispatcher.run();
+      // The commit stands even if the next lease cannot be had.
+      return {
+        accepted: true,
+        successor,
+        next: report.next ? await this.claim(who, report.next).catch(() => null) : null,
+      };
+    }
+    if (store.packs.isRecorded(report.lease)) {
+      const successor = store.leases.all().find((live) => live.predecessor === report.lease)?.id ?? null;
+      return { accepted: true, successor, next: await this.#parts.inTurn(async () => this.#granted(who, report.next)) };
+    }
+    if (lease) {
+      store.change(() => settlement.takeBack(lease, false, now));
+      this.dispatcher.run();
+    }
+    // A live lease of another member is not this caller's to clear away.
+    const isLive = store.leases.all().some((live) => live.id === report.lease);
+    if (report.packBytes > 0 && !isLive) await this.#ports.removePacks([report.lease]);
+    return REFUSED;
+  }
+}

@@ -1,0 +1,45 @@
+import type { Clock } from '../clock.ts';
+import { logFailure } from '../log.ts';
+
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 60_000;
+
+/** Background work of which one run at a time is under way. After a failure it rests, ever longer. */
+export class Errand {
+  readonly #name: string;
+  readonly #clock: Clock;
+  readonly #onEnd: () => void;
+  #running: Promise<void> | undefined;
+  #failures = 0;
+  #restUntil = 0;
+
+  constructor(name: string, clock: Clock, onEnd: () => void) {
+    this.#name = name;
+    this.#clock = clock;
+    this.#onEnd = onEnd;
+  }
+
+  /** Starts `work` if it may. Returns when to look again, should `onEnd` never come. */
+  start(work: () => Promise<void>): number {
+    const now = this.#clock.now();
+    if (now < this.#restUntil) return this.#restUntil;
+    this.#running ??= work()
+      .then(() => {
+        this.#failures = 0;
+      })
+      .catch((error) => {
+        logFailure(`${this.#name}-failed`, error);
+        this.#restUntil = this.#clock.now() + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+      })
+      .then(() => {
+        this.#running = undefined;
+        this.#onEnd();
+      })
+      .catch((error) => logFailure(`${this.#name}-failed`, error));
+    return now + 5000;
+  }
+
+  async settled(): Promise<void> {
+    await this.#running;
+  }
+}

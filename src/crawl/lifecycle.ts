@@ -1,0 +1,75 @@
+// A crawl's life, apart from its tasks.
+import { reason } from './reasons.ts';
+import type { Tally } from './tally.ts';
+import { type CrawlState, hasEnded } from './views.ts';
+
+export interface Life {
+  state: CrawlState;
+  /** Why it failed, or the limit that cut it short. */
+  reason: string | null;
+  createdAt: number;
+  endedAt: number | null;
+  pausedAt: number | null;
+  pausedMs: number;
+  hasRules: boolean;
+  /** Set once no more tasks will run. Those left open count as skipped for this reason, at no row's cost. */
+  leftoverReason: string | null;
+}
+
+export type Command = 'pause' | 'resume' | 'cancel';
+
+export function newLife(now: number): Life {
+  return {
+    state: 'starting',
+    reason: null,
+    createdAt: now,
+    endedAt: null,
+    pausedAt: null,
+    pausedMs: 0,
+    hasRules: false,
+    leftoverReason: null,
+  };
+}
+
+export function isRunning(life: Life): boolean {
+  return life.state === 'starting' || life.state === 'crawling';
+}
+
+/** Whether tasks may still be added and results recorded. */
+export function takesWork(life: Life): boolean {
+  return isRunning(life) || life.state === 'paused';
+}
+
+export function withRules(life: Life): Life {
+  return { ...life, hasRules: true, state: life.state === 'starting' ? 'crawling' : life.state };
+}
+
+/** The life after a user's command, or null where the state forbids it. A repeated command changes nothing. */
+export function obey(life: Life, command: Command, now: number): Life | null {
+  if (command === 'cancel') {
+    if (hasEnded(life.state)) return life.state === 'cancelled' ? life : null;
+    const leftoverReason = life.leftoverReason ?? reason('cancelled', 'the crawl was cancelled first');
+    return { ...life, state: 'cancelled', endedAt: now, leftoverReason };
+  }
+  if (!takesWork(life)) return null;
+  if (command === 'pause') return life.state === 'paused' ? life : { ...life, state: 'paused', pausedAt: now };
+  if (life.pausedAt === null) return life;
+  const pausedMs = life.pausedMs + now - life.pausedAt;
+  return { ...life, state: life.hasRules ? 'crawling' : 'starting', pausedAt: null, pausedMs };
+}
+
+/** When a running crawl's time is up. */
+export function deadline(life: Life, maxDurationMs: number | undefined): number {
+  return life.createdAt + life.pausedMs + (maxDurationMs ?? Infinity);
+}
+
+/** Ends a crawl that has no open task left, or that `limit` cuts short. */
+export function finish(life: Life, tally: Tally, limit: string | null, now: number): Life {
+  const over = { ...life, endedAt: now, leftoverReason: limit };
+  if (tally.done === 0 && tally.seedFailure !== null) {
+    return { ...over, state: 'failed', reason: `no seed could be read: ${tally.seedFailure}` };
+  }
+  const hostsFull = tally.reasons['skipped maxPagesPerHost']?.count;
+  const hostLimit = hostsFull ? reason('maxPagesPerHost', `the limit left out ${hostsFull} links`) : null;
+  return { ...over, state: 'done', reason: limit ?? hostLimit };
+}

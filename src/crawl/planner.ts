@@ -1,0 +1,144 @@
+// Chooses which lanes make up the next leases. It reads no tasks and changes nothing.
+import type { WaitCause } from '../hosts/protocol.ts';
+import type { Lane } from './lanes.ts';
+import type { Limits, Permits } from './permits.ts';
+import type { TaskType } from './protocol.ts';
+import type { CrawlStore } from './store.ts';
+
+/** A lease is sized to take about this long. */
+export const RUN_MS = 2000;
+/** A crash fetches a lease's tasks again, so there are never many. */
+const MAX_TASKS = 100;
+
+export interface Pick {
+  lane: Lane;
+  /** Whether the slice reads robots.txt in place of tasks. */
+  robots: boolean;
+  slots: number;
+  tasks: number;
+}
+
+export interface Wait {
+  host: string;
+  cause: WaitCause | 'robots';
+  askAt: number;
+  until: number;
+}
+
+/** As many tasks as `slots` connections get through in one lease. */
+export function sliceSize(slots: number, latencyMs: number, delayMs: number): number {
+  const byLatency = slots * Math.ceil(RUN_MS / Math.max(latencyMs, 1));
+  return delayMs > 0 ? Math.min(byLatency, 1 + Math.floor(RUN_MS / delayMs)) : byLatency;
+}
+
+/** Robots.txt is urgent in the way that a list is. */
+export function queueOf(pick: Pick): TaskType {
+  return pick.robots ? 'list' : pick.lane.type;
+}
+
+export class Planner {
+  /** Lanes whose tasks will all be refused, and need no runner. */
+  readonly doomed = new Set<Lane>();
+  /** The earliest wait among the lanes that were passed over. */
+  wait: Wait | undefined;
+  readonly #store: CrawlStore;
+  readonly #permits: Permits;
+  readonly #now: number;
+  readonly #lanes: Lane[];
+  readonly #hosts = new Map<string, { slots: number; pageTasks: number }>();
+  readonly #laneTasks = new Map<Lane, number>();
+  readonly #robots = new Set<string>();
+  #pageRoom: number;
+
+  /** Lanes go by priority, then lists first, then the `named` origins, then in turn. */
+  constructor(store: CrawlStore, permits: Permits, now: number, named: ReadonlySet<string> = new Set()) {
+    this.#store = store;
+    this.#permits = permits;
+    this.#now = now;
+    this.#pageRoom = store.settings.maxPages - store.status.tally.pages - store.leases.pageTasks;
+    const urgency = (lane: Lane): number =>
+      4 * lane.priority + (lane.type === 'list' ? 2 : 0) + (named.has(lane.origin) ? 1 : 0);
+    const ranks = [...Map.groupBy(store.lanes.all(), urgency)].sort(([a], [b]) => b - a);
+    this.#lanes = ranks.flatMap(([, lanes]) => lanes);
+  }
+
+  /** Counts work as spoken for. */
+  reserve(pick: Pick): void {
+    const { lane } = pick;
+    const pageTasks = lane.type === 'page' && !pick.robots ? pick.tasks : 0;
+    const host = this.#hosts.get(lane.host) ?? { slots: 0, pageTasks: 0 };
+    this.#hosts.set(lane.host, { slots: host.slots + pick.slots, pageTasks: host.pageTasks + pageTasks });
+    this.#pageRoom -= pageTasks;
+    if (pick.robots) this.#robots.add(lane.origin);
+    else this.#laneTasks.set(lane, pick.tasks + (this.#laneTasks.get(lane) ?? 0));
+  }
+
+  /** One lease's worth for `width` connections; with `oneQueue`, of lists or of pages but not both. */
+  next(width: number, oneQueue: boolean): Pick[] {
+    const picks: Pick[] = [];
+    let budgetMs = width * RUN_MS;
+    let room = MAX_TASKS;
+    for (const lane of this.#lanes) {
+      if (budgetMs <= 0 || room <= 0) break;
+      const pick = this.#pick(lane, Math.max(1, Math.floor(budgetMs / RUN_MS)), room);
+      if (!pick || (oneQueue && picks[0] && queueOf(picks[0]) !== queueOf(pick))) continue;
+      this.reserve(pick);
+      picks.push(pick);
+      room -= pick.tasks;
+      budgetMs -= Math.min(pick.slots * RUN_MS, pick.tasks * this.#permits.latencyMs(lane.host));
+    }
+    return picks;
+  }
+
+  #passOver(wait: Wait): undefined {
+    if (!this.wait || wait.askAt < this.wait.askAt) this.wait = wait;
+  }
+
+  #limits(lane: Lane): Limits {
+    const own = this.#permits.ownLimits(lane.origin);
+    const shared = this.#permits.standing(lane.host)?.limits ?? own;
+    return {
+      concurrency: Math.min(own.concurrency, shared.concurrency),
+      delayMs: Math.max(own.delayMs, shared.delayMs),
+    };
+  }
+
+  #pick(lane: Lane, width: number, room: number): Pick | undefined {
+    const { leases, origins } = this.#store;
+    const origin = origins.get(lane.origin);
+    const isKnown = origin.knownUntil > this.#now;
+    const hostRoom = lane.type === 'page' ? this.#store.roomOn(lane.host) : Infinity;
+    if (hostRoom <= 0 || (isKnown && !origin.robots)) return void this.doomed.add(lane);
+    const wait = this.#permits.standing(lane.host)?.wait;
+    if (wait && wait.askAt > this.#now) return this.#passOver({ host: lane.host, ...wait });
+
+    const load = leases.load(lane.host);
+    const reserved = this.#hosts.get(lane.host);
+    const held = (load?.slots ?? 0) + (reserved?.slots ?? 0);
+    const { concurrency, delayMs } = this.#limits(lane);
+    const free = delayMs > 0 && held > 0 ? 0 : concurrency - held;
+    if (free <= 0) return undefined;
+
+    if (!isKnown) {
+      const { nextTryAt } = origin;
+      if (nextTryAt > this.#now)
+        return this.#passOver({ host: lane.host, cause: 'robots', askAt: nextTryAt, until: nextTryAt });
+      const isBeingRead = [...(load?.slices ?? [])].some(
+        (slice) => slice.origin === lane.origin && slice.tasks.length === 0,
+      );
+      return isBeingRead || this.#robots.has(lane.origin) ? undefined : { lane, robots: true, slots: 1, tasks: 1 };
+    }
+
+    const pageRoom = Math.min(this.#pageRoom, hostRoom - (load?.pageTasks ?? 0) - (reserved?.pageTasks ?? 0));
+    const waiting = Math.min(
+      lane.waiting - (this.#laneTasks.get(lane) ?? 0),
+      lane.type === 'page' ? pageRoom : Infinity,
+    );
+    if (waiting <= 0) return undefined;
+    const latencyMs = this.#permits.latencyMs(lane.host);
+    const slots = Math.min(free, width, waiting, room, delayMs > 0 ? 1 + Math.floor(latencyMs / delayMs) : Infinity);
+    // Where the host allows more than one runner can use, leave the others their share of a short backlog.
+    const share = delayMs > 0 ? waiting : Math.max(slots, Math.ceil((waiting * slots) / free));
+    return { lane, robots: false, slots, tasks: Math.min(share, room, sliceSize(slots, latencyMs, delayMs)) };
+  }
+}

@@ -1,0 +1,21 @@
+import type { Clock } from '../clock.ts';
+import type { HostPermits } from '../hosts/protocol.ts';
+import type { Sql } from '../sql.ts';
+import type { Offer } from './protocol.ts';
+import type { LinkReader } from './rescans.ts';
+
+/** All that a crawl needs of the world. The Crawl object supplies the real thing, a simulation its own. */
+export interface CrawlPorts {
+  sql: Sql;
+  clock: Clock;
+  newId(): string;
+  /** Replaces the one alarm; null removes it. */
+  setAlarm(at: number | null): void;
+  /** Offers may be lost on the way, so nobody waits for this. */
+  sendOffers(offers: Offer[]): void;
+  permits: HostPermits;
+  /** Puts the crawl on its group's list, or takes it off. News of a member's death goes to those on it. */
+  enlist(group: string, active: boolean): Promise<void>;
+  readLinks: LinkReader;
+  removePacks(leases: number[]): Promise<void>;
+}

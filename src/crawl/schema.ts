@@ -1,0 +1,26 @@
+/**
+ * A crawl's tables. Each row and index entry written is billed, so a page costs three: its task,
+ * the task's entry in `ready`, and the update that ends it. States are numbered in task-table.ts.
+ */
+export const CRAWL_MIGRATIONS: readonly (readonly string[])[] = [
+  [
+    'CREATE TABLE documents (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID',
+    // The id is a hash of the URL's key, so duplicates are found without an index of their own.
+    `CREATE TABLE tasks (
+      id INTEGER PRIMARY KEY, url TEXT NOT NULL, origin TEXT NOT NULL, type TEXT NOT NULL, state INTEGER NOT NULL,
+      priority INTEGER NOT NULL, rank INTEGER NOT NULL, depth INTEGER NOT NULL, parent TEXT, profile INTEGER NOT NULL,
+      attempts INTEGER NOT NULL, losses INTEGER NOT NULL, available_at INTEGER NOT NULL, started_at INTEGER,
+      ended_at INTEGER, status INTEGER, reason TEXT, hop TEXT, page TEXT)`,
+    'CREATE INDEX ready ON tasks (origin, type, priority DESC, rank) WHERE state = 0',
+    'CREATE INDEX deferred ON tasks (available_at) WHERE state = 1',
+    'CREATE INDEX missed ON tasks (state) WHERE state > 2',
+    'CREATE TABLE origins (origin TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID',
+    'CREATE TABLE scope (place TEXT PRIMARY KEY) WITHOUT ROWID',
+    'CREATE TABLE profiles (id INTEGER PRIMARY KEY, json TEXT NOT NULL)',
+    'CREATE TABLE host_pages (host TEXT PRIMARY KEY, pages INTEGER NOT NULL) WITHOUT ROWID',
+    'CREATE TABLE leases (id INTEGER PRIMARY KEY, json TEXT NOT NULL)',
+    'CREATE TABLE packs (seq INTEGER PRIMARY KEY, lease INTEGER NOT NULL, bytes INTEGER NOT NULL, pages TEXT NOT NULL)',
+    'CREATE TABLE rescans (task INTEGER PRIMARY KEY)',
+    'CREATE TABLE strays (lease INTEGER PRIMARY KEY)',
+  ],
+];

@@ -1,0 +1,74 @@
+import { getDomain } from 'tldts';
+import { RecentCache } from '../cache.ts';
+import { hostKey, hostnameOf, originOf, targetOf, urlKey } from '../content/url.ts';
+import type { Sql } from '../sql.ts';
+import type { Settings } from './options.ts';
+
+const MAX_FOLDERS_SENT = 32;
+
+/** The path of `url` in the spelling of its key, so that `/%7Ea/` lies under `/~a/`. */
+export function pathOf(url: string): string {
+  return targetOf(urlKey(url)).split('?', 1)[0] as string;
+}
+
+/** The registrable domain. Private suffixes count, so two sites on github.io are strangers. */
+function domainOf(url: string): string {
+  return getDomain(hostnameOf(url), { allowPrivateDomains: true }) ?? hostKey(url);
+}
+
+/** The places that a crawl may visit: hosts, domains, or folders on hosts. */
+export class Scope {
+  readonly #sql: Sql;
+  readonly #kind: Settings['scope'];
+  readonly #known = new RecentCache<string, boolean>(10_000);
+
+  constructor(sql: Sql, kind: Settings['scope']) {
+    this.#sql = sql;
+    this.#kind = kind;
+  }
+
+  #placeOf(url: string): string {
+    if (this.#kind === 'domain') return domainOf(url);
+    if (this.#kind === 'host') return hostKey(url);
+    const path = pathOf(url);
+    return hostKey(url) + path.slice(0, path.lastIndexOf('/') + 1);
+  }
+
+  #holds(place: string): boolean {
+    let known = this.#known.get(place);
+    if (known === undefined) {
+      known = this.#sql.all('SELECT 1 FROM scope WHERE place = ?', place).length > 0;
+      this.#known.set(place, known);
+    }
+    return known;
+  }
+
+  /** Takes in the place of a seed, and says whether it is new. */
+  add(url: string): boolean {
+    if (this.has(url)) return false;
+    const place = this.#placeOf(url);
+    this.#sql.run('INSERT INTO scope VALUES (?)', place);
+    this.#known.set(place, true);
+    return true;
+  }
+
+  has(url: string): boolean {
+    if (this.#kind === 'any') return true;
+    if (this.#kind !== 'path') return this.#holds(this.#placeOf(originOf(url)));
+    const place = this.#placeOf(url);
+    for (let end = place.indexOf('/'); end !== -1; end = place.indexOf('/', end + 1)) {
+      if (this.#holds(place.slice(0, end + 1))) return true;
+    }
+    return false;
+  }
+
+  /** Some of the origin's folders in scope, or null where the whole origin is. */
+  folders(origin: string): string[] | null {
+    if (this.#kind !== 'path') return null;
+    const host = hostKey(origin);
+    // "0" is the character after "/".
+    const query = 'SELECT place FROM scope WHERE place >= ? AND place < ? LIMIT ?';
+    const rows = this.#sql.all<{ place: string }>(query, `${host}/`, `${host}0`, MAX_FOLDERS_SENT);
+    return rows.map((row) => row.place.slice(host.length));
+  }
+}

@@ -1,0 +1,83 @@
+// A crawl as the API shows it, from memory alone.
+
+import { hostKey } from '../content/url.ts';
+import type { CrawlEngine } from './engine.ts';
+import { isRunning } from './lifecycle.ts';
+import type { Settings } from './options.ts';
+import type { Wait } from './planner.ts';
+import { tallyKey } from './reasons.ts';
+import type { CrawlStore } from './store.ts';
+import { nextUrl } from './task.ts';
+import { type CrawlView, isoTime, type Waiting } from './views.ts';
+
+const HIDDEN = '[hidden]';
+
+const WAIT_TEXTS: Record<Wait['cause'], string> = {
+  delay: 'the gap between requests',
+  'retry-after': 'the host asked for a pause (Retry-After)',
+  'back-off': 'the host refused requests, so it gets fewer',
+  shared: 'another crawl is using the host',
+  robots: 'robots.txt could not be read, and will be tried again',
+};
+
+function publicSettings(settings: Settings): Record<string, unknown> {
+  return { ...settings, headers: Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN])) };
+}
+
+function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
+  if (!isRunning(store.status.life) || store.leases.size > 0) return null;
+  if (dispatcher.offers.size > 0)
+    return { reason: `a free runner in the group "${store.settings.group}"`, host: null, until: null };
+  const { wait } = dispatcher;
+  const [task] = store.tasks.deferred(Number.MAX_SAFE_INTEGER, 1);
+  if (wait && (!task || wait.until <= task.availableAt || hostKey(task.origin) === wait.host)) {
+    return { reason: WAIT_TEXTS[wait.cause], host: wait.host, until: isoTime(wait.until) };
+  }
+  if (!task) return null;
+  const reason = task.reason === null ? 'a task that is not yet available' : `the next try after ${task.reason}`;
+  return { reason, host: hostKey(nextUrl(task)), until: isoTime(task.availableAt) };
+}
+
+function reasonsOf({ status: { tally, life }, tasks }: CrawlStore): CrawlView['reasons'] {
+  const reasons = Object.entries(tally.reasons).map(([key, entry]) => {
+    const [state, code] = key.split(' ') as ['failed' | 'skipped', string];
+    return { state, code, ...entry };
+  });
+  if (life.leftoverReason !== null && tally.open > 0) {
+    const example = tasks.following('ready', undefined, 1)[0] ?? tasks.following('deferred', undefined, 1)[0];
+    reasons.push({
+      state: 'skipped',
+      code: tallyKey(life.leftoverReason),
+      count: tally.open,
+      example: example?.url ?? '',
+    });
+  }
+  return reasons.filter((entry) => entry.count > 0).sort((a, b) => b.count - a.count);
+}
+
+function countsOf({ status: { tally, life }, leases }: CrawlStore): CrawlView['counts'] {
+  const { open, done, failed, skipped } = tally;
+  if (life.leftoverReason !== null || open === 0) return { new: 0, working: 0, done, failed, skipped: skipped + open };
+  const working = Math.min(open, leases.tasks().length);
+  return { new: open - working, working, done, failed, skipped };
+}
+
+export function crawlView(engine: CrawlEngine): CrawlView {
+  const { store } = engine;
+  const { life, tally, seeds } = store.status;
+  return {
+    id: store.charter.id,
+    state: life.state,
+    reason: life.reason,
+    url: store.charter.url,
+    seeds,
+    counts: countsOf(store),
+    pages: tally.pages,
+    bytes: tally.bytes,
+    reasons: reasonsOf(store),
+    waiting: waitingFor(engine),
+    options: publicSettings(store.settings),
+    createdAt: isoTime(life.createdAt),
+    endedAt: life.endedAt === null ? null : isoTime(life.endedAt),
+  };
+}

@@ -1,0 +1,119 @@
+import { RecentCache } from '../cache.ts';
+import { hasTable, migrate, type Sql } from '../sql.ts';
+import { Document } from './documents.ts';
+import { Lanes } from './lanes.ts';
+import { LeaseBook } from './lease-book.ts';
+import type { Life } from './lifecycle.ts';
+import type { Settings } from './options.ts';
+import { Origins } from './origins.ts';
+import { PackIndex } from './pack-index.ts';
+import { Profiles } from './profiles.ts';
+import { CRAWL_MIGRATIONS } from './schema.ts';
+import { Scope } from './scope.ts';
+import type { Tally } from './tally.ts';
+import { TaskTable } from './task-table.ts';
+
+/** What never changes about a crawl. */
+export interface Charter {
+  id: string;
+  url: string;
+  settings: Settings;
+  /** A digest of the request that made it, to tell a repeat from a reused idempotency key. */
+  fingerprint: string;
+}
+
+/** What changes, in one row. */
+export interface Status {
+  life: Life;
+  tally: Tally;
+  seeds: number;
+  /** For each member, the lowest incarnation that may hold a lease. */
+  fences: Record<string, number>;
+  /** Whether the group may have this crawl on its list. */
+  enlisted: boolean;
+  /** How often stray packs have been removed since the crawl ended. */
+  sweeps: number;
+}
+
+/** Everything that one crawl keeps. All changes go through `change`. */
+export class CrawlStore {
+  readonly sql: Sql;
+  readonly charter: Charter;
+  readonly status: Status;
+  readonly tasks: TaskTable;
+  readonly leases: LeaseBook;
+  readonly origins: Origins;
+  readonly scope: Scope;
+  readonly profiles: Profiles;
+  readonly packs: PackIndex;
+  readonly #status: Document<Status>;
+  readonly #hostPages = new RecentCache<string, number>(10_000);
+  #lanes: Lanes | undefined;
+
+  static exists(sql: Sql): boolean {
+    return hasTable(sql, 'documents');
+  }
+
+  /** Opens the stored crawl, or, given `fresh`, makes it. */
+  constructor(sql: Sql, now: number, fresh?: { charter: Charter; status: Status }) {
+    migrate(sql, CRAWL_MIGRATIONS);
+    this.sql = sql;
+    const charter = new Document(sql, 'charter', fresh?.charter);
+    if (fresh) charter.save();
+    this.charter = charter.value;
+    this.#status = new Document(sql, 'status', fresh?.status);
+    this.status = this.#status.value;
+    this.leases = new LeaseBook(sql, now);
+    const { tally } = this.status;
+    // A claim writes only its lease, so the stored counter may lag.
+    tally.serial = Math.max(tally.serial, ...this.leases.all().map((lease) => lease.id));
+    this.tasks = new TaskTable(sql, tally, (task) => this.#lanes?.add(task.origin, task.type, task.priority));
+    this.origins = new Origins(sql);
+    this.scope = new Scope(sql, this.settings.scope);
+    this.profiles = new Profiles(sql, this.settings);
+    this.packs = new PackIndex(sql);
+  }
+
+  get settings(): Settings {
+    return this.charter.settings;
+  }
+
+  /** Built on first use: reading a crawl's results needs none. */
+  get lanes(): Lanes {
+    this.#lanes ??= new Lanes(this.tasks, this.leases);
+    return this.#lanes;
+  }
+
+  /** Runs `work` as one transaction, together with the status that it leaves. */
+  change<Result>(work: () => Result): Result {
+    return this.sql.transaction(() => {
+      const result = work();
+      this.#status.save();
+      return result;
+    });
+  }
+
+  nextSerial(): number {
+    return ++this.status.tally.serial;
+  }
+
+  /** How many more pages the host may give. */
+  roomOn(host: string): number {
+    const limit = this.settings.maxPagesPerHost;
+    if (limit === undefined) return Infinity;
+    let pages = this.#hostPages.get(host);
+    if (pages === undefined) {
+      pages = this.sql.all<{ pages: number }>('SELECT pages FROM host_pages WHERE host = ?', host)[0]?.pages ?? 0;
+      this.#hostPages.set(host, pages);
+    }
+    return limit - pages;
+  }
+
+  addHostPages(host: string, added: number): void {
+    const limit = this.settings.maxPagesPerHost;
+    if (limit === undefined) return;
+    const pages = limit - this.roomOn(host) + added;
+    this.sql.run('INSERT INTO host_pages VALUES (?, ?) ON CONFLICT DO UPDATE SET pages = excluded.pages', host, pages);
+    this.#hostPages.set(host, pages);
+  }
+}

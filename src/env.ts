@@ -1,0 +1,17 @@
+import type { Catalog } from './crawl/catalog-object.ts';
+import type { Crawl } from './crawl/crawl-object.ts';
+import type { Offer } from './crawl/protocol.ts';
+import type { GroupState } from './group/group-object.ts';
+import type { Hosts } from './hosts/hosts-object.ts';
+import type { EdgeMember } from './runner/edge-member.ts';
+
+export interface Env {
+  CRAWLS: DurableObjectNamespace<Crawl>;
+  CATALOG: DurableObjectNamespace<Catalog>;
+  HOSTS: DurableObjectNamespace<Hosts>;
+  GROUPS: DurableObjectNamespace<GroupState>;
+  MEMBERS: DurableObjectNamespace<EdgeMember>;
+  PACKS: R2Bucket;
+  LIST_QUEUE: Queue<Offer>;
+  PAGE_QUEUE: Queue<Offer>;
+}

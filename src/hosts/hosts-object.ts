@@ -1,0 +1,38 @@
+import { DurableObject } from 'cloudflare:workers';
+import type { Env } from '../env.ts';
+import { objectSql } from '../object-sql.ts';
+import { withRetries } from '../retry.ts';
+import { HostBook } from './host-book.ts';
+import type { HostAnswer, HostAsk, HostPermits } from './protocol.ts';
+
+/** Changing this moves hosts to objects that do not know their pauses. */
+const SHARDS = 8;
+
+/** One of the politeness objects. */
+export class Hosts extends DurableObject<Env> {
+  readonly #book = new HostBook(objectSql(this.ctx));
+
+  exchange(crawl: string, asks: HostAsk[]): HostAnswer[] {
+    return this.#book.exchange(crawl, asks, Date.now());
+  }
+}
+
+function shardOf(host: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < host.length; i++) hash = Math.imul(hash ^ host.charCodeAt(i), 0x01000193);
+  return (hash >>> 16) % SHARDS;
+}
+
+/** Permits from the politeness objects, with one call to each that is concerned. */
+export function objectPermits(env: Env): HostPermits {
+  return async (crawl, asks) => {
+    const answers = new Map<HostAsk, HostAnswer | undefined>();
+    const calls = [...Map.groupBy(asks, (ask) => shardOf(ask.host))].map(async ([shard, part]) => {
+      const given = await withRetries(async () => env.HOSTS.getByName(String(shard)).exchange(crawl, part));
+      for (const [index, ask] of part.entries()) answers.set(ask, given[index]);
+    });
+    // A call still under way could overtake the next exchange, so a failure waits for the others.
+    for (const call of await Promise.allSettled(calls)) if (call.status === 'rejected') throw call.reason;
+    return asks.map((ask) => answers.get(ask) as HostAnswer);
+  };
+}

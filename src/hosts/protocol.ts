@@ -1,0 +1,41 @@
+/** What a runner saw of one host during a lease. Times are relative, since its clock is not ours. */
+export interface HostFeedback {
+  lastStartAgoMs: number;
+  /** Requests that got any answer but 429 or 503. */
+  answered: number;
+  throttled: boolean;
+  retryAfterMs: number;
+}
+
+/**
+ * A crawl's whole standing with one host. It states what the crawl holds now, not what changed,
+ * so a lost or repeated ask leaks no permit.
+ */
+export interface HostAsk {
+  host: string;
+  held: number;
+  want: number;
+  concurrency: number;
+  delayMs: number;
+  /** Whether the crawl has more work for this host, and so still has a say in its limits. */
+  interested: boolean;
+  feedback?: HostFeedback;
+}
+
+export type WaitCause = 'delay' | 'retry-after' | 'back-off' | 'shared';
+
+export interface HostAnswer {
+  granted: number;
+  /** The limits in force over all crawls. */
+  concurrency: number;
+  delayMs: number;
+  /** With a grant, the time until the first request may start; without one, until it is worth asking. */
+  waitMs: number;
+  cause: WaitCause | null;
+}
+
+/** Gives one answer for each ask, in order. */
+export type HostPermits = (crawl: string, asks: HostAsk[]) => Promise<HostAnswer[]>;
+
+/** A crawl that has not spoken for this long holds nothing. */
+export const PERMIT_MS = 10_000;

@@ -1,0 +1,19 @@
+import { type Clock, sleep, systemClock } from './clock.ts';
+
+const PAUSES_MS: readonly number[] = [20, 100, 400, 1200];
+
+/**
+ * Tries an idempotent call to an object, a queue or R2 a few times. `call` must make its stub anew,
+ * since one that has thrown may stay broken. An overloaded object is not asked again.
+ */
+export async function withRetries<Result>(call: () => Promise<Result>, clock: Clock = systemClock): Promise<Result> {
+  for (const pauseMs of PAUSES_MS) {
+    try {
+      return await call();
+    } catch (error) {
+      if ((error as { overloaded?: boolean } | null)?.overloaded) throw error;
+      await sleep(clock, pauseMs);
+    }
+  }
+  return call();
+}

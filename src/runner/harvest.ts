@@ -1,0 +1,65 @@
+import { hash } from 'node:crypto';
+import { responseRecord, warcinfoRecord } from '../archive/warc.ts';
+import type { FoundLinks, Outcome, Span } from '../crawl/protocol.ts';
+import type { ByteBudget, Holding } from './budget.ts';
+
+const FULL_PACK_BYTES = 4_000_000;
+const FULL_LINK_BYTES = 2_000_000;
+
+/** What a lease has gathered and not yet reported: the buffer between the fetchers and the one pack writer. */
+export class Harvest {
+  readonly outcomes: Outcome[] = [];
+  readonly found: FoundLinks[] = [];
+  packBytes = 0;
+  /** When the first result came in. */
+  since: number | undefined;
+  #records: Uint8Array[] = [];
+  #linkBytes = 0;
+  readonly #budget: ByteBudget;
+  readonly #holding: Holding;
+
+  constructor(budget: ByteBudget, owner: string) {
+    this.#budget = budget;
+    this.#holding = budget.open(owner, 'pack');
+  }
+
+  get isFull(): boolean {
+    return this.packBytes >= FULL_PACK_BYTES || this.#linkBytes >= FULL_LINK_BYTES;
+  }
+
+  #append(record: Uint8Array): Span {
+    const span = { offset: this.packBytes, length: record.length };
+    this.#records.push(record);
+    this.packBytes += record.length;
+    this.#budget.add(this.#holding, record.length);
+    return span;
+  }
+
+  addResponse(url: string, response: Response, body: Uint8Array, now: number): { record: Span; hash: string } {
+    if (this.packBytes === 0) this.#append(warcinfoRecord('pack.warc.gz', now));
+    const { status, statusText, headers } = response;
+    const sha256 = hash('sha256', body, 'hex');
+    return {
+      hash: sha256,
+      record: this.#append(responseRecord({ url, fetchedAt: now, status, statusText, headers, body, sha256 })),
+    };
+  }
+
+  addLinks(found: FoundLinks, bytes: number): void {
+    if (found.links.length === 0) return;
+    this.found.push(found);
+    this.#linkBytes += bytes;
+    this.#budget.add(this.#holding, bytes);
+  }
+
+  /** Joins the records, and lets go of the pieces. */
+  takePack(): Uint8Array {
+    const pack = Buffer.concat(this.#records, this.packBytes);
+    this.#records = [];
+    return pack;
+  }
+
+  release(): void {
+    this.#budget.release(this.#holding);
+  }
+}

@@ -1,0 +1,225 @@
+import { Bell, type Clock, sleep } from '../clock.ts';
+import {
+  type Claim,
+  type Claimant,
+  LEASE_MS,
+  type Lease,
+  type LeaseSource,
+  type Receipt,
+  type Report,
+} from '../crawl/protocol.ts';
+import { logFailure } from '../log.ts';
+import { withRetries } from '../retry.ts';
+import type { ByteBudget } from './budget.ts';
+import type { Transport } from './exchange.ts';
+import { Fetcher } from './fetcher.ts';
+import { Gate } from './gate.ts';
+import { Harvest } from './harvest.ts';
+import { type Job, SliceRun } from './slice-run.ts';
+
+const RENEW_MS = 500;
+/** Results wait this long for slower requests, and are then reported without them. */
+const STRAGGLER_MS = 500;
+/** If slow hosts take up every connection this long, one makes way for the other hosts' pack. */
+const BLOCKED_MS = 2000;
+const IDLE_MS = 100;
+
+export interface LeasePorts {
+  who: Claimant;
+  /** Names the runner in the shared budget. */
+  owner: string;
+  clock: Clock;
+  budget: ByteBudget;
+  transport: Transport;
+  source: LeaseSource;
+  putPack(lease: number, pack: Uint8Array): Promise<void>;
+  /** Says that the lease needs only `width` connections from now on. Returns the claim for the next lease, if any. */
+  narrow(width: number): Claim | undefined;
+  /** Gives the answer to that claim. */
+  follow(claim: Claim, lease: Lease | null): void;
+  /** Hears of each request that ends. */
+  onRequest(): void;
+}
+
+/** One lease on a runner, from its first request to its last report. */
+export class LeaseRun {
+  readonly #ports: LeasePorts;
+  readonly #slices: SliceRun[];
+  readonly #fetcher: Fetcher;
+  readonly #gate: Gate;
+  readonly #bell: Bell;
+  readonly #lastStartAt: number;
+  #id: number;
+  #harvest: Harvest;
+  #running = 0;
+  #progress = 0;
+  /** When it stopped starting requests. */
+  #closedAt: number | undefined;
+  #reporting = false;
+  #over = false;
+  #hurried = false;
+  #cancelRenewal: (() => void) | undefined;
+
+  constructor(lease: Lease, ports: LeasePorts) {
+    const { clock, budget, transport, owner, source, who } = ports;
+    this.#ports = ports;
+    this.#id = lease.id;
+    this.#lastStartAt = clock.now() + lease.runMs;
+    this.#slices = lease.slices.map((slice) => new SliceRun(slice, lease.settings.userAgent, clock.now()));
+    this.#gate = new Gate(lease.width);
+    this.#bell = new Bell(clock);
+    this.#harvest = new Harvest(budget, owner);
+    const onProgress = (): void => void this.#progress++;
+    this.#fetcher = new Fetcher(lease, {
+      wire: { transport, clock, budget, owner, gate: this.#gate, timeoutMs: lease.settings.timeoutMs, onProgress },
+      harvest: () => this.#harvest,
+      sendLinks: (found) => withRetries(() => source.addLinks(who, [found]), clock).then(onProgress),
+    });
+  }
+
+  /** Never throws: a lease that cannot be reported is left for the crawl to take back. */
+  async run(): Promise<void> {
+    this.#keepRenewing(this.#ports.clock.now());
+    try {
+      while (!this.#over) {
+        const waitMs = this.#step();
+        if (waitMs > 0) await this.#bell.wait(waitMs);
+        else await this.#report();
+      }
+    } catch (error) {
+      logFailure('lease-abandoned', error, { member: this.#ports.who.member, lease: this.#id });
+    }
+    this.drop();
+    this.#harvest.release();
+  }
+
+  /** Reports what is done, and hands back the rest without waiting for it. */
+  handBack(): void {
+    this.#hurried = true;
+    this.#close();
+    for (const job of this.#jobs()) this.#abandon(job);
+  }
+
+  /** Stops at once and reports nothing. */
+  drop(): void {
+    this.#over = true;
+    this.#cancelRenewal?.();
+    this.handBack();
+  }
+
+  #jobs(): Job[] {
+    return this.#slices.flatMap((slice) => [...slice.jobs]);
+  }
+
+  #abandon(job: Job): void {
+    job.abandoned = true;
+    job.exchange?.abort();
+  }
+
+  #close(): void {
+    this.#closedAt ??= this.#ports.clock.now();
+    this.#bell.ring();
+  }
+
+  /** Starts what may start, and returns when the next request could. */
+  #fill(now: number): number {
+    const mustFlush = this.#harvest.isFull || (this.#harvest.since !== undefined && this.#ports.budget.isShort);
+    if (mustFlush || now > this.#lastStartAt) this.#closedAt ??= now;
+    if (this.#closedAt !== undefined) return Infinity;
+    let nextAt = Infinity;
+    for (const slice of this.#slices) {
+      while (this.#running < this.#gate.width && slice.startsAt <= now) this.#start(slice, now);
+      if (slice.startsAt > now) nextAt = Math.min(nextAt, slice.startsAt);
+    }
+    const mayStart = (slice: SliceRun): boolean =>
+      slice.hasWork && (slice.startsAt === Infinity || slice.startsAt <= this.#lastStartAt);
+    if (!this.#slices.some(mayStart)) this.#closedAt = now;
+    return nextAt;
+  }
+
+  #start(slice: SliceRun, now: number): void {
+    this.#running++;
+    const ended = (): void => {
+      this.#running--;
+      this.#harvest.since ??= this.#ports.clock.now();
+      this.#ports.onRequest();
+      this.#bell.ring();
+    };
+    this.#fetcher.run(slice.start(now), slice).then(ended, (error) => {
+      logFailure('job-failed', error, { member: this.#ports.who.member, lease: this.#id });
+      this.drop();
+    });
+  }
+
+  /** Does what is due, and returns how long to wait; 0 when it is time to report. */
+  #step(): number {
+    const now = this.#ports.clock.now();
+    const nextAt = this.#fill(now);
+    if (this.#closedAt === undefined) return Math.max(1, Math.min(nextAt - now, IDLE_MS));
+    if (this.#running === 0) return 0;
+    const { since, isFull, packBytes } = this.#harvest;
+    const hasNews = since !== undefined || this.#slices.some((slice) => slice.hasWork);
+    if (!hasNews || this.#hurried) return IDLE_MS;
+    const dueAt = isFull || this.#ports.budget.isShort ? now : Math.max(this.#closedAt, since ?? 0) + STRAGGLER_MS;
+    if (now < dueAt) return Math.min(dueAt - now, IDLE_MS);
+    if (packBytes === 0 || !this.#gate.isFull) return 0;
+    const youngest = this.#jobs().sort((a, b) => b.startedAt - a.startedAt)[0];
+    if (youngest && this.#slices.length > 1 && now > this.#closedAt + BLOCKED_MS) this.#abandon(youngest);
+    return IDLE_MS;
+  }
+
+  /** The pack goes first and the report second, so that nothing is ever recorded that is not stored. */
+  async #report(): Promise<void> {
+    const { clock, budget, owner, source, who } = this.#ports;
+    const harvest = this.#harvest;
+    this.#harvest = new Harvest(budget, owner);
+    const slices = this.#slices.map((slice) => slice.report(clock.now()));
+    for (const slice of this.#slices) slice.halt();
+    const { outcomes, found, packBytes } = harvest;
+    const report: Report = { lease: this.#id, packBytes, outcomes, found, slices };
+    let receipt: Receipt | undefined;
+    try {
+      const cutAt = clock.now();
+      if (packBytes > 0) await this.#put(harvest.takePack());
+      for (const { feedback } of slices) if (feedback) feedback.lastStartAgoMs += clock.now() - cutAt;
+      this.#gate.width = slices.reduce((sum, slice) => sum + slice.unfinished.length, 0);
+      report.next = this.#ports.narrow(this.#gate.width);
+      this.#reporting = true;
+      receipt = await withRetries(() => source.complete(who, report), clock);
+    } finally {
+      this.#reporting = false;
+      harvest.release();
+      if (report.next) this.#ports.follow(report.next, receipt?.next ?? null);
+    }
+    if (receipt.successor === null) this.#over = true;
+    else this.#id = receipt.successor;
+  }
+
+  /** Outlasts an outage of R2 for as long as the lease does, since fetching the pages again would not help. */
+  async #put(pack: Uint8Array): Promise<void> {
+    for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {
+      try {
+        return await this.#gate.through(() => this.#ports.putPack(this.#id, pack));
+      } catch (error) {
+        if (this.#over) throw error;
+        await sleep(this.#ports.clock, pauseMs);
+      }
+    }
+  }
+
+  #keepRenewing(renewedAt: number): void {
+    const { clock, source, who } = this.#ports;
+    this.#cancelRenewal = clock.after(RENEW_MS, async () => {
+      const id = this.#id;
+      const renewal = await source.renew(who, id, this.#progress).catch(() => undefined);
+      if (this.#over) return;
+      // A lease that has just reported is gone, and that is no reason to stop.
+      const isCurrent = id === this.#id && !this.#reporting;
+      const isLost = renewal ? renewal.order === 'drop' : clock.now() - renewedAt > 3 * LEASE_MS;
+      if (isLost && isCurrent) return this.drop();
+      if (renewal?.order === 'finish') this.#close();
+      for (const slice of this.#slices) if (renewal?.halted.includes(slice.slice.origin)) slice.halt();
+      this.#keepRenewing(renewal ? clock.now() : renewedAt);
+    });
+  }
+}

@@ -1,0 +1,115 @@
+import { Bell, type Clock } from '../clock.ts';
+import { type Claim, type Claimant, type Lease, type LeaseSource, MAX_WIDTH, type Offer } from '../crawl/protocol.ts';
+import { logFailure } from '../log.ts';
+import { withRetries } from '../retry.ts';
+import type { ByteBudget } from './budget.ts';
+import type { Transport } from './exchange.ts';
+import { LeaseRun } from './lease-run.ts';
+
+/** All that a runner needs of the world. Edge and machine members differ only in these. */
+export interface RunnerPorts {
+  /** Names the runner in the shared budget. */
+  owner: string;
+  clock: Clock;
+  budget: ByteBudget;
+  transport: Transport;
+  newId(): string;
+  source(crawl: string): LeaseSource;
+  putPack(crawl: string, lease: number, pack: Uint8Array): Promise<void>;
+}
+
+/** Shares one member's connections out among its leases. */
+export class Runner {
+  /** Rings when connections come free. */
+  readonly freed: Bell;
+  /** Whether a lease of this crawl may be followed by the next at once, without a trip through the queue. */
+  mayContinue: (crawl: string) => boolean = () => true;
+  /** Requests made so far. */
+  requests = 0;
+  readonly #who: Claimant;
+  readonly #ports: RunnerPorts;
+  readonly #runs = new Set<LeaseRun>();
+  #free = MAX_WIDTH;
+  #claims = 0;
+  #stopped = false;
+
+  constructor(who: Claimant, ports: RunnerPorts) {
+    this.#who = who;
+    this.#ports = ports;
+    this.freed = new Bell(ports.clock);
+  }
+
+  get free(): number {
+    return this.#stopped ? 0 : this.#free;
+  }
+
+  get isBusy(): boolean {
+    return this.#runs.size > 0 || this.#claims > 0;
+  }
+
+  /** Claims an offer with all free connections. */
+  async take(offer: Offer): Promise<void> {
+    const claim = this.#claim();
+    if (!claim) return;
+    const claiming = withRetries(
+      () => this.#ports.source(offer.crawl).claim(this.#who, { ...claim, offer }),
+      this.#ports.clock,
+    );
+    const lease = await claiming.catch((error) => logFailure('claim-failed', error, { member: this.#who.member }));
+    this.#follow(offer.crawl, claim, lease ?? null);
+  }
+
+  /** Takes no more work. With `handBack`, leases report what they have; otherwise they just end. */
+  stop(handBack: boolean): void {
+    this.#stopped = true;
+    for (const run of this.#runs) {
+      if (handBack) run.handBack();
+      else run.drop();
+    }
+  }
+
+  #claim(): Claim | undefined {
+    if (this.free === 0) return undefined;
+    const claim = { id: this.#ports.newId(), width: this.#free };
+    this.#free = 0;
+    this.#claims++;
+    return claim;
+  }
+
+  #follow(crawl: string, claim: Claim, lease: Lease | null): void {
+    this.#claims--;
+    this.#free += claim.width - (lease?.width ?? 0);
+    if (lease) void this.#run(crawl, lease);
+    if (this.#free > 0) this.freed.ring();
+  }
+
+  async #run(crawl: string, lease: Lease): Promise<void> {
+    const { owner, clock, budget, transport } = this.#ports;
+    let width = lease.width;
+    const narrow = (to: number): void => {
+      this.#free += width - to;
+      width = to;
+    };
+    const run = new LeaseRun(lease, {
+      who: this.#who,
+      owner,
+      clock,
+      budget,
+      transport,
+      source: this.#ports.source(crawl),
+      putPack: (id, pack) => this.#ports.putPack(crawl, id, pack),
+      narrow: (to) => {
+        narrow(to);
+        return this.mayContinue(crawl) ? this.#claim() : undefined;
+      },
+      follow: (claim, next) => this.#follow(crawl, claim, next),
+      onRequest: () => void this.requests++,
+    });
+    this.#runs.add(run);
+    if (this.#stopped) run.handBack();
+    await run.run();
+    this.#runs.delete(run);
+    narrow(0);
+    if (this.#free > 0) this.freed.ring();
+  }
+}
