@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile, truncate, writeFile } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findTool } from './tools.ts';
+import type { Site } from './types.ts';
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+function configuration(root: string, port: number): string {
+  const temps = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path temp;`);
+  return `daemon off; master_process off; pid nginx.pid; events {}
+    http {
+      types { text/html html; } default_type application/octet-stream;
+      log_format times '$msec $request_time'; access_log access.log times; log_not_found off;
+      sendfile on; tcp_nopush on; keepalive_requests 100000; ${temps.join(' ')}
+      server { listen 127.0.0.1:${port}; root "${root}"; }
+    }`;
+}
+
+/** Serves a folder on loopback. nginx is used because it takes next to no CPU from the crawlers. */
+export async function serveFolder(root: string, startPath: string, workDir: string): Promise<Site> {
+  const nginx = findTool('nginx-light', 'nginx', '/usr/sbin/nginx');
+  const port = await freePort();
+  const log = join(workDir, 'access.log');
+  await writeFile(join(workDir, 'nginx.conf'), configuration(root, port));
+  const child = spawn(nginx, ['-p', workDir, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit' });
+  const exited = once(child, 'exit');
+  const url = `http://127.0.0.1:${port}${startPath}`;
+  while (!(await fetch(url, { method: 'HEAD' }).catch(() => undefined))) {
+    if (child.exitCode !== null) throw new Error('nginx did not start');
+    await sleep(50);
+  }
+  await sleep(50);
+  await truncate(log);
+  return {
+    url,
+    async takeFirstRequestMs() {
+      const lines = (await readFile(log, 'utf8')).trim().split('\n');
+      await truncate(log);
+      const starts = lines.map((line) => line.split(' ').map(Number)).map(([end = 0, took = 0]) => end - took);
+      return starts.reduce((first, start) => Math.min(first, start)) * 1000;
+    },
+    async stop() {
+      child.kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { serveFolder } from '../nginx.ts';
+import { crawlee } from '../peers/crawlee.ts';
+import { wget } from '../peers/wget.ts';
+import type { Scenario } from '../types.ts';
+
+const DOCS = '/usr/share/doc/python3.11/html';
+
+export const pythonDocs: Scenario = {
+  name: 'python-docs',
+  title: "Python 3.11's documentation from nginx on loopback",
+  pages: 526,
+  concurrency: 24,
+  peers: [{ crawler: crawlee, target: 5 }, { crawler: wget }],
+  serve(workDir) {
+    if (!existsSync(DOCS)) throw new Error(`${DOCS} is missing. On Debian 12: apt-get install python3.11-doc`);
+    return serveFolder(DOCS, '/index.html', workDir);
+  },
+};

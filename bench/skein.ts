@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { urlsInJsonl } from './tools.ts';
+import type { Crawler } from './types.ts';
+
+const BIN = join(import.meta.dirname, '../bin/skein.js');
+
+export const skein: Crawler = {
+  name: 'Skein',
+  setup: '`skein crawl` with its local runtime. Stores every body in R2, then writes a JSONL record a page.',
+  command: ({ url, concurrency, outDir }) => {
+    const flags = ['--out', join(outDir, 'pages.jsonl'), '--concurrency', String(concurrency)];
+    return [process.execPath, BIN, 'crawl', url, ...flags];
+  },
+  pages: ({ outDir }) => urlsInJsonl(join(outDir, 'pages.jsonl')),
+};
