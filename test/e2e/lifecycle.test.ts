@@ -91,7 +91,10 @@ describe.concurrent('the life of a crawl', () => {
     expect((await api.read(id, 500)).state).toBe('crawling');
     expect(Date.now() - asked).toBeGreaterThanOrEqual(450);
     release();
-    expect((await api.read(id, 25_000)).state).toBe('done');
+    expect((await api.ended(id)).state).toBe('done');
+    const askedAgain = Date.now();
+    await api.read(id, 20_000);
+    expect(Date.now() - askedAgain).toBeLessThan(20_000);
   });
 
   test('a crawl fails, and says why, only when no seed can be read', async () => {

@@ -79,6 +79,20 @@ test('a crawl deleted with packs on their way leaves nothing in R2', async () =>
   await expect.poll(() => worker.keys(), { timeout: 45_000 }).toEqual([]);
 });
 
+test('an export that cannot read a pack breaks off, with or without compression', async () => {
+  const site = await serve(({ path }) => treePage(path, 30, 3));
+  const { id } = await worker.api.crawl({ url: `${site.url}/p/0` });
+  await worker.lose((await worker.keys()).slice(-1));
+  const downloads = ['jsonl?include=html', 'csv?include=html', 'warc.gz'].flatMap((format) =>
+    ['identity', 'gzip', 'br'].map(async (coding) => {
+      const headers = { 'accept-encoding': coding };
+      const response = await worker.api.ok('GET', `/crawls/${id}/export.${format}`, undefined, headers);
+      await expect(response.arrayBuffer(), `${format} as ${coding}`).rejects.toThrow();
+    }),
+  );
+  await Promise.all(downloads);
+});
+
 test('2,000 small pages cost at most four written rows each, within every limit', async () => {
   const size = 2_000;
   const site = await serve(({ path }) => treePage(path, size, 20));

@@ -18,6 +18,8 @@ export interface Metered {
   setFaults(faults: Faults): Promise<void>;
   /** Every key in R2. */
   keys(): Promise<string[]>;
+  /** Removes objects from R2 behind the Worker's back. */
+  lose(keys: string[]): Promise<void>;
   peakHeapBytes(work: () => Promise<unknown>): Promise<number>;
   stop(): Promise<void>;
 }
@@ -53,6 +55,7 @@ export async function startMetered(overrides: object = {}): Promise<Metered> {
     reset: () => control('faults').then(() => control('clear')),
     setFaults: (faults) => control('faults', faults),
     keys: () => control('keys'),
+    lose: (keys) => control('lose', keys),
     peakHeapBytes: async (work) => peakHeapBytes(String(await worker.inspectorUrl), () => control('gc'), work),
     stop: async () => {
       await worker.dispose();

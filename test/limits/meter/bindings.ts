@@ -1,16 +1,21 @@
 import { faults, random, strikes, unreliably } from './faults.ts';
-import { check, connection, count, ledger, sizeOf, subrequest } from './ledger.ts';
+import { check, connection, count, current, ledger, sizeOf, subrequest } from './ledger.ts';
 
 type Method = (...args: unknown[]) => unknown;
 type Around = (name: string, args: unknown[], call: Method) => unknown;
 
-/** Sends every method call on `target` through `around`. */
+/**
+ * Sends every method call on `target` through `around`. The runtime pulls a response's stream with no async context,
+ * so a call that has none is charged to the invocation that was given the binding.
+ */
 function intercept<T extends object>(target: T, around: Around): T {
+  const owner = current.getStore();
   return new Proxy(target, {
     get(_, name) {
       const value = Reflect.get(target, name);
       if (typeof value !== 'function' || typeof name !== 'string' || name === 'then') return value;
-      return (...args: unknown[]) => around(name, args, (...given) => Reflect.apply(value, target, given));
+      const call: Method = (...given) => Reflect.apply(value, target, given);
+      return (...args: unknown[]) => current.run(current.getStore() ?? owner, () => around(name, args, call));
     },
   });
 }

@@ -41,7 +41,7 @@ const blank = (): Ledger => ({ violations: [], peaks: {}, counts: {}, messages: 
 
 /** Locally the Worker and all its objects share one isolate, so one ledger sees everything. */
 export let ledger = blank();
-export const current = new AsyncLocalStorage<Invocation>();
+export const current = new AsyncLocalStorage<Invocation | undefined>();
 
 export function clearLedger(): void {
   ledger = blank();

@@ -93,6 +93,7 @@ async function control(pathname: string, request: Request, env: Env): Promise<Re
     return Response.json({});
   }
   if (pathname === '/__meter/faults') setFaults(await request.json());
+  if (pathname === '/__meter/lose') await env.PACKS.delete(await request.json<string[]>());
   if (pathname === '/__meter/clear') clearLedger();
   if (pathname !== '/__meter/keys') return Response.json(ledger);
   const keys: string[] = [];
