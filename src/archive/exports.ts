@@ -30,6 +30,7 @@ const CSV_COLUMNS: readonly (keyof PageRecord)[] = [
 ];
 /** Neighbouring records are fetched in one range read, up to this size. */
 const READ_BYTES = 4_000_000;
+const BROKEN_MEMBER_BYTES = 40;
 
 export interface ExportSource {
   batches(): AsyncIterable<PageEntry[]>;
@@ -60,7 +61,7 @@ function line(format: 'jsonl' | 'csv', record: PageRecord, html?: string): strin
   return csvRow([...CSV_COLUMNS.map((column) => record[column]), ...(html === undefined ? [] : [html])]);
 }
 
-export async function* exportPages(
+async function* pieces(
   source: ExportSource,
   format: ExportFormat,
   withHtml: boolean,
@@ -77,5 +78,29 @@ export async function* exportPages(
       if (format === 'warc.gz') yield record;
       else yield Buffer.from(line(format, entry.record, decodeBody(readResponseRecord(record).body, entry.encoding)));
     }
+  }
+}
+
+/** An unclosed string, cell or gzip member, at which a strict reader of the format stops with an error. */
+function brokenEnd(format: ExportFormat, now: number): Uint8Array {
+  if (format === 'warc.gz') return warcinfoRecord('export.warc.gz', now).subarray(0, BROKEN_MEMBER_BYTES);
+  return Buffer.from(`${format === 'jsonl' ? '{"error":' : ''}"this export is incomplete`);
+}
+
+/**
+ * Throws if a page cannot be read, after a last piece that spoils the file: a proxy may end a broken response
+ * cleanly, and a script may not look at how its download ended.
+ */
+export async function* exportPages(
+  source: ExportSource,
+  format: ExportFormat,
+  withHtml: boolean,
+  now: number,
+): AsyncGenerator<Uint8Array> {
+  try {
+    yield* pieces(source, format, withHtml, now);
+  } catch (error) {
+    yield brokenEnd(format, now);
+    throw error;
   }
 }

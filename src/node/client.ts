@@ -100,7 +100,16 @@ export class Client {
     const query = { include: html ? 'html' : undefined };
     const response = await this.#send('GET', `${crawlPath(id)}/export.${format}`, { query, signal });
     if (!response.body) throw this.#notSkein(response);
-    return response.body;
+    return this.#download(response.body, signal);
+  }
+
+  async *#download(body: AsyncIterable<Uint8Array>, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    try {
+      yield* body;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw new ApiError(0, 'broken_export', `the export from ${this.url} broke off: ${explain(error)}`);
+    }
   }
 
   async *#list<Item>(path: string, query: Query): AsyncGenerator<Item> {

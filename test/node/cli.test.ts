@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
@@ -106,11 +108,11 @@ describe('the output file', () => {
     const dir = folder();
     const file = join(dir, 'out.jsonl');
     writeFileSync(file, 'earlier');
-    async function* broken() {
-      yield Buffer.from('half');
-      throw new Error('cut off');
-    }
-    await expect(writeAtomically(file, broken())).rejects.toThrow('cut off');
+    const server = createServer((_, response) => response.write('half', () => response.socket.end()));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close());
+    const content = await new Client(`http://127.0.0.1:${server.address().port}`).exportCrawl('c1', 'jsonl');
+    await expect(writeAtomically(file, content)).rejects.toThrow(/^the export from .* broke off/);
     expect([readdirSync(dir), readFileSync(file, 'utf8')]).toEqual([['out.jsonl'], 'earlier']);
   });
 });

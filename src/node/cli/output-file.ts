@@ -56,6 +56,7 @@ export async function writeAtomically(file: string, content: AsyncIterable<Uint8
     return stream.bytesWritten;
   } catch (error) {
     await rm(temporary, { force: true });
+    if (error instanceof PlainError) throw error;
     throw new PlainError(`cannot write ${file}: ${explain(error)}`);
   }
 }
