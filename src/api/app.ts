@@ -7,6 +7,7 @@ import { logFailure } from '../log.ts';
 import { VERSION } from '../version.ts';
 import { crawlRoutes } from './crawl-routes.ts';
 import { groupRoutes } from './group-routes.ts';
+import { memberRoutes, PACK_PATH } from './member-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 import { json, newRouter, type Router } from './router.ts';
 
@@ -29,12 +30,11 @@ export const app: Router = newRouter();
 
 app.onError(answerError);
 app.notFound((c) => errorResponse(404, 'not_found', `there is no route ${c.req.method} ${c.req.path.slice(0, 200)}`));
-app.use(
-  bodyLimit({
-    maxSize: LIMITS.requestBytes,
-    onError: () => errorResponse(413, 'too_large', `a request body may have at most ${LIMITS.requestBytes} bytes`),
-  }),
-);
+const limitBody = bodyLimit({
+  maxSize: LIMITS.requestBytes,
+  onError: () => errorResponse(413, 'too_large', `a request body may have at most ${LIMITS.requestBytes} bytes`),
+});
+app.use((c, next) => (PACK_PATH.test(c.req.path) ? next() : limitBody(c, next)));
 
 app.openapi(
   createRoute({
@@ -50,4 +50,5 @@ app.openapi(
 app.route('/', crawlRoutes);
 app.route('/', pageRoutes);
 app.route('/', groupRoutes);
+app.route('/', memberRoutes);
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

@@ -1,24 +1,176 @@
 import { createRoute, z } from '@hono/zod-openapi';
+import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
 import { nameSchema } from '../crawl/options.ts';
-import { Refusal } from '../errors.ts';
-import { withRetries } from '../retry.ts';
-import { ERRORS, json, newRouter, type Router } from './router.ts';
+import { assignmentSchema } from '../group/assignments.ts';
+import { taskSchema } from '../group/records.ts';
+import { sizesSchema } from '../group/roster.ts';
+import {
+  askGroup,
+  assignTask,
+  createGroup,
+  deleteGroup,
+  listGroups,
+  readTask,
+  viewGroup,
+  viewMember,
+} from '../group/service.ts';
+import type { GroupEvent } from '../group/store.ts';
+import { type GroupView, groupEventSchema, groupViewSchema, memberViewSchema } from '../group/views.ts';
+import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
+
+const tags = ['Groups'];
+const params = z.object({ name: nameSchema });
+const memberParams = params.extend({ member: nameSchema });
+const theGroup = json(groupViewSchema, 'The group.');
+const theTask = json(taskSchema, 'The Task, with the values of headers and credentials hidden.');
+
+const newGroupSchema = z.strictObject({
+  name: nameSchema,
+  runners: sizesSchema.shape.runners,
+  backups: sizesSchema.shape.backups.default(1),
+  edge: z.boolean().default(true).describe('False makes a group that waits for machine members.'),
+});
 
 export const groupRoutes: Router = newRouter();
 
 groupRoutes.openapi(
   createRoute({
-    method: 'get',
-    path: '/api/groups/{name}',
-    tags: ['Groups'],
-    summary: 'Show a group',
-    request: { params: z.object({ name: nameSchema }) },
-    responses: { 200: json(z.looseObject({}), 'The group.'), ...ERRORS },
+    method: 'post',
+    path: '/api/groups',
+    tags,
+    summary: 'Make a group',
+    request: { body: jsonBody(newGroupSchema) },
+    responses: { 201: theGroup, ...ERRORS },
   }),
   async (c) => {
-    const { name } = c.req.valid('param');
-    const group = await withRetries(async () => c.env.GROUPS.getByName(name).view());
-    if (group === null) throw new Refusal(404, 'not_found', `there is no group "${name}"`);
-    return c.json({ ...group }, 200);
+    const { name, edge, ...sizes } = c.req.valid('json');
+    return c.json(await createGroup(c.env, name, sizes, edge), 201);
+  },
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/groups',
+    tags,
+    summary: 'List groups',
+    request: { query: paging(CATALOG_CURSOR, 50) },
+    responses: { 200: json(listOf(groupViewSchema), 'The default group, then the newest.'), ...ERRORS },
+  }),
+  async (c) => c.json(await listGroups(c.env, c.req.valid('query').cursor, c.req.valid('query').limit), 200),
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/groups/{name}',
+    tags,
+    summary: 'Show a group and its members',
+    request: { params },
+    responses: { 200: theGroup, ...ERRORS },
+  }),
+  async (c) => c.json(await viewGroup(c.env, c.req.valid('param').name), 200),
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'patch',
+    path: '/api/groups/{name}',
+    tags,
+    summary: 'Resize a group',
+    request: { params, body: jsonBody(z.strictObject(sizesSchema.partial().shape)) },
+    responses: { 200: theGroup, ...ERRORS },
+  }),
+  async (c) => {
+    const sizes = c.req.valid('json');
+    return c.json(
+      await askGroup<GroupView>(c.env, c.req.valid('param').name, async (group) => group.resize(sizes)),
+      200,
+    );
+  },
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'delete',
+    path: '/api/groups/{name}',
+    tags,
+    summary: 'Delete a group whose crawls have all ended',
+    request: { params },
+    responses: { 204: { description: 'Deleted.' }, ...ERRORS },
+  }),
+  async (c) => {
+    await deleteGroup(c.env, c.req.valid('param').name);
+    return c.body(null, 204);
+  },
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/groups/{name}/events',
+    tags,
+    summary: "List a group's recent changes of membership",
+    request: { params },
+    responses: { 200: json(listOf(groupEventSchema), 'The last 200, newest first.'), ...ERRORS },
+  }),
+  async (c) => {
+    const items = await askGroup<GroupEvent[]>(c.env, c.req.valid('param').name, async (group) => group.events());
+    return c.json({ items, next: null }, 200);
+  },
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/groups/{name}/members/{member}',
+    tags,
+    summary: "Show a member, with its NodeState's fields and its Heartbeat",
+    request: { params: memberParams },
+    responses: { 200: json(memberViewSchema, 'The member.'), ...ERRORS },
+  }),
+  async (c) => c.json(await viewMember(c.env, c.req.valid('param').name, c.req.valid('param').member), 200),
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/groups/{name}/members/{member}/stop',
+    tags,
+    summary: 'Declare a member dead, to rehearse a failure',
+    request: { params: memberParams },
+    responses: { 200: theGroup, ...ERRORS },
+  }),
+  async (c) => {
+    const { name, member } = c.req.valid('param');
+    await viewMember(c.env, name, member);
+    return c.json(await askGroup<GroupView>(c.env, name, async (group) => group.stopMember(member)), 200);
+  },
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/groups/{name}/members/{member}/task',
+    tags,
+    summary: "Read a member's Task",
+    request: { params: memberParams },
+    responses: { 200: theTask, ...ERRORS },
+  }),
+  async (c) => c.json(await readTask(c.env, c.req.valid('param').name, c.req.valid('param').member), 200),
+);
+
+groupRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/groups/{name}/members/{member}/task',
+    tags,
+    summary: "Add items to a member's Task",
+    request: { params: memberParams, body: jsonBody(assignmentSchema) },
+    responses: { 200: theTask, ...ERRORS },
+  }),
+  async (c) => {
+    const { name, member } = c.req.valid('param');
+    return c.json(await assignTask(c.env, name, member, c.req.valid('json')), 200);
   },
 );

@@ -12,7 +12,7 @@ import type { Command } from './lifecycle.ts';
 import type { Seed } from './options.ts';
 import { listPages, type PageEntry, pageEntry } from './page-listing.ts';
 import type { CrawlPorts } from './ports.ts';
-import type { Claim, Claimant, FoundLinks, Lease, Receipt, Renewal, Report } from './protocol.ts';
+import type { Claim, Claimant, FoundLinks, GroupNews, Lease, Receipt, Renewal, Report } from './protocol.ts';
 import { offerSender } from './queues.ts';
 import { crawlView } from './status.ts';
 import type { Charter } from './store.ts';
@@ -34,7 +34,7 @@ export class Crawl extends DurableObject<Env> {
     setAlarm: (at) => void (at === null ? this.ctx.storage.deleteAlarm() : this.ctx.storage.setAlarm(at)),
     sendOffers: offerSender(this.env),
     permits: objectPermits(this.env),
-    enlist: (group, active) => withRetries(() => this.env.GROUPS.getByName(group).enlist(this.#id, active)),
+    enlist: (group, active) => withRetries(async () => this.env.GROUPS.getByName(group).enlist(this.#id, active)),
     readLinks: async (url, page) => {
       const { body } = readResponseRecord(await readRecord(this.env.PACKS, packKey(this.#id, page.pack), page.record));
       return storedPageLinks(url, body, page);
@@ -115,8 +115,17 @@ export class Crawl extends DurableObject<Env> {
     return REFUSED;
   }
 
-  fence(who: Claimant, blame: boolean): void {
-    this.#engine?.fence(who, blame);
+  group(): string | null {
+    return this.#engine?.store.settings.group ?? null;
+  }
+
+  holds(who: Claimant, lease: number): boolean {
+    return this.#engine?.store.leases.heldBy(who, lease) !== undefined;
+  }
+
+  hear(news: GroupNews): boolean {
+    this.#engine?.hear(news);
+    return this.#engine !== null;
   }
 
   override async alarm(): Promise<void> {

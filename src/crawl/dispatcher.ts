@@ -1,13 +1,14 @@
 // Looks at a crawl after each change and does what is due. The alarm is only its safety net.
 import { Bell } from '../clock.ts';
+import { Errand } from '../errand.ts';
 import type { Admission } from './admission.ts';
-import { Errand } from './errand.ts';
 import { type Leasing, REFUSALS_AT_ONCE } from './leasing.ts';
 import { deadline, finish, isRunning, takesWork } from './lifecycle.ts';
 import { Offers } from './offers.ts';
 import type { Permits } from './permits.ts';
 import { Planner, type Wait } from './planner.ts';
 import type { CrawlPorts } from './ports.ts';
+import type { Staffing } from './protocol.ts';
 import { reason } from './reasons.ts';
 import { hasRescans, nextRescan, rescan } from './rescans.ts';
 import type { Settlement } from './settlement.ts';
@@ -41,6 +42,8 @@ export class Dispatcher {
   wait: Wait | undefined;
   /** Claims that are waiting for permits. They plan for themselves, so nothing is offered meanwhile. */
   claims = 0;
+  /** The latest that the crawl has heard of its group. */
+  staffing: Staffing | undefined;
   readonly #parts: CrawlParts;
   readonly #ports: CrawlPorts;
   readonly #errands = new Map<ErrandName, Errand>();
@@ -63,6 +66,10 @@ export class Dispatcher {
   /** After a restart, learns again what the crawl is waiting for. */
   wake(): void {
     if (!this.#enlisted) this.run();
+  }
+
+  noteStaffing({ epoch, runners }: Staffing): void {
+    if (epoch >= (this.staffing?.epoch ?? 0)) this.staffing = { epoch, runners };
   }
 
   /** Resolves when the errands that are under way have ended. */
@@ -178,7 +185,7 @@ export class Dispatcher {
 
   async #enlist(active: boolean): Promise<void> {
     const { store } = this.#parts;
-    await this.#ports.enlist(store.settings.group, active);
+    this.noteStaffing(await this.#ports.enlist(store.settings.group, active));
     this.#enlisted = active;
     if (active || this.#stopped) return;
     store.change(() => {

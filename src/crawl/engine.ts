@@ -10,7 +10,9 @@ import type { CrawlPorts } from './ports.ts';
 import {
   type Claim,
   type Claimant,
+  type Fence,
   type FoundLinks,
+  type GroupNews,
   LEASE_MS,
   type Lease,
   type LeaseSource,
@@ -25,6 +27,8 @@ import { newTally } from './tally.ts';
 
 /** Beyond its timeout, the time that a request may take before its runner counts as stuck. */
 const STALL_GRACE_MS = 10_000;
+/** A fence only stops claims that were on their way, since the group gives the dead no new offer. */
+const KEPT_FENCES = 300;
 
 export const REFUSED: Receipt = { accepted: false, successor: null, next: null };
 export const DROP: Renewal = { order: 'drop', halted: [] };
@@ -114,20 +118,26 @@ export class CrawlEngine implements LeaseSource {
     await this.#ports.enlist(this.store.settings.group, false);
   }
 
-  /** Takes back the leases of the member's incarnations before `who`, and refuses them any more. */
-  fence(who: Claimant, blame: boolean): void {
+  /** Takes in a change of membership. The work is offered anew, since some offers may have gone to the dead. */
+  hear(news: GroupNews): void {
+    for (const fence of news.fences) this.#fence(fence);
+    this.dispatcher.noteStaffing(news);
+    this.dispatcher.offers.clear();
+    this.dispatcher.run();
+  }
+
+  #fence({ member, incarnation, blame }: Fence): void {
     const { status, leases } = this.store;
     const now = this.#ports.clock.now();
     this.store.change(() => {
-      status.fences[who.member] = Math.max(who.incarnation, this.#fenceOf(who.member));
+      const others = Object.entries(status.fences).filter(([name]) => name !== member);
+      const fence = [member, Math.max(incarnation, this.#fenceOf(member))];
+      status.fences = Object.fromEntries([...others.slice(-KEPT_FENCES), fence]);
       for (const lease of leases.all()) {
-        if (lease.member === who.member && lease.incarnation < who.incarnation)
+        if (lease.member === member && lease.incarnation < incarnation)
           this.#parts.settlement.takeBack(lease, blame, now);
       }
     });
-    // Some of the offers may have gone to that member.
-    this.dispatcher.offers.clear();
-    this.dispatcher.run();
   }
 
   #fenceOf(member: string): number {
@@ -150,7 +160,7 @@ export class CrawlEngine implements LeaseSource {
     const isNewBoot = this.store.leases
       .all()
       .some((lease) => lease.member === who.member && lease.incarnation < who.incarnation);
-    if (isNewBoot) this.fence(who, true);
+    if (isNewBoot) this.#fence({ ...who, blame: true });
     this.dispatcher.claims++;
     try {
       return await this.#parts.inTurn(async () => this.#granted(who, claim) ?? this.#lease(who, claim));

@@ -11,6 +11,8 @@ const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const MANAGED_HEADERS =
   /^(host|connection|content-length|transfer-encoding|accept-encoding|upgrade|keep-alive|expect)$/i;
 
+export const DEFAULT_USER_AGENT: string = `SkeinBot/${VERSION}`;
+
 export const nameSchema = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'use up to 100 letters, digits, ".", "_" or "-"');
@@ -83,7 +85,7 @@ export const crawlOptionsSchema = z.strictObject({
   userAgent: headerValue
     .min(1)
     .max(500)
-    .default(`SkeinBot/${VERSION}`)
+    .default(DEFAULT_USER_AGENT)
     .describe('The User-Agent header. Its first word is looked up in robots.txt.'),
   group: nameSchema.default('default').describe('The group of crawlers that does the work.'),
 });

@@ -1,7 +1,7 @@
 import type { Clock } from '../clock.ts';
 import type { HostPermits } from '../hosts/protocol.ts';
 import type { Sql } from '../sql.ts';
-import type { Offer } from './protocol.ts';
+import type { Offer, Staffing } from './protocol.ts';
 import type { LinkReader } from './rescans.ts';
 
 /** All that a crawl needs of the world. The Crawl object supplies the real thing, a simulation its own. */
@@ -15,7 +15,7 @@ export interface CrawlPorts {
   sendOffers(offers: Offer[]): void;
   permits: HostPermits;
   /** Puts the crawl on its group's list, or takes it off. News of a member's death goes to those on it. */
-  enlist(group: string, active: boolean): Promise<void>;
+  enlist(group: string, active: boolean): Promise<Staffing>;
   readLinks: LinkReader;
   removePacks(leases: number[]): Promise<void>;
 }

@@ -28,6 +28,21 @@ export interface Claimant {
   incarnation: number;
 }
 
+/** Voids the leases of a member's incarnations below this one. With `blame`, one of their pages may have killed it. */
+export interface Fence extends Claimant {
+  blame: boolean;
+}
+
+export interface Staffing {
+  epoch: number;
+  runners: number;
+}
+
+/** What a group tells its crawls after each change of membership. */
+export interface GroupNews extends Staffing {
+  fences: Fence[];
+}
+
 /** A wish for a lease. Repeated with the same `id`, it gets the same lease. */
 export interface Claim {
   id: string;

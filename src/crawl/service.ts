@@ -10,7 +10,7 @@ import { type CrawlOptions, splitOptions } from './options.ts';
 import type { PageEntry } from './page-listing.ts';
 import type { CrawlView, Listing } from './views.ts';
 
-const CRAWL_ID = /^[0-9a-f]{20}$/;
+export const CRAWL_ID = /^[0-9a-f]{20}$/;
 const EXPORT_BATCH = 500;
 
 /** Calls a crawl's object, and refuses with 404 if it answers null. */

@@ -26,8 +26,11 @@ function publicSettings(settings: Settings): Record<string, unknown> {
 
 function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
   if (!isRunning(store.status.life) || store.leases.size > 0) return null;
-  if (dispatcher.offers.size > 0)
-    return { reason: `a free runner in the group "${store.settings.group}"`, host: null, until: null };
+  const { group } = store.settings;
+  if (dispatcher.staffing?.runners === 0) {
+    return { reason: `a member to join the group "${group}", which has no runner`, host: null, until: null };
+  }
+  if (dispatcher.offers.size > 0) return { reason: `a free runner in the group "${group}"`, host: null, until: null };
   const { wait } = dispatcher;
   const [task] = store.tasks.deferred(Number.MAX_SAFE_INTEGER, 1);
   if (wait && (!task || wait.until <= task.availableAt || hostKey(task.origin) === wait.host)) {

@@ -1,68 +1,159 @@
 import { DurableObject } from 'cloudflare:workers';
-import { MAX_WIDTH, type Offer } from '../crawl/protocol.ts';
+import { systemClock } from '../clock.ts';
+import type { Claimant, Offer, Staffing } from '../crawl/protocol.ts';
 import type { Env } from '../env.ts';
+import { InputError } from '../errors.ts';
 import { logFailure } from '../log.ts';
+import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';
-import { Inbox } from './inbox.ts';
+import type { Assignment } from './assignments.ts';
+import { GroupEngine } from './engine.ts';
+import type { GroupPorts } from './ports.ts';
 import { type Beat, DEFAULT_GROUP, edgeObjectName, type Orders } from './protocol.ts';
-import { formGroup, groupView, type Roster } from './roster.ts';
+import type { ItemResult, TaskItem, TaskRecord } from './records.ts';
+import { incarnate, memberOf, type Sizes } from './roster.ts';
+import type { GroupEvent } from './store.ts';
+import { type Line, Switchboard } from './switchboard.ts';
+import { type GroupView, groupView, publicTask } from './views.ts';
 
-/** A runner that was called and has not come by now is called again. */
-const SUMMONS_MS = 1000;
+const DEFAULT_SIZES: Sizes = { runners: 5, backups: 1 };
+const NAMED_CRAWLS = 3;
 
-/** One group, named by its name. It keeps the roster and brings offers and runners together. */
+function parseJson(data: unknown): unknown {
+  try {
+    return JSON.parse(String(data));
+  } catch {
+    return null;
+  }
+}
+
+/** One group, named by its name. Methods give null where there is no such group. */
 export class GroupState extends DurableObject<Env> {
   readonly #name = this.ctx.id.name as string;
-  readonly #inbox = new Inbox();
-  readonly #free = new Map<string, number>();
-  readonly #summonedAt = new Map<string, number>();
-  readonly #roster =
-    this.ctx.storage.kv.get<Roster>('roster') ?? (this.#name === DEFAULT_GROUP ? formGroup(5, 1) : null);
+  readonly #switchboard = new Switchboard({
+    current: () => this.#engine,
+    ensure: ({ runners, backups }) => {
+      this.#engine ??= GroupEngine.create(this.#ports, { runners, backups }, false);
+      return this.#engine;
+    },
+  });
+  readonly #ports: GroupPorts = {
+    sql: objectSql(this.ctx),
+    clock: systemClock,
+    setAlarm: () => void this.ctx.storage.setAlarm(Date.now()),
+    nudge: async ({ name, kind }) => {
+      if (kind === 'machine') return this.#switchboard.nudge(name);
+      const identity = { group: this.#name, member: name };
+      await withRetries(() => this.env.MEMBERS.getByName(edgeObjectName(identity)).wake()).catch((error) =>
+        logFailure('wake-failed', error, identity),
+      );
+    },
+    tell: (crawl, news) => withRetries(async () => this.env.CRAWLS.getByName(crawl).hear(news)),
+  };
+  #engine: GroupEngine | null =
+    GroupEngine.open(this.#ports) ??
+    (this.#name === DEFAULT_GROUP ? GroupEngine.create(this.#ports, DEFAULT_SIZES, true) : null);
 
-  view(): object | null {
-    return this.#roster && groupView(this.#roster);
+  view(): GroupView | null {
+    return this.#engine && groupView(this.#name, this.#engine, Date.now());
   }
 
-  enlist(crawl: string, active: boolean): void {
-    if (!active) this.#inbox.forget(crawl);
+  /** Null if a group with other settings has the name; the same again is a repeat. */
+  create(sizes: Sizes, edge: boolean): GroupView | null {
+    this.#engine ??= GroupEngine.create(this.#ports, sizes, edge);
+    const { roster } = this.#engine;
+    const isSame = roster.runners === sizes.runners && roster.backups === sizes.backups && roster.edge === edge;
+    return isSame ? this.view() : null;
+  }
+
+  resize(sizes: Partial<Sizes>): GroupView | null {
+    if (!this.#engine) return null;
+    const { runners = this.#engine.roster.runners, backups = this.#engine.roster.backups } = sizes;
+    this.#engine.apply({ type: 'resize', sizes: { runners, backups } });
+    return this.view();
+  }
+
+  /** Gives some of the crawls that still need the group, and deletes it only if there are none. */
+  async destroy(): Promise<string[]> {
+    const crawls = this.#engine?.store.crawls(NAMED_CRAWLS) ?? [];
+    if (crawls.length > 0) return crawls;
+    this.#engine?.vigil.stop();
+    this.#engine = null;
+    this.#switchboard.nudgeAll();
+    await this.ctx.storage.deleteAll();
+    return [];
+  }
+
+  events(): GroupEvent[] | null {
+    return this.#engine?.store.events() ?? null;
+  }
+
+  stopMember(member: string): GroupView | null {
+    this.#engine?.apply({ type: 'stop', member, why: 'was stopped by request' });
+    return this.view();
+  }
+
+  /** As JSON, because results may hold anything. */
+  task(member: string): string | null {
+    const isKnown = this.#engine && memberOf(this.#engine.roster, member);
+    return isKnown ? JSON.stringify(publicTask((this.#engine as GroupEngine).store.task(member))) : null;
+  }
+
+  async assign(member: string, assignment: Assignment): Promise<{ task: string } | { refusal: string } | null> {
+    if (!this.#engine || !memberOf(this.#engine.roster, member)) return null;
+    try {
+      return { task: JSON.stringify(publicTask(await this.#engine.assign(member, assignment))) };
+    } catch (error) {
+      if (error instanceof InputError) return { refusal: error.message };
+      throw error;
+    }
+  }
+
+  enlist(crawl: string, active: boolean): Staffing {
+    this.#engine?.enlist(crawl, active);
+    return this.#engine?.staffing ?? { epoch: 0, runners: 0 };
   }
 
   async offer(offers: Offer[]): Promise<void> {
-    for (const offer of offers) this.#inbox.add(offer);
-    const now = Date.now();
-    const able = (this.#roster?.members ?? []).filter(
-      ({ name, role }) => role === 'runner' && this.#free.get(name) !== 0,
-    );
-    const due = able
-      .slice(0, this.#inbox.size)
-      .filter(({ name }) => now - (this.#summonedAt.get(name) ?? 0) > SUMMONS_MS);
-    await Promise.all(
-      due.map(async ({ name }) => {
-        this.#summonedAt.set(name, now);
-        const identity = { group: this.#name, member: name };
-        await withRetries(() => this.env.MEMBERS.getByName(edgeObjectName(identity)).wake()).catch((error) =>
-          logFailure('wake-failed', error, identity),
-        );
-      }),
-    );
+    await this.#engine?.offer(offers);
   }
 
-  /** Gives an edge member that has just booted its incarnation. */
-  boot(name: string): number | null {
-    const member = this.#roster?.members.find((each) => each.name === name);
-    if (!member) return null;
-    member.incarnation++;
-    this.ctx.storage.kv.put('roster', this.#roster);
-    return member.incarnation;
+  isRunner(who: Claimant): boolean {
+    return this.#engine !== null && incarnate(this.#engine.roster, who)?.role === 'runner';
   }
 
-  beat({ member: name, incarnation, free, busy }: Beat): Orders {
-    const member = this.#roster?.members.find((each) => each.name === name);
-    const alive = member?.incarnation === incarnation;
-    const isRunner = alive && member.role === 'runner';
-    const offer = isRunner && free > 0 ? this.#inbox.take() : null;
-    this.#summonedAt.delete(name);
-    this.#free.set(name, offer ? 0 : busy ? free : MAX_WIDTH);
-    return { alive, isRunner, offer, waiting: this.#inbox.crawls };
+  boot(member: string): Claimant | null {
+    return this.#engine?.boot(member) ?? null;
+  }
+
+  beat(beat: Beat): Orders | null {
+    return this.#engine?.beat(beat) ?? null;
+  }
+
+  /** As JSON, like `task`. */
+  begin(who: Claimant): string {
+    return JSON.stringify((this.#engine?.begin(who) ?? null) satisfies TaskRecord | null);
+  }
+
+  finish(who: Claimant, item: Pick<TaskItem, 'task_id' | 'url'>, result: ItemResult): boolean {
+    return this.#engine?.finish(who, item, result) ?? false;
+  }
+
+  /** A machine member's connection. It does not hibernate, so a restart drops it with no event, and blames nobody. */
+  override fetch(): Response {
+    const { 0: theirs, 1: ours } = new WebSocketPair();
+    const line: Line = {
+      send(message) {
+        if (ours.readyState === WebSocket.OPEN) ours.send(JSON.stringify(message));
+      },
+    };
+    ours.accept();
+    ours.addEventListener('message', ({ data }) => this.#switchboard.hear(line, parseJson(data)));
+    for (const event of ['close', 'error'] as const) ours.addEventListener(event, () => this.#switchboard.hangUp(line));
+    return new Response(null, { status: 101, webSocket: theirs });
+  }
+
+  override async alarm(): Promise<void> {
+    await this.#engine?.vigil.onAlarm();
   }
 }

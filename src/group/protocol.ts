@@ -1,23 +1,74 @@
-// What passes between a group and the members that take crawl leases.
+// What passes between a group and its members. Fields are only ever added.
+import { z } from 'zod';
+import { nameSchema } from '../crawl/options.ts';
 import type { Claimant, Offer } from '../crawl/protocol.ts';
+import type { Role } from './records.ts';
+import { incarnate, living, memberOf, paceSchema, type Roster, sizesSchema } from './roster.ts';
 
 export const DEFAULT_GROUP = 'default';
+/** How long a new group waits for all of its members before it elects among those that have come. */
+export const DEFAULT_START_MS = 30_000;
+
+/** A machine member's wish to join. */
+export const applicationSchema = z.object({
+  name: nameSchema,
+  /** Null asks for the lowest free one. */
+  index: z.int().min(0).nullable(),
+  session: z.string().min(1).max(100),
+  pace: paceSchema,
+  ...sizesSchema.shape,
+  /** Whether the sizes replace those of a group that has nobody left. A new group always takes them. */
+  setsSizes: z.boolean(),
+  byBallot: z.boolean(),
+  startMs: z.int().min(0),
+});
+
+export type Application = z.output<typeof applicationSchema>;
 
 export interface Beat extends Claimant {
-  /** Connections that the member has free. */
+  /** Connections that the member has free for leases. */
   free: number;
-  /** Whether it holds a lease. An edge member that holds none, and is given no offer, goes to sleep. */
+  /** Whether it is at work. An edge member that is not, and is given nothing, goes to sleep. */
   busy: boolean;
 }
 
+export interface Candidate {
+  name: string;
+  index: number;
+}
+
+/** Where a member stands in its group. */
+export interface Standing {
+  /** A dead role once its incarnation is void, for whatever reason. */
+  role: Role;
+  epoch: number;
+  /** Set until the election: who has come, and how many runners and members are wanted. */
+  forming: { candidates: Candidate[]; runners: number; size: number } | null;
+  /** Whether its Task has waiting items. */
+  hasItems: boolean;
+}
+
 /** Commands travel in replies, since objects that call each other back and forth run out of depth. */
-export interface Orders {
-  /** False once the member's incarnation is void. */
-  alive: boolean;
-  isRunner: boolean;
+export interface Orders extends Standing {
   offer: Offer | null;
   /** The crawls that have offers waiting. A runner makes way for those that are not its own. */
   waiting: string[];
+}
+
+export function isDead(role: Role): boolean {
+  return role === 'dead-runner' || role === 'dead-backup-runner';
+}
+
+export function standingOf(roster: Roster, who: Claimant, hasItems: boolean): Standing {
+  const { runners, backups, election, epoch } = roster;
+  const wasBackup = memberOf(roster, who.member)?.role === 'dead-backup-runner';
+  const candidates = living(roster).map(({ name, index }) => ({ name, index }));
+  return {
+    role: incarnate(roster, who)?.role ?? (wasBackup ? 'dead-backup-runner' : 'dead-runner'),
+    epoch,
+    forming: election && { candidates, runners, size: runners + backups },
+    hasItems,
+  };
 }
 
 export interface EdgeIdentity {

@@ -9,8 +9,17 @@ const MAX_CHUNK_BYTES = 1_048_576;
 const DRAINED_BYTES = 65_536;
 const DRAIN_MS = 250;
 
-/** Sends one GET and follows no redirect. */
-export type Transport = (url: string, headers: Record<string, string>, signal: AbortSignal) => Promise<Response>;
+/** What makes a request other than a GET. */
+export interface Submission {
+  method: string;
+  body: string | undefined;
+}
+
+/** Sends one request and follows no redirect. */
+export type Transport = (
+  url: string,
+  init: Partial<Submission> & { headers: Record<string, string>; signal: AbortSignal },
+) => Promise<Response>;
 
 export interface Wire {
   transport: Transport;
@@ -72,11 +81,11 @@ export class Exchange {
   }
 
   /** The timeout starts once a connection is free. */
-  send(url: string, headers: Record<string, string>): Promise<Response> {
+  send(url: string, headers: Record<string, string>, submission?: Submission): Promise<Response> {
     return this.#wire.gate.through(() => {
       this.#endsAt = this.#wire.clock.now() + this.#wire.timeoutMs;
       this.#watch();
-      return this.#wire.transport(url, headers, this.#abort.signal);
+      return this.#wire.transport(url, { ...submission, headers, signal: this.#abort.signal });
     });
   }
 

@@ -30,7 +30,8 @@ export class Runner {
   readonly #ports: RunnerPorts;
   readonly #runs = new Set<LeaseRun>();
   #free = MAX_WIDTH;
-  #claims = 0;
+  /** Claims on their way, and connections that are lent. */
+  #pending = 0;
   #stopped = false;
 
   constructor(who: Claimant, ports: RunnerPorts) {
@@ -44,7 +45,7 @@ export class Runner {
   }
 
   get isBusy(): boolean {
-    return this.#runs.size > 0 || this.#claims > 0;
+    return this.#runs.size > 0 || this.#pending > 0;
   }
 
   /** Claims an offer with all free connections. */
@@ -57,6 +58,16 @@ export class Runner {
     );
     const lease = await claiming.catch((error) => logFailure('claim-failed', error, { member: this.#who.member }));
     this.#follow(offer.crawl, claim, lease ?? null);
+  }
+
+  /** Gives one free connection to other work for as long as that runs. */
+  async lend(work: () => Promise<void>): Promise<void> {
+    this.#free--;
+    this.#pending++;
+    await work();
+    this.#pending--;
+    this.#free++;
+    this.freed.ring();
   }
 
   /** Takes no more work. With `handBack`, leases report what they have; otherwise they just end. */
@@ -72,12 +83,12 @@ export class Runner {
     if (this.free === 0) return undefined;
     const claim = { id: this.#ports.newId(), width: this.#free };
     this.#free = 0;
-    this.#claims++;
+    this.#pending++;
     return claim;
   }
 
   #follow(crawl: string, claim: Claim, lease: Lease | null): void {
-    this.#claims--;
+    this.#pending--;
     this.#free += claim.width - (lease?.width ?? 0);
     if (lease) void this.#run(crawl, lease);
     if (this.#free > 0) this.freed.ring();

@@ -1,5 +1,5 @@
-import type { Clock } from '../clock.ts';
-import { logFailure } from '../log.ts';
+import type { Clock } from './clock.ts';
+import { logFailure } from './log.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;

@@ -1,0 +1,83 @@
+// Checks what a machine member sends. Each schema must give the type of the same name in protocol.ts.
+import { z } from 'zod';
+import { type Claim, type FoundLinks, MAX_WIDTH, type Report } from './protocol.ts';
+
+const count = z.int().min(0);
+const ms = z.number().min(0);
+const taskId = z.string().regex(/^\d{19}$/);
+const url = z.string().regex(/^https?:\/\/[^/]+\//);
+const status = z.int().optional();
+const reason = z.string().max(1000);
+
+export const claimSchema: z.ZodType<Claim> = z.object({
+  id: z.string().max(100),
+  width: z.int().min(1).max(MAX_WIDTH),
+  offer: z
+    .object({
+      version: z.literal(1),
+      id: z.string(),
+      crawl: z.string(),
+      group: z.string(),
+      type: z.enum(['list', 'page']),
+      origins: z.array(z.string()),
+    })
+    .optional(),
+});
+
+export const foundLinksSchema: z.ZodType<FoundLinks> = z.object({ task: taskId, from: url, links: z.array(url) });
+
+const cookie = z.object({
+  name: z.string(),
+  value: z.string(),
+  domain: z.string(),
+  hostOnly: z.boolean(),
+  path: z.string(),
+  secure: z.boolean(),
+  expiresAt: z.number().nullable(),
+});
+const timed = { task: taskId, startedAt: count, endedAt: count };
+
+const page = z.object({
+  contentType: z.string().max(300),
+  encoding: z.string().regex(/^[\w:.-]{1,40}$/),
+  bytes: count,
+  hash: z.string().length(64),
+  title: z.string().nullable(),
+  record: z.object({ offset: count, length: count }),
+});
+
+const outcome = z.discriminatedUnion('kind', [
+  z.object({ ...timed, kind: z.literal('page'), url, status: z.int(), page }),
+  z.object({
+    ...timed,
+    kind: z.literal('redirect'),
+    status: z.int(),
+    hop: z.object({ url, count, cookies: z.array(cookie) }),
+  }),
+  z.object({ ...timed, kind: z.literal('skipped'), status, reason }),
+  z.object({ ...timed, kind: z.literal('failed'), status, reason, mayPass: z.boolean() }),
+]);
+
+const sliceReport = z.object({
+  origin: z.string(),
+  feedback: z
+    .object({ lastStartAgoMs: z.number(), answered: count, throttled: z.boolean(), retryAfterMs: ms })
+    .optional(),
+  latencyMs: z.number().optional(),
+  robots: z
+    .union([
+      z.object({ robots: z.object({ rules: z.string().max(1_000_000), crawlDelayMs: ms, sitemaps: z.array(url) }) }),
+      z.object({ failure: reason }),
+    ])
+    .optional(),
+  unfinished: z.array(z.string()),
+});
+
+export const reportSchema: z.ZodType<Report> = z.object({
+  lease: count,
+  packBytes: count,
+  outcomes: z.array(outcome),
+  found: z.array(foundLinksSchema),
+  slices: z.array(sliceReport),
+  next: claimSchema.optional(),
+});

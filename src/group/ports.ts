@@ -1,0 +1,16 @@
+import type { Clock } from '../clock.ts';
+import type { GroupNews } from '../crawl/protocol.ts';
+import type { Sql } from '../sql.ts';
+import type { Member } from './roster.ts';
+
+/** All that a group needs of the world. The GroupState object supplies the real thing, a simulation its own. */
+export interface GroupPorts {
+  sql: Sql;
+  clock: Clock;
+  /** Asks for `onAlarm` now, and again after a restart until it has run to its end. */
+  setAlarm(): void;
+  /** Makes a member beat at once. It may be lost, so it never fails. */
+  nudge(member: Member): Promise<void>;
+  /** False when there is no such crawl. */
+  tell(crawl: string, news: GroupNews): Promise<boolean>;
+}

@@ -1,0 +1,138 @@
+// The changes that one step of membership can make to a roster.
+import {
+  byIndex,
+  DEFAULT_PACE,
+  inRole,
+  isLiving,
+  living,
+  type Member,
+  type Roster,
+  type Sizes,
+  standbyOf,
+} from './roster.ts';
+
+const KEPT_DEAD = 100;
+
+export const CHANGE_TYPES = ['joined', 'elected', 'promoted', 'demoted', 'died', 'left', 'retired', 'resized'] as const;
+
+export interface Change {
+  type: (typeof CHANGE_TYPES)[number];
+  member: string | null;
+  text: string;
+}
+
+/** A member that can no longer do the work that it was given. */
+export interface Departure {
+  member: string;
+  /** The backup that took its seat. */
+  heir: string | null;
+  /** Set when its leases are void: the lowest incarnation that may hold one, and whether a page may be at fault. */
+  fence: { incarnation: number; blame: boolean } | null;
+}
+
+function noted(names: string[], name: string): string[] {
+  return names.includes(name) ? names : [...names, name].slice(-KEPT_DEAD);
+}
+
+/** Works on a copy of the roster, and keeps an account of what it did. */
+export class Seating {
+  readonly roster: Roster;
+  readonly changes: Change[] = [];
+  readonly departures: Departure[] = [];
+
+  constructor(roster: Roster) {
+    this.roster = structuredClone(roster);
+  }
+
+  #seat(member: Member, role: Member['role']): void {
+    member.role = role;
+    member.seat = ++this.roster.serial;
+  }
+
+  freeIndex(): number {
+    // The dead keep theirs, since they may come back.
+    const taken = new Set(this.roster.members.map((member) => member.index));
+    let index = 1;
+    while (taken.has(index)) index++;
+    return index;
+  }
+
+  admit(newcomer: Pick<Member, 'name' | 'index' | 'kind' | 'session' | 'pace'>): void {
+    const { roster } = this;
+    const { name, index, kind, session, pace } = newcomer;
+    const role = roster.election ? 'initial' : 'backup-runner';
+    const incarnation = ++roster.serial;
+    const forgotten = roster.members.filter((member) => !isLiving(member) && member.kind === 'machine');
+    forgotten.splice(-KEPT_DEAD);
+    roster.members = roster.members.filter((member) => member.name !== name && !forgotten.includes(member));
+    roster.members.push({ name, index, kind, role, incarnation, session, pace, seat: incarnation, hasLeft: false });
+    this.changes.push({ type: 'joined', member: name, text: `${name} joined${roster.election ? '' : ' as a backup'}` });
+  }
+
+  /** Seats that `winners` leave empty go by lowest index. */
+  elect(winners: readonly string[]): void {
+    const members = living(this.roster);
+    const hasWon = (member: Member): boolean => winners.includes(member.name);
+    const ranked = byIndex(members).sort((a, b) => Number(hasWon(b)) - Number(hasWon(a)));
+    const runners = ranked.slice(0, this.roster.runners);
+    for (const member of members) this.#seat(member, runners.includes(member) ? 'runner' : 'backup-runner');
+    this.roster.election = null;
+    this.changes.push({ type: 'elected', member: null, text: `elected ${runners.map(({ name }) => name).join(', ')}` });
+  }
+
+  bury(member: Member, how: 'left' | 'stopped' | 'lost', text: string): void {
+    const { failed } = this.roster;
+    const { name, role, incarnation } = member;
+    if (how !== 'left') {
+      failed.crawler = noted(failed.crawler, name);
+      if (role === 'runner') failed.runner = noted(failed.runner, name);
+      if (role === 'backup-runner') failed.backup = noted(failed.backup, name);
+    }
+    member.role = role === 'runner' ? 'dead-runner' : 'dead-backup-runner';
+    member.hasLeft = how === 'left';
+    this.changes.push({ type: how === 'left' ? 'left' : 'died', member: name, text: `${name} ${text}` });
+    this.departures.push({ member: name, heir: null, fence: { incarnation: incarnation + 1, blame: how === 'lost' } });
+  }
+
+  /** The standby takes each empty seat, and with it the work of the runner that sat there. */
+  fillVacancies(): void {
+    const { roster } = this;
+    const wasRunner = (name: string): boolean => inRole(roster, 'dead-runner').some((dead) => dead.name === name);
+    const vacated = this.departures.filter(({ member, heir }) => heir === null && wasRunner(member));
+    while (inRole(roster, 'runner').length < roster.runners) {
+      const standby = standbyOf(roster);
+      if (!standby) return;
+      this.#seat(standby, 'runner');
+      const departure = vacated.shift();
+      if (departure) departure.heir = standby.name;
+      const text = departure ? `took over from ${departure.member}` : 'became a runner';
+      this.changes.push({ type: 'promoted', member: standby.name, text: `${standby.name} ${text}` });
+    }
+  }
+
+  resize({ runners, backups }: Sizes): void {
+    const { roster } = this;
+    Object.assign(roster, { runners, backups });
+    this.changes.push({ type: 'resized', member: null, text: `runners: ${runners}, backups: ${backups}` });
+    if (roster.edge) this.#fitEdge(runners + backups);
+    for (const member of byIndex(inRole(roster, 'runner')).slice(runners)) {
+      this.#seat(member, 'backup-runner');
+      this.changes.push({ type: 'demoted', member: member.name, text: `${member.name} became a backup` });
+      this.departures.push({ member: member.name, heir: null, fence: null });
+    }
+  }
+
+  #fitEdge(size: number): void {
+    const { roster } = this;
+    const edges = byIndex(roster.members.filter((member) => member.kind === 'edge'));
+    for (const { name } of edges.slice(size)) {
+      roster.members = roster.members.filter((member) => member.name !== name);
+      this.changes.push({ type: 'retired', member: name, text: `${name} is no longer needed` });
+      this.departures.push({ member: name, heir: null, fence: null });
+    }
+    for (let count = edges.length; count < size; count++) {
+      const index = this.freeIndex();
+      this.admit({ name: `edge_${index}`, index, kind: 'edge', session: '', pace: DEFAULT_PACE });
+    }
+  }
+}

@@ -1,0 +1,88 @@
+// Groups as the routes use them: each call is retried, and a refusal becomes an error with a status.
+import type { Listing } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { InputError, Refusal } from '../errors.ts';
+import { withRetries } from '../retry.ts';
+import type { Assignment } from './assignments.ts';
+import type { GroupState } from './group-object.ts';
+import { DEFAULT_GROUP } from './protocol.ts';
+import type { TaskRecord } from './records.ts';
+import type { Sizes } from './roster.ts';
+import type { GroupView, MemberView } from './views.ts';
+
+/** Calls a group's object, and refuses with 404 if it answers null. */
+export async function askGroup<Result>(
+  env: Env,
+  name: string,
+  call: (group: DurableObjectStub<GroupState>) => Promise<Result | null>,
+): Promise<Result> {
+  const result = await withRetries(() => call(env.GROUPS.getByName(name)));
+  if (result === null) throw new Refusal(404, 'not_found', `there is no group "${name}"`);
+  return result;
+}
+
+export function viewGroup(env: Env, name: string): Promise<GroupView> {
+  return askGroup<GroupView>(env, name, async (group) => group.view());
+}
+
+export async function viewMember(env: Env, name: string, member: string): Promise<MemberView> {
+  const found = (await viewGroup(env, name)).members.find((each) => each.name === member);
+  if (!found) throw new Refusal(404, 'not_found', `the group "${name}" has no member "${member}"`);
+  return found;
+}
+
+/** Listed before it is made: an entry with no group is passed over, while a group with no entry could not be found. */
+async function list(env: Env, name: string): Promise<void> {
+  if (name !== DEFAULT_GROUP) await withRetries(async () => env.CATALOG.getByName('groups').add(name));
+}
+
+export async function createGroup(env: Env, name: string, sizes: Sizes, edge: boolean): Promise<GroupView> {
+  await list(env, name);
+  const view = await withRetries(async () => env.GROUPS.getByName(name).create(sizes, edge));
+  if (view === null) throw new Refusal(409, 'exists', `there is a group "${name}" already`);
+  return view;
+}
+
+export async function connectMember(env: Env, name: string, request: Request): Promise<Response> {
+  if (request.headers.get('upgrade')?.toLowerCase() !== 'websocket') {
+    throw new Refusal(426, 'bad_request', 'this route takes a WebSocket; join with "skein member"');
+  }
+  await list(env, name);
+  return env.GROUPS.getByName(name).fetch(request);
+}
+
+/** The default group comes first, then the newest. */
+export async function listGroups(env: Env, cursor: string | undefined, limit: number): Promise<Listing<GroupView>> {
+  const first = cursor === undefined ? [DEFAULT_GROUP] : [];
+  const { items, next } = await withRetries(async () => env.CATALOG.getByName('groups').list(cursor, limit));
+  const views = [...first, ...items].map((name) => withRetries(async () => env.GROUPS.getByName(name).view()));
+  return { items: (await Promise.all(views)).filter((view) => view !== null), next };
+}
+
+export async function deleteGroup(env: Env, name: string): Promise<void> {
+  if (name === DEFAULT_GROUP) throw new Refusal(409, 'in_use', 'the default group cannot be deleted');
+  await viewGroup(env, name);
+  const crawls = await withRetries(async () => env.GROUPS.getByName(name).destroy());
+  if (crawls.length > 0) {
+    throw new Refusal(
+      409,
+      'in_use',
+      `the group has crawls that have not ended: ${crawls.join(', ')}. Cancel them first.`,
+    );
+  }
+  await withRetries(async () => env.CATALOG.getByName('groups').remove(name));
+}
+
+export async function readTask(env: Env, name: string, member: string): Promise<TaskRecord> {
+  await viewMember(env, name, member);
+  return JSON.parse(await askGroup(env, name, async (group) => group.task(member)));
+}
+
+export async function assignTask(env: Env, name: string, member: string, assignment: Assignment): Promise<TaskRecord> {
+  await viewMember(env, name, member);
+  // Not retried, since a repeat would add the items again.
+  const answer = await env.GROUPS.getByName(name).assign(member, assignment);
+  if (answer === null) throw new Refusal(404, 'not_found', `the member "${member}" is gone`);
+  if ('refusal' in answer) throw new InputError(answer.refusal);
+  return JSON.parse(answer.task);
+}

@@ -1,0 +1,92 @@
+// What the API says about a group. The schemas also describe it in the OpenAPI document.
+import { z } from 'zod';
+import type { GroupEngine } from './engine.ts';
+import {
+  groupStateSchema,
+  type HeartbeatRecord,
+  heartbeatSchema,
+  nodeStateSchema,
+  type TaskRecord,
+} from './records.ts';
+import { groupStateOf, heartbeatOf, isLiving, type Member, standbyOf } from './roster.ts';
+import { CHANGE_TYPES } from './seating.ts';
+
+const HIDDEN = '[hidden]';
+
+export const memberViewSchema = z
+  .object({
+    name: z.string(),
+    ...nodeStateSchema.shape,
+    index: z.int(),
+    kind: z.enum(['edge', 'machine']),
+    incarnation: z.int().describe('Rises each time that it starts or joins.'),
+    standby: z.boolean().describe('Whether it is the next to take over.'),
+    asleep: z.boolean().describe('An edge member with no work does not beat.'),
+    heartbeat: heartbeatSchema,
+  })
+  .meta({ id: 'Member' });
+
+export const groupViewSchema = z
+  .object({
+    name: z.string(),
+    ...groupStateSchema.shape,
+    epoch: z.int().describe('0 until the election. Rises with each change of membership.'),
+    edge: z.boolean().describe('Whether the group starts edge members itself.'),
+    members: z.array(memberViewSchema).describe('The living, and the latest of the dead.'),
+  })
+  .meta({ id: 'Group' });
+
+export const groupEventSchema = z
+  .object({
+    at: z.iso.datetime(),
+    epoch: z.int(),
+    type: z.enum(CHANGE_TYPES),
+    member: z.string().nullable(),
+    text: z.string(),
+  })
+  .meta({ id: 'GroupEvent' });
+
+export type MemberView = z.output<typeof memberViewSchema>;
+export type GroupView = z.output<typeof groupViewSchema>;
+
+function healthOf({ state, beats }: GroupEngine, member: Member): HeartbeatRecord['healthy_state'] {
+  const watch = state.watches.get(member.name);
+  const beat = beats.get(member.name);
+  if (!watch) return 'Healthy';
+  const hasBeaten = beat?.incarnation === member.incarnation;
+  if (hasBeaten && beat.isLast) return 'Apparent Death';
+  if (watch.link !== 'open' || (watch.late > 0 && watch.good === 0)) return 'Arrhythmia';
+  return hasBeaten || member.kind === 'edge' ? 'Healthy' : 'Newborn';
+}
+
+export function groupView(name: string, engine: GroupEngine, now: number): GroupView {
+  const { roster, state, beats, store } = engine;
+  const taskStates = store.taskStates();
+  const standby = standbyOf(roster);
+  const members = roster.members.map((member): MemberView => {
+    const beatAt = beats.get(member.name)?.at ?? now;
+    return {
+      name: member.name,
+      ...nodeStateSchema.parse({ group: name, role: member.role }),
+      index: member.index,
+      kind: member.kind,
+      incarnation: member.incarnation,
+      standby: member === standby,
+      asleep: isLiving(member) && !state.watches.has(member.name),
+      heartbeat: heartbeatOf(member, beatAt, healthOf(engine, member), taskStates.get(member.name) ?? 'nothing'),
+    };
+  });
+  return { name, ...groupStateOf(roster), epoch: roster.epoch, edge: roster.edge, members };
+}
+
+/** A Task with the values of its credentials and headers hidden. Only its member gets those. */
+export function publicTask(task: TaskRecord): TaskRecord {
+  const hidden = (secrets: object): Record<string, string> =>
+    Object.fromEntries(Object.keys(secrets).map((name) => [name, HIDDEN]));
+  return {
+    ...task,
+    running_content: task.running_content.map((item) => ({ ...item, header: hidden(item.header) })),
+    cookie: hidden(task.cookie),
+    authorization: hidden(task.authorization),
+  };
+}

@@ -1,0 +1,111 @@
+// How Skein's own members crawl an item of their Task: one request at a time, under robots.txt.
+import { RecentCache } from '../cache.ts';
+import { sleep } from '../clock.ts';
+import { decodeBody, detectEncoding } from '../content/charset.ts';
+import { originOf, seedUrl } from '../content/url.ts';
+import { DEFAULT_USER_AGENT } from '../crawl/options.ts';
+import { reason } from '../crawl/reasons.ts';
+import type { TaskItem } from '../group/records.ts';
+import { robotsMatcher } from '../hosts/robots.ts';
+import { LIMITS } from '../limits.ts';
+import { errorFailure, isRedirect, redirectTarget, statusFailure } from './answers.ts';
+import { Exchange, type Submission, type Wire } from './exchange.ts';
+import { fetchRobots } from './fetch-robots.ts';
+import { Gate } from './gate.ts';
+import { SliceRun } from './slice-run.ts';
+
+const TIMEOUT_MS = 30_000;
+/** More than a Task keeps of any response. */
+const READ_BYTES = 65_536;
+const RULES_KEPT_MS = 600_000;
+const MAX_WAIT_MS = 60_000;
+
+interface Rules {
+  allows(url: string): boolean;
+  delayMs: number;
+  knownUntil: number;
+  nextAt: number;
+}
+
+function asText(values: Record<string, unknown>): [string, string][] {
+  return Object.entries(values).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+}
+
+function addressOf({ url, parameters }: TaskItem): string {
+  const address = seedUrl(url);
+  const query = new URLSearchParams(asText(parameters)).toString();
+  return query ? `${address}${address.includes('?') ? '&' : '?'}${query}` : address;
+}
+
+export class ItemFetcher {
+  readonly #wire: Wire;
+  readonly #rules = new RecentCache<string, Rules>(20);
+
+  constructor(ports: Pick<Wire, 'transport' | 'clock' | 'budget' | 'owner'>) {
+    const { transport, clock, budget, owner } = ports;
+    this.#wire = { transport, clock, budget, owner, gate: new Gate(1), timeoutMs: TIMEOUT_MS, onProgress() {} };
+  }
+
+  #run(origin: string, headers: Record<string, string>): SliceRun {
+    const slice = { origin, slots: 1, delayMs: 0, waitMs: 0, rules: null, folders: null, headers, tasks: [] };
+    return new SliceRun(slice, DEFAULT_USER_AGENT, this.#wire.clock.now());
+  }
+
+  async #awaitTurn(url: string): Promise<void> {
+    const { clock } = this.#wire;
+    const origin = originOf(url);
+    let rules = this.#rules.get(origin);
+    if (!rules || rules.knownUntil < clock.now()) {
+      const run = this.#run(origin, {});
+      const verdict = await fetchRobots(run.start(clock.now()), run, this.#wire, DEFAULT_USER_AGENT);
+      if ('failure' in verdict) throw new Error(reason('robots-unreachable', verdict.failure));
+      const { rules: text, crawlDelayMs: delayMs } = verdict.robots;
+      rules = {
+        allows: robotsMatcher(text),
+        delayMs,
+        knownUntil: clock.now() + RULES_KEPT_MS,
+        nextAt: rules?.nextAt ?? 0,
+      };
+      this.#rules.set(origin, rules);
+    }
+    if (!rules.allows(url)) throw new Error(reason('robots', `forbidden by ${origin}/robots.txt`));
+    const waitMs = rules.nextAt - clock.now();
+    if (waitMs > MAX_WAIT_MS) throw new Error(reason('robots', `its Crawl-delay is over ${MAX_WAIT_MS / 1000} s`));
+    if (waitMs > 0) await sleep(clock, waitMs);
+    rules.nextAt = clock.now() + rules.delayMs;
+  }
+
+  /** The start of the response's text. Throws unless redirects end in a 2xx. */
+  async fetch(item: TaskItem): Promise<string> {
+    let url = addressOf(item);
+    const method = item.method.toUpperCase();
+    const hasBody = method !== 'GET' && method !== 'HEAD' && Object.keys(item.body).length > 0;
+    let submission: Submission | undefined = { method, body: hasBody ? JSON.stringify(item.body) : undefined };
+    const own = { ...(hasBody && { 'content-type': 'application/json' }), ...Object.fromEntries(asText(item.header)) };
+    const run = this.#run(originOf(url), own);
+    for (let hops = 0; hops <= LIMITS.redirects; hops++) {
+      await this.#awaitTurn(url);
+      const exchange = new Exchange(this.#wire);
+      const fail = (error: unknown): never => {
+        throw new Error(errorFailure(error, url, exchange.timedOut ? TIMEOUT_MS : null).reason);
+      };
+      try {
+        const response = await exchange.send(url, run.headersFor(url, ''), submission).catch(fail);
+        if (response.ok) {
+          const body = await exchange.read(response, READ_BYTES).catch(fail);
+          return decodeBody(body, detectEncoding(body, response.headers.get('content-type')));
+        }
+        const target = isRedirect(response.status) ? redirectTarget(response, url) : null;
+        if (target === null) throw new Error(statusFailure(response).reason);
+        if (response.status < 307) submission = undefined;
+        url = target;
+      } finally {
+        exchange.close();
+      }
+    }
+    throw new Error(reason('redirect', `more than ${LIMITS.redirects} redirects, probably a loop`));
+  }
+}
