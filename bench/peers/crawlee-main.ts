@@ -16,6 +16,8 @@ const crawler = new CheerioCrawler(
     useSessionPool: false,
     persistCookiesPerSession: false,
     async requestHandler({ request, response, body, $, enqueueLinks }) {
+      // Crawlee hands over a 404 like any other page.
+      if (response.statusCode !== 200) return;
       const title = $('title').first().text();
       out.write(
         `${JSON.stringify({ url: request.loadedUrl, status: response.statusCode, bytes: body.length, title })}\n`,

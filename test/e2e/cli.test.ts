@@ -103,8 +103,8 @@ test('bad input gets one line that names it, and nothing is started or left', as
     [['crawl', '--resume', 'nothing'], '"nothing"'],
     [['serve', '--port', `${busy.port}`, '--data', 'folder.jsonl'], `port ${busy.port}: it is already in use`],
   ];
-  for (const [args, named] of cases) {
-    const { code, stdout, stderr } = await skein(args).ended;
+  for (const [run, named] of cases.map(([args, named]) => [skein(args), named])) {
+    const { code, stdout, stderr } = await run.ended;
     expect(stderr).toMatch(/^skein: .*\n$/);
     expect(stderr).toContain(named);
     expect([code > 0, stdout]).toEqual([true, '']);

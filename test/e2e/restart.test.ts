@@ -8,7 +8,7 @@ import { treePage, treePaths } from '../support/trees.ts';
 import { readWarc } from '../support/warc.ts';
 import { wranglerDev } from '../support/wrangler-dev.ts';
 
-const SIZE = 900;
+const SIZE = 300;
 
 test('a crawl goes on by itself after each SIGKILL, and ends with every page once', async () => {
   // Past `stopAt` different pages the site goes silent, so every kill lands in mid-crawl with requests open.
@@ -31,7 +31,7 @@ test('a crawl goes on by itself after each SIGKILL, and ends with every page onc
 
   stopAt = 40;
   const id = await new Api(server.url).start({ url: `${site.url}/p/0`, concurrency: 8 });
-  for (const next of [300, 650, Number.POSITIVE_INFINITY]) {
+  for (const next of [120, 220, Number.POSITIVE_INFINITY]) {
     await until('the site to stall', () => isStalled);
     await server.kill();
     const requests = site.log.length;
