@@ -1,4 +1,9 @@
 import type { CrawlView, PageRecord, TaskView } from '../crawl/views.ts';
+import type { Assignment } from '../group/assignments.ts';
+import type { TaskRecord } from '../group/records.ts';
+import type { Sizes } from '../group/roster.ts';
+import type { GroupEvent } from '../group/store.ts';
+import type { GroupView, MemberView } from '../group/views.ts';
 import { explain, PlainError } from './errors.ts';
 
 export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc.gz'] as const;
@@ -47,27 +52,32 @@ export class Client {
     this.#token = token;
   }
 
+  /** The headers that let a request in. */
+  get credentials(): Record<string, string> {
+    return this.#token ? { authorization: `Bearer ${this.#token}` } : {};
+  }
+
   /** Starts a crawl. A repeat with the same `idempotencyKey` gives the same crawl. */
   createCrawl(options: object, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<CrawlView> {
     const headers = idempotencyKey ? { 'idempotency-key': idempotencyKey } : undefined;
-    return this.#json('POST', '/api/crawls', { body: options, headers });
+    return this.request('POST', '/api/crawls', { body: options, headers });
   }
 
   /** With `waitMs`, the answer comes when the crawl ends or that time has passed. */
   getCrawl(id: string, { waitMs, signal }: { waitMs?: number; signal?: AbortSignal } = {}): Promise<CrawlView> {
-    return this.#json('GET', crawlPath(id), { query: { waitMs }, signal });
+    return this.request('GET', crawlPath(id), { query: { waitMs }, signal });
   }
 
   pauseCrawl(id: string): Promise<CrawlView> {
-    return this.#json('POST', `${crawlPath(id)}/pause`);
+    return this.request('POST', `${crawlPath(id)}/pause`);
   }
 
   resumeCrawl(id: string): Promise<CrawlView> {
-    return this.#json('POST', `${crawlPath(id)}/resume`);
+    return this.request('POST', `${crawlPath(id)}/resume`);
   }
 
   cancelCrawl(id: string): Promise<CrawlView> {
-    return this.#json('POST', `${crawlPath(id)}/cancel`);
+    return this.request('POST', `${crawlPath(id)}/cancel`);
   }
 
   async deleteCrawl(id: string): Promise<void> {
@@ -76,7 +86,7 @@ export class Client {
 
   /** Adds seeds to a crawl that has not ended. */
   async addSeeds(id: string, urls: (string | object)[]): Promise<void> {
-    await this.#json('POST', `${crawlPath(id)}/tasks`, { body: { urls } });
+    await this.request('POST', `${crawlPath(id)}/tasks`, { body: { urls } });
   }
 
   crawls(): AsyncGenerator<CrawlView> {
@@ -112,17 +122,60 @@ export class Client {
     }
   }
 
+  groups(): AsyncGenerator<GroupView> {
+    return this.#list('/api/groups', {});
+  }
+
+  getGroup(name: string): Promise<GroupView> {
+    return this.request('GET', groupPath(name));
+  }
+
+  createGroup(group: { name: string; runners: number; backups?: number; edge?: boolean }): Promise<GroupView> {
+    return this.request('POST', '/api/groups', { body: group });
+  }
+
+  resizeGroup(name: string, sizes: Partial<Sizes>): Promise<GroupView> {
+    return this.request('PATCH', groupPath(name), { body: sizes });
+  }
+
+  async deleteGroup(name: string): Promise<void> {
+    await this.#send('DELETE', groupPath(name), {});
+  }
+
+  /** Newest first. */
+  groupEvents(name: string): AsyncGenerator<GroupEvent> {
+    return this.#list(`${groupPath(name)}/events`, {});
+  }
+
+  getMember(group: string, member: string): Promise<MemberView> {
+    return this.request('GET', memberPath(group, member));
+  }
+
+  /** Declares a member dead, to rehearse a failure. */
+  stopMember(group: string, member: string): Promise<GroupView> {
+    return this.request('POST', `${memberPath(group, member)}/stop`);
+  }
+
+  getTask(group: string, member: string): Promise<TaskRecord> {
+    return this.request('GET', `${memberPath(group, member)}/task`);
+  }
+
+  assignTask(group: string, member: string, assignment: Assignment): Promise<TaskRecord> {
+    return this.request('POST', `${memberPath(group, member)}/task`, { body: assignment });
+  }
+
   async *#list<Item>(path: string, query: Query): AsyncGenerator<Item> {
     let cursor: string | undefined;
     do {
       const call = { query: { ...query, limit: LIST_LIMIT, cursor } };
-      const { items, next } = await this.#json<{ items: Item[]; next: string | null }>('GET', path, call);
+      const { items, next } = await this.request<{ items: Item[]; next: string | null }>('GET', path, call);
       yield* items;
       cursor = next ?? undefined;
     } while (cursor !== undefined);
   }
 
-  async #json<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
+  /** Calls any route that answers with JSON. */
+  async request<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
     const response = await this.#send(method, path, call);
     try {
       return (await response.json()) as Answer;
@@ -143,7 +196,7 @@ export class Client {
       response = await fetch(url, {
         method,
         headers: {
-          ...(this.#token && { authorization: `Bearer ${this.#token}` }),
+          ...this.credentials,
           ...(body !== undefined && { 'content-type': 'application/json' }),
           // On loopback, compression only takes time from the thread that crawls.
           ...(url.hostname === '127.0.0.1' && { 'accept-encoding': 'identity' }),
@@ -181,4 +234,12 @@ export class Client {
 
 function crawlPath(id: string): string {
   return `/api/crawls/${encodeURIComponent(id)}`;
+}
+
+function groupPath(name: string): string {
+  return `/api/groups/${encodeURIComponent(name)}`;
+}
+
+function memberPath(group: string, member: string): string {
+  return `${groupPath(group)}/members/${encodeURIComponent(member)}`;
 }
