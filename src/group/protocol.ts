@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { nameSchema } from '../crawl/options.ts';
 import type { Claimant, Offer } from '../crawl/protocol.ts';
 import type { Role } from './records.ts';
-import { incarnate, living, memberOf, paceSchema, type Roster, sizesSchema } from './roster.ts';
+import { incarnate, living, memberOf, paceSchema, type Roster, sizesSchema, standbyOf } from './roster.ts';
 
 export const DEFAULT_GROUP = 'default';
 /** How long a new group waits for all of its members before it elects among those that have come. */
@@ -46,6 +46,8 @@ export interface Standing {
   forming: { candidates: Candidate[]; runners: number; size: number } | null;
   /** Whether its Task has waiting items. */
   hasItems: boolean;
+  /** Whether it is the next to take over. */
+  isStandby: boolean;
 }
 
 /** Commands travel in replies, since objects that call each other back and forth run out of depth. */
@@ -61,13 +63,15 @@ export function isDead(role: Role): boolean {
 
 export function standingOf(roster: Roster, who: Claimant, hasItems: boolean): Standing {
   const { runners, backups, election, epoch } = roster;
+  const member = incarnate(roster, who);
   const wasBackup = memberOf(roster, who.member)?.role === 'dead-backup-runner';
   const candidates = living(roster).map(({ name, index }) => ({ name, index }));
   return {
-    role: incarnate(roster, who)?.role ?? (wasBackup ? 'dead-backup-runner' : 'dead-runner'),
+    role: member?.role ?? (wasBackup ? 'dead-backup-runner' : 'dead-runner'),
     epoch,
     forming: election && { candidates, runners, size: runners + backups },
     hasItems,
+    isStandby: member !== undefined && member === standbyOf(roster),
   };
 }
 

@@ -102,8 +102,8 @@ export class ServerCoordinator implements Coordinator {
   async beat(who: Claimant): Promise<Standing> {
     const orders = await this.#call({ call: 'beat', who, free: this.leases?.free() ?? 0 });
     this.leases?.obey(orders);
-    const { role, epoch, forming, hasItems } = orders;
-    return { role, epoch, forming, hasItems };
+    const { role, epoch, forming, hasItems, isStandby } = orders;
+    return { role, epoch, forming, hasItems, isStandby };
   }
 
   async rest(who: Claimant): Promise<void> {

@@ -1,0 +1,68 @@
+// A runner's work on the items of its Task.
+import { messageOf } from '../../errors.ts';
+import { clipped } from '../../group/assignments.ts';
+import type { ItemResult, TaskItem, TaskRecord } from '../../group/records.ts';
+import type { ItemContext } from './components.ts';
+import { NotImplementedError, TimeoutError } from './errors.ts';
+import { toMs } from './options.ts';
+import type { Seat } from './seat.ts';
+
+export interface Work {
+  crawl(item: TaskItem, context: ItemContext): unknown;
+  itemTimeout: number;
+}
+
+/** Gives up on `crawl` when the signal is aborted, whether or not `crawl` heeds it. */
+function unlessAborted(signal: AbortSignal, crawl: () => unknown): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+    Promise.resolve(crawl()).then(resolve, reject);
+  });
+}
+
+async function resultOf({ crawl }: Work, context: ItemContext): Promise<ItemResult> {
+  const { item, signal } = context;
+  const { task_id } = item;
+  try {
+    const data = await unlessAborted(signal, () => crawl(item, context));
+    const response = JSON.parse(JSON.stringify(data) ?? 'null');
+    return clipped({ task_id, state: 'done', status_code: 200, response, error_msg: null });
+  } catch (error) {
+    if (error instanceof NotImplementedError) throw error;
+    return clipped({ task_id, state: 'error', status_code: 500, response: null, error_msg: messageOf(error) });
+  }
+}
+
+async function doItem(seat: Seat, work: Work, task: TaskRecord, item: TaskItem): Promise<void> {
+  const stop = new AbortController();
+  const { cookie, authorization } = task;
+  const expire = (): void => stop.abort(new TimeoutError(`the item took longer than ${work.itemTimeout} s`));
+  const timer = work.itemTimeout === Infinity ? undefined : setTimeout(expire, toMs(work.itemTimeout));
+  let isOver = false;
+  let isLost = false;
+  const lose = (reason: unknown): void => {
+    if (isOver) return;
+    isLost = true;
+    stop.abort(reason);
+  };
+  seat.until(({ role }) => isOver || role !== 'runner').then(() => lose(new Error('no longer a runner')), lose);
+  const context = { item: structuredClone(item), signal: stop.signal, cookie, authorization };
+  const result = await resultOf(work, context).finally(() => {
+    isOver = true;
+    clearTimeout(timer);
+  });
+  if (!isLost) await seat.call((coordinator, who) => coordinator.finish(who, item, result));
+}
+
+/** Returns when the member is no longer a runner, and throws when its seat ends. */
+export async function runAsRunner(seat: Seat, work: Work, interval: number): Promise<void> {
+  while (seat.role === 'runner') {
+    // A standing from before the question may speak of items that are gone.
+    const { heard } = seat;
+    const task = await seat.call((coordinator, who) => coordinator.begin(who));
+    const item = task?.running_content[0];
+    if (task && item && seat.role === 'runner') await doItem(seat, work, task, item);
+    else await seat.until(({ role, hasItems }) => role !== 'runner' || (hasItems && seat.heard > heard), { interval });
+  }
+  seat.signal.throwIfAborted();
+}
