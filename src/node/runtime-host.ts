@@ -63,7 +63,7 @@ async function start({ port, dataDir, config, vars }: HostRequest): Promise<stri
     .startWorker({
       config,
       bindings: Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, { type: 'secret_text', value }])),
-      dev: { server: { hostname: HOSTNAME, port }, persist: dataDir, inspector: false, watch: false, logLevel: 'warn' },
+      dev: { server: { hostname: HOSTNAME, port }, persist: dataDir, inspector: false, watch: false },
     })
     .then((worker) => worker.url);
   const [{ origin }] = await Promise.all([listening, loaded]);

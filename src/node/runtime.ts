@@ -39,6 +39,8 @@ const WRANGLER_ENV = {
   // The explorer would show all stored data without asking for the token.
   X_LOCAL_EXPLORER: 'false',
   CLOUDFLARE_CF_FETCH_ENABLED: 'false',
+  // The API's `logLevel` lets a line through for each queue batch.
+  WRANGLER_LOG: 'warn',
   WRANGLER_SEND_METRICS: 'false',
   WRANGLER_SEND_ERROR_REPORTS: 'false',
   WRANGLER_WRITE_LOGS: 'false',
