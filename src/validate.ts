@@ -14,6 +14,18 @@ function isTypeMismatch(issues: readonly Issue[]): boolean {
   return issues.every((issue) => issue.code === 'invalid_type' && issue.path.length === 0);
 }
 
+/** Zod's own wording is for programmers. Messages that a schema sets pass through. */
+function plainMessage(issue: Issue): string {
+  if (issue.code === 'invalid_value' && issue.message.startsWith('Invalid option')) {
+    return `must be one of ${issue.values.join(', ')}`;
+  }
+  return issue.message
+    .replace(/^Too small: expected (?:number|int) to be >=/, 'must be at least ')
+    .replace(/^Too big: expected (?:number|int) to be <=/, 'must be at most ')
+    .replace(/^(Invalid input|Too small|Too big): /, '')
+    .replace(/^expected int, received number$/, 'must be a whole number');
+}
+
 function explain(issue: Issue, prefix: readonly PropertyKey[]): string[] {
   const path = [...prefix, ...issue.path];
   if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => `${pathText([...path, key])}: unknown option`);
@@ -23,7 +35,7 @@ function explain(issue: Issue, prefix: readonly PropertyKey[]): string[] {
     if (branch) return branch.flatMap((inner) => explain(inner, path));
   }
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => explain(inner, path));
-  const message = issue.message.replace(/^Invalid (input|option): /, '');
+  const message = plainMessage(issue);
   return [path.length > 0 ? `${pathText(path)}: ${message}` : message];
 }
 

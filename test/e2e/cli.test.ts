@@ -100,6 +100,8 @@ test('bad input gets one line that names it, and nothing is started or left', as
     [['crawl', url, '--out', 'missing/out.jsonl'], 'missing/out.jsonl'],
     [['crawl', url, '--out', 'folder.jsonl'], 'folder.jsonl'],
     [['crawl', url, '--out', 'out.txt'], 'out.txt'],
+    [['crawl', url, '--max-pages', '0'], '--max-pages: must be at least 1'],
+    [['crawl', url, '--scope', 'wide'], '--scope: must be one of path, host'],
     [['crawl', '--resume', 'nothing'], '"nothing"'],
     [['serve', '--port', `${busy.port}`, '--data', 'folder.jsonl'], `port ${busy.port}: it is already in use`],
   ];
@@ -178,6 +180,7 @@ test('skein serve takes crawls, keeps its folder to itself, and lets a local cra
 
   expect((await crawl(url, '--out', 'out.csv')).code).toBe(0);
   expect(lines('out.csv')).toHaveLength(3);
+  expect(server.stderr).toBe('');
   expect((await crawl(url, '--out', 'out.warc.gz')).code).toBe(0);
   expect(gunzipSync(readFileSync(join(cwd, 'out.warc.gz'))).toString()).toContain(`WARC-Target-URI: ${url}/a`);
 
