@@ -58,6 +58,11 @@ export function obey(life: Life, command: Command, now: number): Life | null {
   return { ...life, state: life.hasRules ? 'crawling' : 'starting', pausedAt: null, pausedMs };
 }
 
+/** The length of the pauses that are over, whether the crawl was resumed or ended in one. */
+export function pausedTime({ pausedMs, pausedAt, endedAt }: Life): number {
+  return pausedMs + (pausedAt === null || endedAt === null ? 0 : endedAt - pausedAt);
+}
+
 /** When a running crawl's time is up. */
 export function deadline(life: Life, maxDurationMs: number | undefined): number {
   return life.createdAt + life.pausedMs + (maxDurationMs ?? Infinity);

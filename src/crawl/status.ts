@@ -2,7 +2,7 @@
 
 import { hostKey } from '../content/url.ts';
 import type { CrawlEngine } from './engine.ts';
-import { isRunning } from './lifecycle.ts';
+import { isRunning, pausedTime } from './lifecycle.ts';
 import type { Settings } from './options.ts';
 import type { Wait } from './planner.ts';
 import { tallyKey } from './reasons.ts';
@@ -82,5 +82,6 @@ export function crawlView(engine: CrawlEngine): CrawlView {
     options: publicSettings(store.settings),
     createdAt: isoTime(life.createdAt),
     endedAt: life.endedAt === null ? null : isoTime(life.endedAt),
+    pausedMs: pausedTime(life),
   };
 }

@@ -25,6 +25,7 @@ export const crawlViewSchema = z
     options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
     createdAt: time,
     endedAt: time.nullable(),
+    pausedMs: z.int().describe('Time spent in pauses that are over.'),
   })
   .meta({ id: 'Crawl' });
 

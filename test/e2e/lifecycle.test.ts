@@ -55,7 +55,9 @@ describe.concurrent('the life of a crawl', () => {
     expect((await api.read(id)).state).toBe('paused');
     expect(requests).toBeLessThan(SIZE);
     await api.post(`/crawls/${id}/resume`);
-    expect((await api.outcome(id)).paths).toEqual(treePaths(SIZE));
+    const crawl = await api.outcome(id);
+    expect(crawl.paths).toEqual(treePaths(SIZE));
+    expect(crawl.pausedMs).toBeGreaterThan(1_400);
   });
 
   test('cancel leaves no task open, keeps what was stored, and is final', async () => {

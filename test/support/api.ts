@@ -6,6 +6,7 @@ export interface Crawl {
   reason: string | null;
   counts: Record<'new' | 'working' | 'done' | 'failed' | 'skipped', number>;
   pages: number;
+  pausedMs: number;
 }
 
 export interface Task {

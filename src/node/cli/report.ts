@@ -20,7 +20,7 @@ export function progressLine(crawl: CrawlView, elapsedMs: number, pagesPerSecond
 
 /** What an ended crawl stored, and why the rest is missing. */
 export function summaryLines(crawl: CrawlView): string[] {
-  const elapsedMs = crawl.endedAt ? Date.parse(crawl.endedAt) - Date.parse(crawl.createdAt) : 0;
+  const elapsedMs = crawl.endedAt ? Date.parse(crawl.endedAt) - Date.parse(crawl.createdAt) - crawl.pausedMs : 0;
   const lines = [`Crawled ${countOf(crawl.pages, 'page')} (${size(crawl.bytes)}) in ${duration(elapsedMs)}.`];
   if (crawl.state === 'done' && crawl.reason) lines.push(`Stopped early: ${crawl.reason}`);
   for (const state of ['failed', 'skipped'] as const) {
