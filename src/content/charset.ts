@@ -39,9 +39,9 @@ export function decodeText(bytes: Uint8Array, encoding: string): string {
   return bufferOf(bytes).toString('utf8');
 }
 
-const decoders = new Map<string, TextDecoder>();
+const decoders = new Map<string, InstanceType<typeof TextDecoder>>();
 
-function decoderFor(label: string): TextDecoder | null {
+function decoderFor(label: string): InstanceType<typeof TextDecoder> | null {
   try {
     const decoder = decoders.get(label) ?? new TextDecoder(label, { fatal: false, ignoreBOM: true });
     decoders.set(label, decoder);

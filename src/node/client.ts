@@ -81,7 +81,7 @@ export class Client {
   }
 
   async deleteCrawl(id: string): Promise<void> {
-    await this.#send('DELETE', crawlPath(id), {});
+    await this.send('DELETE', crawlPath(id));
   }
 
   /** Adds seeds to a crawl that has not ended. */
@@ -108,7 +108,7 @@ export class Client {
     { html, signal }: { html?: boolean; signal?: AbortSignal } = {},
   ): Promise<AsyncIterable<Uint8Array>> {
     const query = { include: html ? 'html' : undefined };
-    const response = await this.#send('GET', `${crawlPath(id)}/export.${format}`, { query, signal });
+    const response = await this.send('GET', `${crawlPath(id)}/export.${format}`, { query, signal });
     if (!response.body) throw this.#notSkein(response);
     return this.#download(response.body, signal);
   }
@@ -139,7 +139,7 @@ export class Client {
   }
 
   async deleteGroup(name: string): Promise<void> {
-    await this.#send('DELETE', groupPath(name), {});
+    await this.send('DELETE', groupPath(name));
   }
 
   /** Newest first. */
@@ -176,7 +176,7 @@ export class Client {
 
   /** Calls any route that answers with JSON. */
   async request<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
-    const response = await this.#send(method, path, call);
+    const response = await this.send(method, path, call);
     try {
       return (await response.json()) as Answer;
     } catch (error) {
@@ -185,24 +185,26 @@ export class Client {
     }
   }
 
-  async #send(method: string, path: string, { query = {}, body, headers, signal }: Call): Promise<Response> {
+  /** Calls any route. A body is sent as JSON unless it is bytes. */
+  async send(method: string, path: string, { query = {}, body, headers, signal }: Call = {}): Promise<Response> {
     const url = new URL(this.url + path);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
     // The limit is on the headers alone, since an export may stream for a long time.
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error('it did not answer in time')), ANSWER_TIMEOUT_MS);
+    const isJson = body !== undefined && !(body instanceof Uint8Array);
     let response: Response;
     try {
       response = await fetch(url, {
         method,
         headers: {
           ...this.credentials,
-          ...(body !== undefined && { 'content-type': 'application/json' }),
+          ...(isJson && { 'content-type': 'application/json' }),
           // On loopback, compression only takes time from the thread that crawls.
           ...(url.hostname === '127.0.0.1' && { 'accept-encoding': 'identity' }),
           ...headers,
         },
-        body: body === undefined ? undefined : JSON.stringify(body),
+        body: isJson ? JSON.stringify(body) : (body as Uint8Array | undefined),
         signal: AbortSignal.any([timeout.signal, ...(signal ? [signal] : [])]),
       });
     } catch (error) {

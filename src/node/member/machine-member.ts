@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { systemClock } from '../../clock.ts';
+import type { Claimant } from '../../crawl/protocol.ts';
+import type { Orders, Standing } from '../../group/protocol.ts';
+import type { TaskItem } from '../../group/records.ts';
+import { ByteBudget } from '../../runner/budget.ts';
+import { ItemFetcher } from '../../runner/item-fetcher.ts';
+import { Runner, type RunnerPorts } from '../../runner/runner.ts';
+import { ClusterCrawler } from '../library/cluster-crawler.ts';
+import { ServerCoordinator } from '../library/server-coordinator.ts';
+import { remoteSource, uploadPack } from './remote-source.ts';
+
+const BUDGET_BYTES = 100_000_000;
+/** A member that cannot hand its leases back in this time leaves without, and the group takes them. */
+const HAND_BACK_MS = 5000;
+const IDLE_MS = 60_000;
+
+export interface MemberOptions {
+  server: string;
+  group: string;
+  name: string;
+  /** They size a group that is new or has nobody left. */
+  runners?: number;
+  backups?: number;
+  onStanding(standing: Standing): void;
+}
+
+/** A name that ends in a number has that index, and the group picks one for any other. */
+function identityOf(name: string): { name: string; index: number | null } {
+  const digits = /[-_](\d{1,9})$/.exec(name)?.[1];
+  return { name, index: digits === undefined ? null : Number(digits) };
+}
+
+/** Skein's own crawler on this machine. It takes crawl leases, as well as the items of its Task. */
+export class MachineMember extends ClusterCrawler {
+  readonly #coordinator: ServerCoordinator;
+  readonly #wire: Pick<RunnerPorts, 'owner' | 'clock' | 'budget' | 'transport'>;
+  readonly #items: ItemFetcher;
+  readonly #report: (standing: Standing) => void;
+  #runner: Runner | undefined;
+
+  constructor({ server, group, name, runners, backups, onStanding }: MemberOptions) {
+    const coordinator = new ServerCoordinator({ server, group });
+    super({
+      coordinator,
+      group,
+      name,
+      attribute: identityOf,
+      runner: runners ?? 1,
+      backup: backups ?? 0,
+      setsSizes: runners !== undefined || backups !== undefined,
+      initial: false,
+      rejoin: true,
+    });
+    this.#coordinator = coordinator;
+    this.#report = onStanding;
+    this.#wire = {
+      owner: name,
+      clock: systemClock,
+      budget: new ByteBudget(BUDGET_BYTES, systemClock),
+      transport: (url, init) => fetch(url, { ...init, redirect: 'manual' }),
+    };
+    this.#items = new ItemFetcher(this.#wire);
+    coordinator.leases = { free: () => this.#runner?.free ?? 0, obey: (orders) => this.#obey(orders) };
+  }
+
+  override processingCrawlingTask(item: TaskItem): Promise<string> {
+    return this.#items.fetch(item);
+  }
+
+  protected override onSeat(who: Claimant): void {
+    const { client } = this.#coordinator;
+    this.#runner = new Runner(who, {
+      ...this.#wire,
+      newId: randomUUID,
+      source: (crawl) => remoteSource(client, crawl),
+      putPack: (crawl, lease, pack) => uploadPack(client, who, crawl, lease, pack),
+    });
+    void this.#beatWhenFreed(this.#runner);
+  }
+
+  protected override onStanding(standing: Standing): void {
+    this.#report(standing);
+  }
+
+  protected override async onSeatEnd(isLeaving: boolean): Promise<void> {
+    const runner = this.#runner;
+    if (!runner) return;
+    this.#runner = undefined;
+    runner.stop(isLeaving);
+    const endsAt = Date.now() + HAND_BACK_MS;
+    while (isLeaving && runner.isBusy && Date.now() < endsAt) await runner.freed.wait(50);
+    runner.stop(false);
+    runner.freed.ring();
+  }
+
+  #obey({ role, offer, waiting }: Orders): void {
+    const runner = this.#runner;
+    if (!runner) return;
+    runner.mayContinue = (crawl) => role === 'runner' && waiting.every((other) => other === crawl);
+    if (offer) void runner.take(offer);
+  }
+
+  /** Offers come in the answers to beats, so free connections are announced at once. */
+  async #beatWhenFreed(runner: Runner): Promise<void> {
+    while (this.#runner === runner) {
+      await runner.freed.wait(IDLE_MS);
+      this.beatNow();
+    }
+  }
+}

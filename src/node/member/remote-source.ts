@@ -1,0 +1,24 @@
+// A crawl's leases and packs, as a machine member reaches them: by plain HTTP.
+import type { Claimant, LeaseSource } from '../../crawl/protocol.ts';
+import type { Client } from '../client.ts';
+
+export function remoteSource(client: Client, crawl: string): LeaseSource {
+  const post = <Answer>(path: string, body: object): Promise<Answer> =>
+    client.request('POST', `/api/crawls/${crawl}/leases${path}`, { body });
+  return {
+    claim: (who, claim) => post('', { who, claim }),
+    renew: (who, lease, progress) => post('/renew', { who, lease, progress }),
+    addLinks: (who, found) => post('/links', { who, found }),
+    complete: (who, report) => post('/complete', { who, report }),
+  };
+}
+
+export async function uploadPack(
+  client: Client,
+  who: Claimant,
+  crawl: string,
+  lease: number,
+  pack: Uint8Array,
+): Promise<void> {
+  await client.send('PUT', `/api/crawls/${crawl}/leases/${lease}/pack`, { query: { ...who }, body: pack });
+}
