@@ -1,0 +1,56 @@
+import { GroupEngine } from '../../../src/group/engine.ts';
+import type { GroupPorts } from '../../../src/group/ports.ts';
+import type { Sizes } from '../../../src/group/roster.ts';
+import { Switchboard } from '../../../src/group/switchboard.ts';
+import { withRetries } from '../../../src/retry.ts';
+import { Disk } from '../fakes/disk.ts';
+import { FakeObject } from '../fakes/durable-object.ts';
+import type { Process } from '../fakes/process.ts';
+import type { World } from '../world.ts';
+
+export interface GroupService {
+  process: Process;
+  engine: GroupEngine;
+  switchboard: Switchboard;
+  alarm(): Promise<void>;
+}
+
+/** The real `GroupEngine` and `Switchboard`, wired as group-object.ts wires them. */
+export class GroupActor {
+  readonly disk = new Disk();
+  readonly object: FakeObject<GroupService>;
+  /** What the user last asked for. */
+  sizes: Sizes;
+
+  constructor(world: World, sizes: Sizes, edge: boolean) {
+    this.sizes = sizes;
+    this.object = new FakeObject('group', world.time, (process) => {
+      const call = (to, method, handle) => withRetries(() => world.network.call(process, to, method, handle), process);
+      const switchboard = new Switchboard({ current: () => engine, ensure: () => engine });
+      const ports: GroupPorts = {
+        sql: this.disk,
+        clock: process,
+        setAlarm: () => this.object.setAlarm(process.now()),
+        nudge: async ({ name, kind }) => {
+          if (kind === 'machine') return switchboard.nudge(name);
+          await call(world.edgeMember(name), 'wake', (member) => member.wake()).catch(() => {});
+        },
+        tell: (crawl, news) =>
+          call(world.crawl(crawl).object, 'hear', ({ engine }) => {
+            engine.hear(news);
+            return true;
+          }),
+      };
+      const engine = GroupEngine.open(ports) ?? GroupEngine.create(ports, sizes, edge);
+      return { process, engine, switchboard, alarm: () => engine.vigil.onAlarm() };
+    });
+  }
+
+  resize(sizes: Sizes): void {
+    const { process, service } = this.object.reach();
+    process.run(() => {
+      this.sizes = sizes;
+      service.engine.apply({ type: 'resize', sizes });
+    });
+  }
+}
