@@ -5,16 +5,25 @@ import type { Claimant } from '../../../crawl/protocol.ts';
 import { pendingItems } from '../../../group/assignments.ts';
 import { step } from '../../../group/membership.ts';
 import { type Application, isDead } from '../../../group/protocol.ts';
-import { blankTask, rhythmTime } from '../../../group/records.ts';
+import { blankTask, type HeartbeatRecord, rhythmTime } from '../../../group/records.ts';
 import { isLiving, living, type Member, memberOf, newRoster, type Pace } from '../../../group/roster.ts';
 import { CoordinatorError } from '../coordinator.ts';
 import { transact } from './draft.ts';
 import { GroupDraft, stopped } from './group-draft.ts';
 import type { Session } from './session.ts';
-import { nullIfInvalid, type Znodes } from './znodes.ts';
+import { nullIfInvalid, type Slot, type Znodes } from './znodes.ts';
 
 const LISTEN_MS = 100;
 const SILENT = 'was silent when another member came';
+
+/** The write that records a member's end is no sign of life. */
+function isFinal(slot: Slot<HeartbeatRecord>, data: Buffer): boolean {
+  try {
+    return ['Asystole', 'Apparent Death'].includes(slot.decode(data).healthy_state);
+  } catch (error) {
+    return nullIfInvalid(error) ?? false;
+  }
+}
 
 export class Admission {
   readonly #session: Session;
@@ -29,15 +38,15 @@ export class Admission {
     this.#application = application;
   }
 
-  /** Whether the Heartbeat changes within the time that would make its member dead. */
+  /** Whether the member beats within the time that would make it dead. */
   async #listen(name: string, { lateMs, checkMs, deadAfter }: Pace): Promise<boolean> {
-    const version = async (): Promise<number | undefined> =>
-      (await this.#session.get(this.#znodes.heartbeat(name).path))?.version;
-    const first = await version();
+    const slot = this.#znodes.heartbeat(name);
+    const first = await this.#session.get(slot.path);
     // Only the pauses count, so a slow ZooKeeper does not shorten the wait.
     for (let waitedMs = 0; waitedMs < lateMs + (deadAfter - 1) * checkMs; waitedMs += LISTEN_MS) {
       await sleep(LISTEN_MS);
-      if ((await version()) !== first) return true;
+      const latest = await this.#session.get(slot.path);
+      if (latest && latest.version !== first?.version) return !isFinal(slot, latest.data);
     }
     return false;
   }
