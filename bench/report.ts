@@ -1,11 +1,11 @@
 import type { Measurement } from './measure.ts';
-import type { Crawler, Scenario } from './types.ts';
+import type { Crawler, Finding, Scenario } from './types.ts';
 
 export const METHOD = `Crawl:   from the first request that the site saw to the last write of the output.
 Command: from start to exit, so with start-up and shutdown. Every run starts a new process with no saved state.
 Memory:  the peak of the summed resident memory of the whole process tree, sampled ten times a second.`;
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
@@ -16,7 +16,7 @@ export function medianOf(runs: Measurement[]): Measurement {
   return { pages: of('pages'), crawlMs: of('crawlMs'), commandMs: of('commandMs'), peakBytes: of('peakBytes') };
 }
 
-function table(rows: string[][]): string[] {
+export function table(rows: string[][]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number): string => cell[column === 0 ? 'padEnd' : 'padStart'](width(column));
   return rows.map((row) => row.map(pad).join('   '));
@@ -27,7 +27,7 @@ export interface Result extends Measurement {
   target?: number;
 }
 
-export function report(scenario: Scenario, ours: Result, peers: Result[]): { text: string; isOnTarget: boolean } {
+export function report(scenario: Scenario, ours: Result, peers: Result[]): Finding {
   const figures = ({ crawler, pages, crawlMs, commandMs, peakBytes }: Result): string[] => [
     crawler.name,
     String(pages),

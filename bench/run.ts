@@ -1,56 +1,33 @@
-// npm run bench -- [SCENARIO...] [--runs N]
-import { mkdtemp, rm } from 'node:fs/promises';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+// npm run bench -- [NAME...] [--runs N]
+import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { type Measurement, measure } from './measure.ts';
-import { METHOD, medianOf, type Result, report } from './report.ts';
+import { race } from './race.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
-import { skein } from './skein.ts';
-import type { Scenario } from './types.ts';
+import { takeover } from './scenarios/takeover.ts';
+import type { Benchmark } from './types.ts';
 
-const SCENARIOS = [pythonDocs];
+const BENCHMARKS: Benchmark[] = [race(pythonDocs), takeover];
 
-function readArguments(): { scenarios: Scenario[]; runs: number } {
+function readArguments(): { benchmarks: Benchmark[]; runs: number } {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string' } } });
   const runs = Number(values.runs ?? 3);
   if (!Number.isInteger(runs) || runs < 1) throw new Error(`--runs takes a whole number from 1, not "${values.runs}"`);
   const picked = positionals.flatMap((word) => {
-    const matches = SCENARIOS.filter(({ name }) => name.includes(word));
+    const matches = BENCHMARKS.filter(({ name }) => name.includes(word));
     if (matches.length > 0) return matches;
-    throw new Error(`No scenario matches "${word}". There are: ${SCENARIOS.map(({ name }) => name).join(', ')}`);
+    throw new Error(`No benchmark matches "${word}". There are: ${BENCHMARKS.map(({ name }) => name).join(', ')}`);
   });
-  return { scenarios: picked.length > 0 ? [...new Set(picked)] : SCENARIOS, runs };
-}
-
-async function run(scenario: Scenario, runs: number, workDir: string): Promise<Result[]> {
-  const entries = [{ crawler: skein }, ...scenario.peers].map((entry) => ({ ...entry, taken: [] as Measurement[] }));
-  for (const { crawler } of entries) crawler.prepare?.();
-  const site = await scenario.serve(workDir);
-  try {
-    // They take turns, so that a busy spell on the machine does not fall on one of them.
-    for (let round = 1; round <= runs; round++) {
-      for (const { crawler, taken } of entries) {
-        console.error(`${scenario.name}: ${crawler.name}, run ${round} of ${runs}`);
-        taken.push(await measure(crawler, scenario, site, workDir));
-      }
-    }
-  } finally {
-    await site.stop();
-  }
-  return entries.map(({ taken, ...entry }) => ({ ...entry, ...medianOf(taken) }));
+  return { benchmarks: picked.length > 0 ? [...new Set(picked)] : BENCHMARKS, runs };
 }
 
 async function main(): Promise<void> {
-  const { scenarios, runs } = readArguments();
-  for (const scenario of scenarios) {
-    const workDir = await mkdtemp(join(tmpdir(), 'skein-bench-'));
-    const [ours, ...peers] = await run(scenario, runs, workDir).finally(() => rm(workDir, { recursive: true }));
-    const { text, isOnTarget } = report(scenario, ours as Result, peers);
+  const { benchmarks, runs } = readArguments();
+  for (const benchmark of benchmarks) {
+    const { text, isOnTarget } = await benchmark.run(runs);
     console.log(`\n${text}\n`);
     if (!isOnTarget) process.exitCode = 1;
   }
-  console.log(METHOD);
+  for (const method of new Set(benchmarks.map(({ method }) => method))) console.log(method);
   const machine = `${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}`;
   console.log(`${runs === 1 ? 'One run' : `Medians of ${runs} runs`} on ${machine}.`);
 }

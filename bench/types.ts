@@ -34,3 +34,16 @@ export interface Scenario {
   peers: { crawler: Crawler; target?: number }[];
   serve(workDir: string): Promise<Site>;
 }
+
+export interface Finding {
+  text: string;
+  isOnTarget: boolean;
+}
+
+export interface Benchmark {
+  /** The word that picks it on the command line. */
+  name: string;
+  /** How its figures are taken. Printed once, at the end. */
+  method: string;
+  run(runs: number): Promise<Finding>;
+}

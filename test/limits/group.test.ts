@@ -34,7 +34,11 @@ test('a heartbeat writes no row', async ({ onTestFinished }) => {
   const [member] = startGroup(worker.url, 'beating', 1, 0);
   onTestFinished(() => member.signal('SIGKILL'));
   const beatAt = ({ members }) => members[0].heartbeat.heart_rhythm_time;
-  const first = await groupWhen(worker.api, 'beating', ({ members }) => members[0]?.heartbeat.healthy_state === 'Healthy');
+  const first = await groupWhen(
+    worker.api,
+    'beating',
+    ({ members }) => members[0]?.heartbeat.healthy_state === 'Healthy',
+  );
   const second = await groupWhen(worker.api, 'beating', (group) => beatAt(group) > beatAt(first));
   await worker.reset();
   await sleep(WATCHED_MS);
