@@ -38,6 +38,13 @@ export function pendingItems({ running_content, running_status, in_progressing_i
   return running_status === 'processing' && cursor > 0 ? running_content.slice(cursor) : running_content;
 }
 
+/** The cursor moves to the first item, so that a stale one cannot match a newcomer and hide those before it. */
+function extended(task: TaskRecord, added: readonly TaskItem[]): TaskRecord {
+  const next = { ...task, running_content: [...pendingItems(task), ...added] };
+  if (task.running_status !== 'processing') return next;
+  return { ...next, in_progressing_id: String(next.running_content[0]?.task_id ?? -1) };
+}
+
 /** Adds items behind those that are waiting. One with no `task_id` gets the next free one. */
 export function assigned(task: TaskRecord, assignment: Assignment): TaskRecord {
   const known = [...task.running_content, ...task.result_detail, ...assignment.running_content];
@@ -48,7 +55,7 @@ export function assigned(task: TaskRecord, assignment: Assignment): TaskRecord {
     },
   );
   const { cookie = task.cookie, authorization = task.authorization } = assignment;
-  const next = { ...task, running_content: [...pendingItems(task), ...items], cookie, authorization };
+  const next = { ...extended(task, items), cookie, authorization };
   if (workBytes(next) > MAX_WORK_BYTES) {
     throw new InputError(`running_content: a Task holds at most ${MAX_WORK_BYTES} bytes of waiting work`);
   }
@@ -62,6 +69,11 @@ export function begun(task: TaskRecord): TaskRecord {
   return { ...task, running_content: items, in_progressing_id: String(items[0].task_id), running_status: 'processing' };
 }
 
+/** Ends between characters. */
+function startOf(text: string, maxBytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(maxBytes)).read);
+}
+
 /** A response that is too large is kept as the start of its text. */
 export function clipped(result: ItemResult): ItemResult {
   const { response = null } = result;
@@ -69,7 +81,7 @@ export function clipped(result: ItemResult): ItemResult {
   const isSmall = bytesOf(response) <= MAX_RESPONSE_BYTES;
   return {
     ...result,
-    response: isSmall ? response : Buffer.from(text).toString('utf8', 0, MAX_RESPONSE_BYTES),
+    response: isSmall ? response : startOf(text, MAX_RESPONSE_BYTES),
     error_msg: result.error_msg?.slice(0, MAX_ERROR_LENGTH) ?? null,
   };
 }
@@ -106,7 +118,7 @@ function inherited(own: TaskRecord, from: TaskRecord, items: TaskItem[], isSoleH
   const isUnused = own.running_status === 'nothing' && waiting.length === 0;
   if (isSoleHeir && isUnused && from.running_status === 'processing') return { ...from, running_content: items };
   const { cookie, authorization } = waiting.length === 0 ? from : own;
-  return { ...own, cookie, authorization, running_content: [...waiting, ...items] };
+  return { ...extended(own, items), cookie, authorization };
 }
 
 /**

@@ -13,7 +13,7 @@ import {
   type Sizes,
 } from './roster.ts';
 import { type Change, type Departure, Seating } from './seating.ts';
-import { checked, newWatch, nextCheckAt, OUTAGE_GRACE_MS, type Watch } from './watch.ts';
+import { checked, newWatch, nextCheckAt, OUTAGE_GRACE_MS, type Watch, wasHeldUp } from './watch.ts';
 
 /** A member whose connection merely broke is back within this time. */
 const RECONNECT_MS = 400;
@@ -178,7 +178,8 @@ function check(before: Membership, now: number): Step {
   for (const { name, pace } of before.roster.members) {
     const watch = watches.get(name);
     if (!watch) continue;
-    const next = checked(watch, pace, now);
+    const link = wasHeldUp(hangUpAt(watch, before.roster), pace, now) ? { closedAt: now } : watch.link;
+    const next = checked({ ...watch, link }, pace, now);
     watches.set(name, next);
     if (hangUpAt(next, before.roster) <= now) deaths.set(name, 'lost its connection');
     else if (next.late >= pace.deadAfter) deaths.set(name, `was late at ${next.late} checks`);

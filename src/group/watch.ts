@@ -26,12 +26,16 @@ export function nextCheckAt(watch: Watch, pace: Pace): number {
   return watch.late > 0 ? watch.checkAt : Math.max(watch.checkAt, watch.heardAt + pace.lateMs);
 }
 
+/** Such a check judges nobody: beats and reconnections may be waiting behind whatever held the observer up. */
+export function wasHeldUp(dueAt: number, pace: Pace, now: number): boolean {
+  return now - dueAt > Math.max(pace.checkMs, TOLERATED_DELAY_MS);
+}
+
 export function checked(watch: Watch, pace: Pace, now: number): Watch {
   const dueAt = nextCheckAt(watch, pace);
   if (now < dueAt) return watch;
   const next = { ...watch, checkAt: now + pace.checkMs };
-  // Beats may be waiting behind whatever held the observer up.
-  if (now - dueAt > Math.max(pace.checkMs, TOLERATED_DELAY_MS)) return next;
+  if (wasHeldUp(dueAt, pace, now)) return next;
   if (now - watch.heardAt >= pace.lateMs) return { ...next, late: watch.late + 1, good: 0 };
   return watch.good + 1 >= pace.forgivenAfter ? { ...next, late: 0, good: 0 } : { ...next, good: watch.good + 1 };
 }

@@ -1,0 +1,51 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { DEFAULT_PACE } from '../../src/group/roster.ts';
+import { checked, newWatch, nextCheckAt } from '../../src/group/watch.ts';
+
+/** One punctual check for each letter: `L` with no beat before it, `g` with one. */
+function after(checks) {
+  let watch = newWatch(1, 0, 'open');
+  for (const letter of checks) {
+    const now = letter === 'L' ? Math.max(nextCheckAt(watch, DEFAULT_PACE), watch.heardAt + 2000) : watch.checkAt;
+    watch = checked({ ...watch, checkAt: now, heardAt: letter === 'g' ? now : watch.heardAt }, DEFAULT_PACE, now);
+  }
+  return watch;
+}
+
+test('the defaults are a beat every 0.5 s, late after 2 s, dead after 3 late checks, forgiven after 10 good ones', () => {
+  expect(DEFAULT_PACE).toEqual({ beatMs: 500, lateMs: 2000, checkMs: 500, deadAfter: 3, forgivenAfter: 10 });
+});
+
+test.for([
+  ['LL', 2],
+  ['LgLgL', 3],
+  [`LL${'g'.repeat(9)}`, 2],
+  [`LL${'g'.repeat(10)}`, 0],
+  [`L${'g'.repeat(9)}L${'g'.repeat(9)}`, 2],
+])('the checks %s leave %i counted late', ([checks, late]) => {
+  expect(after(checks).late).toBe(late);
+});
+
+test.for([
+  [1999, 0],
+  [2000, 1],
+  [2500, 1],
+  [2501, 0],
+])('a first check after %i ms of silence counts %i', ([now, late]) => {
+  expect(checked(newWatch(1, 0, 'open'), DEFAULT_PACE, now).late).toBe(late);
+});
+
+test('checks that come early or are repeated count no faster than the pace', () => {
+  const property = fc.property(fc.array(fc.nat(600), { minLength: 10, maxLength: 60 }), (gaps) => {
+    let watch = newWatch(1, 0, 'open');
+    let now = 0;
+    for (const gap of gaps) {
+      now += gap;
+      watch = checked(watch, DEFAULT_PACE, now);
+      expect(watch.late).toBeLessThanOrEqual(Math.max(0, Math.floor((now - 1500) / 500)));
+      expect(nextCheckAt(watch, DEFAULT_PACE)).toBeGreaterThan(now);
+    }
+  });
+  return fc.assert(property, { seed: 3 });
+});
