@@ -9,22 +9,25 @@ const SUMMONS_MS = 1000;
 /** Brings offers and runners together, so that leases fill the fewest runners that can do the work. */
 export class Desk {
   readonly inbox = new Inbox();
-  readonly #full = new Set<string>();
+  /** The incarnation of each runner that has no room. A later one starts empty, and asleep until it is called. */
+  readonly #full = new Map<string, number>();
   readonly #summonedAt = new Map<string, number>();
 
   /** The runners to call for the waiting offers. */
   summon(runners: readonly Member[], now: number): Member[] {
-    const able = runners.filter(({ name }) => !this.#full.has(name)).slice(0, this.inbox.size);
+    const able = runners
+      .filter(({ name, incarnation }) => this.#full.get(name) !== incarnation)
+      .slice(0, this.inbox.size);
     const due = able.filter(({ name }) => now - (this.#summonedAt.get(name) ?? -Infinity) > SUMMONS_MS);
     for (const { name } of due) this.#summonedAt.set(name, now);
     return due;
   }
 
   /** Hears a runner's beat, and gives it an offer if it has room. */
-  serve({ member, free }: Beat): Offer | null {
+  serve({ member, incarnation, free }: Beat): Offer | null {
     const offer = free > 0 ? this.inbox.take() : null;
     this.forget(member);
-    if (offer || free === 0) this.#full.add(member);
+    if (offer || free === 0) this.#full.set(member, incarnation);
     return offer;
   }
 
