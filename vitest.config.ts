@@ -22,6 +22,14 @@ export default defineConfig({
           ...patience,
         },
       },
+      {
+        test: {
+          name: 'cluster',
+          include: ['test/cluster/**/*.test.ts'],
+          globalSetup: ['test/support/shared-server.ts', 'test/cluster/setup.ts'],
+          ...patience,
+        },
+      },
       { test: { name: 'limits', include: ['test/limits/**/*.test.ts'], ...patience } },
     ],
   },

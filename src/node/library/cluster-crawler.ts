@@ -91,7 +91,7 @@ export class ClusterCrawler {
   }
 
   set ensureRegister(isEnsured: boolean) {
-    this.#settings.ensureInitial = isEnsured;
+    this.#settings.ensureInitial = parseValue(crawlerOptionsSchema.shape.ensureInitial, isEnsured);
   }
 
   /** A number of attempts. */

@@ -60,6 +60,6 @@ export interface Coordinator extends GroupRecords {
   /** False, with nothing recorded, unless `who` is still a runner. */
   finish(who: Claimant, item: TaskItem, result: ItemResult): Promise<boolean>;
   leave(who: Claimant): Promise<void>;
-  /** Ends the connection, which the group takes for a crash unless the member has left. */
+  /** Ends the connection, which the group takes for a crash unless the member has left. A later call opens another. */
   close(): Promise<void>;
 }

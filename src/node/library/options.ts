@@ -37,8 +37,14 @@ function unlessZero(fallback: number): z.ZodType<number, number | string> {
   return seconds.transform((value): number | string => value || fallback).pipe(period);
 }
 
-function plugin<Type>(type: 'function' | 'object'): z.ZodType<Type, Type> {
-  return z.custom<Type>((value) => typeof value === type && value !== null, `expected ${type}`);
+function callable<Type>(): z.ZodType<Type, Type> {
+  return z.custom<Type>((value) => typeof value === 'function', 'expected a function');
+}
+
+function objectWith<Type>(...methods: (keyof Type & string)[]): z.ZodType<Type, Type> {
+  const fits = (value: unknown): boolean =>
+    typeof value === 'object' && value !== null && methods.every((name) => typeof (value as Type)[name] === 'function');
+  return z.custom<Type>(fits, `expected an object${methods.length > 0 ? ` with ${methods.join(' and ')}` : ''}`);
 }
 
 export const attemptsSchema = z.int().min(1);
@@ -68,11 +74,11 @@ export const crawlerOptionsSchema = z
     server: z.url({ protocol: /^https?$/, error: 'expected a URL such as http://127.0.0.1:8787' }).optional(),
     token: z.string().optional(),
     zkHosts: z.string().min(1).optional(),
-    zkConverter: plugin<RecordConverter>('object').optional(),
-    coordinator: plugin<Coordinator>('object').optional(),
-    attribute: plugin<CrawlerAttribute>('function').default(() => serialAttribute),
-    electionStrategy: plugin<ElectionStrategy>('function').default(() => smallerElection),
-    factory: plugin<CrawlComponents>('object').optional(),
+    zkConverter: objectWith<RecordConverter>('serialize', 'deserialize').optional(),
+    coordinator: objectWith<Coordinator>('join', 'beat').optional(),
+    attribute: callable<CrawlerAttribute>().default(() => serialAttribute),
+    electionStrategy: callable<ElectionStrategy>().default(() => smallerElection),
+    factory: objectWith<CrawlComponents>().optional(),
   })
   .refine((options) => options.heartbeatUpdate < options.heartbeatUpdateTimeout, {
     path: ['heartbeatUpdateTimeout'],

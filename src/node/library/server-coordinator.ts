@@ -1,4 +1,5 @@
 import type { Claimant } from '../../crawl/protocol.ts';
+import { InputError } from '../../errors.ts';
 import { type Assignment, clipped } from '../../group/assignments.ts';
 import type { Call, Results } from '../../group/calls.ts';
 import type { Application, Orders, Standing } from '../../group/protocol.ts';
@@ -29,6 +30,7 @@ export interface ServerCoordinatorOptions {
 
 function toFault(error: unknown): unknown {
   if (!(error instanceof ApiError)) return error;
+  if (error.status === 400) return new InputError(error.message);
   return new CoordinatorError(error.status === 0 || error.status >= 500 ? 'unreachable' : 'refused', error.message);
 }
 

@@ -1,6 +1,7 @@
 // Keeps a session with any one of the servers, and tells a short outage from a loss.
-import { InputError, messageOf } from '../../../errors.ts';
+import { messageOf } from '../../../errors.ts';
 import { CoordinatorError } from '../coordinator.ts';
+import { ValueError } from '../errors.ts';
 import { Session, SessionEnded } from './session.ts';
 
 const HOST = /^[\w.-]+(?::(\d{1,5}))?$/;
@@ -10,7 +11,7 @@ function hostsOf(list: string): string[] {
   for (const host of hosts) {
     const match = HOST.exec(host);
     const port = Number(match?.[1] ?? 2181);
-    if (!match || port < 1 || port > 65_535) throw new InputError(`zkHosts: "${host}" is not HOST or HOST:PORT`);
+    if (!match || port < 1 || port > 65_535) throw new ValueError(`zkHosts: "${host}" is not HOST or HOST:PORT`);
   }
   return hosts;
 }

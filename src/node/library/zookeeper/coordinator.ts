@@ -50,8 +50,9 @@ export class ZookeeperCoordinator implements Coordinator {
   onChange: () => void = () => {};
   readonly #group: string;
   readonly #znodes: Znodes;
-  readonly #connection: Connection;
+  readonly #newConnection: () => Connection;
   readonly #onWarning: (message: string) => void;
+  #connection: Connection;
   #observer: Observer | null = null;
   #lastWarning = '';
 
@@ -60,7 +61,8 @@ export class ZookeeperCoordinator implements Coordinator {
     if (!(lostAfterMs >= 0)) throw new InputError('lostAfterMs: expected a number of at least 0');
     this.#group = validated(nameSchema, `the group's name "${group}"`, () => group);
     this.#znodes = new Znodes(converter);
-    this.#connection = new Connection(zkHosts, lostAfterMs);
+    this.#newConnection = (): Connection => new Connection(zkHosts, lostAfterMs);
+    this.#connection = this.#newConnection();
     this.#onWarning = options.onWarning ?? ((message: string): void => process.emitWarning(message, 'Skein'));
   }
 
@@ -221,6 +223,8 @@ export class ZookeeperCoordinator implements Coordinator {
 
   async close(): Promise<void> {
     this.#observer?.stop();
+    this.#observer = null;
     this.#connection.close();
+    this.#connection = this.#newConnection();
   }
 }
