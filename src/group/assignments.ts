@@ -114,16 +114,20 @@ export function finished(task: TaskRecord, item: Pick<TaskItem, 'task_id' | 'url
 
 /** A member that has had no work goes on where the other stopped, results and all. */
 function inherited(own: TaskRecord, from: TaskRecord, items: TaskItem[], isSoleHeir: boolean): TaskRecord {
-  const waiting = pendingItems(own);
-  const isUnused = own.running_status === 'nothing' && waiting.length === 0;
+  const isUnused = own.running_status === 'nothing' && pendingItems(own).length === 0;
   if (isSoleHeir && isUnused && from.running_status === 'processing') return { ...from, running_content: items };
-  const { cookie, authorization } = waiting.length === 0 ? from : own;
-  return { ...extended(own, items), cookie, authorization };
+  return { ...extended(own, items), cookie: from.cookie, authorization: from.authorization };
+}
+
+/** A Task has one set of credentials, and no item may be sent with another's. */
+function canMix(own: TaskRecord, from: TaskRecord): boolean {
+  const credentials = ({ cookie, authorization }: TaskRecord): string => JSON.stringify([cookie, authorization]);
+  return pendingItems(own).length === 0 || credentials(own) === credentials(from);
 }
 
 /**
  * Moves waiting work from members that cannot do it to the heir, or shares it among the runners.
- * Returns the Tasks that changed. What finds no runner, or no room, stays for a later call.
+ * Returns the Tasks that changed. What finds no runner, no room or other credentials in use stays for a later call.
  */
 export function handOver(
   roster: Roster,
@@ -141,9 +145,10 @@ export function handOver(
     let left = items;
     for (const [turn, heir] of heirs.entries()) {
       const share = items.filter((_, position) => position % heirs.length === turn);
-      const next = inherited(changed.get(heir) ?? tasks.get(heir) ?? blankTask(), task, share, heirs.length === 1);
-      if (share.length === 0 || (workBytes(next) > MAX_WORK_BYTES && next.running_content.length > share.length))
-        continue;
+      const own = changed.get(heir) ?? tasks.get(heir) ?? blankTask();
+      if (share.length === 0 || !canMix(own, task)) continue;
+      const next = inherited(own, task, share, heirs.length === 1);
+      if (workBytes(next) > MAX_WORK_BYTES && next.running_content.length > share.length) continue;
       changed.set(heir, next);
       const moved = new Set(share);
       left = left.filter((item) => !moved.has(item));

@@ -89,10 +89,10 @@ test.each([
   expect([invocation.cwd, invocation.spell('crawl')]).toEqual([cwd, spelling]);
 });
 
-test('text cannot command the terminal or the shell', () => {
+test('text cannot command the terminal or the shell', async () => {
   expect(printable('é\x1b[2J\x9b\r\u202e')).toBe('é\\u001b[2J\\u009b\\u000d\\u202e');
   const isInert = (text) => !/\p{Cc}/u.test(printable(text));
-  fc.assert(fc.property(fc.string({ unit: 'binary-ascii' }), isInert), { seed: 1 });
+  await fc.assert(fc.property(fc.string({ unit: 'binary-ascii' }), isInert), { seed: 1 });
   expect(shellWord("it's $HOME")).toBe(`'it'\\''s $HOME'`);
 });
 

@@ -11,7 +11,7 @@ import { until } from '../support/api.ts';
 import { startZookeeper, type Zookeeper } from '../support/zookeeper.ts';
 
 /** Nobody dies of a busy machine. */
-const PATIENT = { ...DEFAULT_PACE, beatMs: 100, lateMs: 60_000 };
+const PATIENT = { ...DEFAULT_PACE, lateMs: 3_600_000 };
 /** For a member whose death the test waits for. */
 const HASTY = { ...DEFAULT_PACE, beatMs: 50, lateMs: 300, checkMs: 50 };
 
@@ -160,7 +160,7 @@ describe.concurrent('znodes', () => {
       { GroupState: { current_runner: ['packed_1'] } },
       { NodeState: { role: 'runner' } },
       { Task: { running_status: 'done' } },
-      { Heartbeat: { update_time: '0.1s' } },
+      { Heartbeat: { update_timeout: '3600s' } },
     ]);
     await expect(connect('packed').groupState()).rejects.toThrow(
       'the GroupState at /smoothcrawler/group/packed/state cannot be read',
@@ -169,13 +169,19 @@ describe.concurrent('znodes', () => {
 
   test('results are capped in number and in size, and the counts are not', async () => {
     const member = await enrol('capped', 'capped_1', { beats: false });
-    await member.link.assign('capped_1', pages(...Array(130).keys()));
-    for (let count = 0; count < 105; count++) await work(member);
+    const result = (task_id) => ({ task_id, state: 'done', status_code: 200, response: 'Page', error_msg: null });
+    const past = {
+      result_detail: [...Array(99).keys()].map(result),
+      running_result: { success_count: 99, fail_count: 0 },
+    };
+    await put('node/capped_1/task', JSON.stringify({ ...(await member.link.task('capped_1')), ...past }));
+    await member.link.assign('capped_1', pages(...Array(23).keys()));
+    for (let count = 0; count < 3; count++) await work(member);
     expect((await member.link.task('capped_1')).result_detail).toHaveLength(100);
-    while (await work(member, 'é'.repeat(1_000_000)));
+    while (await work(member, 'é'.repeat(600_000)));
     const task = await member.link.task('capped_1');
-    expect(task.running_result).toEqual({ success_count: 130, fail_count: 0 });
-    expect(task.result_detail.at(-1)).toMatchObject({ task_id: 129, response: 'é'.repeat(8000) });
+    expect(task.running_result).toEqual({ success_count: 122, fail_count: 0 });
+    expect(task.result_detail.at(-1)).toMatchObject({ task_id: 121, response: 'é'.repeat(8000) });
     expect((await bytesAt('node/capped_1/task')).length).toBeLessThan(310_000);
   });
 

@@ -147,6 +147,16 @@ describe('handing over', () => {
     expect([one, two].map(urlsOf)).toEqual([['own', 'a', 'c'], ['b']]);
   });
 
+  test('it waits for a runner that is at work with other credentials', () => {
+    const dead = { ...taskOf('a'), authorization: { user: 'first' } };
+    const busy = { ...taskOf('own'), authorization: { user: 'second' } };
+    expect(moved({ dead, two: busy }, 'two')).toEqual({});
+    expect(moved({ dead, two: doOne(busy) }, 'two').two).toMatchObject({
+      running_content: [item(0, 'a')],
+      authorization: { user: 'first' },
+    });
+  });
+
   test('it stays while there is no runner, or no room', () => {
     expect(moved({ dead: taskOf('a') }, null, rosterOf({ dead: 'dead-runner' }))).toEqual({});
     const large = taskOf('x'.repeat(300_000));

@@ -28,17 +28,17 @@ test('ends on a pattern that would stall a backtracking matcher', () => {
   expect(globMatcher([`/${'*a**a'.repeat(30)}b`])(`/${'a'.repeat(8000)}`)).toBe(false);
 });
 
-test('agrees with a regular expression on small paths', () => {
+test('agrees with a regular expression on small paths', async () => {
   const path = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 }).map((text) => `/${text}`);
   const wildcard = (found) => (found[0] === '/' ? '(/.*)?' : found === '*' ? '[^/]*' : '.*');
   const property = fc.property(path('a', 'b', '/', '*', '**'), path('a', 'b', '/'), (pattern, target) => {
     const expected = new RegExp(`^${pattern.replace(/\/\*{2,}(?=\/|$)|\*+/g, wildcard)}$`).test(target);
     expect(globMatcher([pattern])(target)).toBe(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test('any text matches itself', () => {
+test('any text matches itself', async () => {
   const property = fc.property(fc.string({ unit: 'binary' }), (text) => globMatcher([`/${text}`])(`/${text}`));
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -16,7 +16,7 @@ test('a crawl fails only when no seed could be read', () => {
   expect(finish(newLife(0), { ...tally, done: 1 }, null, 1)).toMatchObject({ state: 'done', reason: null });
 });
 
-test('no command brings a cancelled crawl back, and a repeated one changes nothing', () => {
+test('no command brings a cancelled crawl back, and a repeated one changes nothing', async () => {
   const commands = fc.array(fc.constantFrom('pause', 'resume', 'cancel'));
   const property = fc.property(commands, (given) => {
     let life = newLife(0);
@@ -27,5 +27,5 @@ test('no command brings a cancelled crawl back, and a repeated one changes nothi
       life = next ?? life;
     }
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
 });

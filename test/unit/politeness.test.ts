@@ -80,7 +80,7 @@ test('a refusal slows the host, and answers bring it back step by step', () => {
   expect(report({ answered: 300 }, 9000)).toMatchObject({ concurrency: 4, delayMs: 0 });
 });
 
-test('however crawls ask and give back, a grant never takes the host over the strictest limit', () => {
+test('however crawls ask and give back, a grant never takes the host over the strictest limit', async () => {
   const step = fc.record({ crawl: fc.nat(2), want: fc.nat(6), giveBack: fc.nat(6), ms: fc.nat(30) });
   const limits = fc.array(fc.integer({ min: 1, max: 8 }), { minLength: 3, maxLength: 3 });
   const property = fc.property(limits, fc.array(step, { maxLength: 60 }), (concurrencies, steps) => {
@@ -97,5 +97,5 @@ test('however crawls ask and give back, a grant never takes the host over the st
       if (granted > 0) expect(total).toBeLessThanOrEqual(Math.min(...[...held.keys()].map((c) => concurrencies[c])));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 300 });
+  await fc.assert(property, { seed: 7, numRuns: 300 });
 });

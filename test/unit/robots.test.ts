@@ -84,7 +84,7 @@ test('forbids a URL that would take too long to judge, and no other', () => {
   expect([allows(body, `/${'a'.repeat(8000)}`), allows(body, `/${'a'.repeat(200)}`)]).toEqual([false, true]);
 });
 
-test('a large file gives the answers that robots-parser gives for a small one', () => {
+test('a large file gives the answers that robots-parser gives for a small one', async () => {
   const unit = fc.constantFrom(...`aaab//**$?%'[é :`, '%2a', '%2F', '..');
   const path = fc.string({ unit, maxLength: 4 }).map((text) => `/${text}`);
   const rule = fc.tuple(fc.constantFrom('Allow: ', 'Disallow: '), path).map((parts) => parts.join(''));
@@ -93,10 +93,10 @@ test('a large file gives the answers that robots-parser gives for a small one', 
     const urls = targets.map((target) => origin + target);
     expect(urls.map(robotsMatcher(read(body + ballast).rules))).toEqual(urls.map(robotsMatcher(read(body).rules)));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('any bytes give rules that read back as themselves', () => {
+test('any bytes give rules that read back as themselves', async () => {
   const word = fc.constantFrom('\nUser-agent: *', '\nDisallow: /', '\nAllow: *', '\nSitemap: ', '\nCrawl-delay: ');
   const property = fc.property(fc.array(fc.oneof(word, fc.uint8Array())), (parts) => {
     const { rules } = read(Buffer.concat(['User-agent: *', ...parts].map((part) => Buffer.from(part))));
@@ -104,5 +104,5 @@ test('any bytes give rules that read back as themselves', () => {
     expect(robotsMatcher(rules)(`${origin}/robots.txt`)).toBe(true);
     expect(robotsMatcher(rules)(`${origin}/a`)).toBeTypeOf('boolean');
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -157,11 +157,11 @@ describe('against parse5', () => {
       '<script ',
     ];
     const tags = pairs('script style textarea title xmp noembed noframes iframe template noscript div');
-    agrees(soup([...links, ...links, ...marks, ...words, ...tags]));
+    return agrees(soup([...links, ...links, ...marks, ...words, ...tags]));
   });
 
   test('scripts with escaped parts', () => {
-    agrees(soup([...links, '<script>', '<script/', '</script>', '</scripts>', '<!--', '<!-', '-->', '-', '>']));
+    return agrees(soup([...links, '<script>', '<script/', '</script>', '</scripts>', '<!--', '<!-', '-->', '-', '>']));
   });
 
   test('nested SVG, MathML and templates', () => {
@@ -185,13 +185,13 @@ describe('against parse5', () => {
       const own = kind === 'html' ? leaves.slice(0, -1) : leaves;
       return fc.array(fc.oneof(fc.constantFrom(...own), ...elements), { maxLength: 3 }).map((parts) => parts.join(''));
     };
-    agrees(content('html', 4).map((html) => html.replaceAll('@', (_, at) => `u${at}`)));
+    return agrees(content('html', 4).map((html) => html.replaceAll('@', (_, at) => `u${at}`)));
   });
 });
 
-test('any bytes in any encoding give well-formed text', () => {
+test('any bytes in any encoding give well-formed text', async () => {
   const encodings = fc.constantFrom('utf-8', 'utf-16be', 'gb18030', 'iso-2022-jp', 'koi8-r', 'unknown');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uint8Array(), encodings, (bytes, encoding) => {
       const raw = Buffer.from(bytes).toString('latin1');
       const { links, title } = scanBytes(`<a href="${raw}?${raw}"><title>${raw}`, encoding);

@@ -91,7 +91,7 @@ describe('urlKey', () => {
     expect(new Set(urls.map(urlKey)).size).toBe(urls.length);
   });
 
-  test('any link has a key that tracking and fragments leave alone, and parts that URL agrees with', () => {
+  test('any link has a key that tracking and fragments leave alone, and parts that URL agrees with', async () => {
     const property = fc.property(hrefs, (href) => {
       const url = resolveLink(href, `${site}/a/b`);
       fc.pre(url !== null);
@@ -101,7 +101,7 @@ describe('urlKey', () => {
       expect(urlKey(`${url}${url.includes('?') ? '&' : '?'}utm_source=x#top`)).toBe(urlKey(url));
       expect(urlId(url)).toMatch(/^[1-5]\d{18}$/);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    await fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 });
 

@@ -20,7 +20,7 @@ test('headers describe the stored body, hold no cookies and cannot add lines', (
   expect(Object.fromEntries(read.headers)).toEqual({ 'content-length': '10', 'x-note': 'a%0D%0Ab: c' });
 });
 
-test('any page survives the round trip', () => {
+test('any page survives the round trip', async () => {
   const text = fc.string({
     unit: fc.oneof(fc.constantFrom('\r\n', '\0', ':', 'é', '\u010a'), fc.string({ unit: 'binary' })),
   });
@@ -37,7 +37,7 @@ test('any page survives the round trip', () => {
     expect(read.headers.get('content-length')).toBe(String(given.body.length));
     expect(Buffer.compare(read.body, given.body)).toBe(0);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('refuses a record of another type, or one cut short', () => {
