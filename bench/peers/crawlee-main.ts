@@ -29,4 +29,5 @@ const crawler = new CheerioCrawler(
 );
 
 await crawler.run([url]);
-out.end();
+// Whatever Crawlee leaves pending is no part of the crawl, and must not count in its time.
+out.end(() => process.exit());
