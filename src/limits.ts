@@ -9,6 +9,8 @@ export const LIMITS = {
   headerBytes: 16_000,
   redirects: 10,
   linksPerPage: 50_000,
+  listUrls: 50_000,
+  listBytes: 52_428_800,
   bodyBytes: 20_000_000,
   timeoutMs: 120_000,
   delayMs: 3_600_000,

@@ -24,6 +24,20 @@ export function detectEncoding(body: Uint8Array, contentType: string | null): st
   );
 }
 
+/** The encoding of XML or plain text from its first bytes. Unlike a page, it is UTF-8 unless something speaks against that. */
+export function detectStreamEncoding(head: Uint8Array, contentType: string | null): string {
+  const ofBom = encodingOfBom(head);
+  if (ofBom) return ofBom;
+  if (head[0] && head[1] === 0 && head[2] && head[3] === 0) return 'utf-16le';
+  if (head[0] === 0 && head[1] && head[2] === 0 && head[3]) return 'utf-16be';
+  const bytes = bufferOf(head);
+  const declared =
+    encodingOfInnerLabel(HEADER_CHARSET.exec(contentType ?? '')?.[1]) ??
+    encodingOfInnerLabel(XML_DECLARATION.exec(bytes.toString('latin1', 0, PRESCAN_BYTES))?.[1]);
+  // The head may end in the middle of a character.
+  return declared ?? (bytes.toString('utf8').slice(0, -1).includes('\ufffd') ? 'windows-1252' : 'utf-8');
+}
+
 /** A body's text without its BOM. Bad bytes become U+FFFD, and an unknown encoding is read as UTF-8. */
 export function decodeBody(body: Uint8Array, encoding: string): string {
   const bomBytes = encoding === 'utf-8' ? 3 : 2;
