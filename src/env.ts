@@ -14,4 +14,5 @@ export interface Env {
   PACKS: R2Bucket;
   LIST_QUEUE: Queue<Offer>;
   PAGE_QUEUE: Queue<Offer>;
+  SKEIN_TOKEN?: string;
 }

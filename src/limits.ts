@@ -1,6 +1,8 @@
 /** The stated limits. docs/limits.md lists them for users. */
 export const LIMITS = {
   requestBytes: 16_000_000,
+  jsonDepth: 32,
+  jsonValues: 1_500_000,
   packBytes: 90_000_000,
   seeds: 100_000,
   patterns: 200,

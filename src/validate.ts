@@ -5,8 +5,13 @@ type Issue = z.core.$ZodIssue;
 
 const SHOWN_ISSUES = 3;
 
+/** A key that is no plain name may be a whole header line, secret and all. */
+function keyText(key: string): string {
+  return key.replace(/([:=]|\s).*/s, '$1…');
+}
+
 function pathText(path: readonly PropertyKey[]): string {
-  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${keyText(String(step))}`));
   return steps.join('').replace(/^\./, '');
 }
 

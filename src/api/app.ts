@@ -6,13 +6,16 @@ import { LIMITS } from '../limits.ts';
 import { logFailure } from '../log.ts';
 import { VERSION } from '../version.ts';
 import { crawlRoutes } from './crawl-routes.ts';
+import { doorRefusal } from './door.ts';
 import { groupRoutes } from './group-routes.ts';
+import { shapeFault } from './json-shape.ts';
 import { memberRoutes, PACK_PATH } from './member-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 import { json, newRouter, type Router } from './router.ts';
 
 function errorResponse(status: number, code: string, message: string): Response {
-  return Response.json({ error: { code, message } }, { status });
+  const headers: Record<string, string> = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
+  return Response.json({ error: { code, message } }, { status, headers });
 }
 
 function answerError(error: Error): Response {
@@ -30,11 +33,21 @@ export const app: Router = newRouter();
 
 app.onError(answerError);
 app.notFound((c) => errorResponse(404, 'not_found', `there is no route ${c.req.method} ${c.req.path.slice(0, 200)}`));
+app.use((c, next) => {
+  const refusal = doorRefusal(c.req.raw, c.env.SKEIN_TOKEN);
+  if (refusal) throw refusal;
+  return next();
+});
 const limitBody = bodyLimit({
   maxSize: LIMITS.requestBytes,
   onError: () => errorResponse(413, 'too_large', `a request body may have at most ${LIMITS.requestBytes} bytes`),
 });
 app.use((c, next) => (PACK_PATH.test(c.req.path) ? next() : limitBody(c, next)));
+app.use(async (c, next) => {
+  const fault = c.req.raw.body && !PACK_PATH.test(c.req.path) ? shapeFault(await c.req.text()) : null;
+  if (fault) throw new InputError(fault);
+  return next();
+});
 
 app.openapi(
   createRoute({

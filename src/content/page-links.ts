@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { type Scan, scanHtml } from './scanner.ts';
 import { isHtml } from './sniff.ts';
-import { originOf, resolveLink } from './url.ts';
+import { MAX_URL_LENGTH, originOf, resolveLink } from './url.ts';
 
 const ABSOLUTE = /^https?:\/\//i;
 
@@ -11,7 +11,9 @@ export function scanPage(body: Uint8Array, type: string, encoding: string): Scan
 
 /** What the page's relative links are resolved against. */
 export function baseOf(scan: Scan, url: string): string {
-  return (scan.base === null ? null : resolveLink(scan.base, url)) ?? url;
+  const base = (scan.base === null ? null : resolveLink(scan.base, url)) ?? url;
+  // It is parsed again for every link. What is cut off could only end up in links that are too long anyway.
+  return base.slice(0, MAX_URL_LENGTH + 1);
 }
 
 /** The links that have been resolved already, by the part of the base that each depends on. */

@@ -61,7 +61,13 @@ const outcome = z.discriminatedUnion('kind', [
 const sliceReport = z.object({
   origin: z.string(),
   feedback: z
-    .object({ lastStartAgoMs: z.number(), answered: count, throttled: z.boolean(), retryAfterMs: ms })
+    .object({
+      lastStartAgoMs: z.number(),
+      answered: count,
+      throttled: z.boolean(),
+      rateLimited: z.boolean().optional(),
+      retryAfterMs: ms,
+    })
     .optional(),
   latencyMs: z.number().optional(),
   robots: z

@@ -36,6 +36,7 @@ function merged(earlier: HostFeedback, later: HostFeedback): HostFeedback {
     lastStartAgoMs: Math.min(earlier.lastStartAgoMs, later.lastStartAgoMs),
     answered: earlier.answered + later.answered,
     throttled: earlier.throttled || later.throttled,
+    rateLimited: earlier.rateLimited || later.rateLimited,
     retryAfterMs: Math.max(earlier.retryAfterMs, later.retryAfterMs),
   };
 }

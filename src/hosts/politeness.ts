@@ -2,6 +2,7 @@
 import { type HostAnswer, type HostAsk, type HostFeedback, PERMIT_MS, type WaitCause } from './protocol.ts';
 
 const FIRST_BACKOFF_MS = 200;
+const LEAST_BACKOFF_MS = 10;
 const MAX_BACKOFF_MS = 10_000;
 const THROTTLE_PAUSE_MS = 1000;
 const MAX_PAUSE_MS = 24 * 3_600_000;
@@ -27,6 +28,8 @@ export interface Pace {
   pauseCause: 'retry-after' | 'back-off';
   /** The gap imposed by the host's own refusals; it shrinks with each answer. */
   backoffMs: number;
+  /** The gap that the host last answered with 429, or 0. Its limit lies near there. */
+  refusedGapMs: number;
 }
 
 export interface HostState extends Pace {
@@ -34,25 +37,46 @@ export interface HostState extends Pace {
 }
 
 export function newHost(pace?: Pace): HostState {
-  return { lastStartAt: 0, pausedUntil: 0, pauseCause: 'back-off', backoffMs: 0, ...pace, tenants: new Map() };
+  return {
+    lastStartAt: 0,
+    pausedUntil: 0,
+    pauseCause: 'back-off',
+    backoffMs: 0,
+    refusedGapMs: 0,
+    ...pace,
+    tenants: new Map(),
+  };
 }
 
-function recovered(backoffMs: number, answered: number): number {
-  let gapMs = backoffMs;
-  // Quickly down to the first step, then slowly: the rate that the host tolerates probably lies below it.
-  for (let i = 0; i < answered && gapMs >= 10; i++) gapMs *= gapMs > FIRST_BACKOFF_MS ? 0.85 : 0.985;
-  return gapMs < 10 ? 0 : gapMs;
+/** What one answer leaves of the gap: it shrinks quickly, except near the gap that was too short. */
+function shrunk(gapMs: number, refusedGapMs: number): number {
+  const nearMs = refusedGapMs * 1.12;
+  if (gapMs <= nearMs && gapMs > refusedGapMs * 0.9) return gapMs * 0.996;
+  return Math.max(gapMs * (gapMs > FIRST_BACKOFF_MS ? 0.85 : 0.97), gapMs > nearMs ? nearMs : 0);
+}
+
+function recover(host: HostState, answered: number): void {
+  for (let i = 0; i < answered && host.backoffMs >= LEAST_BACKOFF_MS; i++) {
+    host.backoffMs = shrunk(host.backoffMs, host.refusedGapMs);
+  }
+  if (host.backoffMs < LEAST_BACKOFF_MS) host.backoffMs = 0;
+}
+
+function slowDown(host: HostState, isRateLimit: boolean): void {
+  // A 503 may have nothing to do with our pace, so it marks no limit.
+  host.refusedGapMs = isRateLimit ? host.backoffMs : 0;
+  const leastMs = host.refusedGapMs > 0 ? 0 : FIRST_BACKOFF_MS;
+  host.backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(leastMs, host.backoffMs * 1.6));
 }
 
 function learn(host: HostState, feedback: HostFeedback, now: number): void {
   host.lastStartAt = Math.max(host.lastStartAt, now - feedback.lastStartAgoMs);
   if (!feedback.throttled) {
-    host.backoffMs = recovered(host.backoffMs, feedback.answered);
+    recover(host, feedback.answered);
     return;
   }
   // Refusals that arrive during a pause belong to the same burst.
-  if (now >= host.pausedUntil)
-    host.backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(FIRST_BACKOFF_MS, host.backoffMs * 1.6));
+  if (now >= host.pausedUntil) slowDown(host, feedback.rateLimited ?? false);
   const until = now + Math.min(MAX_PAUSE_MS, feedback.retryAfterMs || THROTTLE_PAUSE_MS);
   if (until <= host.pausedUntil) return;
   host.pausedUntil = until;

@@ -4,6 +4,8 @@ export interface HostFeedback {
   /** Requests that got any answer but 429 or 503. */
   answered: number;
   throttled: boolean;
+  /** Whether one of the refusals was a 429. */
+  rateLimited?: boolean;
   retryAfterMs: number;
 }
 

@@ -54,15 +54,16 @@ function hasPieces(target: string, pieces: readonly string[]): boolean {
 function linearJudge(rules: readonly Rule[]): Judge {
   const ranked = rules
     .toSorted((a, b) => b.pattern.length - a.pattern.length || Number(b.allow) - Number(a.allow))
-    .map(({ allow, pattern }) => ({ allow, pieces: pattern.split(/\*+/) }));
+    .map(({ allow, pattern }) => ({ allow, pieces: pattern.split(/\*+/), weight: 1 + (pattern.length >> 6) }));
   return (target) => {
     // A spelled target holds no other `$`, so the anchor can be matched as text.
     const ended = `${target}$`;
     let steps = 0;
-    for (const { allow, pieces } of ranked) {
+    for (const { allow, pieces, weight } of ranked) {
       if (!ended.startsWith(pieces[0] ?? '')) continue;
       if (hasPieces(ended, pieces)) return allow;
-      steps += ended.length;
+      // A search for a long piece can go over the same characters many times.
+      steps += ended.length * weight;
       if (steps > MAX_LINEAR_STEPS) return false;
     }
     return true;

@@ -1,7 +1,9 @@
 // The process that `startRuntime` forks. It runs the server of `wrangler dev` through Wrangler's API, because the
 // command can neither stop watching source files nor take secrets except from a file or its arguments.
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -49,6 +51,19 @@ async function checkPort(port: number): Promise<void> {
   await once(server.close(), 'close');
 }
 
+/**
+ * Wrangler hands out any object of a local bucket under /cdn-cgi/local/r2/public/BUCKET, before the Worker is asked,
+ * and has no switch for that. So the bucket gets a name that only a reader of the data folder can know.
+ */
+function privateBucketName(dataDir: string): string {
+  const file = join(dataDir, 'bucket');
+  if (!existsSync(file)) {
+    writeFileSync(`${file}.new`, `skein-${randomUUID()}`, { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+  return readFileSync(file, 'utf8');
+}
+
 async function start({ port, dataDir, config, vars }: HostRequest): Promise<string> {
   lockFolder(dataDir);
   if (port !== 0) await checkPort(port);
@@ -62,7 +77,10 @@ async function start({ port, dataDir, config, vars }: HostRequest): Promise<stri
   const listening = devEnv
     .startWorker({
       config,
-      bindings: Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, { type: 'secret_text', value }])),
+      bindings: {
+        ...Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, { type: 'secret_text', value }])),
+        PACKS: { type: 'r2_bucket', bucket_name: privateBucketName(dataDir) },
+      },
       dev: { server: { hostname: HOSTNAME, port }, persist: dataDir, inspector: false, watch: false },
     })
     .then((worker) => worker.url);

@@ -7,6 +7,7 @@ import { messageOf } from '../errors.ts';
 import type { Wire } from './exchange.ts';
 import { fetchRobots } from './fetch-robots.ts';
 import type { Harvest } from './harvest.ts';
+import type { Secrets } from './secrets.ts';
 import type { Job, SliceRun } from './slice-run.ts';
 import { type Arrival, visit } from './visit.ts';
 
@@ -49,10 +50,12 @@ export class Fetcher {
       const verdictOf = await this.#fetch(job, task, run);
       record = () => {
         const outcome = { ...verdictOf(), task: task.id, startedAt: job.startedAt, endedAt: wire.clock.now() };
+        if ('reason' in outcome) outcome.reason = run.secrets.outOfText(outcome.reason);
         this.#ports.harvest().outcomes.push(outcome);
       };
     } else {
       const robots = await fetchRobots(job, run, wire, this.#lease.settings.userAgent);
+      if ('failure' in robots) robots.failure = run.secrets.outOfText(robots.failure);
       record = () => {
         run.robots = robots;
       };
@@ -78,7 +81,7 @@ export class Fetcher {
       const { found, bytes } = await this.#links(task, result);
       return () => {
         this.#ports.harvest().addLinks(found, bytes);
-        return this.#store(result);
+        return this.#store(result, run.secrets);
       };
     } catch (error) {
       // Links that were noted as sent may not have been.
@@ -105,9 +108,13 @@ export class Fetcher {
     return { found, bytes };
   }
 
-  #store({ url, response, body, contentType, encoding, scan }: Arrival): Verdict {
-    const stored = this.#ports.harvest().addResponse(url, response, body, this.#ports.wire.clock.now());
-    const page = { ...stored, contentType, encoding, bytes: body.length, title: scan?.title ?? null };
+  #store({ url, response, body, contentType, encoding, scan }: Arrival, secrets: Secrets): Verdict {
+    secrets.outOfBody(body);
+    const title = scan?.title ? secrets.outOfContent(scan.title) : (scan?.title ?? null);
+    const stored = this.#ports
+      .harvest()
+      .addResponse(url, secrets.outOfHead(response), body, this.#ports.wire.clock.now());
+    const page = { ...stored, contentType, encoding, bytes: body.length, title };
     return { kind: 'page', url, status: response.status, page };
   }
 }

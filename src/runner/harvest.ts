@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { responseRecord, warcinfoRecord } from '../archive/warc.ts';
 import type { FoundLinks, Outcome, Span } from '../crawl/protocol.ts';
 import type { ByteBudget, Holding } from './budget.ts';
+import type { ResponseHead } from './secrets.ts';
 
 const FULL_PACK_BYTES = 4_000_000;
 const FULL_LINK_BYTES = 2_000_000;
@@ -35,7 +36,7 @@ export class Harvest {
     return span;
   }
 
-  addResponse(url: string, response: Response, body: Uint8Array, now: number): { record: Span; hash: string } {
+  addResponse(url: string, response: ResponseHead, body: Uint8Array, now: number): { record: Span; hash: string } {
     if (this.packBytes === 0) this.#append(warcinfoRecord('pack.warc.gz', now));
     const { status, statusText, headers } = response;
     const sha256 = hash('sha256', body, 'hex');

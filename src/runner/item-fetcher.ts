@@ -96,10 +96,10 @@ export class ItemFetcher {
         const response = await exchange.send(url, run.headersFor(url, ''), submission).catch(fail);
         if (response.ok) {
           const body = await exchange.read(response, READ_BYTES).catch(fail);
-          return decodeBody(body, detectEncoding(body, response.headers.get('content-type')));
+          return run.secrets.outOfContent(decodeBody(body, detectEncoding(body, response.headers.get('content-type'))));
         }
         const target = isRedirect(response.status) ? redirectTarget(response, url) : null;
-        if (target === null) throw new Error(statusFailure(response).reason);
+        if (target === null) throw new Error(run.secrets.outOfText(statusFailure(response).reason));
         if (response.status < 307) submission = undefined;
         url = target;
       } finally {

@@ -3,6 +3,7 @@ import type { LeasedTask, RobotsVerdict, Slice, SliceReport } from '../crawl/pro
 import { robotsMatcher } from '../hosts/robots.ts';
 import { isThrottle, retryAfterMs } from './answers.ts';
 import type { Exchange } from './exchange.ts';
+import { Secrets } from './secrets.ts';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
 
@@ -18,6 +19,7 @@ export interface Job {
 /** The progress of one slice: what may start when, and what the host has shown. */
 export class SliceRun {
   readonly slice: Slice;
+  readonly secrets: Secrets;
   readonly jobs = new Set<Job>();
   robots: RobotsVerdict | undefined;
   readonly #userAgent: string;
@@ -25,10 +27,11 @@ export class SliceRun {
   #nextStartAt: number;
   #allows: ((url: string) => boolean) | undefined;
   #lastStartAt: number | undefined;
-  #seen = { answered: 0, throttled: false, retryAt: 0, ended: 0, totalMs: 0 };
+  #seen = { answered: 0, throttled: false, rateLimited: false, retryAt: 0, ended: 0, totalMs: 0 };
 
   constructor(slice: Slice, userAgent: string, now: number) {
     this.slice = slice;
+    this.secrets = new Secrets(slice.headers);
     this.#userAgent = userAgent;
     this.#queue = slice.rules === null ? [undefined] : slice.tasks.toReversed();
     this.#nextStartAt = now + slice.waitMs;
@@ -93,13 +96,14 @@ export class SliceRun {
     }
     const pauseMs = retryAfterMs(response.headers, now);
     this.#seen.throttled = true;
+    this.#seen.rateLimited ||= response.status === 429;
     if (pauseMs > 0) this.#seen.retryAt = Math.max(this.#seen.retryAt, now + pauseMs);
     this.halt();
   }
 
   /** What has happened since the last report. */
   report(now: number): SliceReport {
-    const { answered, throttled, retryAt, ended, totalMs } = this.#seen;
+    const { answered, throttled, rateLimited, retryAt, ended, totalMs } = this.#seen;
     const report: SliceReport = {
       origin: this.slice.origin,
       robots: this.robots,
@@ -107,11 +111,17 @@ export class SliceRun {
     };
     if (this.#lastStartAt !== undefined) {
       const pauseMs = retryAt === 0 ? 0 : Math.max(1, retryAt - now);
-      report.feedback = { lastStartAgoMs: now - this.#lastStartAt, answered, throttled, retryAfterMs: pauseMs };
+      report.feedback = {
+        lastStartAgoMs: now - this.#lastStartAt,
+        answered,
+        throttled,
+        rateLimited,
+        retryAfterMs: pauseMs,
+      };
     }
     if (ended > 0) report.latencyMs = totalMs / ended;
     this.robots = undefined;
-    this.#seen = { answered: 0, throttled: false, retryAt: 0, ended: 0, totalMs: 0 };
+    this.#seen = { answered: 0, throttled: false, rateLimited: false, retryAt: 0, ended: 0, totalMs: 0 };
     return report;
   }
 }

@@ -1,0 +1,52 @@
+// Who may use the API. docs/security.md gives the model.
+import { hash, timingSafeEqual } from 'node:crypto';
+import { Refusal } from '../errors.ts';
+
+/** Every other path is closed, also one that is added later. */
+const OPEN_PATHS: readonly RegExp[] = [/^\/api\/health$/, /^\/s\/[^/]+$/];
+const LOCAL_NAME = /^(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d{1,3}){3}|\[::1\])$/;
+const LOOPBACK = /^(?:(?:::ffff:)?127(?:\.\d{1,3}){3}|::1)$/;
+const HOW_TO_SET =
+  'Set one with "npx wrangler secret put SKEIN_TOKEN", or as SKEIN_TOKEN in the environment of "npm start", ' +
+  'and send it as "Authorization: Bearer TOKEN"';
+
+export type Knock = Pick<Request, 'method' | 'url' | 'headers'>;
+
+/** Digests are of one length, so the time taken tells neither the token's length nor how much of it was right. */
+function isToken(given: string, token: string): boolean {
+  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', token, 'buffer'));
+}
+
+function tokenRefusal(headers: Headers, token: string): Refusal | null {
+  const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+  if (given === undefined) return new Refusal(401, 'unauthorized', 'send the token as "Authorization: Bearer TOKEN"');
+  return isToken(given, token) ? null : new Refusal(401, 'unauthorized', 'the token is wrong');
+}
+
+/** A name that was pointed at this machine is not localhost, and neither is a caller behind a tunnel or proxy. */
+function isLocal(url: URL, headers: Headers): boolean {
+  const callers = ['cf-connecting-ip', 'x-forwarded-for', 'x-real-ip'].flatMap(
+    (name) => headers.get(name)?.split(',') ?? [],
+  );
+  return LOCAL_NAME.test(url.hostname) && callers.every((caller) => LOOPBACK.test(caller.trim()));
+}
+
+/** A page on another port of localhost is foreign too. A WebSocket's handshake may carry only `Origin`. */
+function isFromForeignPage(url: URL, headers: Headers): boolean {
+  const site = headers.get('sec-fetch-site') ?? 'none';
+  return (headers.get('origin') ?? url.origin) !== url.origin || (site !== 'none' && site !== 'same-origin');
+}
+
+/** Why the request is turned away, or null when it may come in. */
+export function doorRefusal({ method, url: address, headers }: Knock, setting: string | undefined): Refusal | null {
+  const url = new URL(address);
+  const isOpen = (method === 'GET' || method === 'HEAD') && OPEN_PATHS.some((path) => path.test(url.pathname));
+  // A secret that was piped in often ends in a line break, which no header can carry.
+  const token = setting?.trim();
+  if (token) return isOpen ? null : tokenRefusal(headers, token);
+  if (!isLocal(url, headers)) {
+    return new Refusal(403, 'no_token_set', `this server has no token, so it serves only localhost. ${HOW_TO_SET}`);
+  }
+  if (isOpen || !isFromForeignPage(url, headers)) return null;
+  return new Refusal(403, 'foreign_page', `this server has no token, so it serves no other web page. ${HOW_TO_SET}`);
+}
