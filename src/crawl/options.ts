@@ -51,7 +51,7 @@ const profileSchema = z
   .object({ include: patterns, exclude: patterns, headers: headersSchema, concurrency, delayMs })
   .partial();
 
-const seedObject = z.strictObject({
+export const seedObject = z.strictObject({
   url: addressSchema,
   priority: z.int().min(-1_000_000).max(1_000_000).optional(),
   availableAt: z.iso.datetime({ offset: true, error: 'expected a time such as 2030-01-31T08:00:00Z' }).optional(),

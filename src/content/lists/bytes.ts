@@ -15,15 +15,38 @@ const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] ===
 
 /** What the first bytes of a body unpack to. Empty when they are broken gzip. */
 export function plainHead(head: Uint8Array): Uint8Array {
-  let bytes = head.subarray(0, STEP_BYTES);
-  try {
-    for (let layer = 0; layer < MAX_LAYERS && isGzip(bytes); layer++) {
-      bytes = gunzipSync(bytes.subarray(0, STEP_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
-    }
-  } catch {
-    return new Uint8Array();
+  let bytes = head;
+  for (let layer = 0; layer < MAX_LAYERS && isGzip(bytes); layer++) {
+    const start = bytes.subarray(0, STEP_BYTES);
+    bytes = gunzipStart(start) ?? gunzipStart(start.subarray(0, possibleEnd(start))) ?? new Uint8Array();
   }
   return bytes.subarray(0, BLOCK_BYTES);
+}
+
+function gunzipStart(bytes: Uint8Array): Uint8Array | null {
+  try {
+    return gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH });
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Caches append a line break or a comment to gzip files, which workerd's zlib refuses.
+ * Gzip ends with the top byte of its unpacked size, which within the limit is lower than any byte of text.
+ */
+function possibleEnd(bytes: Uint8Array): number {
+  return bytes.findLastIndex((byte) => byte <= LIMITS.listBytes >> 24) + 1;
+}
+
+async function* withoutTrailingText(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array = new Uint8Array();
+  for await (const block of blocks) {
+    const bytes = Buffer.concat([held, block]);
+    const end = Math.max(possibleEnd(bytes), bytes.length - BLOCK_BYTES);
+    yield bytes.subarray(0, end);
+    held = bytes.subarray(end);
+  }
 }
 
 /** Throws TooManyBytes after the last block within the limit. Each layer has the limit, as gzip can unpack to nothing. */
@@ -71,7 +94,7 @@ async function* gunzip(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8A
   let failure: unknown;
   async function* steps(): AsyncGenerator<Uint8Array> {
     try {
-      for await (const block of blocks) {
+      for await (const block of withoutTrailingText(blocks)) {
         for (let at = 0; at < block.length; at += STEP_BYTES) yield block.subarray(at, at + STEP_BYTES);
       }
     } catch (error) {

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { seedUrl } from '../../content/url.ts';
 import { crawlOptionsSchema, parseCrawlOptions } from '../../crawl/options.ts';
 import { InputError } from '../../errors.ts';
-import { explain } from '../errors.ts';
 import { type Arguments, type Flag, flagValue } from './flags.ts';
+import { readSeedFile } from './seed-file.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
-type Seed = string | { url: string };
 
 interface OptionFlag extends Flag {
   field: string;
@@ -32,7 +30,11 @@ const OPTION_FLAGS: OptionFlag[] = Object.entries(
 
 /** The flags that describe a crawl. */
 export const CRAWL_FLAGS: Flag[] = [
-  { name: 'urls', value: 'FILE', description: 'Read seeds from a file: a URL or a JSON object on each line.' },
+  {
+    name: 'urls',
+    value: 'FILE',
+    description: 'Read seeds from a file: a URL or a JSON object on each line, or a CSV column.',
+  },
   ...OPTION_FLAGS,
   { name: 'header', value: "'NAME: VALUE'", repeats: true, description: 'Add one header to --headers.' },
 ];
@@ -118,27 +120,6 @@ function parseSeed(text: string): string {
   } catch (error) {
     throw new InputError((error as Error).message);
   }
-}
-
-function readSeedFile(file: string): Seed[] {
-  let text: string;
-  try {
-    text = readFileSync(file, 'utf8');
-  } catch (error) {
-    throw new InputError(`--urls: cannot read ${file}: ${explain(error)}`);
-  }
-  return text.split('\n').flatMap((untrimmed, index): Seed[] => {
-    const line = untrimmed.trim();
-    if (line === '' || line.startsWith('#')) return [];
-    try {
-      if (!line.startsWith('{')) return [parseSeed(line)];
-      const seed = JSON.parse(line);
-      if (typeof seed.url !== 'string') throw new Error('"url" is missing');
-      return [{ ...seed, url: parseSeed(seed.url) }];
-    } catch (error) {
-      throw new InputError(`${file}, line ${index + 1}: ${explain(error)}`);
-    }
-  });
 }
 
 /** The API's messages lead with a field's name, and the user typed a flag. */

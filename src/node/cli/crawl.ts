@@ -13,6 +13,7 @@ import { checkWritable, defaultFileName, unusedName } from './output-file.ts';
 import { checkReachable } from './reachability.ts';
 import { countOf } from './report.ts';
 import { DEFAULT_RUNS_DIR, loadRun, newRunId, removeRun, type SavedRun, saveRun } from './saved-run.ts';
+import { startInParts } from './seed-parts.ts';
 import { shellWord, writeLines } from './terminal.ts';
 
 /** A crawl that exists, and what it takes to see it through. */
@@ -59,7 +60,7 @@ async function crawlOnServer(server: string, args: Arguments, context: Context):
   const { request, resumeId } = readTarget(args);
   const firstUrl = request ? request.seeds[0] : (await client.getCrawl(resumeId)).url;
   const output = await chooseOutput(args, { firstUrl });
-  const crawl = request ? await client.createCrawl(request.body) : await client.getCrawl(resumeId);
+  const crawl = request ? await startInParts(client, request.body) : await client.getCrawl(resumeId);
   const resumeArgs = ['--server', client.url, '--resume', crawl.id, ...outputArgs(output)];
   return exitCode(await attend({ client, crawl, output, resumeArgs }, context), context);
 }
@@ -81,7 +82,7 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
       const lost = new AbortController();
       void runtime.exited.then(() => lost.abort(new PlainError('the local runtime ended unexpectedly')));
       const client = new Client(runtime.url);
-      const crawl = await (request ? client.createCrawl(request.body) : client.getCrawl((saved as SavedRun).crawlId));
+      const crawl = await (request ? startInParts(client, request.body) : client.getCrawl((saved as SavedRun).crawlId));
       saved = { crawlId: crawl.id, output: { ...output, file: resolve(output.file) } };
       await saveRun(dataDir, saved);
       const resumeArgs = ['--resume', runId, ...(args.values.has('data') ? ['--data', runsDir] : [])];

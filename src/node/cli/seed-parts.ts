@@ -1,0 +1,41 @@
+import { Buffer } from 'node:buffer';
+import type { CrawlView } from '../../crawl/views.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Client } from '../client.ts';
+
+type Seeds = (string | object)[];
+
+/** Leaves room for a crawl's other options. */
+const PART_BYTES = LIMITS.requestBytes - 1_000_000;
+
+/** Seeds in their order, in parts that each fit one request. */
+export function seedParts(seeds: Seeds, partBytes = PART_BYTES): Seeds[] {
+  const parts: Seeds[] = [];
+  let room = -1;
+  for (const seed of seeds) {
+    const bytes = Buffer.byteLength(JSON.stringify(seed)) + 1;
+    if (bytes > room) {
+      parts.push([]);
+      room = partBytes;
+    }
+    parts.at(-1)?.push(seed);
+    room -= bytes;
+  }
+  return parts;
+}
+
+/** Starts a crawl whose seeds may not fit one request. It is paused until it has them all, so that it cannot end early. */
+export async function startInParts(client: Client, options: Record<string, unknown>): Promise<CrawlView> {
+  const [first, ...rest] = seedParts(options.urls as Seeds);
+  const crawl = await client.createCrawl({ ...options, urls: first });
+  if (rest.length === 0) return crawl;
+  try {
+    await client.pauseCrawl(crawl.id);
+    for (const part of rest) await client.addSeeds(crawl.id, part);
+    return await client.resumeCrawl(crawl.id);
+  } catch (error) {
+    // Nobody has been told its id yet.
+    await client.cancelCrawl(crawl.id).catch(() => {});
+    throw error;
+  }
+}
