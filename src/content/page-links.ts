@@ -12,8 +12,10 @@ export function scanPage(body: Uint8Array, type: string, encoding: string): Scan
 /** What the page's relative links are resolved against. */
 export function baseOf(scan: Scan, url: string): string {
   const base = (scan.base === null ? null : resolveLink(scan.base, url)) ?? url;
+  if (base.length <= MAX_URL_LENGTH) return base;
   // It is parsed again for every link. What is cut off could only end up in links that are too long anyway.
-  return base.slice(0, MAX_URL_LENGTH + 1);
+  const folderEnd = (base.split('?', 1)[0] as string).lastIndexOf('/');
+  return base.slice(0, MAX_URL_LENGTH + 1) + (folderEnd > MAX_URL_LENGTH ? '/' : '');
 }
 
 /** The links that have been resolved already, by the part of the base that each depends on. */

@@ -5,6 +5,8 @@ import type { Sql } from '../sql.ts';
 import type { Settings } from './options.ts';
 
 const MAX_FOLDERS_SENT = 32;
+/** Each costs a query, and a link that lies deeper is refused as a trap anyway. */
+const MAX_LEVELS_LOOKED_UP = 40;
 
 /** The path of `url` in the spelling of its key, so that `/%7Ea/` lies under `/~a/`. */
 export function pathOf(url: string): string {
@@ -56,10 +58,11 @@ export class Scope {
     if (this.#kind === 'any') return true;
     if (this.#kind !== 'path') return this.#holds(this.#placeOf(originOf(url)));
     const place = this.#placeOf(url);
-    for (let end = place.indexOf('/'); end !== -1; end = place.indexOf('/', end + 1)) {
+    let end = place.indexOf('/');
+    for (let level = 0; end !== -1 && level < MAX_LEVELS_LOOKED_UP; level++, end = place.indexOf('/', end + 1)) {
       if (this.#holds(place.slice(0, end + 1))) return true;
     }
-    return false;
+    return end !== -1 && this.#holds(place);
   }
 
   /** Some of the origin's folders in scope, or null where the whole origin is. */

@@ -28,8 +28,8 @@ export interface Pace {
   pauseCause: 'retry-after' | 'back-off';
   /** The gap imposed by the host's own refusals; it shrinks with each answer. */
   backoffMs: number;
-  /** The gap that the host last answered with 429, or 0. Its limit lies near there. */
-  refusedGapMs: number;
+  /** The gap that the host last answered with 429. Its limit lies near there. */
+  refusedGapMs: number | null;
 }
 
 export interface HostState extends Pace {
@@ -42,7 +42,7 @@ export function newHost(pace?: Pace): HostState {
     pausedUntil: 0,
     pauseCause: 'back-off',
     backoffMs: 0,
-    refusedGapMs: 0,
+    refusedGapMs: null,
     ...pace,
     tenants: new Map(),
   };
@@ -56,16 +56,18 @@ function shrunk(gapMs: number, refusedGapMs: number): number {
 }
 
 function recover(host: HostState, answered: number): void {
+  // One report can hold enough answers to leap over a rate limit, and so never find it.
+  const leastMs = host.refusedGapMs === null ? 0 : host.backoffMs * 0.6;
   for (let i = 0; i < answered && host.backoffMs >= LEAST_BACKOFF_MS; i++) {
-    host.backoffMs = shrunk(host.backoffMs, host.refusedGapMs);
+    host.backoffMs = Math.max(leastMs, shrunk(host.backoffMs, host.refusedGapMs ?? 0));
   }
   if (host.backoffMs < LEAST_BACKOFF_MS) host.backoffMs = 0;
 }
 
 function slowDown(host: HostState, isRateLimit: boolean): void {
   // A 503 may have nothing to do with our pace, so it marks no limit.
-  host.refusedGapMs = isRateLimit ? host.backoffMs : 0;
-  const leastMs = host.refusedGapMs > 0 ? 0 : FIRST_BACKOFF_MS;
+  host.refusedGapMs = isRateLimit ? host.backoffMs : null;
+  const leastMs = host.refusedGapMs ? 0 : FIRST_BACKOFF_MS;
   host.backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(leastMs, host.backoffMs * 1.6));
 }
 

@@ -54,7 +54,11 @@ function hasPieces(target: string, pieces: readonly string[]): boolean {
 function linearJudge(rules: readonly Rule[]): Judge {
   const ranked = rules
     .toSorted((a, b) => b.pattern.length - a.pattern.length || Number(b.allow) - Number(a.allow))
-    .map(({ allow, pattern }) => ({ allow, pieces: pattern.split(/\*+/), weight: 1 + (pattern.length >> 6) }));
+    .map(({ allow, pattern }) => ({ allow, pieces: pattern.split(/\*+/) }))
+    .map((rule) => ({
+      ...rule,
+      weight: 1 + (rule.pieces.reduce((most, { length }) => Math.max(most, length), 0) >> 6),
+    }));
   return (target) => {
     // A spelled target holds no other `$`, so the anchor can be matched as text.
     const ended = `${target}$`;

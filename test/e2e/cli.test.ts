@@ -194,3 +194,10 @@ test('skein serve takes crawls, keeps its folder to itself, and lets a local cra
   process.kill(server.pid, 'SIGKILL');
   await expectAllToEnd(processes);
 });
+
+test('the local runtime of a crawl works with a token in the environment', async () => {
+  const { url } = await site({ '/': page('Home') });
+  const run = await skein(['crawl', url, '--out', 'pages.jsonl'], { SKEIN_TOKEN: 'sesame' }).ended;
+  expect(run.code, run.stderr).toBe(0);
+  expect(records('pages.jsonl')).toHaveLength(1);
+});

@@ -80,6 +80,26 @@ test('a refusal slows the host, and answers bring it back step by step', () => {
   expect(report({ answered: 300 }, 9000)).toMatchObject({ concurrency: 4, delayMs: 0 });
 });
 
+test.for([1, 3, 10, 50])('a host that allows %i requests a second is seldom refused, and not idle', (perSecond) => {
+  const host = newHost();
+  const report = (feedback) => exchange(host, 'a', ask({ want: 0, feedback: seen(feedback) }), now);
+  let now = T;
+  let { delayMs } = report({});
+  let refused = 0;
+  for (let pages = 0; pages < 1000; ) {
+    const isRefused = delayMs < 1000 / perSecond;
+    const answered = isRefused ? 0 : Math.min(100, 1 + Math.floor(2000 / delayMs));
+    now += answered * delayMs;
+    pages += answered;
+    refused += Number(isRefused);
+    const answer = report({ answered, throttled: isRefused, rateLimited: isRefused });
+    now += isRefused ? answer.waitMs : 0;
+    delayMs = answer.delayMs;
+  }
+  expect(refused).toBeLessThan(60);
+  expect(now - T).toBeLessThan((2.5 * 1000 * 1000) / perSecond);
+});
+
 test('however crawls ask and give back, a grant never takes the host over the strictest limit', async () => {
   const step = fc.record({ crawl: fc.nat(2), want: fc.nat(6), giveBack: fc.nat(6), ms: fc.nat(30) });
   const limits = fc.array(fc.integer({ min: 1, max: 8 }), { minLength: 3, maxLength: 3 });

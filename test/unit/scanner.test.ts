@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { pageLinks } from '../../src/content/page-links.ts';
 import { parseRefresh, scanHtml } from '../../src/content/scanner.ts';
 import { scanWithParse5 } from '../support/scan-with-parse5.ts';
 
@@ -199,6 +200,14 @@ test('any bytes in any encoding give well-formed text', async () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('a huge base is not parsed again for every link', () => {
+  const html = `<base href="/${'a'.repeat(1e6)}/"><a href="/rooted"><a href="relative">`;
+  const [rooted, relative] = pageLinks(scan(html), 'http://a.test/');
+  expect(rooted).toBe('http://a.test/rooted');
+  expect(relative.length).toBeGreaterThan(8192);
+  expect(relative.length).toBeLessThan(10_000);
 });
 
 // Quadratic work on these would take hours, and deep backtracking would overflow the stack.
