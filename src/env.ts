@@ -11,6 +11,7 @@ export interface Env {
   HOSTS: DurableObjectNamespace<Hosts>;
   GROUPS: DurableObjectNamespace<GroupState>;
   MEMBERS: DurableObjectNamespace<EdgeMember>;
+  SKEIN_ALLOW_PRIVATE?: string | boolean;
   PACKS: R2Bucket;
   LIST_QUEUE: Queue<Offer>;
   PAGE_QUEUE: Queue<Offer>;

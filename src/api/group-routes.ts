@@ -1,6 +1,6 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
-import { nameSchema } from '../crawl/options.ts';
+import { addressSchema, nameSchema } from '../crawl/options.ts';
 import { assignmentSchema } from '../group/assignments.ts';
 import { taskSchema } from '../group/records.ts';
 import { sizesSchema } from '../group/roster.ts';
@@ -16,6 +16,7 @@ import {
 } from '../group/service.ts';
 import type { GroupEvent } from '../group/store.ts';
 import { type GroupView, groupEventSchema, groupViewSchema, memberViewSchema } from '../group/views.ts';
+import { guardAddresses } from './guard.ts';
 import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
 
 const tags = ['Groups'];
@@ -171,6 +172,10 @@ groupRoutes.openapi(
   }),
   async (c) => {
     const { name, member } = c.req.valid('param');
-    return c.json(await assignTask(c.env, name, member, c.req.valid('json')), 200);
+    const assignment = c.req.valid('json');
+    // An item need not be a URL that Skein could fetch: a custom crawler decides what it means.
+    const urls = assignment.running_content.flatMap(({ url }) => addressSchema.safeParse(url).data ?? []);
+    guardAddresses(c, 'running_content', urls);
+    return c.json(await assignTask(c.env, name, member, assignment), 200);
   },
 );

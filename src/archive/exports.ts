@@ -27,6 +27,7 @@ const CSV_COLUMNS: readonly (keyof PageRecord)[] = [
   'hash',
   'title',
   'runner',
+  'note',
 ];
 /** Neighbouring records are fetched in one range read, up to this size. */
 const READ_BYTES = 4_000_000;

@@ -51,8 +51,8 @@ export function* pageLinks(scan: Scan, url: string, known: KnownLinks = new Map(
 export function storedPageLinks(
   url: string,
   body: Uint8Array,
-  page: { contentType: string; encoding: string },
+  page: { contentType: string; encoding: string; nofollow?: boolean },
 ): Iterable<string> {
-  const scan = scanPage(body, page.contentType, page.encoding);
+  const scan = page.nofollow ? null : scanPage(body, page.contentType, page.encoding);
   return scan ? pageLinks(scan, url) : [];
 }

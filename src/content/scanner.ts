@@ -9,8 +9,6 @@ export { parseRefresh };
 export type Scan = {
   /** What a reader could follow: distinct, in document order, with no fragments. */
   links: string[];
-  /** Links that only ever appear with `rel=nofollow`. They are not in `links`. */
-  nofollow: string[];
   base: string | null;
   title: string | null;
   refresh: Refresh | null;
@@ -40,6 +38,7 @@ const OTHER_TAGS = allTagsBut(
   ['noscript'],
 );
 const SPACES = /[\t\n\f\r ]+/g;
+const DIRECTIVE = /\bno(?:index|follow|ne)\b/i;
 const FEED_TYPE = /^\s*application\/(?:rss|atom)\+xml\s*(?:;|$)/i;
 
 /**
@@ -76,9 +75,8 @@ class Findings {
   readonly #page: PageText;
   readonly #attributes: ReadonlyMap<string, string>;
   readonly #links = new Set<string>();
-  readonly #nofollow = new Set<string>();
   readonly #feeds = new Set<string>();
-  readonly #scan: Omit<Scan, 'links' | 'nofollow' | 'feeds'> = {
+  readonly #scan: Omit<Scan, 'links' | 'feeds'> = {
     base: null,
     title: null,
     refresh: null,
@@ -105,14 +103,11 @@ class Findings {
   addLink(raw: string | undefined): void {
     if (!raw || raw[0] === '#' || this.#isKnown(raw)) return;
     const link = this.#page.link(raw);
-    if (!link) return;
-    const isNofollow = this.#attributes.has('rel') && this.#relations().includes('nofollow');
-    (isNofollow ? this.#nofollow : this.#links).add(link);
+    if (link) this.#links.add(link);
   }
 
   finish(): Scan {
-    const nofollow = [...this.#nofollow].filter((link) => !this.#links.has(link));
-    return { links: [...this.#links], nofollow, feeds: [...this.#feeds], ...this.#scan };
+    return { links: [...this.#links], feeds: [...this.#feeds], ...this.#scan };
   }
 
   /** Most links repeat an earlier one but for the fragment, and decoding them again is the greater part of their cost. */
@@ -136,7 +131,8 @@ class Findings {
       this.#scan.refresh ??= parseRefresh(this.#value('content'));
     }
     const name = this.#value('name').trim().toLowerCase();
-    if ((name === 'robots' || name.endsWith('bot')) && this.#scan.robots.length < MAX_ROBOTS_TAGS) {
+    const isForCrawlers = name === 'robots' || name.endsWith('bot') || (name && DIRECTIVE.test(this.#value('content')));
+    if (isForCrawlers && this.#scan.robots.length < MAX_ROBOTS_TAGS) {
       this.#scan.robots.push({
         name: cut(name, MAX_ROBOTS_LENGTH),
         content: cut(this.#value('content'), MAX_ROBOTS_LENGTH),

@@ -41,6 +41,8 @@ export class TagReader {
   name = '';
   isEnd = false;
   isSelfClosing = false;
+  /** Where the current tag's `<` is. */
+  start = 0;
   /** The current tag's wanted attributes, undecoded. Each value keeps the whole text alive. */
   readonly attributes = new Map<string, string>();
   readonly #text: string;
@@ -50,6 +52,11 @@ export class TagReader {
   constructor(text: string, wantedAttributes: ReadonlySet<string>) {
     this.#text = text;
     this.#wanted = wantedAttributes;
+  }
+
+  /** Where what has been read ends. */
+  get end(): number {
+    return this.#at;
   }
 
   /** Passes over what a pattern from `allTagsBut` matches, much faster than `next` would. */
@@ -63,6 +70,7 @@ export class TagReader {
     const text = this.#text;
     for (let open = text.indexOf('<', this.#at); open >= 0; open = text.indexOf('<', this.#at)) {
       const code = text.charCodeAt(open + 1);
+      this.start = open;
       this.isEnd = code === SLASH;
       if (isLetter(code)) return this.#readTag(open + 1);
       if (this.isEnd && isLetter(text.charCodeAt(open + 2))) return this.#readTag(open + 2);

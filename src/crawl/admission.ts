@@ -1,34 +1,37 @@
 // How seeds and links become tasks.
 import { RecentCache } from '../cache.ts';
-import { trapReason } from '../content/traps.ts';
-import { hostKey, MAX_URL_LENGTH, originOf, urlId } from '../content/url.ts';
+import { hostKey, hostnameOf, MAX_URL_LENGTH, originOf, urlId } from '../content/url.ts';
+import { nextAnchor } from '../hosts/addresses.ts';
 import type { Seed } from './options.ts';
+import type { FoundLinks, Lead } from './protocol.ts';
 import { hasCode, reason } from './reasons.ts';
+import type { Refusals } from './refusals.ts';
 import type { CrawlStore } from './store.ts';
-import { ended, isOpen, isSeed, nextUrl, type Task } from './task.ts';
+import { ended, isOpen, isSeed, type Task } from './task.ts';
 
 const SEEN_BYTES = 6_000_000;
 
 /** What a link inherits from the task that found it. */
 type Descent = Pick<Task, 'depth' | 'parent' | 'priority' | 'profile'>;
+type Newcomer = Descent & Pick<Task, 'url' | 'type' | 'hint'>;
 
 export class Admission {
   readonly #store: CrawlStore;
+  readonly #refusals: Refusals;
   /** The depth at which a link was last dealt with. Most links repeat, and this spares them the table. */
   readonly #seen = new RecentCache<string, number>(SEEN_BYTES, (url) => 80 + url.length);
 
-  constructor(store: CrawlStore) {
+  constructor(store: CrawlStore, refusals: Refusals) {
     this.#store = store;
+    this.#refusals = refusals;
   }
 
-  #fresh(id: string, url: string, descent: Descent, now: number): Task {
+  #fresh(id: string, newcomer: Newcomer, now: number): Task {
     return {
       id,
-      url,
-      origin: originOf(url),
-      type: 'page',
+      ...newcomer,
+      origin: originOf(newcomer.url),
       state: 'ready',
-      ...descent,
       rank: this.#store.nextSerial(),
       attempts: 0,
       losses: 0,
@@ -42,32 +45,16 @@ export class Admission {
     };
   }
 
-  /** Why the crawl's own rules keep it from following a link to `url`, or null. */
-  linkRefusal(url: string, profile: number): string | null {
-    const trap = trapReason(url);
-    return trap === null ? this.#store.profiles.get(profile).check(url) : reason('trap', trap);
-  }
-
-  /** The task, ended if its host forbids it or has given all the pages that it may. */
-  vetted(task: Task, now: number): Task {
-    const refusal = this.#store.origins.refusal(task.origin, nextUrl(task), now);
-    if (refusal) return ended(task, refusal.state, refusal.reason, now);
-    if (task.type === 'list' || this.#store.roomOn(hostKey(task.origin)) > 0) return task;
-    const limit = this.#store.settings.maxPagesPerHost;
-    return ended(task, 'skipped', reason('maxPagesPerHost', `the host has given its ${limit} pages`), now);
-  }
-
-  #judged(task: Task, now: number): Task {
-    const { maxDepth = Infinity } = this.#store.settings;
-    const tooDeep = task.depth > maxDepth ? reason('maxDepth', `more than ${maxDepth} links from a seed`) : null;
-    const refusal = this.linkRefusal(task.url, task.profile) ?? tooDeep;
-    if (refusal === null) return this.vetted(task, now);
-    return ended({ ...task, url: task.url.slice(0, MAX_URL_LENGTH) }, 'skipped', refusal, now);
-  }
-
   /** Takes the place of a seed, or of where one led, into scope. */
   widenScope(url: string): void {
     if (this.#store.scope.add(url)) this.#seen.clear();
+  }
+
+  /** Notes that a seed has led to `name`, whose sitemaps then count as that seed's. */
+  noteLineage(name: string, { profile, priority }: Task): void {
+    const { origins, settings } = this.#store;
+    const origin = origins.get(name);
+    if (settings.sitemaps && !origin.lineage) origins.put(name, { ...origin, lineage: { profile, priority } });
   }
 
   addSeed({ url, priority = 0, availableAt, ...own }: Seed, now: number): void {
@@ -75,8 +62,9 @@ export class Admission {
     const profile = profiles.add(own);
     const origin = origins.get(originOf(url));
     if (origin.profile === undefined || (profile !== 0 && origin.profile === 0)) {
-      origins.put(originOf(url), { ...origin, profile });
+      origins.put(originOf(url), { ...origin, profile, lineage: { profile, priority } });
     }
+    status.anchor = nextAnchor(status.anchor, hostnameOf(url));
     this.widenScope(url);
 
     const id = urlId(url);
@@ -88,15 +76,33 @@ export class Admission {
       return;
     }
     const dueAt = availableAt === undefined ? now : Date.parse(availableAt);
-    const task = this.#fresh(id, url, descent, now);
+    const task = this.#fresh(id, { ...descent, url, type: 'page', hint: null }, now);
     if (before && isOpen(before) && isSeed(before)) task.priority = Math.max(priority, before.priority);
-    tasks.put({ ...task, availableAt: dueAt, state: dueAt > now ? 'deferred' : 'ready' }, before);
+    const outOfReach = this.#refusals.ofAddress(url);
+    if (outOfReach) tasks.put(ended(task, 'skipped', outOfReach, now), before);
+    else tasks.put({ ...task, availableAt: dueAt, state: dueAt > now ? 'deferred' : 'ready' }, before);
   }
 
-  /** Makes tasks of the links that `source` found on the page at `from`. */
-  addLinks(source: Task, from: string, links: readonly string[], now: number): void {
+  /** The sitemaps that an origin's robots.txt names may lie anywhere, and stand as near as seeds. */
+  addSitemaps(origin: string, urls: readonly string[], now: number): void {
+    const { origins, scope } = this.#store;
+    const lineage = origins.get(origin).lineage ?? (scope.has(`${origin}/`) && { profile: 0, priority: 0 });
+    if (!lineage) return;
+    const descent: Descent = { ...lineage, depth: 0, parent: `${origin}/robots.txt` };
+    const hint = { isIndex: true, isFree: true };
+    this.#admit(
+      urls.map((url) => ({ ...descent, url, type: 'list', hint })),
+      false,
+      now,
+    );
+  }
+
+  /** Makes tasks of what `source` found. */
+  addLinks(source: Task, found: FoundLinks, now: number): void {
     const { depth, priority, profile } = source;
-    this.#addAll(links, { depth: depth + 1, parent: from, priority, profile }, now);
+    const descent: Descent = { depth: depth + 1, parent: found.from, priority, profile };
+    const links = this.#unseen(found, descent).map((url): Newcomer => ({ ...descent, url, type: 'page', hint: null }));
+    this.#admit([...this.#leads(source, found, descent), ...links], found.isForbidden ?? false, now);
   }
 
   /** Passes a task's new depth on to where its redirects led. */
@@ -105,37 +111,71 @@ export class Admission {
     if (target && target.depth > source.depth) this.#lift(target, source);
   }
 
-  #addAll(links: readonly string[], descent: Descent, now: number): void {
-    const { tasks, scope, settings } = this.#store;
+  /** The links in scope that have not been dealt with. */
+  #unseen({ links, isForbidden }: FoundLinks, descent: Descent): string[] {
+    const { scope, settings } = this.#store;
     // Without maxDepth, a link is dealt with once, wherever it turns up.
     const depth = settings.maxDepth === undefined ? 0 : descent.depth;
-    const unseen = new Map<string, string>();
-    for (const url of links) {
+    return links.filter((url) => {
       const key = descent.profile === 0 ? url : `${descent.profile} ${url}`;
-      if ((this.#seen.get(key) ?? Infinity) <= depth) continue;
-      this.#seen.set(key, depth);
-      if (!scope.has(url)) continue;
-      const id = urlId(url);
-      if (!unseen.has(id)) unseen.set(id, url);
+      if ((this.#seen.get(key) ?? Infinity) <= depth) return false;
+      if (!isForbidden) this.#seen.set(key, depth);
+      return scope.has(url);
+    });
+  }
+
+  #leads(source: Task, { leads = [], from, source: kind }: FoundLinks, descent: Descent): Newcomer[] {
+    const { scope } = this.#store;
+    const isInScope = ({ url }: Lead): boolean => scope.has(url);
+    // A feed on a host of its own is only given as a seed for the sake of its entries.
+    const isDetached =
+      kind === 'feed' && isSeed(source) && !leads.some((lead) => lead.type === 'page' && isInScope(lead));
+    return leads.flatMap((lead): Newcomer[] => {
+      const { url, type } = lead;
+      if (type === 'list') {
+        // Going from an index to its parts is not following a link.
+        const part: Newcomer = { ...descent, depth: source.depth, url, type, hint: { isIndex: true, isFree: true } };
+        return isInScope(lead) || hostKey(url) === hostKey(from) ? [part] : [];
+      }
+      return isDetached || isInScope(lead)
+        ? [{ ...descent, url, type, hint: isDetached ? { isFree: true } : null }]
+        : [];
+    });
+  }
+
+  #admit(newcomers: readonly Newcomer[], isForbidden: boolean, now: number): void {
+    const { tasks } = this.#store;
+    const byId = new Map<string, Newcomer>();
+    for (const newcomer of newcomers) {
+      const id = urlId(newcomer.url);
+      if (!byId.has(id)) byId.set(id, newcomer);
     }
-    const known = tasks.getMany([...unseen.keys()]);
-    for (const [id, url] of unseen) {
+    const known = tasks.getMany([...byId.keys()]);
+    for (const [id, newcomer] of byId) {
       const before = known.get(id);
-      if (before) this.#meetAgain(before, descent, now);
-      else tasks.put(this.#judged(this.#fresh(id, url, descent, now), now), undefined);
+      if (isForbidden) {
+        if (!before) tasks.put(this.#unfollowed(this.#fresh(id, newcomer, now), now), undefined);
+      } else if (!before || this.#deservesAnotherTry(before, newcomer)) {
+        tasks.put(this.#refusals.judged(this.#fresh(id, newcomer, now), now), before);
+      } else if (this.#store.settings.maxDepth !== undefined) this.#lift(before, newcomer);
     }
   }
 
-  #meetAgain(before: Task, descent: Descent, now: number): void {
-    const isNearer = this.#store.settings.maxDepth !== undefined && descent.depth < before.depth;
-    const wasTooDeep = hasCode(before.reason, 'maxDepth');
-    // Another seed's patterns may want what the first seed's left out.
-    const isWanted = hasCode(before.reason, 'excluded') && before.hop === null && descent.profile !== before.profile;
-    if ((isNearer && wasTooDeep) || (isWanted && this.linkRefusal(before.url, descent.profile) === null)) {
-      this.#store.tasks.put(this.#judged(this.#fresh(before.id, before.url, descent, now), now), before);
-    } else if (isNearer) {
-      this.#lift(before, descent);
+  #unfollowed(task: Task, now: number): Task {
+    const why = reason('nofollow', 'every page that links here says nofollow');
+    return ended({ ...task, url: task.url.slice(0, MAX_URL_LENGTH) }, 'skipped', why, now);
+  }
+
+  #deservesAnotherTry(before: Task, newcomer: Newcomer): boolean {
+    if (hasCode(before.reason, 'nofollow')) return true;
+    if (hasCode(before.reason, 'maxDepth')) return newcomer.depth < before.depth;
+    // A sitemap that was first met as a link was not read as a list.
+    if (newcomer.hint?.isIndex && before.type === 'page' && !isSeed(before)) {
+      return before.state !== 'done' && !this.#store.leases.leaseOf(before.id);
     }
+    // Another seed's patterns may want what the first seed's left out.
+    const wasLeftOut = hasCode(before.reason, 'excluded') && before.hop === null && newcomer.profile !== before.profile;
+    return wasLeftOut && this.#refusals.ofLink(before.url, newcomer) === null;
   }
 
   /** Moves a task nearer to the seeds. If its links are out already, they must follow. */
@@ -143,9 +183,8 @@ export class Admission {
     const { tasks, leases, settings, sql } = this.#store;
     if (depth >= task.depth) return;
     tasks.put({ ...task, depth, parent }, task);
-    const hasLinksOut = isOpen(task)
-      ? leases.leaseOf(task.id) !== undefined
-      : task.state === 'done' || task.hop !== null;
+    const wasRead = task.state === 'done' || task.hop !== null || hasCode(task.reason, 'noindex');
+    const hasLinksOut = isOpen(task) ? leases.leaseOf(task.id) !== undefined : wasRead;
     if (hasLinksOut && settings.maxDepth !== undefined) sql.run('INSERT OR IGNORE INTO rescans VALUES (?)', task.id);
   }
 }

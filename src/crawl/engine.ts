@@ -21,6 +21,7 @@ import {
   type Renewal,
   type Report,
 } from './protocol.ts';
+import { Refusals } from './refusals.ts';
 import { Settlement } from './settlement.ts';
 import { type Charter, CrawlStore } from './store.ts';
 import { newTally } from './tally.ts';
@@ -60,14 +61,15 @@ export class CrawlEngine implements LeaseSource {
   private constructor(ports: CrawlPorts, store: CrawlStore) {
     this.#ports = ports;
     this.store = store;
-    const admission = new Admission(store);
+    const refusals = new Refusals(store);
+    const admission = new Admission(store, refusals);
     const permits = new Permits(store, ports.permits, ports.clock);
     this.#parts = {
       store,
       admission,
       permits,
-      leasing: new Leasing(store, admission, permits),
-      settlement: new Settlement(store, admission, permits),
+      leasing: new Leasing(store, refusals, permits),
+      settlement: new Settlement(store, admission, refusals, permits),
       inTurn: (work) => {
         const result = this.#turn.then(work);
         this.#turn = result.catch(() => undefined);

@@ -7,6 +7,7 @@ const ms = z.number().min(0);
 const taskId = z.string().regex(/^\d{19}$/);
 const url = z.string().regex(/^https?:\/\/[^/]+\//);
 const status = z.int().optional();
+const type = z.enum(['list', 'page']);
 const reason = z.string().max(1000);
 
 export const claimSchema: z.ZodType<Claim> = z.object({
@@ -18,13 +19,20 @@ export const claimSchema: z.ZodType<Claim> = z.object({
       id: z.string(),
       crawl: z.string(),
       group: z.string(),
-      type: z.enum(['list', 'page']),
+      type,
       origins: z.array(z.string()),
     })
     .optional(),
 });
 
-export const foundLinksSchema: z.ZodType<FoundLinks> = z.object({ task: taskId, from: url, links: z.array(url) });
+export const foundLinksSchema: z.ZodType<FoundLinks> = z.object({
+  task: taskId,
+  from: url,
+  links: z.array(url),
+  leads: z.array(z.object({ url, type })).optional(),
+  source: z.enum(['sitemap', 'feed']).optional(),
+  isForbidden: z.boolean().optional(),
+});
 
 const cookie = z.object({
   name: z.string(),
@@ -44,10 +52,13 @@ const page = z.object({
   hash: z.string().length(64),
   title: z.string().nullable(),
   record: z.object({ offset: count, length: count }),
+  note: reason.optional(),
+  nofollow: z.boolean().optional(),
 });
 
 const outcome = z.discriminatedUnion('kind', [
   z.object({ ...timed, kind: z.literal('page'), url, status: z.int(), page }),
+  z.object({ ...timed, kind: z.literal('list'), url, status: z.int(), note: reason.optional() }),
   z.object({
     ...timed,
     kind: z.literal('redirect'),

@@ -1,11 +1,11 @@
 // Turns a plan and the hosts' answers into a lease.
 import type { HostAnswer } from '../hosts/protocol.ts';
-import type { Admission } from './admission.ts';
 import type { Lane } from './lanes.ts';
 import { deadline } from './lifecycle.ts';
 import type { Permits } from './permits.ts';
 import { type Pick, RUN_MS, sliceSize } from './planner.ts';
 import type { Claim, Claimant, Lease, Slice } from './protocol.ts';
+import type { Refusals } from './refusals.ts';
 import type { CrawlStore } from './store.ts';
 import { isOpen, isSeed, type Task } from './task.ts';
 
@@ -23,12 +23,12 @@ interface Portion {
 
 export class Leasing {
   readonly #store: CrawlStore;
-  readonly #admission: Admission;
+  readonly #refusals: Refusals;
   readonly #permits: Permits;
 
-  constructor(store: CrawlStore, admission: Admission, permits: Permits) {
+  constructor(store: CrawlStore, refusals: Refusals, permits: Permits) {
     this.#store = store;
-    this.#admission = admission;
+    this.#refusals = refusals;
     this.#permits = permits;
   }
 
@@ -44,7 +44,7 @@ export class Leasing {
     for (let limit = size + 1; ; limit = Math.max(limit, 200)) {
       const rows = tasks.ready(lane.origin, lane.type, [...leased, ...taken.map((task) => task.id)], limit);
       for (const task of rows) {
-        const vetted = this.#admission.vetted(task, now);
+        const vetted = this.#refusals.vetted(task, now);
         if (!isOpen(vetted) && refused < REFUSALS_AT_ONCE) {
           tasks.put(vetted, task);
           refused++;
@@ -110,6 +110,7 @@ export class Leasing {
       rules: pick.robots ? null : (origin.robots?.rules ?? ''),
       folders: pick.robots ? null : scope.folders(name),
       headers: origin.profile === undefined ? {} : profiles.get(origin.profile).settings.headers,
+      reach: this.#store.reachOf(name),
       tasks: tasks.map((task) => {
         const { id, url, type, profile, hop } = task;
         return { id, url, type, profile, hop, isSeed: isSeed(task) };

@@ -6,6 +6,7 @@ import { parseInput } from '../validate.ts';
 import { VERSION } from '../version.ts';
 
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
+const MEDIA_RANGE = /^(?:\*\/\*|[\w.+-]{1,100}\/(?:\*|[\w.+-]{1,100}))$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 /** The runtime sets these, and a wrong one would break the reading of bodies. */
 const MANAGED_HEADERS =
@@ -43,6 +44,7 @@ export const headersSchema = z
 const patterns = z
   .array(z.string().min(1).max(LIMITS.patternLength, `at most ${LIMITS.patternLength} characters a pattern`))
   .max(LIMITS.patterns, `at most ${LIMITS.patterns} patterns`);
+const isOn = z.boolean().default(true);
 const concurrency = z.int().min(1).max(LIMITS.concurrency);
 const delayMs = z.int().min(0).max(LIMITS.delayMs);
 
@@ -81,6 +83,18 @@ export const crawlOptionsSchema = z.strictObject({
   timeoutMs: z.int().min(1).max(LIMITS.timeoutMs).default(30_000).describe('Time allowed for one whole response.'),
   retries: z.int().min(0).max(LIMITS.retries).default(3).describe('Further tries after a failure that may pass.'),
   maxBytes: z.int().min(1).max(LIMITS.bodyBytes).default(10_000_000).describe('Largest body, after decompression.'),
+  accept: z
+    .array(z.string().toLowerCase().regex(MEDIA_RANGE, 'expected a media type such as application/pdf or image/*'))
+    .max(LIMITS.patterns, `at most ${LIMITS.patterns} types`)
+    .default([])
+    .describe('Media types to store besides HTML, such as application/pdf or image/*.'),
+  sitemaps: z.boolean().default(false).describe('Also read the sitemaps that robots.txt names.'),
+  robots: z
+    .strictObject({ rules: isOn, crawlDelay: isOn, meta: isOn })
+    .prefault({})
+    .describe(
+      'For a site\'s owner: {"rules": false} ignores robots.txt, "crawlDelay" its pace, and "meta" noindex and nofollow.',
+    ),
   headers: headersSchema.default({}).describe("Request headers, sent only to the seeds' own origins."),
   userAgent: headerValue
     .min(1)

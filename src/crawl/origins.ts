@@ -1,6 +1,7 @@
 import { RecentCache } from '../cache.ts';
 import { robotsMatcher } from '../hosts/robots.ts';
 import type { Sql } from '../sql.ts';
+import type { Settings } from './options.ts';
 import type { RobotsVerdict } from './protocol.ts';
 import { reason } from './reasons.ts';
 import { backoffMs } from './task.ts';
@@ -13,6 +14,8 @@ const CACHE_BYTES = 6_000_000;
 export interface Origin {
   /** Set on a seed's origin: the profile whose headers and pace apply here. */
   profile?: number;
+  /** Set where a seed is or has led: what the origin's sitemaps inherit. */
+  lineage?: { profile: number; priority: number };
   robots?: { rules: string; crawlDelayMs: number };
   /** Set when robots.txt could not be read, which forbids the origin. */
   failure?: string;
@@ -28,11 +31,28 @@ interface Entry {
 }
 
 /** The origin after one attempt to read its robots.txt. */
-export function afterRobots(origin: Origin, verdict: RobotsVerdict, retries: number, now: number): Origin {
-  const settled = { profile: origin.profile, tries: 0, nextTryAt: 0, knownUntil: now + ROBOTS_KEPT_MS };
+export function afterRobots(
+  origin: Origin,
+  verdict: RobotsVerdict,
+  settings: Pick<Settings, 'retries' | 'robots'>,
+  now: number,
+): Origin {
+  const { retries, robots: obeyed } = settings;
+  const settled = {
+    profile: origin.profile,
+    lineage: origin.lineage,
+    tries: 0,
+    nextTryAt: 0,
+    knownUntil: now + ROBOTS_KEPT_MS,
+  };
   if ('robots' in verdict) {
-    return { ...settled, robots: { rules: verdict.robots.rules, crawlDelayMs: verdict.robots.crawlDelayMs } };
+    const { rules, crawlDelayMs } = verdict.robots;
+    return {
+      ...settled,
+      robots: { rules: obeyed.rules ? rules : '', crawlDelayMs: obeyed.crawlDelay ? crawlDelayMs : 0 },
+    };
   }
+  if (!obeyed.rules) return { ...settled, robots: { rules: '', crawlDelayMs: 0 } };
   const tries = origin.tries + 1;
   if (tries <= retries) return { ...origin, tries, nextTryAt: now + backoffMs(tries) };
   // RFC 9309 lets a crawler keep its last copy while the file is out of reach.

@@ -18,7 +18,7 @@ export interface PageEntry {
 
 export function pageEntry({ id, url, status, depth, parent, endedAt, page }: Task): PageEntry | null {
   if (page === null) return null;
-  const { requestedUrl = url, contentType, bytes, hash, title, runner } = page;
+  const { requestedUrl = url, contentType, bytes, hash, title, runner, note } = page;
   const fetchedAt = isoTime(endedAt as number);
   return {
     record: {
@@ -34,6 +34,7 @@ export function pageEntry({ id, url, status, depth, parent, endedAt, page }: Tas
       hash,
       title,
       runner,
+      ...(note !== undefined && { note }),
     },
     pack: page.pack,
     span: page.record,

@@ -9,6 +9,8 @@ import type { CrawlStore } from './store.ts';
 export const RUN_MS = 2000;
 /** A crash fetches a lease's tasks again, so there are never many. */
 const MAX_TASKS = 100;
+/** Lists overtake pages until this many are waiting, and more than the crawl may store. */
+const AMPLE_BACKLOG = 10_000;
 
 export interface Pick {
   lane: Lane;
@@ -59,7 +61,14 @@ export class Planner {
     const urgency = (lane: Lane): number =>
       4 * lane.priority + (lane.type === 'list' ? 2 : 0) + (named.has(lane.origin) ? 1 : 0);
     const ranks = [...Map.groupBy(store.lanes.all(), urgency)].sort(([a], [b]) => b - a);
-    this.#lanes = ranks.flatMap(([, lanes]) => lanes);
+    const lanes = ranks.flatMap(([, some]) => some);
+    const backlog = lanes.reduce((sum, lane) => sum + (this.#isOpenToPages(lane) ? lane.waiting : 0), 0);
+    const isAmple = backlog >= Math.max(AMPLE_BACKLOG, 2 * this.#pageRoom);
+    this.#lanes = isAmple ? lanes.filter((lane) => lane.type === 'page') : lanes;
+  }
+
+  #isOpenToPages({ type, host }: Lane): boolean {
+    return type === 'page' && (this.#permits.standing(host)?.wait?.until ?? 0) <= this.#now;
   }
 
   /** Counts work as spoken for. */

@@ -10,6 +10,7 @@ interface Entry {
   /** The crawl's settings with the profile laid over them. */
   settings: Settings;
   check: PatternCheck;
+  checkExcluded: PatternCheck;
 }
 
 /** The settings that seeds bring along. Tasks inherit their seed's profile; number 0 changes nothing. */
@@ -44,7 +45,12 @@ export class Profiles {
       const [row] = this.#sql.all<{ json: string }>('SELECT json FROM profiles WHERE id = ?', id);
       const own: Profile = row ? JSON.parse(row.json) : {};
       const settings = { ...this.#settings, ...own, headers: { ...this.#settings.headers, ...own.headers } };
-      entry = { own, settings, check: patternCheck(settings) };
+      entry = {
+        own,
+        settings,
+        check: patternCheck(settings),
+        checkExcluded: patternCheck({ ...settings, include: [] }),
+      };
       this.#byId.set(id, entry);
     }
     return entry;

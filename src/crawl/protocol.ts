@@ -1,6 +1,7 @@
 // What passes between a crawl, the queues and the runners. Old and new versions meet during a deploy,
 // so fields are only ever added.
 import type { Cookie } from '../content/cookies.ts';
+import type { Reach } from '../hosts/addresses.ts';
 import type { HostFeedback } from '../hosts/protocol.ts';
 import type { RobotsRules } from '../hosts/robots.ts';
 import type { Profile, Settings } from './options.ts';
@@ -78,6 +79,7 @@ export interface Slice {
   /** In `path` scope, folders known to be in scope. */
   folders: string[] | null;
   headers: Record<string, string>;
+  reach: Reach;
   tasks: LeasedTask[];
 }
 
@@ -106,10 +108,14 @@ export interface FetchedPage {
   hash: string;
   title: string | null;
   record: Span;
+  /** A reason's code and text, for a page that is stored but is not all that it should be. */
+  note?: string;
+  nofollow?: boolean;
 }
 
 export type Verdict =
   | { kind: 'page'; url: string; status: number; page: FetchedPage }
+  | { kind: 'list'; url: string; status: number; note?: string }
   | { kind: 'redirect'; status: number; hop: Hop }
   | { kind: 'skipped'; status?: number; reason: string }
   | { kind: 'failed'; status?: number; reason: string; mayPass: boolean };
@@ -118,11 +124,21 @@ export type Outcome = Verdict & { task: string; startedAt: number; endedAt: numb
 
 export type RobotsVerdict = { robots: RobotsRules } | { failure: string };
 
+/** A link with what its list says about it. */
+export interface Lead {
+  url: string;
+  type: TaskType;
+}
+
 /** Absolute links that `task` found on the page at `from`. */
 export interface FoundLinks {
   task: string;
   from: string;
   links: string[];
+  leads?: Lead[];
+  source?: 'sitemap' | 'feed';
+  /** The page says nofollow. */
+  isForbidden?: boolean;
 }
 
 export interface SliceReport {

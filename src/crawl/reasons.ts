@@ -1,8 +1,11 @@
 /** Why a task did not end as a page of its own. docs/reasons.md explains each code to users. */
 export type ReasonCode =
+  | 'address'
   | 'cancelled'
+  | 'challenge'
   | 'content-type'
   | 'crashed'
+  | 'cut-short'
   | 'duplicate'
   | 'excluded'
   | 'http'
@@ -12,10 +15,13 @@ export type ReasonCode =
   | 'maxPages'
   | 'maxPagesPerHost'
   | 'network'
+  | 'nofollow'
+  | 'noindex'
   | 'redirect'
   | 'robots'
   | 'robots-unreachable'
   | 'scope'
+  | 'shell'
   | 'timeout'
   | 'trap'
   | 'unreadable';

@@ -37,9 +37,11 @@ export async function rescan(
     store.sql.run('DELETE FROM rescans WHERE task = ?', id);
     if (isOpen(task)) return;
     admission.liftTarget(task);
+    // A list or a noindex page is in no pack, so it is fetched again.
+    if (!task.page && !task.hop) return store.tasks.put({ ...task, state: 'ready', reason: null, endedAt: null }, task);
     const rest = Iterator.from(links);
     for (let some = takeFrom(rest); some.length > 0; some = takeFrom(rest))
-      admission.addLinks(task, task.url, some, now());
+      admission.addLinks(task, { task: id, from: task.url, links: some }, now());
   });
 }
 

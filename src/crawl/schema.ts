@@ -10,7 +10,7 @@ export const CRAWL_MIGRATIONS: readonly (readonly string[])[] = [
       id INTEGER PRIMARY KEY, url TEXT NOT NULL, origin TEXT NOT NULL, type TEXT NOT NULL, state INTEGER NOT NULL,
       priority INTEGER NOT NULL, rank INTEGER NOT NULL, depth INTEGER NOT NULL, parent TEXT, profile INTEGER NOT NULL,
       attempts INTEGER NOT NULL, losses INTEGER NOT NULL, available_at INTEGER NOT NULL, started_at INTEGER,
-      ended_at INTEGER, status INTEGER, reason TEXT, hop TEXT, page TEXT)`,
+      ended_at INTEGER, status INTEGER, reason TEXT, hop TEXT, page TEXT, hint TEXT)`,
     'CREATE INDEX ready ON tasks (origin, type, priority DESC, rank) WHERE state = 0',
     'CREATE INDEX deferred ON tasks (available_at) WHERE state = 1',
     'CREATE INDEX missed ON tasks (state) WHERE state > 2',

@@ -34,6 +34,7 @@ export function allowed({ ok, crawl }: Answer, action: string): CrawlView {
 export async function createCrawl(
   env: Env,
   options: CrawlOptions,
+  mayBePrivate: boolean,
   key: string = crypto.randomUUID(),
 ): Promise<CrawlView> {
   const { seeds, settings } = splitOptions(options);
@@ -44,6 +45,7 @@ export async function createCrawl(
     id,
     url: seeds[0]?.url as string,
     settings,
+    mayBePrivate,
     fingerprint: hash('sha256', JSON.stringify(options), 'hex'),
   };
   // Listed first: an entry with no crawl is passed over, while a crawl with no entry could not be found.

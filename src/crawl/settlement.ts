@@ -7,6 +7,7 @@ import { afterRobots } from './origins.ts';
 import type { Permits } from './permits.ts';
 import type { FoundLinks, Hop, Outcome, Report, SliceReport } from './protocol.ts';
 import { reason } from './reasons.ts';
+import type { Refusals } from './refusals.ts';
 import type { CrawlStore } from './store.ts';
 import { backoffMs, ended, isOpen, isSeed, type StoredPage, type Task } from './task.ts';
 
@@ -22,11 +23,13 @@ function arrivedAt(url: string): Hop {
 export class Settlement {
   readonly #store: CrawlStore;
   readonly #admission: Admission;
+  readonly #refusals: Refusals;
   readonly #permits: Permits;
 
-  constructor(store: CrawlStore, admission: Admission, permits: Permits) {
+  constructor(store: CrawlStore, admission: Admission, refusals: Refusals, permits: Permits) {
     this.#store = store;
     this.#admission = admission;
+    this.#refusals = refusals;
     this.#permits = permits;
   }
 
@@ -60,16 +63,12 @@ export class Settlement {
   addLinks(found: readonly FoundLinks[], now: number): void {
     const { tasks } = this.#store;
     const sources = tasks.getMany(found.map((entry) => entry.task));
-    for (const { task: id, from, links } of found) {
-      const source = sources.get(id) as Task;
+    for (const links of found) {
+      const { from } = links;
+      const source = sources.get(links.task) as Task;
       if (isSeed(source)) this.#admission.widenScope(from);
       const landed = from === source.url ? undefined : tasks.get(urlId(from));
-      this.#admission.addLinks(
-        { ...source, depth: Math.min(source.depth, landed?.depth ?? Infinity) },
-        from,
-        links,
-        now,
-      );
+      this.#admission.addLinks({ ...source, depth: Math.min(source.depth, landed?.depth ?? Infinity) }, links, now);
     }
   }
 
@@ -118,8 +117,11 @@ export class Settlement {
       if (report.origin !== slice.origin) continue;
       this.#permits.touch(slice.origin, report.feedback, report.latencyMs);
       if (!report.robots || slice.tasks.length > 0) continue;
-      origins.put(slice.origin, afterRobots(origins.get(slice.origin), report.robots, settings.retries, now));
-      if ('robots' in report.robots) status.life = withRules(status.life);
+      origins.put(slice.origin, afterRobots(origins.get(slice.origin), report.robots, settings, now));
+      if (origins.get(slice.origin).robots) status.life = withRules(status.life);
+      if ('robots' in report.robots && settings.sitemaps) {
+        this.#admission.addSitemaps(slice.origin, report.robots.robots.sitemaps, now);
+      }
     }
   }
 
@@ -139,6 +141,11 @@ export class Settlement {
         this.#store.tasks.put(this.#unstored(task, outcome, now), before);
         continue;
       }
+      const refusal = this.#refusals.ofPage(task, outcome.url, hostPages.get(hostKey(task.origin)) ?? 0);
+      if (refusal) {
+        this.#store.tasks.put({ ...ended(task, 'skipped', refusal, outcome.endedAt), hop: null }, before);
+        continue;
+      }
       const id = this.#storePage(task, before, outcome, lease);
       if (id === null) continue;
       pages.push(id);
@@ -156,7 +163,7 @@ export class Settlement {
     if (isSeed(task)) this.#admission.widenScope(url);
     const page: StoredPage = { ...outcome.page, pack: lease.id, runner: lease.member };
     if (url !== task.url) page.requestedUrl = task.url;
-    const stored: Task = { ...ended(task, 'done', null, endedAt), url, hop: null, page };
+    const stored: Task = { ...ended(task, 'done', page.note ?? null, endedAt), url, type: 'page', hop: null, page };
     const id = url === task.url ? task.id : urlId(url);
     if (id === task.id) {
       tasks.put(stored, before);
@@ -184,6 +191,9 @@ export class Settlement {
 
   #unstored(task: Task, outcome: Exclude<Outcome, PageOutcome>, now: number): Task {
     if (outcome.kind === 'redirect') return this.#continued(task, outcome.hop, now);
+    if (outcome.kind === 'list') {
+      return { ...ended(task, 'done', outcome.note ?? null, outcome.endedAt), type: 'list', hop: null };
+    }
     if (outcome.kind === 'failed' && outcome.mayPass && task.attempts <= this.#store.settings.retries) {
       return { ...task, state: 'deferred', reason: outcome.reason, availableAt: now + backoffMs(task.attempts) };
     }
@@ -192,14 +202,11 @@ export class Settlement {
 
   /** A redirect that the runner could not follow in place goes on under its new origin's rules and permits. */
   #continued(task: Task, hop: Hop, now: number): Task {
-    const { scope, tasks } = this.#store;
+    const { tasks } = this.#store;
     const stopped = { ...task, attempts: task.attempts + 1, hop: arrivedAt(hop.url) };
-    if (!isSeed(task)) {
-      if (!scope.has(hop.url))
-        return ended(stopped, 'skipped', reason('scope', `redirects out of scope, to ${hop.url}`), now);
-      const refusal = this.#admission.linkRefusal(hop.url, task.profile);
-      if (refusal) return ended(stopped, 'skipped', `${refusal} (redirects to ${hop.url.slice(0, 300)})`, now);
-    }
+    const refusal = this.#refusals.ofHop(task, hop.url) ?? this.#refusals.ofAddress(hop.url);
+    if (refusal) return ended(stopped, 'skipped', refusal, now);
+    if (isSeed(task)) this.#admission.noteLineage(originOf(hop.url), task);
     // With cookies, the chain may only be passing through a page that is stored.
     if (hop.cookies.length === 0 && tasks.get(urlId(hop.url))?.page) return this.#duplicate(stopped, hop.url, now);
     return { ...task, origin: originOf(hop.url), hop };

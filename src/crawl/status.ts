@@ -43,7 +43,7 @@ function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
 
 function reasonsOf({ status: { tally, life }, tasks }: CrawlStore): CrawlView['reasons'] {
   const reasons = Object.entries(tally.reasons).map(([key, entry]) => {
-    const [state, code] = key.split(' ') as ['failed' | 'skipped', string];
+    const [state, code] = key.split(' ') as [CrawlView['reasons'][number]['state'], string];
     return { state, code, ...entry };
   });
   if (life.leftoverReason !== null && tally.open > 0) {

@@ -1,4 +1,6 @@
 import { RecentCache } from '../cache.ts';
+import { hostnameOf } from '../content/url.ts';
+import { PUBLIC_ONLY, type Reach } from '../hosts/addresses.ts';
 import { hasTable, migrate, type Sql } from '../sql.ts';
 import { Document } from './documents.ts';
 import { Lanes } from './lanes.ts';
@@ -20,6 +22,8 @@ export interface Charter {
   settings: Settings;
   /** A digest of the request that made it, to tell a repeat from a reused idempotency key. */
   fingerprint: string;
+  /** Whether `SKEIN_ALLOW_PRIVATE` permitted private seeds when it was made. */
+  mayBePrivate: boolean;
 }
 
 /** What changes, in one row. */
@@ -27,6 +31,8 @@ export interface Status {
   life: Life;
   tally: Tally;
   seeds: number;
+  /** See `Reach`. */
+  anchor?: string | null;
   /** For each member, the lowest incarnation that may hold a lease. */
   fences: Record<string, number>;
   /** Whether the group may have this crawl on its list. */
@@ -91,6 +97,12 @@ export class CrawlStore {
       this.#status.save();
       return result;
     });
+  }
+
+  reachOf(origin: string): Reach {
+    if (!this.charter.mayBePrivate) return PUBLIC_ONLY;
+    const isSeeds = this.origins.get(origin).profile !== undefined;
+    return { own: isSeeds ? hostnameOf(origin) : null, anchor: this.status.anchor ?? null };
   }
 
   nextSerial(): number {

@@ -1,4 +1,4 @@
-import { tallyKey } from './reasons.ts';
+import { hasCode, tallyKey } from './reasons.ts';
 import { isOpen, isSeed, type Task } from './task.ts';
 
 /** Running totals, so that a crawl's status never reads its task table. */
@@ -29,10 +29,12 @@ export function count(tally: Tally, task: Task, step: 1 | -1): void {
     tally.pages += step;
     tally.bytes += step * task.page.bytes;
   }
-  if ((task.state !== 'failed' && task.state !== 'skipped') || task.reason === null) return;
+  // A redirect that ended well has a reason, but nothing to report.
+  if (isOpen(task) || task.reason === null || (task.state === 'done' && task.hop !== null)) return;
   const key = `${task.state} ${tallyKey(task.reason)}`;
   const entry = tally.reasons[key] ?? { count: 0, example: task.url.slice(0, 500) };
   entry.count += step;
   tally.reasons[key] = entry;
-  if (isSeed(task)) tally.seedFailure ??= `${task.url.slice(0, 500)} (${task.reason})`;
+  const wasRead = task.state === 'done' || hasCode(task.reason, 'noindex');
+  if (isSeed(task) && !wasRead) tally.seedFailure ??= `${task.url.slice(0, 500)} (${task.reason})`;
 }

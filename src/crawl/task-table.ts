@@ -8,16 +8,17 @@ const STATES: readonly StoredState[] = ['ready', 'deferred', 'done', 'failed', '
 
 // Ids have 62 bits, more than a JavaScript number holds, so they cross as text.
 const COLUMNS = `CAST(id AS TEXT) AS id, url, origin, type, state, priority, rank, depth, parent, profile, attempts, losses,
-  available_at AS availableAt, started_at AS startedAt, ended_at AS endedAt, status, reason, hop, page`;
+  available_at AS availableAt, started_at AS startedAt, ended_at AS endedAt, status, reason, hop, page, hint`;
 
 const INSERT = `INSERT INTO tasks (url, origin, type, state, priority, rank, depth, parent, profile, attempts, losses,
-  available_at, started_at, ended_at, status, reason, hop, page, id) VALUES (${Array(19).fill('?').join(', ')})`;
+  available_at, started_at, ended_at, status, reason, hop, page, hint, id) VALUES (${Array(20).fill('?').join(', ')})`;
 const UPDATE = `UPDATE tasks SET url = ?, origin = ?, type = ?, state = ?, priority = ?, rank = ?, depth = ?, parent = ?,
   profile = ?, attempts = ?, losses = ?, available_at = ?, started_at = ?, ended_at = ?, status = ?, reason = ?, hop = ?,
-  page = ? WHERE id = ?`;
+  page = ?, hint = ? WHERE id = ?`;
 const IN_LANE = 'INDEXED BY ready WHERE state = 0 AND origin = ? AND type = ?';
 
-type Row = Omit<Task, 'state' | 'hop' | 'page'> & { state: number; hop: string | null; page: string | null };
+type JsonColumn = 'hop' | 'page' | 'hint';
+type Row = Omit<Task, 'state' | JsonColumn> & { state: number } & Record<JsonColumn, string | null>;
 
 function toTask(row: Row): Task {
   return {
@@ -25,6 +26,7 @@ function toTask(row: Row): Task {
     state: STATES[row.state] as StoredState,
     hop: row.hop === null ? null : JSON.parse(row.hop),
     page: row.page === null ? null : JSON.parse(row.page),
+    hint: row.hint === null ? null : JSON.parse(row.hint),
   };
 }
 
@@ -32,7 +34,8 @@ function toValues(task: Task): SqlValue[] {
   const { url, origin, type, priority, rank, depth, parent, profile, attempts, losses } = task;
   const place = [url, origin, type, STATES.indexOf(task.state), priority, rank, depth, parent, profile];
   const history = [attempts, losses, task.availableAt, task.startedAt, task.endedAt, task.status, task.reason];
-  return [...place, ...history, task.hop && JSON.stringify(task.hop), task.page && JSON.stringify(task.page), task.id];
+  const json = [task.hop, task.page, task.hint].map((value) => value && JSON.stringify(value));
+  return [...place, ...history, ...json, task.id];
 }
 
 export interface LaneHead {

@@ -11,6 +11,14 @@ export interface StoredPage extends FetchedPage {
   requestedUrl?: string;
 }
 
+/** What is known of a task before it is fetched. */
+export interface Hint {
+  /** It is named as a sitemap or a feed, so `include` and `accept` do not bind it. */
+  isIndex?: boolean;
+  /** It may lie, and lead, out of scope. */
+  isFree?: boolean;
+}
+
 export interface Task {
   id: string;
   url: string;
@@ -35,6 +43,7 @@ export interface Task {
   /** For an open task, where to go on; for an ended one, where its redirects led. */
   hop: Hop | null;
   page: StoredPage | null;
+  hint: Hint | null;
 }
 
 const MAX_BACKOFF_MS = 60_000;

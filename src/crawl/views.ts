@@ -18,9 +18,16 @@ export const crawlViewSchema = z
     counts: z.object({ new: z.int(), working: z.int(), done: z.int(), failed: z.int(), skipped: z.int() }),
     pages: z.int().describe('Stored pages.'),
     bytes: z.int().describe('Their bodies, uncompressed.'),
-    reasons: z.array(
-      z.object({ state: z.enum(['failed', 'skipped']), code: z.string(), count: z.int(), example: z.string() }),
-    ),
+    reasons: z
+      .array(
+        z.object({
+          state: z.enum(['failed', 'skipped', 'done']),
+          code: z.string(),
+          count: z.int(),
+          example: z.string(),
+        }),
+      )
+      .describe('Why tasks failed or were skipped, and the notes on those that are done.'),
     waiting: waitingSchema.nullable().describe('Set while nothing can be fetched.'),
     options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
     createdAt: time,
@@ -61,6 +68,7 @@ export const pageRecordSchema = z
     hash: z.string().describe('SHA-256 of the body, in hex.'),
     title: z.string().nullable(),
     runner: z.string(),
+    note: z.string().optional().describe('What is amiss with it, as a code, a colon and an explanation.'),
   })
   .meta({ id: 'Page' });
 

@@ -48,7 +48,7 @@ function readFields(body: Uint8Array): Field[] {
 }
 
 /** `SkeinBot/1.0` and `Mozilla/5.0 (compatible; SkeinBot/1.0)` both give `skeinbot`. */
-function productToken(userAgent: string): string {
+export function productToken(userAgent: string): string {
   const token = /\bcompatible; *([\w-]+)/i.exec(userAgent)?.[1] ?? /[\w-]+/.exec(userAgent)?.[0];
   return token?.toLowerCase() ?? '*';
 }

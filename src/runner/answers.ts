@@ -1,12 +1,32 @@
 // What a status or an error means for a task.
+import { hollowness, isChallengeHeader } from '../content/hollow.ts';
 import { hostKey, resolveLink } from '../content/url.ts';
 import type { Verdict } from '../crawl/protocol.ts';
 import { reason } from '../crawl/reasons.ts';
 import { messageOf } from '../errors.ts';
+import { AddressError } from '../hosts/addresses.ts';
 
 export type Failure = Extract<Verdict, { kind: 'failed' }>;
 
 const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
+
+/** On Cloudflare, a connection that fails comes back as a response that Cloudflare made. */
+const NETWORK_STATUSES: Readonly<Record<number, string>> = {
+  520: 'its answer was empty or malformed',
+  521: 'it refused the connection',
+  522: 'it did not accept the connection in time',
+  523: 'it cannot be reached',
+  524: 'it did not answer in time',
+  525: 'the TLS handshake failed',
+  526: 'its certificate is not valid',
+  527: 'the connection broke',
+  530: 'its name does not resolve',
+};
+
+export const CHALLENGE: string = reason(
+  'challenge',
+  'the site answered with a bot challenge, which only a browser can pass',
+);
 
 export function isRedirect(status: number): boolean {
   return REDIRECTS.has(status);
@@ -30,12 +50,31 @@ export function retryAfterMs(headers: Headers, now: number): number {
   return Math.max(ms || 0, 0);
 }
 
-export function statusFailure({ status, statusText }: Response): Failure {
+function networkFailure(url: string, cause: string): Failure {
+  return {
+    kind: 'failed',
+    mayPass: true,
+    reason: reason('network', `the connection to ${hostKey(url)} failed: ${cause}`),
+  };
+}
+
+/** `body` is that of an error, where it was read. */
+export function challengeFailure({ status, headers }: Response, body: Uint8Array | null): Failure | null {
+  const isRefusal = status === 401 || status === 403 || status === 405 || isThrottle(status);
+  const isChallenge = isChallengeHeader(headers) || (isRefusal && body !== null && hollowness(body, 0) === 'challenge');
+  return isChallenge ? { kind: 'failed', status, mayPass: status === 429, reason: CHALLENGE } : null;
+}
+
+export function statusFailure({ status, statusText }: Response, url: string): Failure {
+  const cause = NETWORK_STATUSES[status];
+  if (cause) return { ...networkFailure(url, `${cause} (${status})`), status };
   const mayPass = (status >= 500 && status !== 501) || status === 408 || status === 425 || status === 429;
   return { kind: 'failed', status, mayPass, reason: reason('http', `${status} ${statusText.slice(0, 60)}`.trim()) };
 }
 
 export function errorFailure(error: unknown, url: string, timeoutMs: number | null): Failure {
+  if (error instanceof AddressError)
+    return { kind: 'failed', mayPass: false, reason: reason('address', error.message) };
   if (timeoutMs !== null) {
     return {
       kind: 'failed',
@@ -46,9 +85,5 @@ export function errorFailure(error: unknown, url: string, timeoutMs: number | nu
   const cause = messageOf((error as Error | null)?.cause ?? error).replace(/\.$/, '');
   // This is all that workerd says of a name that does not resolve, or of a bad certificate.
   const text = /^internal error/i.test(cause) ? 'its name does not resolve, or its certificate is not valid' : cause;
-  return {
-    kind: 'failed',
-    mayPass: true,
-    reason: reason('network', `the connection to ${hostKey(url)} failed: ${text}`),
-  };
+  return networkFailure(url, text);
 }

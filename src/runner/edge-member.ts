@@ -26,7 +26,7 @@ export class EdgeMember extends DurableObject<Env> {
     owner: this.#owner,
     clock: systemClock,
     budget,
-    transport: (url, init) => fetch(url, { ...init, redirect: 'manual', cache: 'no-store' }),
+    transport: (url, { reach: _, ...init }) => fetch(url, { ...init, redirect: 'manual', cache: 'no-store' }),
     newId: () => crypto.randomUUID(),
     source: (crawl) => objectSource(this.env, crawl),
     putPack: async (crawl, lease, pack) => void (await this.env.PACKS.put(packKey(crawl, lease), pack)),

@@ -1,9 +1,12 @@
 // One request and its response, under one timeout and the shared budget of bytes.
 import type { Clock } from '../clock.ts';
+import { hostnameOf } from '../content/url.ts';
+import { AddressError, nameRefusal, type Reach } from '../hosts/addresses.ts';
 import type { ByteBudget, Holding } from './budget.ts';
 import type { Gate } from './gate.ts';
 
 const FIRST_CHUNK_BYTES = 32_768;
+const STREAM_CHUNK_BYTES = 65_536;
 const MAX_CHUNK_BYTES = 1_048_576;
 /** Cancelling a body drops its connection, so a small one is read to its end, if that is quick. */
 const DRAINED_BYTES = 65_536;
@@ -18,7 +21,7 @@ export interface Submission {
 /** Sends one request and follows no redirect. */
 export type Transport = (
   url: string,
-  init: Partial<Submission> & { headers: Record<string, string>; signal: AbortSignal },
+  init: Partial<Submission> & { headers: Record<string, string>; signal: AbortSignal; reach: Reach },
 ) => Promise<Response>;
 
 export interface Wire {
@@ -61,14 +64,20 @@ export function knownLength(response: Response): number | null {
 export class Exchange {
   timedOut = false;
   readonly #wire: Wire;
+  readonly #reach: Reach;
   readonly #abort = new AbortController();
   readonly #holding: Holding;
   #endsAt = 0;
   #cancelTimer: (() => void) | undefined;
   #isRead = false;
+  #reader: ChunkReader | undefined;
+  /** What has been read of the body and not yet given out. */
+  #chunks: Uint8Array[] = [];
+  #total = 0;
 
-  constructor(wire: Wire) {
+  constructor(wire: Wire, reach: Reach) {
     this.#wire = wire;
+    this.#reach = reach;
     this.#holding = wire.budget.open(wire.owner, 'body');
   }
 
@@ -80,12 +89,14 @@ export class Exchange {
     else this.#cancelTimer = this.#wire.clock.after(leftMs, () => this.#watch());
   }
 
-  /** The timeout starts once a connection is free. */
-  send(url: string, headers: Record<string, string>, submission?: Submission): Promise<Response> {
+  /** The timeout starts once a connection is free. Every request of a crawl passes the address guard here. */
+  async send(url: string, headers: Record<string, string>, submission?: Submission): Promise<Response> {
+    const refusal = nameRefusal(hostnameOf(url), this.#reach);
+    if (refusal !== null) throw new AddressError(refusal);
     return this.#wire.gate.through(() => {
       this.#endsAt = this.#wire.clock.now() + this.#wire.timeoutMs;
       this.#watch();
-      return this.#wire.transport(url, { ...submission, headers, signal: this.#abort.signal });
+      return this.#wire.transport(url, { ...submission, headers, signal: this.#abort.signal, reach: this.#reach });
     });
   }
 
@@ -98,35 +109,66 @@ export class Exchange {
     });
   }
 
+  async #next(response: Response, bytes: number): Promise<Uint8Array | undefined> {
+    if (this.#holding.bytes < this.#total + bytes) await this.#reserve(this.#total + bytes - this.#holding.bytes);
+    if (response.body) this.#reader ??= chunkReader(response.body);
+    const chunk = await this.#reader?.(bytes);
+    this.#isRead = chunk === undefined;
+    return chunk;
+  }
+
+  /** Reads on until it holds at least `bytes` or the whole body, and gives all that it holds. */
+  async peek(response: Response, bytes: number): Promise<Uint8Array> {
+    while (this.#total < bytes && !this.#isRead) {
+      const step = Math.max(FIRST_CHUNK_BYTES, Math.min(this.#total * 2, MAX_CHUNK_BYTES));
+      const chunk = await this.#next(response, Math.min(step, bytes - this.#total));
+      if (chunk) this.#chunks.push(chunk);
+      this.#total += chunk?.length ?? 0;
+    }
+    if (this.#chunks.length !== 1) this.#chunks = [Buffer.concat(this.#chunks, this.#total)];
+    return this.#chunks[0] as Uint8Array;
+  }
+
   /** Reads the body, but stops once it has more than `maxBytes`. */
   async read(response: Response, maxBytes: number): Promise<Uint8Array> {
     const length = knownLength(response);
-    if (response.body === null || (length !== null && length <= maxBytes)) {
-      await this.#reserve(length ?? 0);
-      const whole = new Uint8Array(await response.arrayBuffer());
-      this.#isRead = true;
-      return whole;
-    }
-    const next = chunkReader(response.body);
-    const chunks: Uint8Array[] = [];
-    let total = 0;
-    while (total <= maxBytes && !this.#isRead) {
-      const wanted = Math.min(Math.max(FIRST_CHUNK_BYTES, Math.min(total * 2, MAX_CHUNK_BYTES)), maxBytes + 1 - total);
-      if (this.#holding.bytes < total + wanted) await this.#reserve(total + wanted - this.#holding.bytes);
-      const chunk = await next(wanted);
-      if (chunk) chunks.push(chunk);
-      total += chunk?.length ?? 0;
-      this.#isRead = chunk === undefined;
-    }
-    return chunks.length === 1 ? (chunks[0] as Uint8Array) : Buffer.concat(chunks, total);
+    if (this.#reader || length === null || length > maxBytes) return this.peek(response, maxBytes + 1);
+    await this.#reserve(length);
+    const whole = new Uint8Array(await response.arrayBuffer());
+    this.#isRead = true;
+    return whole;
   }
 
-  /** Gets past a body that is of no use. */
-  async discard(response: Response): Promise<void> {
-    if ((knownLength(response) ?? 0) > DRAINED_BYTES) return;
+  /** The body a piece at a time, from its start. No piece is kept. */
+  async *stream(response: Response): AsyncGenerator<Uint8Array> {
+    yield* this.#chunks.splice(0);
+    while (!this.#isRead) {
+      const chunk = await this.#next(response, STREAM_CHUNK_BYTES);
+      if (chunk) yield chunk;
+    }
+  }
+
+  /** Work of our own, whose time does not count against the site. */
+  async offTheClock(work: () => Promise<void>): Promise<void> {
+    const leftMs = this.#endsAt - this.#wire.clock.now();
+    this.#cancelTimer?.();
+    await work();
+    this.#endsAt = this.#wire.clock.now() + leftMs;
+    this.#watch();
+  }
+
+  /** Says that the body takes `bytes` now that it is decoded. */
+  count(bytes: number): void {
+    this.#chunks = [];
+    if (bytes > this.#holding.bytes) this.#wire.budget.add(this.#holding, bytes - this.#holding.bytes);
+  }
+
+  /** Gets past a body that is of no use, and gives its start if it is small and comes quickly. */
+  async discard(response: Response): Promise<Uint8Array | null> {
+    if ((knownLength(response) ?? 0) > DRAINED_BYTES) return null;
     this.#endsAt = Math.min(this.#endsAt, this.#wire.clock.now() + DRAIN_MS);
     this.#watch();
-    await this.read(response, DRAINED_BYTES).catch(() => undefined);
+    return this.read(response, DRAINED_BYTES).catch(() => null);
   }
 
   abort(): void {

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { responseRecord, warcinfoRecord } from '../archive/warc.ts';
 import type { FoundLinks, Outcome, Span } from '../crawl/protocol.ts';
 import type { ByteBudget, Holding } from './budget.ts';
+import type { LinkBatch } from './link-batch.ts';
 import type { ResponseHead } from './secrets.ts';
 
 const FULL_PACK_BYTES = 4_000_000;
@@ -46,8 +47,8 @@ export class Harvest {
     };
   }
 
-  addLinks(found: FoundLinks, bytes: number): void {
-    if (found.links.length === 0) return;
+  addLinks({ found, bytes }: LinkBatch): void {
+    if (bytes === 0) return;
     this.found.push(found);
     this.#linkBytes += bytes;
     this.#budget.add(this.#holding, bytes);

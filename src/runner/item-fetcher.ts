@@ -2,10 +2,11 @@
 import { RecentCache } from '../cache.ts';
 import { sleep } from '../clock.ts';
 import { decodeBody, detectEncoding } from '../content/charset.ts';
-import { originOf, seedUrl } from '../content/url.ts';
+import { hostnameOf, originOf, seedUrl } from '../content/url.ts';
 import { DEFAULT_USER_AGENT } from '../crawl/options.ts';
 import { reason } from '../crawl/reasons.ts';
 import type { TaskItem } from '../group/records.ts';
+import type { Reach } from '../hosts/addresses.ts';
 import { robotsMatcher } from '../hosts/robots.ts';
 import { LIMITS } from '../limits.ts';
 import { errorFailure, isRedirect, redirectTarget, statusFailure } from './answers.ts';
@@ -43,23 +44,26 @@ function addressOf({ url, parameters }: TaskItem): string {
 export class ItemFetcher {
   readonly #wire: Wire;
   readonly #rules = new RecentCache<string, Rules>(20);
+  readonly #mayBePrivate: boolean;
 
-  constructor(ports: Pick<Wire, 'transport' | 'clock' | 'budget' | 'owner'>) {
+  /** An item is its own seed. The route that takes items refuses a private one that the server does not permit. */
+  constructor(ports: Pick<Wire, 'transport' | 'clock' | 'budget' | 'owner'>, mayBePrivate = true) {
+    this.#mayBePrivate = mayBePrivate;
     const { transport, clock, budget, owner } = ports;
     this.#wire = { transport, clock, budget, owner, gate: new Gate(1), timeoutMs: TIMEOUT_MS, onProgress() {} };
   }
 
-  #run(origin: string, headers: Record<string, string>): SliceRun {
-    const slice = { origin, slots: 1, delayMs: 0, waitMs: 0, rules: null, folders: null, headers, tasks: [] };
+  #run(origin: string, headers: Record<string, string>, reach: Reach): SliceRun {
+    const slice = { origin, slots: 1, delayMs: 0, waitMs: 0, rules: null, folders: null, headers, reach, tasks: [] };
     return new SliceRun(slice, DEFAULT_USER_AGENT, this.#wire.clock.now());
   }
 
-  async #awaitTurn(url: string): Promise<void> {
+  async #awaitTurn(url: string, reach: Reach): Promise<void> {
     const { clock } = this.#wire;
     const origin = originOf(url);
     let rules = this.#rules.get(origin);
     if (!rules || rules.knownUntil < clock.now()) {
-      const run = this.#run(origin, {});
+      const run = this.#run(origin, {}, reach);
       const verdict = await fetchRobots(run.start(clock.now()), run, this.#wire, DEFAULT_USER_AGENT);
       if ('failure' in verdict) throw new Error(reason('robots-unreachable', verdict.failure));
       const { rules: text, crawlDelayMs: delayMs } = verdict.robots;
@@ -85,10 +89,12 @@ export class ItemFetcher {
     const hasBody = method !== 'GET' && method !== 'HEAD' && Object.keys(item.body).length > 0;
     let submission: Submission | undefined = { method, body: hasBody ? JSON.stringify(item.body) : undefined };
     const own = { ...(hasBody && { 'content-type': 'application/json' }), ...Object.fromEntries(asText(item.header)) };
-    const run = this.#run(originOf(url), own);
+    const host = this.#mayBePrivate ? hostnameOf(url) : null;
+    const reach = { own: host, anchor: host };
+    const run = this.#run(originOf(url), own, reach);
     for (let hops = 0; hops <= LIMITS.redirects; hops++) {
-      await this.#awaitTurn(url);
-      const exchange = new Exchange(this.#wire);
+      await this.#awaitTurn(url, reach);
+      const exchange = new Exchange(this.#wire, reach);
       const fail = (error: unknown): never => {
         throw new Error(errorFailure(error, url, exchange.timedOut ? TIMEOUT_MS : null).reason);
       };
@@ -99,7 +105,7 @@ export class ItemFetcher {
           return run.secrets.outOfContent(decodeBody(body, detectEncoding(body, response.headers.get('content-type'))));
         }
         const target = isRedirect(response.status) ? redirectTarget(response, url) : null;
-        if (target === null) throw new Error(run.secrets.outOfText(statusFailure(response).reason));
+        if (target === null) throw new Error(run.secrets.outOfText(statusFailure(response, url).reason));
         if (response.status < 307) submission = undefined;
         url = target;
       } finally {

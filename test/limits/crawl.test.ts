@@ -137,3 +137,22 @@ test('large pages that do not compress fit in one isolate, even when R2 is slow'
   expect(exportedBytes).toBeGreaterThan(links.length * 6_000_000);
   expect((await worker.ledger()).violations).toEqual([]);
 });
+
+test('a sitemap of 50,000 URLs and 50 MB is read within one isolate', async () => {
+  const padding = `<image:image><image:caption>${'x'.repeat(850)}</image:caption></image:image>`;
+  const site = await serve({ '*': page('Leaf') });
+  const entries = Array.from(
+    { length: 50_000 },
+    (_, index) => `<url><loc>${site.url}/p/${index}</loc>${padding}</url>`,
+  );
+  const body = `<urlset>${entries.join('')}</urlset>`;
+  expect(body.length).toBeGreaterThan(48_000_000);
+  site.routes['/map.xml'] = { body, headers: { 'content-type': 'text/xml' } };
+  let crawl: Crawl;
+  const read = async () => {
+    crawl = await worker.api.ended(await worker.api.start({ url: `${site.url}/map.xml`, maxPages: 1 }));
+  };
+  expect(await worker.peakHeapBytes(read)).toBeLessThan(ISOLATE_BYTES / 2);
+  expect(crawl.counts).toEqual({ new: 0, working: 0, done: 2, failed: 0, skipped: 49_999 });
+  expect((await worker.ledger()).violations).toEqual([]);
+});

@@ -5,13 +5,13 @@ const trim = (url) => url.replace(/^[\x00- ]+|[\x00- ]+$/g, '');
 
 /** The links, base and title of a page, read from the tree that a standard parser builds. */
 export function scanWithParse5(html) {
-  const found = { links: new Set(), nofollow: new Set(), base: null, title: null };
+  const found = { links: new Set(), base: null, title: null };
   const visit = (node) => {
     const get = (name, prefix) => node.attrs.find((a) => a.name === name && (a.prefix || undefined) === prefix)?.value;
     const name = `${node.namespaceURI?.split('/').at(-1)}:${node.tagName}`;
     const addLink = (value = '') => {
       const link = trim(value.split('#')[0]);
-      if (link) found[/(^|[\s,])nofollow($|[\s,])/i.test(get('rel') ?? '') ? 'nofollow' : 'links'].add(link);
+      if (link) found.links.add(link);
     };
     if (['svg:script', 'svg:style', 'svg:title'].includes(name)) return;
     if (name === 'xhtml:a' || name === 'xhtml:area') addLink(get('href'));
@@ -26,5 +26,5 @@ export function scanWithParse5(html) {
     node.childNodes?.forEach(visit);
   };
   visit(parse(html, { scriptingEnabled: false }));
-  return { ...found, links: [...found.links], nofollow: [...found.nofollow].filter((link) => !found.links.has(link)) };
+  return { ...found, links: [...found.links] };
 }

@@ -24,9 +24,9 @@ describe('links', () => {
     ['<a href=a><a href="cut', ['a']],
   ])('%s', (html, links) => expect(scan(html).links).toEqual(links));
 
-  test('a link is nofollow only if it always is', () => {
+  test('rel=nofollow does not keep a reader from following a link', () => {
     const html = '<a rel="ugc NOFOLLOW" href=a><a rel=nofollow href=b><a href=b><a rel=nofollower href=c>';
-    expect(scan(html)).toMatchObject({ links: ['b', 'c'], nofollow: ['a'] });
+    expect(scan(html)).toMatchObject({ links: ['a', 'b', 'c'] });
   });
 
   test('an XHTML script may close itself', () => {
@@ -47,7 +47,6 @@ describe('metadata', () => {
         <link rel=canonical href=one><link rel=canonical href=two>`),
     ).toEqual({
       links: [],
-      nofollow: [],
       title: 'A & <b>',
       base: '/v2/',
       refresh: { url: 'next', delaySeconds: 2 },
@@ -103,8 +102,8 @@ describe('against parse5', () => {
   const agrees = (pages) =>
     fc.assert(
       fc.property(pages, (html) => {
-        const { links, nofollow, base, title } = scan(html);
-        expect({ links, nofollow, base, title }).toEqual(scanWithParse5(html));
+        const { links, base, title } = scan(html);
+        expect({ links, base, title }).toEqual(scanWithParse5(html));
       }),
       { seed: 1, numRuns: 2000 },
     );

@@ -23,12 +23,13 @@ export function summaryLines(crawl: CrawlView): string[] {
   const elapsedMs = crawl.endedAt ? Date.parse(crawl.endedAt) - Date.parse(crawl.createdAt) - crawl.pausedMs : 0;
   const lines = [`Crawled ${countOf(crawl.pages, 'page')} (${size(crawl.bytes)}) in ${duration(elapsedMs)}.`];
   if (crawl.state === 'done' && crawl.reason) lines.push(`Stopped early: ${crawl.reason}`);
-  for (const state of ['failed', 'skipped'] as const) {
-    if (crawl.counts[state] === 0) continue;
+  for (const state of ['failed', 'skipped', 'done'] as const) {
     const reasons = crawl.reasons.filter((reason) => reason.state === state).sort((a, b) => b.count - a.count);
-    const countWidth = number(crawl.counts[state]).length;
+    const total = state === 'done' ? reasons.reduce((sum, { count }) => sum + count, 0) : crawl.counts[state];
+    if (total === 0) continue;
+    const countWidth = number(total).length;
     const codeWidth = Math.max(...reasons.map(({ code }) => code.length));
-    lines.push(`${number(crawl.counts[state])} ${state}:`);
+    lines.push(`${number(total)} ${state === 'done' ? 'read, with a note' : state}:`);
     for (const { count, code, example } of reasons) {
       const such = example ? `  such as ${shorten(example, MAX_EXAMPLE_CHARS)}` : '';
       lines.push(`  ${number(count).padStart(countWidth)}  ${code.padEnd(codeWidth)}${such}`);

@@ -3,12 +3,14 @@ import { systemClock } from '../../clock.ts';
 import type { Claimant } from '../../crawl/protocol.ts';
 import type { Orders, Standing } from '../../group/protocol.ts';
 import type { TaskItem } from '../../group/records.ts';
+import { permitsPrivate } from '../../hosts/addresses.ts';
 import { ByteBudget } from '../../runner/budget.ts';
 import { ItemFetcher } from '../../runner/item-fetcher.ts';
 import { Runner, type RunnerPorts } from '../../runner/runner.ts';
 import { ClusterCrawler } from '../library/cluster-crawler.ts';
 import { ServerCoordinator } from '../library/server-coordinator.ts';
 import { remoteSource, uploadPack } from './remote-source.ts';
+import { machineTransport } from './transport.ts';
 
 const BUDGET_BYTES = 100_000_000;
 /** A member that cannot hand its leases back in this time leaves without, and the group takes them. */
@@ -54,13 +56,15 @@ export class MachineMember extends ClusterCrawler {
     });
     this.#coordinator = coordinator;
     this.#report = onStanding;
+    const setting = process.env.SKEIN_ALLOW_PRIVATE;
+    const mayBePrivate = permitsPrivate(setting, new URL(server).hostname);
     this.#wire = {
       owner: name,
       clock: systemClock,
       budget: new ByteBudget(BUDGET_BYTES, systemClock),
-      transport: (url, init) => fetch(url, { ...init, redirect: 'manual' }),
+      transport: machineTransport(!setting || mayBePrivate),
     };
-    this.#items = new ItemFetcher(this.#wire);
+    this.#items = new ItemFetcher(this.#wire, mayBePrivate);
     coordinator.leases = { free: () => this.#runner?.free ?? 0, obey: (orders) => this.#obey(orders) };
   }
 

@@ -21,7 +21,7 @@ export class CrawlActor {
     const { seeds, settings } = splitOptions(parseCrawlOptions(input));
     this.object = new FakeObject(id, world.time, (process) => {
       const ports = this.#ports(world, process);
-      const charter = { id, url: seeds[0].url, settings, fingerprint: id };
+      const charter = { id, url: seeds[0].url, settings, fingerprint: id, mayBePrivate: false };
       const engine = CrawlEngine.open(ports) ?? CrawlEngine.create(ports, charter, seeds);
       const alarm = (): Promise<void> => {
         engine.dispatcher.onAlarm();

@@ -1,0 +1,51 @@
+// Which media types a crawl stores, and what an address says of the type behind it.
+import { isHtml } from './sniff.ts';
+import { targetOf } from './url.ts';
+
+function typed(family: string, extensions: string): [string, string][] {
+  return extensions.split(/\s+/).map((entry) => {
+    const [extension = '', subtype = extension] = entry.split('=');
+    return [extension, `${family}/${subtype}`];
+  });
+}
+
+/** Only endings that are almost never a page's. `.js`, `.md` and `.txt` often are, as in `/Node.js`. */
+const TYPES = new Map([
+  ...typed('image', 'png gif webp avif bmp heic jpeg jpg=jpeg tiff tif=tiff svg=svg+xml ico=x-icon'),
+  ...typed('audio', 'mp3=mpeg m4a=mp4 aac flac ogg oga=ogg opus wav wma=x-ms-wma'),
+  ...typed('video', 'mp4 m4v=mp4 webm mpeg mpg=mpeg ogv=ogg mov=quicktime avi=x-msvideo mkv=x-matroska wmv=x-ms-wmv'),
+  ...typed('font', 'woff woff2 ttf otf'),
+  ...typed(
+    'application',
+    `pdf zip wasm epub=epub+zip gz=gzip tgz=gzip bz2=x-bzip2 xz=x-xz zst=zstd tar=x-tar 7z=x-7z-compressed rar=vnd.rar
+     jar=java-archive whl=zip exe=octet-stream msi=octet-stream dmg=octet-stream iso=octet-stream deb=octet-stream
+     rpm=octet-stream apk=octet-stream doc=msword xls=vnd.ms-excel ppt=vnd.ms-powerpoint
+     docx=vnd.openxmlformats-officedocument.wordprocessingml.document
+     xlsx=vnd.openxmlformats-officedocument.spreadsheetml.sheet
+     pptx=vnd.openxmlformats-officedocument.presentationml.presentation
+     odt=vnd.oasis.opendocument.text ods=vnd.oasis.opendocument.spreadsheet odp=vnd.oasis.opendocument.presentation`,
+  ),
+]);
+
+/** The type that the path's ending names. A colon makes it a page about a file, as in `/wiki/File:Map.png`. */
+export function typeByEnding(url: string): string | null {
+  const path = targetOf(url).split('?', 1)[0] as string;
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const dot = name.lastIndexOf('.');
+  const type = dot < 0 ? undefined : TYPES.get(name.slice(dot + 1).toLowerCase());
+  return type === undefined || /:|%3a/i.test(name) ? null : type;
+}
+
+/** `accept` holds lower-case types, whose subtype or both halves may be a star. */
+export function isAccepted(type: string, accept: readonly string[]): boolean {
+  if (isHtml(type)) return true;
+  const family = `${type.slice(0, type.indexOf('/'))}/*`;
+  return accept.some((wanted) => wanted === type || wanted === family || wanted === '*/*');
+}
+
+/** Servers disagree on the types of archives and the like, so any wish in that family is reason to ask. */
+export function mayBeAccepted(typeOfEnding: string, accept: readonly string[]): boolean {
+  const family = typeOfEnding.slice(0, typeOfEnding.indexOf('/') + 1);
+  const isRelative = (wanted: string): boolean => wanted.startsWith(family) && /\/(?:x-|octet-stream)/.test(wanted);
+  return isAccepted(typeOfEnding, accept) || accept.some(isRelative);
+}

@@ -1,0 +1,103 @@
+// The address guard: which hosts a request may go to. Names come from parsed URLs, so `0x7f.1` is `127.0.0.1` here.
+import ipaddr from 'ipaddr.js';
+import { RecentCache } from '../cache.ts';
+
+/** Which private hosts one request may go to. Both are null where `SKEIN_ALLOW_PRIVATE` permits none. */
+export interface Reach {
+  /** The host of a seed, which is wanted wherever it is. */
+  own: string | null;
+  /** A seed's host that speaks for all seeds: if it is private, so is the crawl. */
+  anchor: string | null;
+}
+
+export const PUBLIC_ONLY: Reach = { own: null, anchor: null };
+
+/** A request was not sent, because of where it would have gone. */
+export class AddressError extends Error {
+  override name = 'AddressError';
+}
+
+/** Cloud metadata services live here, so not even a private crawl goes there unless a seed does. */
+const METADATA = 'a link-local or metadata address';
+const METADATA_HOSTS = new Set(['100.100.100.200', 'fd00:ec2::254', 'metadata', 'metadata.google.internal']);
+const LOCAL_NAME = /^[^.]*$|\.(?:localhost|local|localdomain|internal|intranet|lan|home|corp|home\.arpa)$/;
+const RANGES: Record<string, string | null> = {
+  unicast: null,
+  loopback: 'a loopback address',
+  linkLocal: METADATA,
+  private: 'a private address',
+  uniqueLocal: 'a private address',
+  carrierGradeNat: 'a private address',
+};
+
+const kinds = new RecentCache<string, string | null>(2000);
+
+function ipKind(address: ipaddr.IPv4 | ipaddr.IPv6): string | null {
+  if (METADATA_HOSTS.has(address.toString())) return METADATA;
+  const range = address.range();
+  const bytes = address.toByteArray();
+  // These forms of IPv6 carry an IPv4 address, which is where the packets go.
+  if (range === 'ipv4Mapped' || (range === 'rfc6052' && bytes.slice(4, 12).every((byte) => byte === 0)))
+    return ipKind(ipaddr.fromByteArray(bytes.slice(12)));
+  if (range === '6to4') return ipKind(ipaddr.fromByteArray(bytes.slice(2, 6)));
+  // Only 2000::/3 is given out for public use.
+  const isUnassigned = range === 'unicast' && bytes.length === 16 && (bytes[0] as number) >> 5 !== 1;
+  return Object.hasOwn(RANGES, range) && !isUnassigned ? (RANGES[range] as string | null) : 'a reserved address';
+}
+
+function kindOf(host: string): string | null {
+  const bare = host.replace(/^\[|\]$/g, '').replace(/\.+$/, '');
+  if (ipaddr.isValid(bare)) return ipKind(ipaddr.parse(bare));
+  if (METADATA_HOSTS.has(bare)) return METADATA;
+  return LOCAL_NAME.test(bare) ? 'a name of a local network' : null;
+}
+
+/** What makes a host name or an IP address private, in words; null for a public one. */
+export function privateKind(host: string): string | null {
+  let kind = kinds.get(host);
+  if (kind === undefined) {
+    kind = kindOf(host.toLowerCase());
+    kinds.set(host, kind);
+  }
+  return kind;
+}
+
+function isForbidden(host: string, kind: string | null, { own }: Reach, isPrivateCrawl: boolean): boolean {
+  return kind !== null && host !== own && (kind === METADATA || !isPrivateCrawl);
+}
+
+/** Why `host` is out of reach by its name alone, or null. */
+export function nameRefusal(host: string, reach: Reach): string | null {
+  const kind = privateKind(host);
+  const isPrivateCrawl = kind !== null && reach.anchor !== null && privateKind(reach.anchor) !== null;
+  return isForbidden(host, kind, reach, isPrivateCrawl) ? `${host} is ${kind}` : null;
+}
+
+export type Resolver = (host: string) => Promise<string[]>;
+
+/** The addresses of `host`, which are then the only ones to connect to. Throws if any of them is out of reach. */
+export async function resolveWithin(host: string, reach: Reach, resolve: Resolver): Promise<string[]> {
+  const addresses = await resolve(host);
+  if (host === reach.own || addresses.every((address) => privateKind(address) === null)) return addresses;
+  const { anchor } = reach;
+  const isPrivateCrawl =
+    anchor !== null &&
+    (privateKind(anchor) !== null || (await resolve(anchor)).every((address) => privateKind(address) !== null));
+  for (const address of addresses) {
+    const kind = privateKind(address);
+    if (isForbidden(host, kind, reach, isPrivateCrawl)) throw new AddressError(`${host} resolves to ${kind}`);
+  }
+  return addresses;
+}
+
+/** The crawl's anchor once `host` has joined its seeds. It is undefined before the first. */
+export function nextAnchor(anchor: string | null | undefined, host: string): string | null {
+  if (anchor === undefined || anchor === host) return host;
+  return anchor !== null && privateKind(anchor) !== null && privateKind(host) !== null ? anchor : null;
+}
+
+/** Whether private seeds are taken. Without the setting, only a server that is addressed as this machine takes them. */
+export function permitsPrivate(setting: string | undefined, serverHost: string): boolean {
+  if (setting) return /^(?:true|1|yes|on)$/i.test(setting.trim());
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(serverHost);
+}
