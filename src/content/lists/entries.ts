@@ -50,7 +50,7 @@ export class Entries {
     if (!url || this.overflowed) return;
     this.count++;
     this.#batch.push({
-      url,
+      url: copyOf(url),
       type,
       publishedAt: dateOf(details.published),
       modifiedAt: dateOf(details.modified),
@@ -87,6 +87,10 @@ function plainText(raw: string | undefined): string | null {
     .trim()
     .slice(0, MAX_TEXT_LENGTH)
     .replace(/[\ud800-\udbff]$/, '');
-  // A slice would keep its whole block alive.
-  return Buffer.from(text).toString() || null;
+  return copyOf(text) || null;
+}
+
+/** A slice would keep its whole block alive, and Node's URL hands back its input when that needs no change. */
+function copyOf(text: string): string {
+  return Buffer.from(text).toString();
 }

@@ -2,11 +2,14 @@ import { Buffer } from 'node:buffer';
 import type { CrawlView } from '../../crawl/views.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Client } from '../client.ts';
+import { writeLines } from './terminal.ts';
 
 type Seeds = (string | object)[];
 
 /** Leaves room for a crawl's other options. */
 const PART_BYTES = LIMITS.requestBytes - 1_000_000;
+/** So many take long enough for the silence to worry a user. */
+const SLOW_SEEDS = 10_000;
 
 /** Seeds in their order, in parts that each fit one request. */
 export function seedParts(seeds: Seeds, partBytes = PART_BYTES): Seeds[] {
@@ -26,7 +29,9 @@ export function seedParts(seeds: Seeds, partBytes = PART_BYTES): Seeds[] {
 
 /** Starts a crawl whose seeds may not fit one request. It is paused until it has them all, so that it cannot end early. */
 export async function startInParts(client: Client, options: Record<string, unknown>): Promise<CrawlView> {
-  const [first, ...rest] = seedParts(options.urls as Seeds);
+  const seeds = options.urls as Seeds;
+  if (seeds.length >= SLOW_SEEDS) writeLines(process.stderr, [`Adding ${seeds.length.toLocaleString('en')} seeds...`]);
+  const [first, ...rest] = seedParts(seeds);
   const crawl = await client.createCrawl({ ...options, urls: first });
   if (rest.length === 0) return crawl;
   try {
