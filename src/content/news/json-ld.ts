@@ -1,0 +1,119 @@
+import { hostKey, resolveLink, urlKey } from '../url.ts';
+import { readable } from './text.ts';
+import { findDate } from './written-dates.ts';
+
+type Item = Record<string, unknown>;
+
+/** What a page's JSON-LD says of the page itself. */
+export type LinkedData = {
+  isArticle: boolean;
+  isList: boolean;
+  isStanding: boolean;
+  headline: string | null;
+  authors: string[];
+  publishedAt: number | null;
+  /** The date of an item that is not an article, which standing pages have too. */
+  pagePublishedAt: number | null;
+  language: string | null;
+  siteNames: string[];
+};
+
+export const ARTICLE_TYPE = /(?:Article|BlogPosting|\bReport|\bReview|\bRecipe)$/i;
+const MAX_ITEMS = 2000;
+const MAX_DEPTH = 6;
+const MAX_AUTHORS = 20;
+
+const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null && !Array.isArray(value);
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+const isA = (item: Item, type: RegExp): boolean =>
+  listOf(item['@type']).some((name) => typeof name === 'string' && type.test(name));
+
+function textOf(value: unknown): string | null {
+  const first = listOf(value)[0];
+  const text = isItem(first) ? first['@value'] : first;
+  return typeof text === 'string' ? readable(text) || null : null;
+}
+
+/** `urls` are the page's own addresses. */
+export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
+  const items: Item[] = [];
+  for (const block of blocks) collect(parse(block), items, 0);
+  const byId = new Map(items.filter((item) => item.name).map((item) => [item['@id'], item]));
+  const nameOf = (value: unknown): string | null =>
+    isItem(value)
+      ? textOf(value.name ?? (value['@id'] ? byId.get(value['@id'])?.name : null))
+      : textOf(byId.get(value ?? '')?.name ?? value);
+  const articles = ownArticles(
+    items.filter((item) => isA(item, ARTICLE_TYPE)),
+    urls,
+  );
+  const pages = items.filter((item) => isA(item, /Page$/));
+  const first = <T>(from: Item[], read: (item: Item) => T | null): T | null =>
+    from.map(read).find((value) => value !== null) ?? null;
+  const dateOf = (item: Item): number | null =>
+    findDate(textOf(item.datePublished) ?? '') ?? findDate(textOf(item.dateCreated) ?? '');
+  const authorsOf = (item: Item): string[] | null => {
+    const names = listOf(item.author ?? item.creator)
+      .slice(0, MAX_AUTHORS)
+      .flatMap((author) => nameOf(author) ?? []);
+    return names.length > 0 ? names : null;
+  };
+  return {
+    isArticle: articles.length > 0,
+    isList: pages.some((item) => isA(item, /(?:Collection|Profile|SearchResults)Page$/)),
+    isStanding:
+      pages.some((item) => isA(item, /(?:About|Contact|Checkout)Page$/)) ||
+      (articles.length === 0 && items.some((item) => isA(item, /^(?:Product|JobPosting)$/))),
+    headline: first(articles, (item) => textOf(item.headline) ?? textOf(item.name)),
+    authors: first([...articles, ...pages], authorsOf) ?? [],
+    publishedAt: first(articles, dateOf),
+    pagePublishedAt: first(pages, dateOf),
+    language: first([...articles, ...pages], (item) => textOf(item.inLanguage)),
+    siteNames: [...items.filter((item) => isA(item, /WebSite|Organization/)), ...articles.map((item) => item.publisher)]
+      .slice(0, MAX_AUTHORS)
+      .flatMap((item) => nameOf(item) ?? []),
+  };
+}
+
+/** Pages also describe the stories that they link to. */
+function ownArticles(articles: Item[], urls: string[]): Item[] {
+  const keys = new Set(urls.map(urlKey));
+  const base = urls[0] ?? '';
+  const addressesOf = (item: Item): string[] =>
+    [item.url, isItem(item.mainEntityOfPage) ? item.mainEntityOfPage['@id'] : item.mainEntityOfPage].flatMap((href) =>
+      typeof href === 'string' && href ? (resolveLink(href, base) ?? []) : [],
+    );
+  const own = articles.filter((item) => addressesOf(item).some((url) => keys.has(urlKey(url))));
+  if (own.length > 0) return own;
+  const isAlone = (items: Item[]): boolean => new Set(items.flatMap((item) => textOf(item.headline) ?? [])).size <= 1;
+  // A lone article under another address is a copy, or has an address that is written wrongly.
+  if (isAlone(articles)) return articles;
+  const unplaced = articles.filter((item) => !addressesOf(item).some((url) => hostKey(url) === hostKey(base)));
+  return isAlone(unplaced) ? unplaced : [];
+}
+
+function collect(value: unknown, items: Item[], depth: number): void {
+  if (depth > MAX_DEPTH || items.length >= MAX_ITEMS) return;
+  if (Array.isArray(value)) for (const member of value) collect(member, items, depth + 1);
+  if (!isItem(value)) return;
+  items.push(value);
+  collect(value['@graph'], items, depth + 1);
+  collect(value.mainEntity, items, depth + 1);
+}
+
+/** Mends what templates commonly get wrong: wrappers, raw line breaks and trailing commas. */
+function parse(block: string): unknown {
+  const mended = (): string =>
+    block
+      .replace(/\/\*\s?(?:<!\[CDATA\[|\]\]>)\s?\*\/|(?:\/\/ ?)?(?:<!\[CDATA\[|\]\]>)|<!--|-->/g, '')
+      .replace(/\s+/g, ' ')
+      .replace(/, ?(?=[}\]])|; ?$/g, '');
+  for (const read of [(): string => block, mended]) {
+    try {
+      return JSON.parse(read());
+    } catch {
+      // The next reading, or the next block, may do.
+    }
+  }
+  return null;
+}

@@ -1,0 +1,133 @@
+import { isFrontPage, mayBeStanding, roleByAddress } from './address.ts';
+import { ARTICLE_TYPE } from './json-ld.ts';
+import { isHeadline, type Target } from './leads.ts';
+import { declaredDate, type Metadata } from './metadata.ts';
+import type { Link } from './outline.ts';
+import type { Page } from './page.ts';
+import { STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
+import { HEADING, MENU, NOT_OWN } from './zones.ts';
+
+export type Verdict = { kind: 'article' | 'list' | 'other'; why: string };
+
+/** How a page's own text is laid out. Amounts of text are in Latin letters. */
+type Shape = {
+  prose: number;
+  /** The most prose with no other story's headline in it. */
+  body: number;
+  /** The prose between the page's heading and the first headline after it. */
+  opening: number;
+  headlines: number;
+  /** Headlines that have prose of their own. */
+  teasers: number;
+};
+
+const PARAGRAPH = 45;
+const SHORT_STORY = 100;
+const STORY = 400;
+const LONG_STORY = 1500;
+
+function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
+  const shape = { prose: 0, body: 0, opening: 0, headlines: 0, teasers: 0 };
+  // An unclosed menu or a misleading class can hold the whole story, and then the heading is in it too.
+  const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
+  const seen = new Set<Target>();
+  let run = 0;
+  let place: 'start' | 'opening' | 'teaser' | 'body' = 'start';
+  for (const [index, block] of page.blocks.entries()) {
+    if (index === page.heading?.block && !page.heading.isLinked) [place, run] = ['opening', 0];
+    if (block.zone & foreign) continue;
+    const target = block.link && targets.get(block.link);
+    if (
+      block.link &&
+      target &&
+      (target.isLocal || target.byAddress === 'article') &&
+      isHeadline(page, block.link, target)
+    ) {
+      if (!seen.has(target)) [place, run] = ['teaser', 0];
+      shape.headlines = seen.add(target).size;
+      continue;
+    }
+    const weight = block.weight - block.linkWeight;
+    if (weight < PARAGRAPH || weight < block.linkWeight || block.zone & HEADING) continue;
+    shape.prose += weight;
+    run += weight;
+    shape.body = Math.max(shape.body, run);
+    if (place === 'opening') shape.opening = run;
+    if (place === 'teaser') [place, shape.teasers] = ['body', shape.teasers + 1];
+  }
+  return shape;
+}
+
+/** Weighs address, markup and content together, since sites get each of them wrong. */
+export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadata, isListed: boolean): Verdict {
+  const shape = shapeOf(page, targets);
+  const role = roleByAddress(page.url);
+  const { linkedData } = page;
+  const isDeclared = linkedData.isArticle || page.itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1;
+  const isCalledArticle = /article/i.test(page.metas.get('og:type') ?? '');
+  const isDated = declaredDate(page) !== null;
+  const hasOwnText =
+    shape.opening >= STORY ||
+    (shape.body >= STORY && shape.body * 2 > shape.prose && (shape.teasers < 2 || shape.body >= LONG_STORY));
+  const listing: Verdict = {
+    kind: 'list',
+    why: `it lists ${shape.headlines} ${shape.headlines === 1 ? 'headline' : 'headlines'}`,
+  };
+
+  if (isFrontPage(page.url) && !(hasOwnText && shape.headlines === 0 && (isDeclared || isDated)))
+    return { kind: 'list', why: 'it is the front page' };
+  const name = squeeze(metadata.title ?? '');
+  const isAboutSite =
+    role === 'other' ||
+    linkedData.isStanding ||
+    (role !== 'article' || !isDated ? STANDING_PAGES.has(name) || TOOLS.has(name) : false);
+  const mayBeAboutSite = role !== 'article' && (mayBeStanding(page.url) || STANDING_OR_TOPIC.has(name));
+  if (!isListed && (isAboutSite || (mayBeAboutSite && !(isDeclared && isDated)))) {
+    return shape.headlines >= 3 && !hasOwnText
+      ? listing
+      : { kind: 'other', why: 'it is about the site or is one of its tools, and is not a story' };
+  }
+
+  const isListAddress = role === 'section' || role === 'archive';
+  const isBrief = shape.opening >= SHORT_STORY && !hasOwnText;
+  const evidence: [points: number, holds: boolean, words: string][] = [
+    [5, isListed, 'a feed lists it'],
+    [3, isDeclared, 'its markup describes an article'],
+    [1, isCalledArticle && !isDeclared, 'its type is given as article'],
+    [2, isDated, 'it states when it was published'],
+    [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
+    [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
+    [2, role === 'article', 'its address is like a story’s'],
+    [3, hasOwnText, 'it has a body of text'],
+    [1, hasOwnText && shape.opening >= LONG_STORY, 'the text is long'],
+    [1, isBrief, 'it has text under its heading'],
+    [-3, isListAddress, 'its address is like a list’s'],
+    [-3, linkedData.isList, 'its markup describes a list'],
+    [-2, !hasOwnText && shape.headlines >= 2, listing.why],
+    [-3, !hasOwnText && shape.opening < SHORT_STORY && shape.headlines >= 2, 'it has no text of its own'],
+    [
+      -2,
+      shape.teasers >= 3 && shape.opening * 3 < shape.prose && shape.body * 2 < shape.prose,
+      'its text is in teasers',
+    ],
+    [-2, shape.prose === 0 && shape.headlines < 2, 'it has no paragraph'],
+    [
+      -2,
+      !isListed && role !== 'article' && !isDeclared && !isDated && metadata.publishedAt === null && isInMenu(targets),
+      'the site’s menu links to it',
+    ],
+  ];
+  const held = evidence.filter(([, holds]) => holds);
+  const reasons = (sign: number): string =>
+    held
+      .filter(([points]) => points * sign > 0)
+      .map(([, , words]) => words)
+      .join(', ');
+  if (held.reduce((sum, [points]) => sum + points, 0) >= 3) return { kind: 'article', why: reasons(1) };
+  if (isListAddress || linkedData.isList || (shape.headlines > 0 && !hasOwnText))
+    return { kind: 'list', why: reasons(-1) || listing.why };
+  return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
+}
+
+const isInMenu = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(([link, target]) => target.isSelf && link.zone & MENU && link.weight < 25);

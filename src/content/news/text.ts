@@ -1,0 +1,24 @@
+import { decodeHTML } from 'entities/decode';
+
+/** Text with single spaces, cut to a length. It is a copy, as V8 keeps a whole page alive for the sake of a slice. */
+export function tidy(text: string, maxLength = 500): string {
+  const plain = text
+    .slice(0, maxLength * 8)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return ` ${plain.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}`.slice(1);
+}
+
+/** `tidy` for text that may hold character references. */
+export const readable = (raw: string, maxLength = 500): string =>
+  tidy(decodeHTML(raw.slice(0, maxLength * 8)), maxLength);
+
+/** How much a piece of text says, in Latin letters. One character of Chinese, Japanese or Korean says more. */
+export function weigh(text: string): number {
+  let weight = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 32) weight += code >= 0x3040 && code <= 0xd7af ? 2.5 : 1;
+  }
+  return weight;
+}

@@ -1,0 +1,41 @@
+import type { FeedEntry, Page } from './page.ts';
+import { squeeze } from './words.ts';
+import { NOT_OWN } from './zones.ts';
+
+const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
+
+/** The headline, without the site's name. */
+export function titleOf(page: Page, feed?: FeedEntry): string | null {
+  const { metas, linkedData, heading } = page;
+  const host = URL.canParse(page.url) ? new URL(page.url).hostname.replace(/^www\./, '') : '';
+  const sites = new Set(
+    [
+      metas.get('og:site_name'),
+      metas.get('application-name'),
+      ...linkedData.siteNames,
+      host,
+      ...host.split('.').slice(0, -1),
+    ].map((name) => squeeze(name ?? '')),
+  );
+  const isSite = (text: string): boolean => sites.has(squeeze(text)) || sites.has(squeeze(text).replace(/^the/, ''));
+  const stated = [linkedData.headline, metas.get('og:title'), metas.get('twitter:title')].find(
+    (text) => text && !isSite(text),
+  );
+  const full = stated ?? page.title;
+  const parts = full.split(SEPARATOR);
+  if (heading && !isSite(heading.text)) {
+    const isWholePart = parts.some((_, index) =>
+      [parts.slice(0, index + 1), parts.slice(index)].some((run) => squeeze(run.join('')) === squeeze(heading.text)),
+    );
+    const isOwn = !(heading.zone & NOT_OWN);
+    if (isWholePart ? isOwn || heading.text.length * 2 > full.length : !stated && isOwn) return heading.text;
+  }
+  if (!stated && feed?.title) return feed.title;
+  const count = parts.length;
+  while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
+  while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
+  // What follows a bar is never part of a headline, and nor is the short end of a window's title.
+  const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));
+  if (hasTail && (parts.at(-1) ?? '').length < parts.slice(0, -2).join('').length) parts.splice(-2);
+  return parts.join('').trim() || heading?.text || null;
+}
