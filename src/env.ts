@@ -4,6 +4,7 @@ import type { Offer } from './crawl/protocol.ts';
 import type { GroupState } from './group/group-object.ts';
 import type { Hosts } from './hosts/hosts-object.ts';
 import type { EdgeMember } from './runner/edge-member.ts';
+import type { Schedule } from './schedules/schedule-object.ts';
 
 export interface Env {
   CRAWLS: DurableObjectNamespace<Crawl>;
@@ -11,6 +12,7 @@ export interface Env {
   HOSTS: DurableObjectNamespace<Hosts>;
   GROUPS: DurableObjectNamespace<GroupState>;
   MEMBERS: DurableObjectNamespace<EdgeMember>;
+  SCHEDULES: DurableObjectNamespace<Schedule>;
   SKEIN_ALLOW_PRIVATE?: string | boolean;
   PACKS: R2Bucket;
   LIST_QUEUE: Queue<Offer>;

@@ -8,6 +8,7 @@ export { Crawl } from './crawl/crawl-object.ts';
 export { GroupState } from './group/group-object.ts';
 export { Hosts } from './hosts/hosts-object.ts';
 export { EdgeMember } from './runner/edge-member.ts';
+export { Schedule } from './schedules/schedule-object.ts';
 
 export default {
   fetch: app.fetch,
