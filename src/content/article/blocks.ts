@@ -1,4 +1,4 @@
-import { BLOCKS, type Element, findAll, HEADINGS, isElement, type Node, names, textOf } from './tree.ts';
+import { BLOCKS, type Element, findAll, HEADINGS, isElement, type Node, names, Shortfall, textOf } from './tree.ts';
 
 /** What text and Markdown are both written from. */
 export type Block =
@@ -13,6 +13,8 @@ export type Block =
 /** Each level of a list or quote lengthens every line within it. */
 const MAX_NESTING = 8;
 const MAX_COLUMNS = 64;
+const MAX_CELLS = 100_000;
+const EMPTY: Node[] = [];
 const LISTS = names('ul ol menu');
 const NOT_IN_CELLS = names('table pre h1 h2 h3 blockquote');
 
@@ -75,15 +77,18 @@ function tableOf(table: Element): Block | null {
     Math.max(1, Math.min(Number.parseInt(value ?? '', 10) || 1, MAX_COLUMNS));
   /** For each column, the first row that no cell from above covers. */
   const freeFrom: number[] = [];
+  let total = 0;
   const rows = cells.map((line, index) => {
+    if (total > MAX_CELLS) throw new Shortfall('the page is too large: a table has over 100,000 cells');
     const row: Node[][] = [];
     for (const { attributes, children } of line) {
-      while ((freeFrom[row.length] ?? 0) > index) row.push([]);
+      while ((freeFrom[row.length] ?? 0) > index) row.push(EMPTY);
       for (let part = 0; part < span(attributes.colspan) && (part === 0 || row.length < MAX_COLUMNS); part++) {
         freeFrom[row.length] = index + span(attributes.rowspan);
-        row.push(part === 0 ? children : []);
+        row.push(part === 0 ? children : EMPTY);
       }
     }
+    total += row.length;
     return row;
   });
   return { kind: 'table', caption: findAll(table, ({ name }) => name === 'caption', false), rows };

@@ -5,7 +5,7 @@ import { toMarkdown } from './markdown.ts';
 import { type Page, parsePage } from './parse.ts';
 import { type Fields, matcher, selectFields } from './selectors.ts';
 import { toText } from './text.ts';
-import { tidy } from './tidy.ts';
+import { isPermalinkMark, tidy } from './tidy.ts';
 import { append, type Element, findAll, lineOf, named, prune, Shortfall } from './tree.ts';
 
 export type { Fields };
@@ -100,12 +100,13 @@ function fill(article: Article, page: Page, url: string, mending: Mending, probl
   if (mending.content && chosen.length === 0)
     problems.add(`extract.content "${mending.content}" matches nothing, so the article was searched for`);
   const [titleTag] = named(page.root, 'title');
+  const isManual = named(page.body, 'a').some(isPermalinkMark);
   tidy(page.body);
   const headings = named(page.body, 'h1');
   const titled = headings.length === 1 ? headings[0] : titleTag;
   article.title ??= (titled && lineOf(titled).slice(0, MAX_TITLE_LENGTH)) || null;
 
-  const content = chosen.length > 0 ? gather(chosen) : findContent(page.body);
+  const content = chosen.length > 0 ? gather(chosen) : findContent(page.body, isManual);
   if (content) dropTitle(content, article.title);
   const blocks = blocksOf(content?.children ?? []);
   article.text = toText(blocks) || null;

@@ -1,22 +1,34 @@
 import type { Block } from './blocks.ts';
-import { BLOCKS, collapse, type Element, isElement, lineOf, type Node, names, Shortfall, textOf } from './tree.ts';
+import {
+  BLOCKS,
+  collapse,
+  type Element,
+  isElement,
+  lineOf,
+  type Node,
+  names,
+  Shortfall,
+  squeeze,
+  textOf,
+} from './tree.ts';
 
 const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~' }));
 const CODE = names('code kbd samp tt');
 const LINK_SCHEMES = names('http: https: mailto: tel:');
 const IMAGE_SCHEMES = names('http: https:');
-/** Many short links under a long base address could otherwise outgrow the memory. */
-const MAX_ADDRESS_CHARACTERS = 3_000_000;
+/** Links under a long base address, and lines in nested quotes, can make Markdown far larger than its page. */
+const MAX_LENGTH = 2_000_000;
+const TOO_LARGE = 'the page is too large: its Markdown would have over 2,000,000 characters';
 
 /** CommonMark with GitHub's tables. The page's text is escaped, so that none of it is read as markup. */
 export function toMarkdown(blocks: Block[], base: string): string {
-  let room = MAX_ADDRESS_CHARACTERS;
+  let room = MAX_LENGTH;
 
   function address(given: string | undefined, schemes: ReadonlySet<string>): string | null {
     const url = given === undefined ? null : URL.parse(given, base);
     if (!url || !schemes.has(url.protocol)) return null;
     room -= url.href.length;
-    if (room < 0) throw new Shortfall('the page is too large: its links have over 3 million characters');
+    if (room < 0) throw new Shortfall(TOO_LARGE);
     return url.href.replace(
       /[\s()<>\\|`]/g,
       (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
@@ -27,7 +39,7 @@ export function toMarkdown(blocks: Block[], base: string): string {
   function inline(nodes: Node[], within: string[] = []): string {
     const parts: string[] = [];
     for (const node of nodes) {
-      const part = isElement(node) ? span(node, within) : escapeText(node.replace(/\s+/g, ' '));
+      const part = isElement(node) ? span(node, within) : escapeText(squeeze(node));
       const last = parts.at(-1) ?? '';
       // Two parts that are harmless apart must not join into an image, or into a longer run of backticks.
       if (last.endsWith('!') && part.startsWith('[')) parts[parts.length - 1] = `${last.slice(0, -1)}\\!`;
@@ -101,7 +113,7 @@ export function toMarkdown(blocks: Block[], base: string): string {
       }
       case 'quote': {
         const text = write(block.blocks);
-        return text && `> ${text.replaceAll('\n', '\n> ')}`.replace(/^> $/gm, '>');
+        return text && `> ${text.split('\n').join('\n> ')}`;
       }
       case 'list':
         return list(block.start, block.items);
@@ -121,7 +133,9 @@ export function toMarkdown(blocks: Block[], base: string): string {
       if (parts.length > 0) parts.push(isTight ? '\n' : '\n\n');
       parts.push(text);
     }
-    return parts.join('');
+    const whole = parts.join('');
+    if (whole.length > MAX_LENGTH) throw new Shortfall(TOO_LARGE);
+    return whole;
   }
 
   return write(blocks);

@@ -2,17 +2,28 @@ import { Parser } from 'htmlparser2';
 import { append, type Element, isElement, names, Shortfall } from './tree.ts';
 
 /** Elements, attributes and runs of text. */
-const MAX_NODES = 200_000;
-/** Text and attribute values. Each step of extraction makes a copy of them. */
-const MAX_CHARACTERS = 2_000_000;
+const MAX_NODES = 120_000;
+/** Each step of extraction makes a copy of the text. */
+const MAX_TEXT = 1_000_000;
+const MAX_ATTRIBUTE_TEXT = 3_000_000;
+/** The parser makes a string for each character reference. */
+const MAX_AMPERSANDS = 200_000;
+const MAX_ATTRIBUTES = 1000;
 /** Deeper elements become siblings, as in a browser, so that no walk of the tree overflows the stack. */
 const MAX_DEPTH = 128;
 /** The parser's time for each tag grows with the number of tags left open. */
 const MAX_OPEN = 2000;
+const MAX_OPEN_TIMES_LENGTH = 1e9;
+const CHUNK = 65_536;
 
 const HEAD_TAGS = names('base link meta noscript script style template title');
 const UNSEEN = names('script style svg template');
+/** The parser keeps a note of each of these until it meets an end tag of that kind. */
+const FOREIGN = names('svg math mi mo mn ms mtext annotation-xml foreignobject desc title');
 const FRAME = names('html head body');
+
+const tooLarge = (limit: number, what: string): Shortfall =>
+  new Shortfall(`the page is too large: it has over ${limit.toLocaleString('en')} ${what}`);
 
 export interface Page {
   root: Element;
@@ -25,22 +36,23 @@ export interface Page {
  * are left empty unless `keepsUnseen`. Throws a `Shortfall` as soon as the page proves too large.
  */
 export function parsePage(html: string, keepsUnseen: boolean): Page {
+  for (let at = html.indexOf('&'), seen = 0; at >= 0; at = html.indexOf('&', at + 1)) {
+    if (++seen > MAX_AMPERSANDS) throw tooLarge(MAX_AMPERSANDS, 'character references');
+  }
   const root = append(null, '#document');
   const top = append(root, 'html');
   const head = append(top, 'head');
   const body = append(top, 'body');
   const open: Element[] = [];
   let nodes = 0;
-  let characters = 0;
+  let textLength = 0;
+  let attributeLength = 0;
+  let unclosed = 0;
   let skipped = 0;
   let pieces: string[] = [];
 
-  const count = (moreNodes: number, moreCharacters: number): void => {
-    nodes += moreNodes;
-    characters += moreCharacters;
-    if (nodes > MAX_NODES) throw new Shortfall('the page is too large: it has over 200,000 nodes');
-    if (characters > MAX_CHARACTERS)
-      throw new Shortfall('the page is too large: it has over 2 million characters of content');
+  const count = (): void => {
+    if (++nodes > MAX_NODES) throw tooLarge(MAX_NODES, 'nodes');
   };
   const current = (): Element => open[Math.min(open.length, MAX_DEPTH) - 1] ?? body;
   const endText = (): void => {
@@ -49,7 +61,7 @@ export function parsePage(html: string, keepsUnseen: boolean): Page {
     pieces = [];
     const parent = open.at(-1) ?? body;
     if (parent === body && body.children.length === 0 && text.trim() === '') return;
-    count(1, 0);
+    count();
     parent.children.push(text);
   };
   const parentFor = (name: string): Element => {
@@ -66,10 +78,10 @@ export function parsePage(html: string, keepsUnseen: boolean): Page {
       attributes = 0;
     },
     onattribute() {
-      if (++attributes > 1000) throw new Shortfall('the page has a tag with over 1,000 attributes');
+      if (++attributes > MAX_ATTRIBUTES) throw tooLarge(MAX_ATTRIBUTES, 'attributes in one tag');
     },
     onopentag(name, given) {
-      if (open.length + skipped >= MAX_OPEN) throw new Shortfall('the page is nested over 2,000 elements deep');
+      if (open.length + skipped + unclosed >= MAX_OPEN) throw tooLarge(MAX_OPEN, 'elements within one another');
       if (skipped > 0) return void skipped++;
       endText();
       if (FRAME.has(name)) {
@@ -77,27 +89,40 @@ export function parsePage(html: string, keepsUnseen: boolean): Page {
         if (Object.keys(frame.attributes).length === 0) frame.attributes = given;
         return void open.push(open.at(-1) ?? body);
       }
-      count(1, 0);
+      count();
       for (const [key, value] of Object.entries(given)) {
         if (!keepsUnseen && (value.startsWith('data:') || value.length > 4096)) delete given[key];
-        else count(1, value.length);
+        else {
+          count();
+          attributeLength += key.length + value.length;
+        }
       }
+      if (attributeLength > MAX_ATTRIBUTE_TEXT) throw tooLarge(MAX_ATTRIBUTE_TEXT, 'characters in attributes');
       const element = append(parentFor(name), name, given);
       if (!keepsUnseen && UNSEEN.has(name)) skipped = 1;
       else open.push(element);
     },
     ontext(text) {
       if (skipped > 0) return;
-      count(0, text.length);
+      textLength += text.length;
+      if (textLength > MAX_TEXT) throw tooLarge(MAX_TEXT, 'characters of text');
       pieces.push(text);
     },
-    onclosetag() {
+    onclosetag(name, isImplied) {
+      if (isImplied && FOREIGN.has(name)) unclosed++;
       if (skipped > 0) return void skipped--;
       endText();
-      open.pop();
+      const closed = open.pop();
+      // An array that has grown by `push` keeps room for 16 more.
+      if (closed && !FRAME.has(name)) closed.children = closed.children.slice();
     },
   });
-  parser.end(html);
+  for (let at = 0, work = 0; at < html.length; at += CHUNK) {
+    parser.write(html.slice(at, at + CHUNK));
+    work += (open.length + skipped + unclosed) * CHUNK;
+    if (work > MAX_OPEN_TIMES_LENGTH) throw new Shortfall('the page is too deeply nested for its size');
+  }
+  parser.end();
   endText();
   return { root, head, body };
 }

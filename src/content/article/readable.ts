@@ -35,10 +35,15 @@ export function fitsDom(body: Element): boolean {
   let work = 0;
   const visit = (element: Element, depth: number): void => {
     nodes += KEPT_ATTRIBUTES.filter((name) => name in element.attributes).length + element.children.length;
+    nodes += (element.attributes.class?.length ?? 0) / 32;
     work += element.children.length * depth * depth + element.children.length ** 2 / 4;
     for (const child of element.children) {
       if (isElement(child)) visit(child, depth + 1);
-      else work += (child.length / 50) * depth * depth;
+      else {
+        work += (child.length / 50) * depth * depth;
+        // Each character reference is a node, and parts the text around it.
+        for (const _ of child.matchAll(/[&<>\u00a0]/g)) nodes += 2;
+      }
     }
   };
   visit(body, 1);

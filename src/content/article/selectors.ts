@@ -1,5 +1,5 @@
 import { compile, type Options } from 'css-select';
-import { type Element, findAll, innerHtml, isElement, lineOf, type Node, Shortfall, textOf } from './tree.ts';
+import { collapse, type Element, findAll, innerHtml, isElement, lineOf, type Node, Shortfall, textOf } from './tree.ts';
 
 export type Fields = Record<string, string | string[] | null>;
 
@@ -66,7 +66,7 @@ function read(element: Element, attribute: string | undefined): string | null {
   if (attribute === 'html') return innerHtml(element).trim();
   const value = Object.hasOwn(element.attributes, attribute) ? element.attributes[attribute] : undefined;
   if (value === undefined) return null;
-  return attribute === 'href' || attribute === 'src' ? value.trim() : value.replace(/\s+/g, ' ').trim();
+  return attribute === 'href' || attribute === 'src' ? value.trim() : collapse(value);
 }
 
 /** Reads each field. One that cannot be read is null, and `onProblem` is told why. */

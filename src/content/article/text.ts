@@ -1,5 +1,5 @@
 import type { Block } from './blocks.ts';
-import { BLOCKS, collapse, isElement, type Node } from './tree.ts';
+import { BLOCKS, collapse, isElement, type Node, squeeze } from './tree.ts';
 
 /** Plain text: a blank line between blocks, a line for each item or row, and a tab between cells. */
 export const toText = (blocks: Block[], gap = '\n\n'): string => blocks.map(blockText).filter(Boolean).join(gap);
@@ -39,7 +39,7 @@ function blockText(block: Block): string {
 const inline = (nodes: Node[]): string =>
   nodes
     .map((node) => {
-      if (!isElement(node)) return node.replace(/\s+/g, ' ');
+      if (!isElement(node)) return squeeze(node);
       if (node.name === 'br') return '\n';
       return BLOCKS.has(node.name) ? ` ${inline(node.children)} ` : inline(node.children);
     })

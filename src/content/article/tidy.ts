@@ -1,4 +1,4 @@
-import { type Element, findAll, isElement, lineOf, named, names, prune, textOf } from './tree.ts';
+import { type Element, findAll, isElement, named, names, prune, soleText, textOf } from './tree.ts';
 
 const NEVER_READ = names(
   'script style svg template noscript iframe object embed canvas audio video input select textarea dialog link meta title rp rt annotation',
@@ -29,7 +29,9 @@ export function isHidden({ attributes }: Element): boolean {
 
 /** The sign beside a heading that links to it. */
 export const isPermalinkMark = (element: Element): boolean =>
-  element.name === 'a' && element.attributes.href?.startsWith('#') === true && /^[¶#§🔗\u200b]$/u.test(lineOf(element));
+  element.name === 'a' &&
+  element.attributes.href?.startsWith('#') === true &&
+  /^[¶#§🔗\u200b]$/u.test(soleText(element));
 
 /** Highlighters wrap tokens in classes such as `comment`, which would be taken for page furniture. */
 function flattenCode(pre: Element): void {

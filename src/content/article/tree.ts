@@ -21,7 +21,16 @@ const RAW = names('script style');
 const UNREAD = names('script style template');
 
 export const isElement = (node: Node): node is Element => typeof node !== 'string';
-export const collapse = (text: string): string => text.replace(/\s+/g, ' ').trim();
+/** Each run of white space as one space. A lone space is not matched, since every match takes memory. */
+export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ');
+export const collapse = (text: string): string => squeeze(text).trim();
+
+/** The text of an element that holds nothing else, even if wrapped. Otherwise ''. */
+export function soleText({ children }: Element): string {
+  const [child = ''] = children;
+  if (children.length !== 1) return '';
+  return isElement(child) ? soleText(child) : child.trim();
+}
 
 export function append(parent: Element | null, name: string, attributes: Record<string, string> = {}): Element {
   const element: Element = { name, attributes, children: [], parent };
