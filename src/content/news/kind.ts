@@ -5,7 +5,7 @@ import { declaredDate, type Metadata } from './metadata.ts';
 import type { Link } from './outline.ts';
 import type { Page } from './page.ts';
 import { STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
-import { HEADING, MENU, NOT_OWN } from './zones.ts';
+import { HEADING, MENU, NOT_OWN, PARAGRAPH } from './zones.ts';
 
 export type Verdict = { kind: 'article' | 'list' | 'other'; why: string };
 
@@ -21,7 +21,7 @@ type Shape = {
   teasers: number;
 };
 
-const PARAGRAPH = 45;
+const SENTENCE = 45;
 const SHORT_STORY = 100;
 const STORY = 400;
 const LONG_STORY = 1500;
@@ -43,12 +43,14 @@ function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
       (target.isLocal || target.byAddress === 'article') &&
       isHeadline(page, block.link, target)
     ) {
-      if (!seen.has(target)) [place, run] = ['teaser', 0];
+      // Stories put links to others between their paragraphs.
+      const isInterlude = place === 'opening' && run > 0 && (block.zone & (PARAGRAPH | HEADING)) === PARAGRAPH;
+      if (!seen.has(target) && !isInterlude) [place, run] = ['teaser', 0];
       shape.headlines = seen.add(target).size;
       continue;
     }
     const weight = block.weight - block.linkWeight;
-    if (weight < PARAGRAPH || weight < block.linkWeight || block.zone & HEADING) continue;
+    if (weight < SENTENCE || weight < block.linkWeight || block.zone & HEADING) continue;
     shape.prose += weight;
     run += weight;
     shape.body = Math.max(shape.body, run);
@@ -98,6 +100,7 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
     [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
     [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
     [2, role === 'article', 'its address is like a story’s'],
+    [3, role === 'article' && isDeclared && isDated && page.heading?.isLinked === false, 'it has its own heading'],
     [3, hasOwnText, 'it has a body of text'],
     [1, hasOwnText && shape.opening >= LONG_STORY, 'the text is long'],
     [1, isBrief, 'it has text under its heading'],

@@ -13,6 +13,8 @@ export const MASTHEAD = 32;
 /** Inside a microdata item that is not the page's subject, such as a comment or an image. */
 export const OTHER_ITEM = 64;
 
+export const PARAGRAPH = 128;
+
 export const NOT_OWN = MENU | ASIDE | MASTHEAD;
 
 const MENU_CLASS =
@@ -29,6 +31,7 @@ export function zoneOf(name: string, names: string, attributes: ReadonlyMap<stri
   let zone = around;
   if (name === 'main' || role === 'main') return CONTENT;
   if (name === 'article') zone |= CONTENT;
+  else if (name === 'p') zone |= PARAGRAPH;
   else if (name === 'nav' || name === 'select' || role === 'navigation') zone |= MENU;
   else if (name === 'aside' || role === 'complementary') zone |= ASIDE;
   else if (/^h[1-6]$/.test(name)) zone |= HEADING;
