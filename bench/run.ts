@@ -2,11 +2,12 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { race } from './race.ts';
+import { articles } from './scenarios/articles.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
 import { takeover } from './scenarios/takeover.ts';
 import type { Benchmark } from './types.ts';
 
-const BENCHMARKS: Benchmark[] = [race(pythonDocs), takeover];
+const BENCHMARKS: Benchmark[] = [race(pythonDocs), takeover, articles];
 
 function readArguments(): { benchmarks: Benchmark[]; runs: number } {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string' } } });

@@ -18,6 +18,7 @@ const LINK_SCHEMES = names('http: https: mailto: tel:');
 const IMAGE_SCHEMES = names('http: https:');
 /** Links under a long base address, and lines in nested quotes, can make Markdown far larger than its page. */
 const MAX_LENGTH = 2_000_000;
+const PIECE = 16_384;
 const TOO_LARGE = 'the page is too large: its Markdown would have over 2,000,000 characters';
 
 /** CommonMark with GitHub's tables. The page's text is escaped, so that none of it is read as markup. */
@@ -142,8 +143,13 @@ export function toMarkdown(blocks: Block[], base: string): string {
 }
 
 /** An underscore within a word is no mark, and names in documentation are full of them. */
-const escapeText = (text: string): string =>
-  text.replace(/[\\`*[\]<~|]|&(?=#?\w{0,32}(?:;|$))|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+const MARKUP = /[\\`*[\]<~|]|&(?=#?\w{0,32}(?:;|$))|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+
+/** A piece at a time, since a million matches at once would take more memory than the whole page. */
+function escapeText(text: string): string {
+  if (text.length <= PIECE) return text.replace(MARKUP, '\\$&');
+  return (text.match(new RegExp(`.{1,${PIECE}}`, 'gs')) ?? []).map(escapeText).join('');
+}
 
 const escapeLineStart = (line: string): string =>
   line.replace(/^[#>+=-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
