@@ -1,9 +1,11 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { EXPORT_TYPES, type ExportFormat, exportPages } from '../archive/exports.ts';
+import { packReader } from '../archive/packs.ts';
+import { fullRecords } from '../archive/page-reader.ts';
 import { readResponseRecord } from '../archive/warc.ts';
 import { PAGE_CURSOR, type PageEntry } from '../crawl/page-listing.ts';
 import { askCrawl, crawlPages, exportSource, viewCrawl } from '../crawl/service.ts';
-import { pageRecordSchema } from '../crawl/views.ts';
+import { type PageRecord, pageRecordSchema } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
 import { Refusal } from '../errors.ts';
 import { ERRORS, json, listOf, newRouter, paging, type Router } from './router.ts';
@@ -49,7 +51,7 @@ pageRoutes.openapi(
   async (c) => {
     const { cursor, limit } = c.req.valid('query');
     const { items, next } = await crawlPages(c.env, c.req.valid('param').id, cursor, limit);
-    return c.json({ items: items.map((entry) => entry.record), next }, 200);
+    return c.json({ items: await fullRecords(items, packReader(c.env.PACKS)), next }, 200);
   },
 );
 
@@ -62,7 +64,10 @@ pageRoutes.openapi(
     request: { params: pageParams },
     responses: { 200: json(pageRecordSchema, 'The page record.'), ...ERRORS },
   }),
-  async (c) => c.json((await findPage(c.env, c.req.valid('param').id, c.req.valid('param').page)).record, 200),
+  async (c) => {
+    const entry = await findPage(c.env, c.req.valid('param').id, c.req.valid('param').page);
+    return c.json((await fullRecords([entry], packReader(c.env.PACKS)))[0] as PageRecord, 200);
+  },
 );
 
 pageRoutes.openapi(
@@ -80,7 +85,7 @@ pageRoutes.openapi(
   async (c) => {
     const { id, page } = c.req.valid('param');
     const { pack, span, encoding } = await findPage(c.env, id, page);
-    const { body } = readResponseRecord(await exportSource(c.env, id).read(pack, span));
+    const { body } = readResponseRecord(await packReader(c.env.PACKS)(id, pack, span));
     return new Response(body, { headers: { ...INERT, 'content-type': `text/plain; charset=${encoding}` } });
   },
 );

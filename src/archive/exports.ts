@@ -1,9 +1,11 @@
 // A crawl's pages as JSONL, CSV or WARC, a piece at a time.
 import { decodeBody } from '../content/charset.ts';
 import type { PageEntry } from '../crawl/page-listing.ts';
-import type { Span } from '../crawl/protocol.ts';
 import type { PageRecord } from '../crawl/views.ts';
+import { cellOf } from './columns.ts';
 import { csvRow } from './csv.ts';
+import type { PackReader } from './packs.ts';
+import { eachFullRecord, readMembers } from './page-reader.ts';
 import { readResponseRecord, warcinfoRecord } from './warc.ts';
 
 export const EXPORT_TYPES = {
@@ -14,52 +16,30 @@ export const EXPORT_TYPES = {
 
 export type ExportFormat = keyof typeof EXPORT_TYPES;
 
-const CSV_COLUMNS: readonly (keyof PageRecord)[] = [
-  'id',
-  'url',
-  'requestedUrl',
-  'status',
-  'contentType',
-  'depth',
-  'parent',
-  'fetchedAt',
-  'bytes',
-  'hash',
-  'title',
-  'runner',
-  'note',
-];
-/** Neighbouring records are fetched in one range read, up to this size. */
-const READ_BYTES = 4_000_000;
 const BROKEN_MEMBER_BYTES = 40;
+/** Lines are joined into pieces of about this many characters. */
+const PIECE_LENGTH = 250_000;
 
 export interface ExportSource {
   batches(): AsyncIterable<PageEntry[]>;
-  read(pack: number, span: Span): Promise<Uint8Array>;
+  /** Those of a CSV file. */
+  columns(): Promise<string[]>;
+  read: PackReader;
 }
 
-/** Pairs each page with its WARC record. */
-async function* withRecords(
+/** Each entry's whole record, with its decoded body if that is wanted. */
+export async function* exportRecords(
   entries: readonly PageEntry[],
-  source: ExportSource,
-): AsyncGenerator<[PageEntry, Uint8Array]> {
-  for (let start = 0; start < entries.length; ) {
-    const { pack, span: first } = entries[start] as PageEntry;
-    const reach = ({ span }: PageEntry): number => span.offset + span.length - first.offset;
-    const isNear = (entry?: PageEntry): boolean =>
-      entry?.pack === pack && entry.span.offset >= first.offset && reach(entry) <= READ_BYTES;
-    let end = start + 1;
-    while (isNear(entries[end])) end++;
-    const near = entries.slice(start, end);
-    const bytes = await source.read(pack, { offset: first.offset, length: Math.max(...near.map(reach)) });
-    for (const entry of near) yield [entry, bytes.subarray(entry.span.offset - first.offset, reach(entry))];
-    start = end;
+  read: PackReader,
+  withHtml: boolean,
+): AsyncGenerator<PageRecord & { html?: string }> {
+  const members = readMembers(withHtml ? entries : [], read);
+  let index = 0;
+  for await (const record of eachFullRecord(entries, read)) {
+    const { encoding } = entries[index++] as PageEntry;
+    const member = withHtml && (await members.next()).value;
+    yield member ? { ...record, html: decodeBody(readResponseRecord(member).body, encoding) } : record;
   }
-}
-
-function line(format: 'jsonl' | 'csv', record: PageRecord, html?: string): string {
-  if (format === 'jsonl') return `${JSON.stringify(html === undefined ? record : { ...record, html })}\n`;
-  return csvRow([...CSV_COLUMNS.map((column) => record[column]), ...(html === undefined ? [] : [html])]);
 }
 
 async function* pieces(
@@ -68,17 +48,22 @@ async function* pieces(
   withHtml: boolean,
   now: number,
 ): AsyncGenerator<Uint8Array> {
-  if (format === 'warc.gz') yield warcinfoRecord('export.warc.gz', now);
-  if (format === 'csv') yield Buffer.from(csvRow([...CSV_COLUMNS, ...(withHtml ? ['html'] : [])]));
+  if (format === 'warc.gz') {
+    yield warcinfoRecord('export.warc.gz', now);
+    for await (const entries of source.batches()) yield* readMembers(entries, source.read);
+    return;
+  }
+  const columns = format === 'csv' ? [...(await source.columns()), ...(withHtml ? ['html'] : [])] : null;
+  if (columns) yield Buffer.from(csvRow(columns));
   for await (const entries of source.batches()) {
-    if (format !== 'warc.gz' && !withHtml) {
-      yield Buffer.from(entries.map((entry) => line(format, entry.record)).join(''));
-      continue;
+    let lines = '';
+    for await (const record of exportRecords(entries, source.read, withHtml)) {
+      lines += columns ? csvRow(columns.map((column) => cellOf(record, column))) : `${JSON.stringify(record)}\n`;
+      if (lines.length < PIECE_LENGTH) continue;
+      yield Buffer.from(lines);
+      lines = '';
     }
-    for await (const [entry, record] of withRecords(entries, source)) {
-      if (format === 'warc.gz') yield record;
-      else yield Buffer.from(line(format, entry.record, decodeBody(readResponseRecord(record).body, entry.encoding)));
-    }
+    if (lines) yield Buffer.from(lines);
   }
 }
 

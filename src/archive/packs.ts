@@ -19,6 +19,12 @@ export function readRecord(bucket: R2Bucket, key: string, range: Span): Promise<
   });
 }
 
+export type PackReader = (crawl: string, pack: number, span: Span) => Promise<Uint8Array>;
+
+export function packReader(bucket: R2Bucket): PackReader {
+  return (crawl, pack, span) => readRecord(bucket, packKey(crawl, pack), span);
+}
+
 export async function removeAllPacks(bucket: R2Bucket, crawl: string): Promise<void> {
   for (let more = true; more; ) {
     const { objects, truncated } = await withRetries(() => bucket.list({ prefix: prefixOf(crawl) }));

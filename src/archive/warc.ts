@@ -1,6 +1,7 @@
 // WARC 1.1 records, each a gzip member of its own, so that one page of a pack is one range read.
 import { Buffer } from 'node:buffer';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import type { Digest } from '../content/article/digest.ts';
 import { escapeBytes } from '../content/spelling.ts';
 import { VERSION } from '../version.ts';
 
@@ -58,6 +59,12 @@ export function responseRecord(page: ArchivedPage): Uint8Array {
   return record('response', page.fetchedAt, fields, http, page.body);
 }
 
+/** What was extracted from the page at `url`. */
+export function digestRecord(url: string, digest: Digest, now: number): Uint8Array {
+  const fields = `WARC-Target-URI: ${headerText(url).replaceAll(' ', '%20')}\r\nContent-Type: application/json\r\n`;
+  return record('metadata', now, fields, '', Buffer.from(JSON.stringify(digest)));
+}
+
 /** The record that opens a WARC file and says what wrote it. */
 export function warcinfoRecord(filename: string, now: number): Uint8Array {
   const fields = `WARC-Filename: ${headerText(filename)}\r\nContent-Type: application/warc-fields\r\n`;
@@ -74,6 +81,11 @@ function readHead(bytes: Buffer, start: number): { firstLine: string; fields: [s
     return [line.slice(0, colon), line.slice(colon + 2)];
   });
   return { firstLine, fields, end: blank + BLANK_LINE.length };
+}
+
+export function readDigestRecord(member: Uint8Array): Digest {
+  const bytes = gunzipSync(member);
+  return JSON.parse(bytes.toString('utf8', readHead(bytes, 0).end));
 }
 
 /** Reads back what `responseRecord` wrote. Throws on anything else. */

@@ -3,17 +3,21 @@ import { packKey, readRecord, removeAllPacks } from '../archive/packs.ts';
 import { readResponseRecord } from '../archive/warc.ts';
 import { systemClock } from '../clock.ts';
 import { storedPageLinks } from '../content/page-links.ts';
+import { urlId } from '../content/url.ts';
 import type { Env } from '../env.ts';
 import { objectPermits } from '../hosts/hosts-object.ts';
 import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';
 import { CrawlEngine, DROP, REFUSED } from './engine.ts';
+import { listLessons } from './lessons.ts';
 import type { Command } from './lifecycle.ts';
+import type { Carried, Lesson } from './memory.ts';
 import type { Seed } from './options.ts';
 import { listPages, type PageEntry, pageEntry } from './page-listing.ts';
 import type { CrawlPorts } from './ports.ts';
 import type { Claim, Claimant, FoundLinks, GroupNews, Lease, Receipt, Renewal, Report } from './protocol.ts';
 import { offerSender } from './queues.ts';
+import { recallAll } from './recollection.ts';
 import { crawlView } from './status.ts';
 import type { Charter } from './store.ts';
 import { listTasks, type TaskQuery } from './task-listing.ts';
@@ -35,10 +39,12 @@ export class Crawl extends DurableObject<Env> {
     sendOffers: offerSender(this.env),
     permits: objectPermits(this.env),
     enlist: (group, active) => withRetries(async () => this.env.GROUPS.getByName(group).enlist(this.#id, active)),
-    readLinks: async (url, page) => {
-      const { body } = readResponseRecord(await readRecord(this.env.PACKS, packKey(this.#id, page.pack), page.record));
-      return storedPageLinks(url, body, page);
+    readLinks: async (copy) => {
+      const { body } = readResponseRecord(await readRecord(this.env.PACKS, packKey(copy.crawl, copy.pack), copy.span));
+      return storedPageLinks(copy.url, body, copy);
     },
+    recall: (schedule, ids) => withRetries(async () => this.env.SCHEDULES.getByName(schedule).recall(ids)),
+    runEnded: (schedule) => withRetries(async () => this.env.SCHEDULES.getByName(schedule).runEnded(this.#id)),
     removePacks: (leases) => withRetries(() => this.env.PACKS.delete(leases.map((lease) => packKey(this.#id, lease)))),
   };
   #engine = CrawlEngine.open(this.#ports);
@@ -52,8 +58,11 @@ export class Crawl extends DurableObject<Env> {
   }
 
   /** Makes the crawl. A repeat changes nothing, and is not `ok` if it asks for a different crawl. */
-  create(charter: Charter, seeds: Seed[]): Answer {
-    this.#engine ??= CrawlEngine.create(this.#ports, charter, seeds);
+  async create(charter: Charter, seeds: Seed[], carried: Carried[] = []): Promise<Answer> {
+    const { schedule } = charter.settings;
+    const ids = schedule === undefined ? [] : [...seeds, ...carried].map(({ url }) => urlId(url));
+    const memos = await recallAll((some) => this.#ports.recall(schedule as string, some), ids);
+    this.#engine ??= CrawlEngine.create(this.#ports, charter, seeds, carried, memos);
     return this.#answer(this.#engine.store.charter.fingerprint === charter.fingerprint) as Answer;
   }
 
@@ -86,7 +95,22 @@ export class Crawl extends DurableObject<Env> {
 
   page(id: string): { entry: PageEntry | null } | null {
     const task = this.#engine?.store.tasks.get(id);
-    return this.#engine && { entry: task ? pageEntry(task) : null };
+    return this.#engine && { entry: task ? pageEntry(this.#engine.store, task) : null };
+  }
+
+  columns(): string[] | null {
+    return this.#engine?.store.status.columns ?? null;
+  }
+
+  lessons(cursor: string | undefined, limit: number): Listing<Lesson> | null {
+    return this.#engine && listLessons(this.#engine.store, cursor, limit, Date.now());
+  }
+
+  /** Only the schedule knows which pages a run did not find again. */
+  noteGone(count: number): void {
+    const store = this.#engine?.store;
+    if (store && store.status.tally.gone !== count)
+      store.change(() => Object.assign(store.status.tally, { gone: count }));
   }
 
   /** The packs go first: if this is cut short, the crawl is still there to be deleted again. */

@@ -17,6 +17,7 @@ import { hasEnded } from './views.ts';
 
 /** Leases that are out when the time is up get this long to bring in what they have. */
 const LAST_CALL_MS = 1000;
+const LONGEST_NEWS_WAIT_MS = 900_000;
 const PROMOTIONS_AT_ONCE = 2000;
 /** A runner that was thought dead may write its pack late, so strays are swept twice. */
 const SECOND_SWEEP_MS = 600_000;
@@ -124,7 +125,18 @@ export class Dispatcher {
     if (now >= endsAt) return [endsAt + LAST_CALL_MS];
     const times = [endsAt, this.#promote(now), this.#rescan(), this.#offer(now)];
     // Refusing tasks may have closed the last of them.
-    return this.#finishIfOver(endsAt, now) ? [] : times;
+    if (this.#finishIfOver(endsAt, now)) return [];
+    if (!this.#isStalled(Math.min(...times.slice(1)), endsAt, now)) return times;
+    this.#finish(reason('maxDurationMs', 'what is left has to wait, and is carried over to the next run'), now);
+    return [];
+  }
+
+  /** A run does not sit out a long wait for one host, since it would keep the next run from starting. */
+  #isStalled(nextAt: number, endsAt: number, now: number): boolean {
+    const { settings, leases } = this.#parts.store;
+    if (settings.schedule === undefined || leases.size > 0 || nextAt === Infinity) return false;
+    const isIdle = this.offers.size === 0 && this.claims === 0 && this.#enlisted && !this.#parts.permits.hasNews;
+    return isIdle && (nextAt > endsAt || (settings.mode === 'news' && nextAt > now + LONGEST_NEWS_WAIT_MS));
   }
 
   #finishIfOver(endsAt: number, now: number): boolean {
@@ -137,10 +149,16 @@ export class Dispatcher {
     else if (now >= endsAt + (leases.size > 0 ? LAST_CALL_MS : 0)) {
       limit = reason('maxDurationMs', `the limit of ${settings.maxDurationMs} ms was reached`);
     } else return false;
+    this.#finish(limit, now);
+    return true;
+  }
+
+  #finish(limit: string | null, now: number): void {
+    const { store } = this.#parts;
+    const { status } = store;
     store.change(() => {
       status.life = finish(status.life, status.tally, limit, now);
     });
-    return true;
   }
 
   /** Makes deferred tasks ready when their time has come, and returns the next such time. */
@@ -186,6 +204,8 @@ export class Dispatcher {
   async #enlist(active: boolean): Promise<void> {
     const { store } = this.#parts;
     this.noteStaffing(await this.#ports.enlist(store.settings.group, active));
+    const { schedule } = store.settings;
+    if (!active && !this.#stopped && schedule !== undefined) await this.#ports.runEnded(schedule);
     this.#enlisted = active;
     if (active || this.#stopped) return;
     store.change(() => {

@@ -1,8 +1,10 @@
+import { withColumns } from '../archive/columns.ts';
 import { hostKey } from '../content/url.ts';
 import { Admission } from './admission.ts';
 import { type CrawlParts, Dispatcher } from './dispatcher.ts';
 import { Leasing } from './leasing.ts';
 import { type Command, deadline, isRunning, newLife, obey, takesWork } from './lifecycle.ts';
+import type { Carried, Memos } from './memory.ts';
 import type { Seed } from './options.ts';
 import { Permits } from './permits.ts';
 import { Planner } from './planner.ts';
@@ -21,6 +23,7 @@ import {
   type Renewal,
   type Report,
 } from './protocol.ts';
+import { Recollection } from './recollection.ts';
 import { Refusals } from './refusals.ts';
 import { Settlement } from './settlement.ts';
 import { type Charter, CrawlStore } from './store.ts';
@@ -40,18 +43,34 @@ export class CrawlEngine implements LeaseSource {
   readonly dispatcher: Dispatcher;
   readonly #ports: CrawlPorts;
   readonly #parts: CrawlParts;
+  /** Set for the run of a schedule. */
+  readonly #recollection: Recollection | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
   static open(ports: CrawlPorts): CrawlEngine | null {
     return CrawlStore.exists(ports.sql) ? new CrawlEngine(ports, new CrawlStore(ports.sql, ports.clock.now())) : null;
   }
 
-  static create(ports: CrawlPorts, charter: Charter, seeds: readonly Seed[]): CrawlEngine {
+  static create(
+    ports: CrawlPorts,
+    charter: Charter,
+    seeds: readonly Seed[],
+    carried: readonly Carried[] = [],
+    memos: Memos = {},
+  ): CrawlEngine {
     const now = ports.clock.now();
-    const status = { life: newLife(now), tally: newTally(), seeds: 0, fences: {}, enlisted: true, sweeps: 0 };
+    const status = {
+      life: newLife(now),
+      tally: newTally(),
+      seeds: 0,
+      columns: withColumns(charter.settings),
+      fences: {},
+      enlisted: true,
+      sweeps: 0,
+    };
     const engine = ports.sql.transaction(() => {
       const made = new CrawlEngine(ports, new CrawlStore(ports.sql, now, { charter, status }));
-      made.#plant(seeds);
+      made.#plant(seeds, carried, memos);
       return made;
     });
     engine.dispatcher.run();
@@ -76,13 +95,19 @@ export class CrawlEngine implements LeaseSource {
         return result;
       },
     };
+    const { schedule } = store.settings;
+    if (schedule !== undefined) {
+      this.#recollection = new Recollection(store, admission, (ids) => ports.recall(schedule, ids), ports.readLinks);
+    }
     this.dispatcher = new Dispatcher(this.#parts, ports);
   }
 
-  #plant(seeds: readonly Seed[]): void {
+  #plant(seeds: readonly Seed[], carried: readonly Carried[] = [], memos: Memos = {}): void {
+    const { admission } = this.#parts;
     const now = this.#ports.clock.now();
     this.store.change(() => {
-      for (const seed of seeds) this.#parts.admission.addSeed(seed, now);
+      const profiles = new Map(seeds.map((seed) => [seed.url, admission.addSeed(seed, memos, now)]));
+      admission.addCarried(carried, profiles, memos, now);
     });
   }
 
@@ -216,18 +241,23 @@ export class CrawlEngine implements LeaseSource {
 
   async addLinks(who: Claimant, found: FoundLinks[]): Promise<void> {
     const { store, settlement } = this.#parts;
+    const memos = this.#recollection ? await this.#recollection.ofLinks(found) : {};
     if (!takesWork(store.status.life)) return;
     const held = found.filter(({ task }) => store.leases.heldBy(who, store.leases.leaseOf(task)?.id));
-    store.change(() => settlement.addLinks(held, this.#ports.clock.now()));
+    store.change(() => settlement.addLinks(held, memos, this.#ports.clock.now()));
     this.dispatcher.run();
   }
 
-  async complete(who: Claimant, report: Report): Promise<Receipt> {
+  async complete(who: Claimant, given: Report): Promise<Receipt> {
     const { store, settlement } = this.#parts;
+    // The lease is looked at after the wait, in which it may be taken back.
+    const { report, memos } = this.#recollection
+      ? await this.#recollection.ofReport(given)
+      : { report: given, memos: {} };
     const now = this.#ports.clock.now();
     const lease = store.leases.heldBy(who, report.lease);
     if (lease && takesWork(store.status.life)) {
-      const successor = store.change(() => settlement.commit(lease, report, now))?.id ?? null;
+      const successor = store.change(() => settlement.commit(lease, report, memos, now))?.id ?? null;
       if (!report.next) this.dispatcher.run();
       // The commit stands even if the next lease cannot be had.
       return {

@@ -1,7 +1,7 @@
 import { hostKey } from '../content/url.ts';
 import type { LeaseBook } from './lease-book.ts';
 import type { TaskType } from './protocol.ts';
-import type { TaskTable } from './task-table.ts';
+import type { LaneHead, TaskTable } from './task-table.ts';
 
 /** Counting stops here: beyond it, the exact backlog changes no decision. */
 const COUNTED_TASKS = 2000;
@@ -11,8 +11,9 @@ export interface Lane {
   origin: string;
   host: string;
   type: TaskType;
-  /** That of its first task. */
+  /** Those of its first task, or better. */
   priority: number;
+  rank: number;
   /** Tasks that no lease holds. An estimate, put right whenever tasks are taken. */
   waiting: number;
 }
@@ -31,9 +32,7 @@ export class Lanes {
   constructor(tasks: TaskTable, leases: LeaseBook) {
     this.#tasks = tasks;
     this.#leases = leases;
-    for (const { origin, type, priority } of tasks.lanes()) {
-      this.add(origin, type, priority, this.#count(origin, type));
-    }
+    for (const head of tasks.lanes()) this.add(head, this.#count(head.origin, head.type));
   }
 
   /** The lane's tasks that are out on lease. */
@@ -47,23 +46,25 @@ export class Lanes {
     return Math.max(1, this.#tasks.countReady(origin, type, COUNTED_TASKS + leased) - leased);
   }
 
-  add(origin: string, type: TaskType, priority: number, tasks = 1): void {
+  add({ origin, type, priority, rank }: LaneHead, tasks = 1): void {
     const key = keyOf(origin, type);
     const lane = this.#lanes.get(key);
     if (!lane) {
-      this.#lanes.set(key, { origin, host: hostKey(origin), type, priority, waiting: tasks });
+      this.#lanes.set(key, { origin, host: hostKey(origin), type, priority, rank, waiting: tasks });
       return;
     }
     lane.waiting += tasks;
     lane.priority = Math.max(lane.priority, priority);
+    lane.rank = Math.min(lane.rank, rank);
   }
 
-  /** Notes that `taken` tasks left the lane, and that the next has `priority`, or that there is none. */
-  served(lane: Lane, taken: number, priority: number | undefined): void {
+  /** Notes that `taken` tasks left the lane, and which is next, if any. */
+  served(lane: Lane, taken: number, next: LaneHead | undefined): void {
     const key = keyOf(lane.origin, lane.type);
     this.#lanes.delete(key);
-    if (priority === undefined) return;
-    lane.priority = priority;
+    if (next === undefined) return;
+    lane.priority = next.priority;
+    lane.rank = next.rank;
     lane.waiting =
       lane.waiting > taken ? lane.waiting - taken : Math.max(1, this.#count(lane.origin, lane.type) - taken);
     this.#lanes.set(key, lane);

@@ -8,6 +8,8 @@ export interface HeldSlice {
   slots: number;
   /** Empty when the slice reads robots.txt. */
   tasks: string[];
+  /** That of its first task, or of the lane that waits for its robots.txt. */
+  rank?: number;
 }
 
 interface LeaseRow extends Claimant {

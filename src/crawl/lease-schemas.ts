@@ -25,11 +25,30 @@ export const claimSchema: z.ZodType<Claim> = z.object({
     .optional(),
 });
 
+const short = z.string().max(2000);
+const validators = z.object({ url, etag: short, lastModified: short }).partial();
+const print = validators.extend({ textHash: short.optional(), linksHash: short.optional() });
+const span = z.object({ offset: count, length: count });
+const flag = z.boolean();
+const hint = z
+  .object({
+    isIndex: flag,
+    isFree: flag,
+    entry: z.object({ publishedAt: z.number().nullable(), title: short.nullable(), author: short.nullable() }),
+    latestAt: z.number(),
+    at: z.number(),
+    isNext: flag,
+    isAside: flag,
+    refusal: reason,
+    isPeripheral: flag,
+  })
+  .partial();
+
 export const foundLinksSchema: z.ZodType<FoundLinks> = z.object({
   task: taskId,
   from: url,
   links: z.array(url),
-  leads: z.array(z.object({ url, type })).optional(),
+  leads: z.array(z.object({ url, type, hint: hint.optional() })).optional(),
   source: z.enum(['sitemap', 'feed']).optional(),
   isForbidden: z.boolean().optional(),
 });
@@ -51,19 +70,35 @@ const page = z.object({
   bytes: count,
   hash: z.string().length(64),
   title: z.string().nullable(),
-  record: z.object({ offset: count, length: count }),
+  record: span,
+  digest: span.optional(),
+  alias: url.optional(),
+  print: print.optional(),
   note: reason.optional(),
   nofollow: z.boolean().optional(),
 });
 
 const outcome = z.discriminatedUnion('kind', [
   z.object({ ...timed, kind: z.literal('page'), url, status: z.int(), page }),
-  z.object({ ...timed, kind: z.literal('list'), url, status: z.int(), note: reason.optional() }),
+  z.object({
+    ...timed,
+    kind: z.literal('list'),
+    url,
+    status: z.int(),
+    note: reason.optional(),
+    validators: validators.optional(),
+  }),
+  z.object({ ...timed, kind: z.literal('unchanged'), url, status: z.int(), print: print.optional() }),
   z.object({
     ...timed,
     kind: z.literal('redirect'),
     status: z.int(),
-    hop: z.object({ url, count, cookies: z.array(cookie) }),
+    hop: z.object({
+      url,
+      count,
+      cookies: z.array(cookie),
+      variant: z.object({ url, title: short.nullable(), isCanonical: flag }).optional(),
+    }),
   }),
   z.object({ ...timed, kind: z.literal('skipped'), status, reason }),
   z.object({ ...timed, kind: z.literal('failed'), status, reason, mayPass: z.boolean() }),

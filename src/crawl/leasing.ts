@@ -36,7 +36,13 @@ export class Leasing {
    * Takes up to `size` tasks off a lane, ending on the way those that may not be fetched.
    * A task from a lost lease may have killed its runner, so it goes alone or not at all.
    */
-  take(lane: Lane, size: number, mayGoAlone: boolean, now: number): { taken: Task[]; refused: number } {
+  take(
+    lane: Lane,
+    size: number,
+    mayGoAlone: boolean,
+    now: number,
+    worstRank = Infinity,
+  ): { taken: Task[]; refused: number } {
     const { tasks, lanes } = this.#store;
     const leased = lanes.leased(lane.origin, lane.type);
     const taken: Task[] = [];
@@ -45,17 +51,23 @@ export class Leasing {
       const rows = tasks.ready(lane.origin, lane.type, [...leased, ...taken.map((task) => task.id)], limit);
       for (const task of rows) {
         const vetted = this.#refusals.vetted(task, now);
-        if (!isOpen(vetted) && refused < REFUSALS_AT_ONCE) {
+        if (vetted !== task && refused < REFUSALS_AT_ONCE) {
           tasks.put(vetted, task);
+          // It may have been sent back to an address in this very lane.
+          if (isOpen(vetted) && vetted.origin === lane.origin) {
+            lanes.served(lane, taken.length + refused, vetted);
+            return { taken, refused };
+          }
           refused++;
           continue;
         }
         const fits = taken.length === 0 ? task.losses === 0 || mayGoAlone : task.losses === 0 && taken[0]?.losses === 0;
-        if (isOpen(vetted) && fits && taken.length < size) {
+        if (vetted === task && fits && taken.length < size && task.rank <= worstRank) {
           taken.push(task);
           continue;
         }
-        if (taken.length + refused > 0) lanes.served(lane, taken.length + refused, task.priority);
+        if (taken.length + refused > 0) lanes.served(lane, taken.length + refused, task);
+        else lane.rank = task.rank;
         return { taken, refused };
       }
       if (rows.length === limit) continue;
@@ -86,6 +98,7 @@ export class Leasing {
           lane.type === 'page' ? Math.min(size, pageRoom) : size,
           portions.length === 0,
           now,
+          pick.worstRank,
         ).taken;
         if (tasks.length === 0) continue;
         if (lane.type === 'page') pageRoom -= tasks.length;
@@ -112,8 +125,10 @@ export class Leasing {
       headers: origin.profile === undefined ? {} : profiles.get(origin.profile).settings.headers,
       reach: this.#store.reachOf(name),
       tasks: tasks.map((task) => {
-        const { id, url, type, profile, hop } = task;
-        return { id, url, type, profile, hop, isSeed: isSeed(task) };
+        const { id, url, type, profile, hop, depth } = task;
+        // A second try asks without conditions, in case they were what failed.
+        const hint = task.hint && task.attempts > 0 ? { ...task.hint, validators: undefined } : task.hint;
+        return { id, url, type, profile, hop, depth, hint, isSeed: isSeed(task) };
       }),
     };
   }
@@ -153,6 +168,7 @@ export class Leasing {
       type: lane.type,
       slots,
       tasks: tasks.map((task) => task.id),
+      rank: tasks[0]?.rank ?? lane.rank,
     }));
     const { member, incarnation } = who;
     const held = this.#store.leases.open({ id: this.#store.nextSerial(), member, incarnation, slices }, now);

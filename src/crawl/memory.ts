@@ -3,9 +3,17 @@
 import type { Lead, Span } from './protocol.ts';
 import type { Task } from './task.ts';
 
+/** What a conditional request asks with, and the address that gave them. */
 export interface Validators {
+  url?: string;
   etag?: string;
   lastModified?: string;
+}
+
+/** What tells a later run whether a page has changed. */
+export interface Print extends Validators {
+  textHash?: string;
+  linksHash?: string;
 }
 
 /** Where the current copy of a page lies, with what is needed to read its links. */
@@ -20,13 +28,11 @@ export interface Copy {
 }
 
 /** What a schedule remembers of one URL. It keeps this as it is given, and hands it back to later runs. */
-export interface Memo extends Validators {
+export interface Memo extends Print {
   /** `page` is site mode's; the others are news mode's. */
   kind: 'page' | 'article' | 'list' | 'other' | 'dead';
   /** After this time it counts as unknown, and may be dropped. */
   expiresAt?: number;
-  textHash?: string;
-  linksHash?: string;
   copy?: Copy;
   /** The lists that a list names, which are read even when it has not changed. */
   lists?: Lead[];

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { selectorProblem } from '../content/article/selectors.ts';
 import { seedUrl } from '../content/url.ts';
 import { messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { parseInput } from '../validate.ts';
 import { VERSION } from '../version.ts';
+import { sinceTime } from './since.ts';
 
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 const MEDIA_RANGE = /^(?:\*\/\*|[\w.+-]{1,100}\/(?:\*|[\w.+-]{1,100}))$/;
@@ -48,9 +50,41 @@ const isOn = z.boolean().default(true);
 const concurrency = z.int().min(1).max(LIMITS.concurrency);
 const delayMs = z.int().min(0).max(LIMITS.delayMs);
 
+function selector(kind: 'select' | 'css'): z.ZodString {
+  return z
+    .string()
+    .max(LIMITS.patternLength, { error: `at most ${LIMITS.patternLength} characters a selector`, abort: true })
+    .superRefine((text, context) => {
+      const problem = selectorProblem(text, kind);
+      if (problem !== null) context.addIssue(problem);
+    });
+}
+
+export const selectSchema = z
+  .record(z.string().min(1).max(100), z.union([selector('select'), z.array(selector('select')).length(1, 'a list holds one selector')]))
+  .refine((fields) => Object.keys(fields).length <= LIMITS.patterns, `at most ${LIMITS.patterns} fields`);
+
+export const extractSchema = z.union([
+  z.boolean(),
+  z.strictObject({
+    content: selector('css').optional(),
+    remove: z.union([selector('css'), z.array(selector('css')).max(LIMITS.patterns)]).optional(),
+  }),
+]);
+
 /** What a seed may set for itself and for the pages found from it. */
 const profileSchema = z
-  .object({ include: patterns, exclude: patterns, headers: headersSchema, concurrency, delayMs })
+  .object({
+    include: patterns,
+    exclude: patterns,
+    listPatterns: patterns,
+    articlePatterns: patterns,
+    select: selectSchema,
+    extract: extractSchema,
+    headers: headersSchema,
+    concurrency,
+    delayMs,
+  })
   .partial();
 
 export const seedObject = z.strictObject({
@@ -68,6 +102,10 @@ export const seedsSchema = z
 export const crawlOptionsSchema = z.strictObject({
   url: addressSchema.optional().describe('The seed to start from.'),
   urls: seedsSchema.optional().describe('Several seeds. Each is a URL, or an object with its own settings.'),
+  mode: z
+    .enum(['site', 'news'])
+    .default('site')
+    .describe('"site" stores every page. "news" reads lists for links, and stores articles.'),
   scope: z
     .enum(['path', 'host', 'domain', 'any'])
     .default('host')
@@ -88,7 +126,25 @@ export const crawlOptionsSchema = z.strictObject({
     .max(LIMITS.patterns, `at most ${LIMITS.patterns} types`)
     .default([])
     .describe('Media types to store besides HTML, such as application/pdf or image/*.'),
-  sitemaps: z.boolean().default(false).describe('Also read the sitemaps that robots.txt names.'),
+  sitemaps: z.boolean().optional().describe('Also read the sitemaps that robots.txt names. On in news mode.'),
+  select: selectSchema
+    .optional()
+    .describe('Fields to take by CSS selector: {"name": "h1", "next": "a.next@href", "all": ["li"]}.'),
+  extract: extractSchema
+    .optional()
+    .describe(
+      'Add each page\'s article, as text and Markdown. On in news mode. {"content": CSS, "remove": CSS} overrides the extractor.',
+    ),
+  listPatterns: patterns.default([]).describe('In news mode, globs for the addresses that are lists.'),
+  articlePatterns: patterns.default([]).describe('In news mode, globs for the addresses that are articles.'),
+  since: z
+    .string()
+    .refine(
+      (text) => sinceTime(text, 0) !== null,
+      'expected an age such as 48h or 7d, or a time such as 2030-01-31T08:00:00Z',
+    )
+    .optional()
+    .describe('Skip articles known to be older than this: an age such as 48h or 7d, or a time.'),
   robots: z
     .strictObject({ rules: isOn, crawlDelay: isOn, meta: isOn })
     .prefault({})
@@ -113,8 +169,16 @@ export const crawlRequestSchema = crawlOptionsSchema.refine(
 export type CrawlInput = z.input<typeof crawlOptionsSchema>;
 export type CrawlOptions = z.output<typeof crawlOptionsSchema>;
 /** A crawl's options without its seeds, which live in the task table. */
-export type Settings = Omit<CrawlOptions, 'url' | 'urls'>;
-export type Profile = z.output<typeof profileSchema>;
+export interface Settings extends Omit<CrawlOptions, 'url' | 'urls'> {
+  sitemaps: boolean;
+  extract: z.output<typeof extractSchema>;
+  /** The time that `since` named when the crawl was made. */
+  sinceAt?: number;
+  /** The schedule whose run it is. */
+  schedule?: string;
+}
+/** In a schedule's run, each seed has a profile of its own, with its address as `source`. */
+export type Profile = z.output<typeof profileSchema> & { source?: string };
 export type Seed = z.output<typeof seedObject>;
 
 /** Fills in the defaults, or throws an `InputError` that names the field. */
@@ -126,6 +190,12 @@ export function toSeeds(urls: readonly (string | Seed)[]): Seed[] {
   return urls.map((entry) => (typeof entry === 'string' ? { url: entry } : entry));
 }
 
-export function splitOptions({ url, urls = [], ...settings }: CrawlOptions): { seeds: Seed[]; settings: Settings } {
+export function splitOptions(
+  { url, urls = [], ...given }: CrawlOptions,
+  now = Date.now(),
+): { seeds: Seed[]; settings: Settings } {
+  const { mode, sitemaps = mode === 'news', extract = mode === 'news', since } = given;
+  const settings: Settings = { ...given, sitemaps, extract };
+  if (since !== undefined) settings.sinceAt = sinceTime(since, now) as number;
   return { seeds: toSeeds(url === undefined ? urls : [url, ...urls]), settings };
 }

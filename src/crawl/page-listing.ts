@@ -1,4 +1,6 @@
 // Pages through stored pages in the order of their commits, which is also the order of their packs.
+import { pageMemo, sourceOf } from './lessons.ts';
+import type { Memo } from './memory.ts';
 import type { Span } from './protocol.ts';
 import type { CrawlStore } from './store.ts';
 import type { Task } from './task.ts';
@@ -7,18 +9,27 @@ import { isoTime, type Listing, type PageRecord } from './views.ts';
 export const PAGE_CURSOR = /^\d{1,15}\.\d{1,6}$/;
 
 const PACKS_AT_ONCE = 20;
+/** Compressed. It bounds the memory that one page of the list takes once its articles are added. */
+const MAX_DIGEST_BYTES = 1_500_000;
 
-/** A page's record, and where its body lies. */
+/** A page's record, less what was extracted from it, and where that and its body lie. */
 export interface PageEntry {
   record: PageRecord;
+  crawl: string;
+  digest?: { pack: number; span: Span };
+  /** In a list of pages, the cursor that goes on after this one. */
+  cursor?: string;
+  /** For the run of a schedule. */
+  run?: { source: string; change: 'new' | 'changed'; memo: Memo };
   pack: number;
   span: Span;
   encoding: string;
 }
 
-export function pageEntry({ id, url, status, depth, parent, endedAt, page }: Task): PageEntry | null {
+export function pageEntry(store: CrawlStore, task: Task): PageEntry | null {
+  const { id, url, status, depth, parent, endedAt, page } = task;
   if (page === null) return null;
-  const { requestedUrl = url, contentType, bytes, hash, title, runner, note } = page;
+  const { requestedUrl = url, contentType, bytes, hash, title, runner, note, digest } = page;
   const fetchedAt = isoTime(endedAt as number);
   return {
     record: {
@@ -36,6 +47,16 @@ export function pageEntry({ id, url, status, depth, parent, endedAt, page }: Tas
       runner,
       ...(note !== undefined && { note }),
     },
+    crawl: store.charter.id,
+    digest: digest && { pack: digest.pack ?? page.pack, span: { offset: digest.offset, length: digest.length } },
+    run:
+      store.settings.schedule === undefined
+        ? undefined
+        : {
+            source: sourceOf(store, task),
+            change: page.isChanged ? 'changed' : 'new',
+            memo: pageMemo(store, url, page),
+          },
     pack: page.pack,
     span: page.record,
     encoding: page.encoding,
@@ -45,13 +66,17 @@ export function pageEntry({ id, url, status, depth, parent, endedAt, page }: Tas
 export function listPages(store: CrawlStore, cursor: string | undefined, limit: number): Listing<PageEntry> {
   let [seq = 0, skip = 0] = cursor?.split('.').map(Number) ?? [];
   const ids: string[] = [];
+  const cursors: string[] = [];
   let next: string | null = null;
   while (next === null) {
     const packs = store.packs.from(seq, PACKS_AT_ONCE);
     for (const pack of packs) {
       const start = pack.seq === seq ? skip : 0;
       const end = start + limit - ids.length;
-      ids.push(...pack.pages.slice(start, end));
+      for (const [index, id] of pack.pages.slice(start, end).entries()) {
+        ids.push(id);
+        cursors.push(`${pack.seq}.${start + index + 1}`);
+      }
       if (end < pack.pages.length) next = `${pack.seq}.${end}`;
       if (next !== null) break;
     }
@@ -59,5 +84,13 @@ export function listPages(store: CrawlStore, cursor: string | undefined, limit: 
     [seq, skip] = [(packs.at(-1)?.seq as number) + 1, 0];
   }
   const tasks = store.tasks.getMany(ids);
-  return { items: ids.map((id) => pageEntry(tasks.get(id) as Task) as PageEntry), next };
+  const items: PageEntry[] = [];
+  let digestBytes = 0;
+  for (const [index, id] of ids.entries()) {
+    if (digestBytes > MAX_DIGEST_BYTES) return { items, next: cursors[index - 1] as string };
+    const entry = { ...(pageEntry(store, tasks.get(id) as Task) as PageEntry), cursor: cursors[index] };
+    digestBytes += entry.digest?.span.length ?? 0;
+    items.push(entry);
+  }
+  return { items, next };
 }

@@ -1,6 +1,7 @@
 // Chooses which lanes make up the next leases. It reads no tasks and changes nothing.
 import type { WaitCause } from '../hosts/protocol.ts';
 import type { Lane } from './lanes.ts';
+import { NewsOrder } from './news-order.ts';
 import type { Limits, Permits } from './permits.ts';
 import type { TaskType } from './protocol.ts';
 import type { CrawlStore } from './store.ts';
@@ -11,6 +12,8 @@ export const RUN_MS = 2000;
 const MAX_TASKS = 100;
 /** Lists overtake pages until this many are waiting, and more than the crawl may store. */
 const AMPLE_BACKLOG = 10_000;
+/** In a news crawl, a host that must be left alone for longer than this gives up its place in the order. */
+const BLOCKED_MS = 15_000;
 
 export interface Pick {
   lane: Lane;
@@ -18,6 +21,8 @@ export interface Pick {
   robots: boolean;
   slots: number;
   tasks: number;
+  /** In news mode, where the order of the crawl ends the slice. */
+  worstRank?: number;
 }
 
 export interface Wait {
@@ -50,6 +55,7 @@ export class Planner {
   readonly #hosts = new Map<string, { slots: number; pageTasks: number }>();
   readonly #laneTasks = new Map<Lane, number>();
   readonly #robots = new Set<string>();
+  readonly #order: NewsOrder | undefined;
   #pageRoom: number;
 
   /** Lanes go by priority, then lists first, then the `named` origins, then in turn. */
@@ -63,8 +69,14 @@ export class Planner {
     const ranks = [...Map.groupBy(store.lanes.all(), urgency)].sort(([a], [b]) => b - a);
     const lanes = ranks.flatMap(([, some]) => some);
     const backlog = lanes.reduce((sum, lane) => sum + (this.#isOpenToPages(lane) ? lane.waiting : 0), 0);
-    const isAmple = backlog >= Math.max(AMPLE_BACKLOG, 2 * this.#pageRoom);
+    if (store.settings.mode === 'news') this.#order = new NewsOrder(store, (lane) => this.#isBlocked(lane), now);
+    const isAmple = !this.#order && backlog >= Math.max(AMPLE_BACKLOG, 2 * this.#pageRoom);
     this.#lanes = isAmple ? lanes.filter((lane) => lane.type === 'page') : lanes;
+  }
+
+  #isBlocked({ origin, host }: Lane): boolean {
+    const until = this.#permits.standing(host)?.wait?.until ?? 0;
+    return until > this.#now + BLOCKED_MS || this.#store.origins.get(origin).tries > 0;
   }
 
   #isOpenToPages({ type, host }: Lane): boolean {
@@ -116,7 +128,7 @@ export class Planner {
     const { leases, origins } = this.#store;
     const origin = origins.get(lane.origin);
     const isKnown = origin.knownUntil > this.#now;
-    const hostRoom = lane.type === 'page' ? this.#store.roomOn(lane.host) : Infinity;
+    const hostRoom = lane.type === 'page' || this.#order ? this.#store.roomOn(lane.host) : Infinity;
     if (hostRoom <= 0 || (isKnown && !origin.robots)) return void this.doomed.add(lane);
     const wait = this.#permits.standing(lane.host)?.wait;
     if (wait && wait.askAt > this.#now) return this.#passOver({ host: lane.host, ...wait });
@@ -138,6 +150,8 @@ export class Planner {
       return isBeingRead || this.#robots.has(lane.origin) ? undefined : { lane, robots: true, slots: 1, tasks: 1 };
     }
 
+    const worstRank = this.#order?.limit(lane);
+    if (worstRank !== undefined && lane.rank > worstRank) return undefined;
     const pageRoom = Math.min(this.#pageRoom, hostRoom - (load?.pageTasks ?? 0) - (reserved?.pageTasks ?? 0));
     const waiting = Math.min(
       lane.waiting - (this.#laneTasks.get(lane) ?? 0),
@@ -148,6 +162,12 @@ export class Planner {
     const slots = Math.min(free, width, waiting, room, delayMs > 0 ? 1 + Math.floor(latencyMs / delayMs) : Infinity);
     // Where the host allows more than one runner can use, leave the others their share of a short backlog.
     const share = delayMs > 0 ? waiting : Math.max(slots, Math.ceil((waiting * slots) / free));
-    return { lane, robots: false, slots, tasks: Math.min(share, room, sliceSize(slots, latencyMs, delayMs)) };
+    return {
+      lane,
+      robots: false,
+      slots,
+      worstRank,
+      tasks: Math.min(share, room, sliceSize(slots, latencyMs, delayMs)),
+    };
   }
 }

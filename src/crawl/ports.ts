@@ -1,6 +1,7 @@
 import type { Clock } from '../clock.ts';
 import type { HostPermits } from '../hosts/protocol.ts';
 import type { Sql } from '../sql.ts';
+import type { Memos } from './memory.ts';
 import type { Offer, Staffing } from './protocol.ts';
 import type { LinkReader } from './rescans.ts';
 
@@ -17,5 +18,7 @@ export interface CrawlPorts {
   /** Puts the crawl on its group's list, or takes it off. News of a member's death goes to those on it. */
   enlist(group: string, active: boolean): Promise<Staffing>;
   readLinks: LinkReader;
+  recall(schedule: string, ids: string[]): Promise<Memos>;
+  runEnded(schedule: string): Promise<void>;
   removePacks(leases: number[]): Promise<void>;
 }

@@ -4,7 +4,9 @@ import type { Cookie } from '../content/cookies.ts';
 import type { Reach } from '../hosts/addresses.ts';
 import type { HostFeedback } from '../hosts/protocol.ts';
 import type { RobotsRules } from '../hosts/robots.ts';
+import type { Print, Validators } from './memory.ts';
 import type { Profile, Settings } from './options.ts';
+import type { Hint } from './task.ts';
 
 export type TaskType = 'list' | 'page';
 
@@ -57,6 +59,8 @@ export interface Hop {
   url: string;
   count: number;
   cookies: Cookie[];
+  /** The article that sent the task to its canonical address, or with `isCanonical` false, that it is going back to. */
+  variant?: { url: string; title: string | null; isCanonical: boolean };
 }
 
 export interface LeasedTask {
@@ -64,6 +68,8 @@ export interface LeasedTask {
   url: string;
   type: TaskType;
   isSeed: boolean;
+  depth: number;
+  hint: Hint | null;
   profile: number;
   hop: Hop | null;
 }
@@ -111,11 +117,17 @@ export interface FetchedPage {
   /** A reason's code and text, for a page that is stored but is not all that it should be. */
   note?: string;
   nofollow?: boolean;
+  /** The record of what was extracted from it. */
+  digest?: Span;
+  /** Another spelling of its address, which it names as canonical and is filed under. */
+  alias?: string;
+  print?: Print;
 }
 
 export type Verdict =
   | { kind: 'page'; url: string; status: number; page: FetchedPage }
-  | { kind: 'list'; url: string; status: number; note?: string }
+  | { kind: 'list'; url: string; status: number; note?: string; validators?: Validators }
+  | { kind: 'unchanged'; url: string; status: number; print?: Print }
   | { kind: 'redirect'; status: number; hop: Hop }
   | { kind: 'skipped'; status?: number; reason: string }
   | { kind: 'failed'; status?: number; reason: string; mayPass: boolean };
@@ -128,6 +140,7 @@ export type RobotsVerdict = { robots: RobotsRules } | { failure: string };
 export interface Lead {
   url: string;
   type: TaskType;
+  hint?: Hint;
 }
 
 /** Absolute links that `task` found on the page at `from`. */

@@ -8,6 +8,7 @@ export type ReasonCode =
   | 'cut-short'
   | 'duplicate'
   | 'excluded'
+  | 'extraction'
   | 'http'
   | 'maxBytes'
   | 'maxDepth'
@@ -17,13 +18,17 @@ export type ReasonCode =
   | 'network'
   | 'nofollow'
   | 'noindex'
+  | 'not-article'
+  | 'old-list'
   | 'redirect'
   | 'robots'
   | 'robots-unreachable'
   | 'scope'
   | 'shell'
+  | 'since'
   | 'timeout'
   | 'trap'
+  | 'unchanged'
   | 'unreadable';
 
 const MAX_REASON_LENGTH = 500;

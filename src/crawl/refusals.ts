@@ -3,9 +3,10 @@ import { mayBeAccepted, typeByEnding } from '../content/media.ts';
 import { trapReason } from '../content/traps.ts';
 import { hostKey, hostnameOf, MAX_URL_LENGTH, originOf } from '../content/url.ts';
 import { nameRefusal, privateKind } from '../hosts/addresses.ts';
-import { reason } from './reasons.ts';
+import { isTooOld } from './leads.ts';
+import { hasCode, reason } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
-import { ended, isSeed, nextUrl, type Task } from './task.ts';
+import { backToVariant, ended, isSeed, nextUrl, type Task } from './task.ts';
 
 type Lineage = Pick<Task, 'profile' | 'hint'>;
 
@@ -30,6 +31,16 @@ export class Refusals {
     );
   }
 
+  /** For what its list said of a link. */
+  ofHint(hint: Task['hint']): string | null {
+    if (!hint) return null;
+    if (isTooOld(this.#store, hint))
+      return reason('since', `it dates from ${new Date(hint.latestAt as number).toISOString()} or before`);
+    if (hint.isSpent) return reason('old-list', 'the list that leads to it has no more articles that are wanted');
+    if (hint.isPeripheral) return reason('old-list', 'it is an archive or a tag, and only recent articles are wanted');
+    return hint.refusal === undefined ? null : reason('not-article', hint.refusal);
+  }
+
   ofAddress(url: string): string | null {
     const host = hostnameOf(url);
     const refusal = privateKind(host) && nameRefusal(host, this.#store.reachOf(originOf(url)));
@@ -51,7 +62,7 @@ export class Refusals {
       return reason('maxPages', `the limit of ${settings.maxPages} pages was reached`);
     }
     if (this.#store.roomOn(hostKey(task.origin)) <= uncounted) return this.#hostIsFull();
-    if (task.type === 'page' || isSeed(task)) return null;
+    if (task.type === 'page' || isSeed(task) || task.hop?.variant) return null;
     return scope.has(url)
       ? this.ofLink(url, { ...task, hint: null })
       : reason('scope', 'it is no list, and out of scope');
@@ -64,8 +75,18 @@ export class Refusals {
   /** The task, ended if its host forbids it or has given all the pages that it may. */
   vetted(task: Task, now: number): Task {
     const refusal = this.#store.origins.refusal(task.origin, nextUrl(task), now);
-    if (refusal) return ended(task, refusal.state, refusal.reason, now);
-    if (task.type === 'list' || this.#store.roomOn(hostKey(task.origin)) > 0) return task;
+    if (refusal)
+      return task.hop?.variant?.isCanonical ? backToVariant(task) : ended(task, refusal.state, refusal.reason, now);
+    if (task.hint?.witnesses?.some((id) => hasCode(this.#store.tasks.get(id)?.reason ?? null, 'since'))) {
+      return ended(
+        task,
+        'skipped',
+        reason('old-list', 'the page before it already has articles older than since'),
+        now,
+      );
+    }
+    if ((task.type === 'list' && this.#store.settings.mode === 'site') || this.#store.roomOn(hostKey(task.origin)) > 0)
+      return task;
     return ended(task, 'skipped', this.#hostIsFull(), now);
   }
 
@@ -73,7 +94,7 @@ export class Refusals {
   judged(task: Task, now: number): Task {
     const { maxDepth = Infinity } = this.#store.settings;
     const tooDeep = task.depth > maxDepth ? reason('maxDepth', `more than ${maxDepth} links from a seed`) : null;
-    const refusal = this.ofLink(task.url, task) ?? this.ofAddress(task.url) ?? tooDeep;
+    const refusal = this.ofLink(task.url, task) ?? this.ofAddress(task.url) ?? this.ofHint(task.hint) ?? tooDeep;
     if (refusal === null) return this.vetted(task, now);
     return ended({ ...task, url: task.url.slice(0, MAX_URL_LENGTH) }, 'skipped', refusal, now);
   }

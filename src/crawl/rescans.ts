@@ -1,10 +1,12 @@
 // With maxDepth set, a page that is found again nearer to a seed passes its new depth on to its links.
 import type { Admission } from './admission.ts';
+import { copyOf } from './lessons.ts';
+import type { Copy } from './memory.ts';
 import type { CrawlStore } from './store.ts';
-import { isOpen, type StoredPage, type Task } from './task.ts';
+import { isOpen, type Task } from './task.ts';
 
 /** Reads a page from its pack and gives its links. */
-export type LinkReader = (url: string, page: StoredPage) => Promise<Iterable<string>>;
+export type LinkReader = (copy: Copy) => Promise<Iterable<string>>;
 
 const LINKS_AT_ONCE = 2000;
 
@@ -30,7 +32,7 @@ export async function rescan(
   now: () => number,
 ): Promise<void> {
   const stale = store.tasks.get(id) as Task;
-  const links = stale.page ? await read(stale.url, stale.page) : [];
+  const links = stale.page ? await read(copyOf(store.charter.id, stale.url, stale.page)) : [];
   store.change(() => {
     // It may have moved nearer still while the pack was being read.
     const task = store.tasks.get(id) as Task;
@@ -41,7 +43,7 @@ export async function rescan(
     if (!task.page && !task.hop) return store.tasks.put({ ...task, state: 'ready', reason: null, endedAt: null }, task);
     const rest = Iterator.from(links);
     for (let some = takeFrom(rest); some.length > 0; some = takeFrom(rest))
-      admission.addLinks(task, { task: id, from: task.url, links: some }, now());
+      admission.addLinks(task, { task: id, from: task.url, links: some }, {}, now());
   });
 }
 

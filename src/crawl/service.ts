@@ -1,11 +1,12 @@
 // Crawls as the rest of the Worker uses them: each call is retried, and a refusal becomes an error with a status.
 import { hash } from 'node:crypto';
 import type { ExportSource } from '../archive/exports.ts';
-import { packKey, readRecord } from '../archive/packs.ts';
+import { packReader } from '../archive/packs.ts';
 import type { Env } from '../env.ts';
 import { InputError, Refusal } from '../errors.ts';
 import { withRetries } from '../retry.ts';
 import type { Answer, Crawl } from './crawl-object.ts';
+import type { RunPlan } from './memory.ts';
 import { type CrawlOptions, splitOptions } from './options.ts';
 import type { PageEntry } from './page-listing.ts';
 import type { CrawlView, Listing } from './views.ts';
@@ -36,8 +37,10 @@ export async function createCrawl(
   options: CrawlOptions,
   mayBePrivate: boolean,
   key: string = crypto.randomUUID(),
+  run?: RunPlan,
 ): Promise<CrawlView> {
   const { seeds, settings } = splitOptions(options);
+  if (run) settings.schedule = run.schedule;
   const group = await withRetries(async () => env.GROUPS.getByName(settings.group).view());
   if (group === null) throw new InputError(`group: there is no group "${settings.group}"`);
   const id = hash('sha256', `crawl ${key}`, 'hex').slice(0, 20);
@@ -46,11 +49,12 @@ export async function createCrawl(
     url: seeds[0]?.url as string,
     settings,
     mayBePrivate,
+    rereadsLists: run?.rereadsLists,
     fingerprint: hash('sha256', JSON.stringify(options), 'hex'),
   };
   // Listed first: an entry with no crawl is passed over, while a crawl with no entry could not be found.
   await withRetries(async () => env.CATALOG.getByName('crawls').add(id));
-  const answer = await askCrawl<Answer>(env, id, async (crawl) => crawl.create(charter, seeds));
+  const answer = await askCrawl<Answer>(env, id, async (crawl) => crawl.create(charter, seeds, run?.carried));
   if (!answer.ok) throw new Refusal(409, 'key_reused', 'this Idempotency-Key was used for a crawl with other options');
   return answer.crawl;
 }
@@ -91,6 +95,7 @@ export function exportSource(env: Env, id: string): ExportSource {
         cursor = next;
       }
     },
-    read: (pack, span) => readRecord(env.PACKS, packKey(id, pack), span),
+    columns: () => askCrawl<string[]>(env, id, async (crawl) => crawl.columns()),
+    read: packReader(env.PACKS),
   };
 }

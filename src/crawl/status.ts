@@ -20,7 +20,7 @@ const WAIT_TEXTS: Record<Wait['cause'], string> = {
   robots: 'robots.txt could not be read, and will be tried again',
 };
 
-function publicSettings(settings: Settings): Record<string, unknown> {
+function publicSettings({ schedule: _, sinceAt: __, ...settings }: Settings): Record<string, unknown> {
   return { ...settings, headers: Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN])) };
 }
 
@@ -68,6 +68,8 @@ function countsOf({ status: { tally, life }, leases }: CrawlStore): CrawlView['c
 export function crawlView(engine: CrawlEngine): CrawlView {
   const { store } = engine;
   const { life, tally, seeds } = store.status;
+  const { schedule } = store.settings;
+  const { changed, unchanged, gone, known } = tally;
   return {
     id: store.charter.id,
     state: life.state,
@@ -78,6 +80,10 @@ export function crawlView(engine: CrawlEngine): CrawlView {
     pages: tally.pages,
     bytes: tally.bytes,
     reasons: reasonsOf(store),
+    ...(schedule !== undefined && {
+      schedule,
+      changes: { new: tally.pages - changed, changed, unchanged, gone, known },
+    }),
     waiting: waitingFor(engine),
     options: publicSettings(store.settings),
     createdAt: isoTime(life.createdAt),

@@ -24,6 +24,8 @@ export interface Charter {
   fingerprint: string;
   /** Whether `SKEIN_ALLOW_PRIVATE` permitted private seeds when it was made. */
   mayBePrivate: boolean;
+  /** See `RunPlan`. */
+  rereadsLists?: boolean;
 }
 
 /** What changes, in one row. */
@@ -31,6 +33,8 @@ export interface Status {
   life: Life;
   tally: Tally;
   seeds: number;
+  /** Those of its CSV export. */
+  columns: string[];
   /** See `Reach`. */
   anchor?: string | null;
   /** For each member, the lowest incarnation that may hold a lease. */
@@ -73,7 +77,7 @@ export class CrawlStore {
     const { tally } = this.status;
     // A claim writes only its lease, so the stored counter may lag.
     tally.serial = Math.max(tally.serial, ...this.leases.all().map((lease) => lease.id));
-    this.tasks = new TaskTable(sql, tally, (task) => this.#lanes?.add(task.origin, task.type, task.priority));
+    this.tasks = new TaskTable(sql, tally, (task) => this.#lanes?.add(task));
     this.origins = new Origins(sql);
     this.scope = new Scope(sql, this.settings.scope);
     this.profiles = new Profiles(sql, this.settings);

@@ -9,6 +9,11 @@ export interface Tally {
   skipped: number;
   pages: number;
   bytes: number;
+  /** For a schedule's run: pages by how they differ from its memory, and links that were only counted. */
+  changed: number;
+  unchanged: number;
+  gone: number;
+  known: number;
   /** By `state code`. */
   reasons: Record<string, { count: number; example: string }>;
   /** Why the first seed that came to nothing did so. */
@@ -18,7 +23,21 @@ export interface Tally {
 }
 
 export function newTally(): Tally {
-  return { open: 0, done: 0, failed: 0, skipped: 0, pages: 0, bytes: 0, reasons: {}, seedFailure: null, serial: 0 };
+  return {
+    open: 0,
+    done: 0,
+    failed: 0,
+    skipped: 0,
+    pages: 0,
+    bytes: 0,
+    changed: 0,
+    unchanged: 0,
+    gone: 0,
+    known: 0,
+    reasons: {},
+    seedFailure: null,
+    serial: 0,
+  };
 }
 
 /** Counts a task in (`step` 1) or out (-1). */
@@ -28,6 +47,11 @@ export function count(tally: Tally, task: Task, step: 1 | -1): void {
   if (task.page) {
     tally.pages += step;
     tally.bytes += step * task.page.bytes;
+    if (task.page.isChanged) tally.changed += step;
+  }
+  if (hasCode(task.reason, 'unchanged')) {
+    if (task.type === 'page') tally.unchanged += step;
+    return;
   }
   // A redirect that ended well has a reason, but nothing to report.
   if (isOpen(task) || task.reason === null || (task.state === 'done' && task.hop !== null)) return;

@@ -42,6 +42,7 @@ export interface LaneHead {
   origin: string;
   type: TaskType;
   priority: number;
+  rank: number;
 }
 
 /** The task table. Every query goes by key or by index, and every write keeps the tally. */
@@ -89,6 +90,12 @@ export class TaskTable {
     );
   }
 
+  /** The ranks of the same tasks, for pages. */
+  pageRanks(origin: string, except: readonly string[], limit: number): number[] {
+    const query = `SELECT rank FROM tasks ${IN_LANE} AND tasks.id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, rank LIMIT ?`;
+    return this.#sql.all<{ rank: number }>(query, origin, 'page', `[${except.join()}]`, limit).map((row) => row.rank);
+  }
+
   countReady(origin: string, type: TaskType, limit: number): number {
     const query = `SELECT count(*) AS found FROM (SELECT 1 FROM tasks ${IN_LANE} LIMIT ?)`;
     return this.#sql.all<{ found: number }>(query, origin, type, limit)[0]?.found ?? 0;
@@ -98,8 +105,8 @@ export class TaskTable {
   *lanes(): Generator<LaneHead> {
     const first = (where: string, ...values: SqlValue[]): LaneHead | undefined =>
       this.#sql.all<LaneHead>(
-        `SELECT origin, type, priority FROM tasks INDEXED BY ready WHERE state = 0 AND ${where}
-         ORDER BY origin, type, priority DESC LIMIT 1`,
+        `SELECT origin, type, priority, rank FROM tasks INDEXED BY ready WHERE state = 0 AND ${where}
+         ORDER BY origin, type, priority DESC, rank LIMIT 1`,
         ...values,
       )[0];
     for (let head = first('origin > ?', ''); head; head = first('origin > ?', head.origin)) {

@@ -1,9 +1,15 @@
-import type { FetchedPage, Hop, TaskType } from './protocol.ts';
+import { originOf } from '../content/url.ts';
+import type { Memo, Validators } from './memory.ts';
+import type { FetchedPage, Hop, Span, TaskType } from './protocol.ts';
 
 /** `working` is not stored: it is a ready task that a lease lists. A deferred one waits for its time. */
 export type StoredState = 'ready' | 'deferred' | 'done' | 'failed' | 'skipped';
 
-export interface StoredPage extends FetchedPage {
+export interface StoredPage extends Omit<FetchedPage, 'alias' | 'digest'> {
+  /** In another pack than the page once it has been extracted anew. */
+  digest?: Span & { pack?: number };
+  /** Whether an earlier run of its schedule stored other text. */
+  isChanged?: boolean;
   /** The lease whose pack holds the page. */
   pack: number;
   runner: string;
@@ -17,6 +23,33 @@ export interface Hint {
   isIndex?: boolean;
   /** It may lie, and lead, out of scope. */
   isFree?: boolean;
+  /** What its entry in a feed or a news sitemap says. */
+  entry?: { publishedAt: number | null; title: string | null; author: string | null };
+  /** Nothing that it holds was published after this time. */
+  latestAt?: number;
+
+  // News mode only.
+  /** Its estimated place in time. A list without one is fresh, and is read before all articles. */
+  at?: number;
+  /** It is the next page of its parent. */
+  isNext?: boolean;
+  /** It is a lesser list, such as a tag's. */
+  isAside?: boolean;
+  /** Why it is not worth a request: it is no article, an undated archive, or comes after a list with nothing new. */
+  refusal?: string;
+  isPeripheral?: boolean;
+  isSpent?: boolean;
+  /** A digest of the wanted articles on its parent. */
+  articles?: string;
+  /** Undated articles on the pages before it. If one proves too old, so is all that follows. */
+  witnesses?: string[];
+
+  // Runs of a schedule only.
+  validators?: Validators;
+  textHash?: string;
+  failures?: number;
+  /** Once it has ended, what the schedule is to remember. */
+  memo?: Memo;
 }
 
 export interface Task {
@@ -63,6 +96,13 @@ export function nextUrl(task: Task): string {
 
 export function ended(task: Task, state: 'done' | 'failed' | 'skipped', reason: string | null, now: number): Task {
   return { ...task, state, reason, endedAt: now };
+}
+
+/** An article whose canonical address came to nothing is fetched again where it was found, and kept. */
+export function backToVariant(task: Task): Task {
+  const variant = { ...(task.hop?.variant as NonNullable<Hop['variant']>), isCanonical: false };
+  const hop = { url: variant.url, count: 0, cookies: [], variant };
+  return { ...task, state: 'ready', attempts: 0, reason: null, endedAt: null, origin: originOf(hop.url), hop };
 }
 
 /** One second after the first failure, doubling from there. */

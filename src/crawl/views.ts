@@ -2,6 +2,7 @@
 import { z } from 'zod';
 
 const time = z.iso.datetime();
+const text = z.string().nullable();
 
 export const CRAWL_STATES = ['starting', 'crawling', 'paused', 'exporting', 'done', 'failed', 'cancelled'] as const;
 export const TASK_STATES = ['new', 'working', 'done', 'failed', 'skipped'] as const;
@@ -28,6 +29,11 @@ export const crawlViewSchema = z
         }),
       )
       .describe('Why tasks failed or were skipped, and the notes on those that are done.'),
+    schedule: z.string().optional().describe('The schedule whose run it is.'),
+    changes: z
+      .object({ new: z.int(), changed: z.int(), unchanged: z.int(), gone: z.int(), known: z.int() })
+      .optional()
+      .describe('For a run: pages against the earlier runs. `known` links were only counted.'),
     waiting: waitingSchema.nullable().describe('Set while nothing can be fetched.'),
     options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
     createdAt: time,
@@ -69,6 +75,13 @@ export const pageRecordSchema = z
     title: z.string().nullable(),
     runner: z.string(),
     note: z.string().optional().describe('What is amiss with it, as a code, a colon and an explanation.'),
+    fields: z
+      .record(z.string(), z.union([z.string(), z.array(z.string()), z.null()]))
+      .optional()
+      .describe('What `select` found.'),
+    article: z
+      .object({ title: text, author: text, publishedAt: time.nullable(), language: text, text, markdown: text })
+      .optional(),
   })
   .meta({ id: 'Page' });
 

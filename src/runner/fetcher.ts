@@ -1,24 +1,17 @@
-import { type Directives, directivesOf, NO_DIRECTIVES } from '../content/directives.ts';
-import { hollowness } from '../content/hollow.ts';
-import { type KnownLinks, pageLinks } from '../content/page-links.ts';
-import { type PatternCheck, patternCheck } from '../crawl/patterns.ts';
 import type { FetchedPage, FoundLinks, Lease, LeasedTask, Verdict } from '../crawl/protocol.ts';
 import { reason } from '../crawl/reasons.ts';
 import { messageOf } from '../errors.ts';
-import { productToken } from '../hosts/robots.ts';
-import { LIMITS } from '../limits.ts';
-import { CHALLENGE, errorFailure } from './answers.ts';
+import { errorFailure } from './answers.ts';
 import type { Wire } from './exchange.ts';
 import { fetchRobots } from './fetch-robots.ts';
 import type { Harvest } from './harvest.ts';
 import { LinkBatch } from './link-batch.ts';
 import { readListInto } from './read-list.ts';
+import { type Keeper, PageReader } from './read-page.ts';
+import { type Outlook, outlookOf, type Reading } from './reading.ts';
 import type { Arrival, ListArrival } from './receive.ts';
-import type { Secrets } from './secrets.ts';
 import type { Job, SliceRun } from './slice-run.ts';
 import { visit } from './visit.ts';
-
-const SHELL = reason('shell', 'the page is an empty shell that only scripts would fill, and Skein runs none');
 
 export interface FetcherPorts {
   wire: Wire;
@@ -27,35 +20,21 @@ export interface FetcherPorts {
   sendLinks(found: FoundLinks): Promise<void>;
 }
 
-function noteOn({ scan, body }: Arrival): string | undefined {
-  if (!scan) return undefined;
-  if (scan.links.length > LIMITS.linksPerPage) {
-    return reason('cut-short', `only the first ${LIMITS.linksPerPage} links of a page are followed`);
-  }
-  const hollow = hollowness(body, scan.links.length);
-  return hollow === null ? undefined : { shell: SHELL, challenge: CHALLENGE }[hollow];
-}
-
 /** Does a lease's jobs, and leaves their results in its harvest. */
 export class Fetcher {
   readonly #lease: Lease;
   readonly #ports: FetcherPorts;
-  readonly #agent: string;
-  readonly #profiles = new Map<number, { check: PatternCheck; known: KnownLinks }>();
+  readonly #outlooks = new Map<number, Outlook>();
 
   constructor(lease: Lease, ports: FetcherPorts) {
     this.#lease = lease;
     this.#ports = ports;
-    this.#agent = productToken(lease.settings.userAgent);
   }
 
-  #profile(id: number): { check: PatternCheck; known: KnownLinks } {
-    let profile = this.#profiles.get(id);
-    if (!profile) {
-      profile = { check: patternCheck({ ...this.#lease.settings, ...this.#lease.profiles[id] }), known: new Map() };
-      this.#profiles.set(id, profile);
-    }
-    return profile;
+  #outlook(profile: number): Outlook {
+    const outlook = this.#outlooks.get(profile) ?? outlookOf(this.#lease, profile);
+    this.#outlooks.set(profile, outlook);
+    return outlook;
   }
 
   /** Never throws. The job leaves its slice in the same step in which its result enters the harvest. */
@@ -85,68 +64,43 @@ export class Fetcher {
   /** Gives a function, because a page must enter the same harvest as its outcome. */
   async #fetch(job: Job, task: LeasedTask, run: SliceRun): Promise<() => Verdict> {
     const { wire, sendLinks } = this.#ports;
-    const { check, known } = this.#profile(task.profile);
+    const outlook = this.#outlook(task.profile);
     try {
-      const result = await visit({ job, task, run, wire, settings: this.#lease.settings, check });
+      const result = await visit({ job, task, run, wire, settings: outlook.settings, check: outlook.check });
       if (result.kind !== 'arrival' && result.kind !== 'listing') return () => result;
       const batch = new LinkBatch(task.id, result.url, sendLinks);
-      const verdictOf = await (result.kind === 'listing'
-        ? this.#list(result, batch)
-        : this.#page(task, result, batch, run.secrets));
+      const reading: Reading = { ...outlook, task, secrets: run.secrets, now: wire.clock.now() };
+      const verdict = await (result.kind === 'listing'
+        ? this.#list(result, reading, batch)
+        : new PageReader(result, reading, batch).read());
       return () => {
         this.#ports.harvest().addLinks(batch);
-        return verdictOf();
+        return verdict.kind === 'keep' ? this.#store(result as Arrival, verdict, reading) : verdict;
       };
     } catch (error) {
       // Links that were noted as sent may not have been.
-      known.clear();
+      outlook.known.clear();
       return () => ({ kind: 'failed', mayPass: true, reason: reason('unreadable', messageOf(error)) });
     }
   }
 
   /** Sitemaps and feeds often carry noindex, which only asks that they not be shown as pages. */
-  async #list(list: ListArrival, batch: LinkBatch): Promise<() => Verdict> {
-    const verdict = await readListInto(batch, list).catch((error) =>
+  #list(list: ListArrival, reading: Reading, batch: LinkBatch): Promise<Verdict> {
+    return readListInto(batch, list, reading).catch((error) =>
       errorFailure(error, list.url, list.exchange.timedOut ? this.#ports.wire.timeoutMs : null),
     );
-    return () => verdict;
-  }
-
-  #directives({ scan, response }: Arrival): Directives {
-    if (!this.#lease.settings.robots.meta) return NO_DIRECTIVES;
-    return directivesOf(scan?.robots ?? [], response.headers.get('x-robots-tag'), this.#agent);
-  }
-
-  async #page(task: LeasedTask, arrival: Arrival, batch: LinkBatch, secrets: Secrets): Promise<() => Verdict> {
-    const { scan, url, response } = arrival;
-    const { noindex, nofollow } = this.#directives(arrival);
-    if (nofollow) batch.found.isForbidden = true;
-    // With maxDepth, a link counts anew on each page, since that page may be the nearer one.
-    const isOnce = this.#lease.settings.maxDepth === undefined && !nofollow;
-    for (const link of scan ? pageLinks(scan, url, isOnce ? this.#profile(task.profile).known : undefined) : []) {
-      batch.addLink(link);
-      if (batch.isFull) await batch.send();
-    }
-    const note = noteOn(arrival);
-    const { status } = response;
-    // Challenges usually carry noindex, which says nothing about the page behind them.
-    if (noindex && note === CHALLENGE) return () => ({ kind: 'failed', status, mayPass: false, reason: note });
-    if (noindex)
-      return () => ({ kind: 'skipped', status, reason: reason('noindex', 'the page asks not to be indexed') });
-    return () => this.#store(arrival, secrets, { note, nofollow: nofollow || undefined });
   }
 
   #store(
     { url, response, body, contentType, encoding, scan }: Arrival,
-    secrets: Secrets,
-    more: Partial<FetchedPage>,
+    keeper: Keeper,
+    { secrets, now }: Reading,
   ): Verdict {
-    secrets.outOfBody(body);
+    const harvest = this.#ports.harvest();
     const title = scan?.title ? secrets.outOfContent(scan.title) : (scan?.title ?? null);
-    const stored = this.#ports
-      .harvest()
-      .addResponse(url, secrets.outOfHead(response), body, this.#ports.wire.clock.now());
-    const page = { ...stored, ...more, contentType, encoding, bytes: body.length, title };
+    const stored = harvest.addResponse(url, secrets.outOfHead(response), body, now);
+    const page: FetchedPage = { ...stored, ...keeper.page, contentType, encoding, bytes: body.length, title };
+    if (keeper.digest) page.digest = harvest.addDigest(url, keeper.digest, now);
     return { kind: 'page', url, status: response.status, page };
   }
 }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { responseRecord, warcinfoRecord } from '../archive/warc.ts';
+import { digestRecord, responseRecord, warcinfoRecord } from '../archive/warc.ts';
+import type { Digest } from '../content/article/digest.ts';
 import type { FoundLinks, Outcome, Span } from '../crawl/protocol.ts';
 import type { ByteBudget, Holding } from './budget.ts';
 import type { LinkBatch } from './link-batch.ts';
@@ -16,6 +17,9 @@ export class Harvest {
   /** When the first result came in. */
   since: number | undefined;
   #records: Uint8Array[] = [];
+  /** They go behind all bodies, so that a list of articles is one small read. */
+  #digests: { record: Uint8Array; span: Span }[] = [];
+  #bodyBytes = 0;
   #linkBytes = 0;
   readonly #budget: ByteBudget;
   readonly #holding: Holding;
@@ -30,8 +34,9 @@ export class Harvest {
   }
 
   #append(record: Uint8Array): Span {
-    const span = { offset: this.packBytes, length: record.length };
+    const span = { offset: this.#bodyBytes, length: record.length };
     this.#records.push(record);
+    this.#bodyBytes += record.length;
     this.packBytes += record.length;
     this.#budget.add(this.#holding, record.length);
     return span;
@@ -47,6 +52,16 @@ export class Harvest {
     };
   }
 
+  /** The span gets its offset when the pack is taken. */
+  addDigest(url: string, digest: Digest, now: number): Span {
+    const record = digestRecord(url, digest, now);
+    const span = { offset: 0, length: record.length };
+    this.#digests.push({ record, span });
+    this.packBytes += record.length;
+    this.#budget.add(this.#holding, record.length);
+    return span;
+  }
+
   addLinks({ found, bytes }: LinkBatch): void {
     if (bytes === 0) return;
     this.found.push(found);
@@ -56,6 +71,11 @@ export class Harvest {
 
   /** Joins the records, and lets go of the pieces. */
   takePack(): Uint8Array {
+    for (const { record, span } of this.#digests.splice(0)) {
+      span.offset = this.#bodyBytes;
+      this.#bodyBytes += record.length;
+      this.#records.push(record);
+    }
     const pack = Buffer.concat(this.#records, this.packBytes);
     this.#records = [];
     return pack;

@@ -32,7 +32,7 @@ export class LinkBatch {
   addLead(lead: Lead): void {
     this.found.leads ??= [];
     this.found.leads.push({ ...lead, url: bounded(lead.url) });
-    this.bytes += lead.url.length + 80;
+    this.bytes += lead.url.length + (lead.hint ? 160 : 60) + (lead.hint?.entry?.title?.length ?? 0);
   }
 
   async send(): Promise<void> {

@@ -5,7 +5,7 @@ import { looksLikeList } from '../content/lists/reader.ts';
 import { isAccepted } from '../content/media.ts';
 import { scanPage } from '../content/page-links.ts';
 import type { Scan } from '../content/scanner.ts';
-import { mediaTypeOf, sniffType } from '../content/sniff.ts';
+import { isHtml, mediaTypeOf, sniffType } from '../content/sniff.ts';
 import type { FetchSettings, LeasedTask, Verdict } from '../crawl/protocol.ts';
 import { type ReasonCode, reason } from '../crawl/reasons.ts';
 import { type Exchange, knownLength } from './exchange.ts';
@@ -42,7 +42,7 @@ export async function receive(
   response: Response,
   url: string,
   task: LeasedTask,
-  { maxBytes, accept }: FetchSettings,
+  { maxBytes, accept, mode }: FetchSettings,
 ): Promise<Arrival | ListArrival | Skipped> {
   const { status, headers } = response;
   const skipped = (code: ReasonCode, text: string): Skipped => ({
@@ -55,7 +55,9 @@ export async function receive(
   const tooLarge = (): Skipped => skipped('maxBytes', `the body is over ${maxBytes} bytes`);
 
   const declared = mediaTypeOf(headers.get('content-type'));
-  const mayBeList = (task.isSeed || task.type === 'list') && LIST_TYPE.test(declared ?? 'text/');
+  const mayBeList =
+    (task.isSeed || task.type === 'list' || (mode === 'news' && !isHtml(declared ?? ''))) &&
+    LIST_TYPE.test(declared ?? 'text/');
   if (mayBeList && looksLikeList(await exchange.peek(response, PEEK_BYTES))) {
     return { kind: 'listing', url, response, exchange };
   }

@@ -40,6 +40,7 @@ function refreshTarget({ response, scan, url }: Arrival): string | null {
 async function arrive(exchange: Exchange, response: Response, url: string, context: Visit): Promise<Step> {
   const { task, settings } = context;
   const body = response.ok ? null : await exchange.discard(response);
+  if (response.status === 304 && task.hint?.validators?.url === url) return { kind: 'unchanged', url, status: 304 };
   const challenge = challengeFailure(response, body);
   if (challenge) return challenge;
   if (!response.ok) {
@@ -64,6 +65,12 @@ function mayFollowInPlace(url: string, { task, run, check }: Visit): boolean {
   );
 }
 
+function conditions({ hint }: LeasedTask, url: string): Record<string, string> {
+  if (hint?.validators?.url !== url) return {};
+  const { etag, lastModified } = hint.validators;
+  return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
+}
+
 function badRedirect(status: number, explanation: string): Unread {
   return { kind: 'failed', status, mayPass: false, reason: reason('redirect', explanation) };
 }
@@ -80,7 +87,10 @@ export async function visit(context: Visit): Promise<Arrival | ListArrival | Unr
     let response: Response;
     let step: Step;
     try {
-      response = await exchange.send(url, run.headersFor(url, cookieHeader(hop.cookies, url)));
+      response = await exchange.send(url, {
+        ...run.headersFor(url, cookieHeader(hop.cookies, url)),
+        ...conditions(task, url),
+      });
       run.hear(response, wire.clock.now());
       step = await arrive(exchange, response, url, context);
     } catch (error) {
@@ -94,7 +104,7 @@ export async function visit(context: Visit): Promise<Arrival | ListArrival | Unr
     if (hop.count >= LIMITS.redirects)
       return badRedirect(status, `more than ${LIMITS.redirects} redirects, probably a loop`);
     const cookies = withCookies(hop.cookies, url, response.headers.getSetCookie(), wire.clock.now());
-    hop = { url: step.to, count: hop.count + 1, cookies };
+    hop = { ...hop, url: step.to, count: hop.count + 1, cookies };
     if (job.abandoned || !mayFollowInPlace(hop.url, context)) return { kind: 'redirect', status, hop };
   }
 }

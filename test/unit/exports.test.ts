@@ -4,7 +4,10 @@ import { exportPages } from '../../src/archive/exports.ts';
 
 /** All that an export gives before it throws, when its pages cannot be listed. */
 async function brokenExport(format) {
-  const source = { batches: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject('gone') }) }) };
+  const source = {
+    columns: async () => ['id'],
+    batches: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject('gone') }) }),
+  };
   const pieces = [];
   const read = async () => {
     for await (const piece of exportPages(source, format, false, 0)) pieces.push(piece);

@@ -47,10 +47,10 @@ export class CrawlActor {
           engine.enlist(id, active);
           return engine.staffing;
         }),
-      readLinks: async (url, page) => {
-        const { offset, length } = page.record;
+      readLinks: async (page) => {
+        const { offset, length } = page.span;
         const pack = await call(bucket, `get ${page.pack}`, (objects) => objects.get(packKey(id, page.pack)));
-        return storedPageLinks(url, readResponseRecord(pack.subarray(offset, offset + length)).body, page);
+        return storedPageLinks(page.url, readResponseRecord(pack.subarray(offset, offset + length)).body, page);
       },
       removePacks: (leases) =>
         call(bucket, `delete ${leases}`, (objects) => {

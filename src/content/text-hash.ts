@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { decodeHTML } from 'entities/decode';
+import { TagReader } from './tag-reader.ts';
+
+const NO_ATTRIBUTES: ReadonlySet<string> = new Set();
+const SHOWN_RAW_TEXT = new Set(['title', 'xmp', 'plaintext']);
+const NOT_TEXT = /<!--.*?(?:-->|$)|<[!?][^>]*>?/gs;
+
+/** A digest of what a reader would read, so that new tokens, scripts or layout are no change. */
+export function textHash(html: string): string {
+  const hash = createHash('sha256');
+  let pending = '';
+  const add = (text: string): void => {
+    // Markup decides where spaces fall, so they do not count.
+    pending += (text.includes('&') ? decodeHTML(text) : text).replace(/\s+/g, '');
+    if (pending.length < 65_536) return;
+    hash.update(pending);
+    pending = '';
+  };
+  const tag = new TagReader(html, NO_ATTRIBUTES);
+  for (let from = 0; ; from = tag.end) {
+    const hasTag = tag.next();
+    add(html.slice(from, hasTag ? tag.start : html.length).replace(NOT_TEXT, ''));
+    if (!hasTag) return hash.update(pending).digest('base64url').slice(0, 22);
+    const raw = tag.isEnd ? null : tag.readRawText();
+    if (raw !== null && SHOWN_RAW_TEXT.has(tag.name)) add(raw);
+  }
+}

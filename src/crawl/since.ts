@@ -1,0 +1,16 @@
+const AGE = /^(\d{1,6}(?:\.\d{1,3})?) ?(s|m|h|d|w)$/;
+const TIME = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** The time that `since` names, whether as a date or as an age; null if it is neither. */
+export function sinceTime(since: string, now: number): number | null {
+  const [, amount, unit = ''] = AGE.exec(since) ?? [];
+  if (amount !== undefined) return Math.max(0, Math.round(now - Number(amount) * (UNIT_MS[unit] as number)));
+  const time = TIME.test(since) ? Date.parse(since) : Number.NaN;
+  return Number.isNaN(time) ? null : time;
+}
+
+/** The latest that a stated time can mean: a bare date is read as midnight, but covers its day. */
+export function latestMeant(time: number): number {
+  return time % (UNIT_MS.d as number) === 0 ? time + (UNIT_MS.d as number) - 1 : time;
+}
