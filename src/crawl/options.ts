@@ -61,7 +61,10 @@ function selector(kind: 'select' | 'css'): z.ZodString {
 }
 
 export const selectSchema = z
-  .record(z.string().min(1).max(100), z.union([selector('select'), z.array(selector('select')).length(1, 'a list holds one selector')]))
+  .record(
+    z.string().min(1).max(100),
+    z.union([selector('select'), z.array(selector('select')).length(1, 'a list holds one selector')]),
+  )
   .refine((fields) => Object.keys(fields).length <= LIMITS.patterns, `at most ${LIMITS.patterns} fields`);
 
 export const extractSchema = z.union([

@@ -26,7 +26,7 @@ export interface Digest {
 }
 
 export interface DigestOptions {
-  select?: Record<string, string | [string]>;
+  select?: Record<string, string | string[]>;
   extract?: boolean | { content?: string; remove?: string | string[] };
 }
 

@@ -72,13 +72,13 @@ function read(element: Element, attribute: string | undefined): string | null {
 /** Reads each field. One that cannot be read is null, and `onProblem` is told why. */
 export function selectFields(
   root: Element,
-  select: Record<string, string | [string]>,
+  select: Record<string, string | string[]>,
   onProblem: (error: unknown, field: string) => void,
 ): Fields {
   let room = MAX_FIELD_CHARACTERS;
-  const field = (selector: string | [string]): string | string[] | null => {
+  const field = (selector: string | string[]): string | string[] | null => {
     const isList = typeof selector !== 'string';
-    const { css, attribute } = split(isList ? selector[0] : selector);
+    const { css, attribute } = split(isList ? (selector[0] as string) : selector);
     const values: string[] = [];
     let size = 0;
     for (const element of findAll(root, matcher(css))) {
