@@ -29,7 +29,9 @@ const DAY_PATTERNS = [
   new RegExp(`/${YEAR}(\\d\\d)/(\\d\\d)/`),
 ];
 const MONTH_PATTERN = new RegExp(`/${YEAR}[/-]${MONTH}(?=/|$)`);
-const SITEMAP_DATE = new RegExp(`(?<!\\d)${YEAR}(?:[-_.]?(\\d\\d)(?:[-_.]?(\\d\\d))?|[-_.]${MONTH})?(?!\\d)`);
+const SITEMAP_DATE = new RegExp(
+  `(?<!\\d|\\d{4}[-_])${YEAR}(?:[-_.]?(\\d\\d)(?:[-_.]?(\\d\\d))?|[-_.]${MONTH})?(?![-_]?\\d{4}|\\d)`,
+);
 const QUERY_DATE = new RegExp(`^${YEAR}(?:[-/]?(\\d\\d)(?:[-/]?(\\d\\d))?)?$`);
 const ONLY_DATE = new RegExp(`/${YEAR}(?:[/-]${MONTH}(?:[/-]\\d\\d?)?)?$`);
 
@@ -80,6 +82,7 @@ export function roleByAddress(url: string): Role | null {
   if (ONLY_DATE.test(path) && periodOf(address) && !has(address, ID_PARAMETER)) return 'archive';
   if (SECTIONS.has(words.at(-2) ?? '') && !has(address, PAGE_PARAMETER)) return 'section';
   const { number } = pageOf(url);
+  if (/(?:-[^/-]+){3}-page-\d+$/.test(path)) return 'article';
   if (PAGE_IN_PATH.test(path) && number > 1 && !/\d{5}/.test(path)) return 'archive';
   if (isStory(address) && (number === 1 || has(address, ID_PARAMETER))) return 'article';
   if (query.has('p')) return null;

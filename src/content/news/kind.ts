@@ -1,64 +1,14 @@
 import { isFrontPage, mayBeStanding, roleByAddress } from './address.ts';
 import { ARTICLE_TYPE } from './json-ld.ts';
-import { isHeadline, type Target } from './leads.ts';
+import type { Target } from './leads.ts';
 import { declaredDate, type Metadata } from './metadata.ts';
-import type { Link } from './outline.ts';
 import type { Page } from './page.ts';
+import type { Link } from './parts.ts';
+import { LONG_STORY, SHORT_STORY, shapeOf } from './shape.ts';
 import { STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
-import { HEADING, MENU, NOT_OWN, PARAGRAPH } from './zones.ts';
+import { MENU } from './zones.ts';
 
 export type Verdict = { kind: 'article' | 'list' | 'other'; why: string };
-
-/** How a page's own text is laid out. Amounts of text are in Latin letters. */
-type Shape = {
-  prose: number;
-  /** The most prose with no other story's headline in it. */
-  body: number;
-  /** The prose between the page's heading and the first headline after it. */
-  opening: number;
-  headlines: number;
-  /** Headlines that have prose of their own. */
-  teasers: number;
-};
-
-const SENTENCE = 45;
-const SHORT_STORY = 100;
-const STORY = 400;
-const LONG_STORY = 1500;
-
-function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
-  const shape = { prose: 0, body: 0, opening: 0, headlines: 0, teasers: 0 };
-  // An unclosed menu or a misleading class can hold the whole story, and then the heading is in it too.
-  const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
-  const seen = new Set<Target>();
-  let run = 0;
-  let place: 'start' | 'opening' | 'teaser' | 'body' = 'start';
-  for (const [index, block] of page.blocks.entries()) {
-    if (index === page.heading?.block && !page.heading.isLinked) [place, run] = ['opening', 0];
-    if (block.zone & foreign) continue;
-    const target = block.link && targets.get(block.link);
-    if (
-      block.link &&
-      target &&
-      (target.isLocal || target.byAddress === 'article') &&
-      isHeadline(page, block.link, target)
-    ) {
-      // Stories put links to others between their paragraphs.
-      const isInterlude = place === 'opening' && run > 0 && (block.zone & (PARAGRAPH | HEADING)) === PARAGRAPH;
-      if (!seen.has(target) && !isInterlude) [place, run] = ['teaser', 0];
-      shape.headlines = seen.add(target).size;
-      continue;
-    }
-    const weight = block.weight - block.linkWeight;
-    if (weight < SENTENCE || weight < block.linkWeight || block.zone & HEADING) continue;
-    shape.prose += weight;
-    run += weight;
-    shape.body = Math.max(shape.body, run);
-    if (place === 'opening') shape.opening = run;
-    if (place === 'teaser') [place, shape.teasers] = ['body', shape.teasers + 1];
-  }
-  return shape;
-}
 
 /** Weighs address, markup and content together, since sites get each of them wrong. */
 export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadata, isListed: boolean): Verdict {
@@ -68,9 +18,7 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
   const isDeclared = linkedData.isArticle || page.itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1;
   const isCalledArticle = /article/i.test(page.metas.get('og:type') ?? '');
   const isDated = declaredDate(page) !== null;
-  const hasOwnText =
-    shape.opening >= STORY ||
-    (shape.body >= STORY && shape.body * 2 > shape.prose && (shape.teasers < 2 || shape.body >= LONG_STORY));
+  const { hasOwnText } = shape;
   const listing: Verdict = {
     kind: 'list',
     why: `it lists ${shape.headlines} ${shape.headlines === 1 ? 'headline' : 'headlines'}`,
@@ -100,7 +48,11 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
     [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
     [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
     [2, role === 'article', 'its address is like a story’s'],
-    [3, role === 'article' && isDeclared && isDated && page.heading?.isLinked === false, 'it has its own heading'],
+    [
+      3,
+      role === 'article' && isDated && (isDeclared || isBrief) && page.heading?.isLinked === false,
+      'it has its own heading',
+    ],
     [3, hasOwnText, 'it has a body of text'],
     [1, hasOwnText && shape.opening >= LONG_STORY, 'the text is long'],
     [1, isBrief, 'it has text under its heading'],
@@ -127,7 +79,7 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
       .map(([, , words]) => words)
       .join(', ');
   if (held.reduce((sum, [points]) => sum + points, 0) >= 3) return { kind: 'article', why: reasons(1) };
-  if (isListAddress || linkedData.isList || (shape.headlines > 0 && !hasOwnText))
+  if (isListAddress || linkedData.isList || shape.teasers >= 3 || (shape.headlines > 0 && !hasOwnText))
     return { kind: 'list', why: reasons(-1) || listing.why };
   return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
 }

@@ -1,7 +1,7 @@
 import { hostKey, resolveLink, urlKey } from '../url.ts';
 import { DAY_MS, pageOf, periodInAddress, type Role, roleByAddress } from './address.ts';
-import type { Block, Link } from './outline.ts';
 import type { Page } from './page.ts';
+import type { Block, Link } from './parts.ts';
 import { NEXT_LABELS, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
 import { latestMeaning, ZONE_SLACK_MS } from './written-dates.ts';
 import { HEADING, MENU, PAGER } from './zones.ts';

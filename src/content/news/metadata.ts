@@ -1,6 +1,6 @@
 import { DAY_MS, periodInAddress } from './address.ts';
-import type { Block, Mark, Place } from './outline.ts';
 import type { FeedEntry, Page } from './page.ts';
+import type { Block, Mark, Place } from './parts.ts';
 import { tidy } from './text.ts';
 import { titleOf } from './title.ts';
 import { BY, PUBLISHED, UPDATED } from './words.ts';
@@ -53,11 +53,13 @@ function firstDate(texts: (string | undefined)[]): number | null {
 }
 
 /** Whether a place could hold the page's own byline, rather than the masthead's date or another story's. */
-function isOwn({ heading }: Page, { zone, block }: Place): boolean {
+function isOwn({ heading, blocks }: Page, { zone, block }: Place): boolean {
   const foreign = zone & ~(heading?.zone ?? 0);
   if (foreign & (MENU | ASIDE | MASTHEAD)) return false;
   if (!heading) return true;
-  return block >= heading.block || (block >= heading.block - BLOCKS_BEFORE && (zone & CONTENT) !== 0);
+  if (block >= heading.block || block < heading.block - BLOCKS_BEFORE) return block >= heading.block;
+  const line = blocks[block]?.text ?? '';
+  return (zone & CONTENT) !== 0 || BY.test(line) || PUBLISHED.test(line);
 }
 
 function ownMarks(page: Page): Mark[] {
@@ -70,7 +72,8 @@ function ownMarks(page: Page): Mark[] {
 /** A byline holds links too, but they are a small part of it or lead to its writer. */
 function leadsAway({ links, blocks, heading }: Page, from: number, to: number): boolean {
   return links.slice(from, to).some((link) => {
-    const isByline = heading && link.block >= heading.block - BLOCKS_BEFORE && link.block <= heading.block + 3;
+    const isByline =
+      heading && link.weight < 25 && link.block >= heading.block - BLOCKS_BEFORE && link.block <= heading.block + 3;
     return (
       !isByline &&
       link.weight * 3 > (blocks[link.block]?.weight ?? 0) &&
@@ -144,7 +147,7 @@ function visibleDate(page: Page, marks: Mark[]): number | null {
 /** A line that is little more than a date, as opposed to a sentence or a caption that has one in it. */
 const isDateline = (text: string): boolean =>
   BY.test(text) ||
-  PUBLISHED.test(text.slice(0, 20)) ||
+  PUBLISHED.test(text.slice(0, 40)) ||
   (text.replace(/[^\p{L}]/gu, '').length <= 40 && !/\p{L}{3}[.。]$|\d{4}\.$/u.test(text));
 
 function authorOf(page: Page, marks: Mark[]): string | null {

@@ -2,71 +2,16 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import { LIMITS } from '../../limits.ts';
 import { TagReader } from '../tag-reader.ts';
 import { MAX_URL_LENGTH } from '../url.ts';
+import { markKind } from './marks.ts';
+import type { Block, Link, Mark, Outline } from './parts.ts';
 import { readable, tidy, weigh } from './text.ts';
 import { HEADING, MASTHEAD, zoneOf } from './zones.ts';
-
-/** Where something is on the page. */
-export type Place = {
-  zone: number;
-  /** The index of its block. */
-  block: number;
-};
-
-export type Link = Place & {
-  href: string;
-  rel: string;
-  /** Its classes, in lower case. */
-  names: string;
-  /** The start of its text. */
-  label: string;
-  weight: number;
-};
-
-/** A run of text with no break in it, such as a paragraph or a heading. */
-export type Block = {
-  zone: number;
-  weight: number;
-  linkWeight: number;
-  /** Its heaviest link. */
-  link: Link | null;
-  /** Kept only where the block is short enough to be a byline or a date. */
-  text: string;
-};
-
-/** An element that says what its text is. */
-export type Mark = Place & {
-  kind: 'h1' | 'headline' | 'time' | 'date' | 'published' | 'author' | 'authorName' | 'byline';
-  text: string;
-  /** Its `datetime` or `content`, or else its text. */
-  value: string;
-  /** Its classes and `itemprop`, in lower case. */
-  names: string;
-  isLinked: boolean;
-};
-
-/** The least element around a time that also holds a link that stands alone. `to` is past the last link. */
-export type Teaser = { from: number; to: number; times: Mark[] };
-
-/** All that the survey needs of a page. No string in it keeps the page alive. */
-export type Outline = {
-  title: string;
-  language: string;
-  base: string | null;
-  /** By `name`, `property` or `http-equiv`, in lower case. */
-  metas: Map<string, string>;
-  related: { rel: string; type: string; href: string; title: string }[];
-  jsonLd: string[];
-  itemTypes: string[];
-  links: Link[];
-  blocks: Block[];
-  marks: Mark[];
-  teasers: Teaser[];
-};
 
 type Frame = {
   name: string;
   zone: number;
   links: number;
+  blocks: number;
   times: number;
   weight: number;
   headings: number;
@@ -129,6 +74,7 @@ class OutlineBuilder {
     blocks: [],
     marks: [],
     teasers: [],
+    articles: [],
   };
   readonly #stack: Frame[] = [];
   readonly #openCounts = new Map<string, number>();
@@ -217,6 +163,7 @@ class OutlineBuilder {
       name,
       zone,
       links: outline.links.length,
+      blocks: outline.blocks.length,
       times: this.#times.length,
       weight: this.#weight,
       headings: this.#headings,
@@ -258,7 +205,10 @@ class OutlineBuilder {
 
   #end(frame: Frame): void {
     const { mark } = frame;
+    const { articles, blocks } = this.#outline;
     if (frame.link) this.#link = null;
+    if (frame.name === 'article' && articles.length < MAX_MARKS)
+      articles.push({ from: frame.blocks, to: blocks.length });
     if (mark) {
       this.#openMarks.pop();
       const isName = mark.kind === 'byline' || mark.kind === 'author';
@@ -314,7 +264,7 @@ class OutlineBuilder {
     const { marks, blocks } = this.#outline;
     if (marks.length >= MAX_MARKS || this.#openMarks.length >= MAX_OPEN_MARKS) return undefined;
     const property = this.#value('itemprop', 100).toLowerCase();
-    const kind = this.#kindOf(name, classes, property);
+    const kind = markKind(name, classes, this.#attributes, this.#openMarks);
     if (!kind) return undefined;
     const value = this.#value('datetime') || this.#value('content') || (name === 'abbr' ? this.#value('title') : '');
     const mark: Mark = {
@@ -330,26 +280,6 @@ class OutlineBuilder {
     this.#openMarks.push(mark);
     if (kind === 'time' || kind === 'published' || kind === 'date') this.#times.push(mark);
     return mark;
-  }
-
-  #kindOf(name: string, classes: string, property: string): Mark['kind'] | null {
-    if (name === 'h1') return 'h1';
-    if (property.includes('datepublished') || this.#attributes.has('pubdate')) return 'published';
-    if (name === 'time') return 'time';
-    if (property.includes('headline')) return 'headline';
-    if (/\b(?:author|creator)\b/.test(property)) return 'author';
-    const isInAuthor = this.#openMarks.some(({ kind }) => kind === 'author' || kind === 'byline');
-    if (isInAuthor && (property === 'name' || /(?:\b|_)(?:fn|name)\b/.test(classes))) return 'authorName';
-    if (name === 'a' && /\bauthor\b/.test(this.#value('rel'))) return 'authorName';
-    if (!classes || /^(?:html|body|main|article|section|img|input)$/.test(name)) return null;
-    if (/author[-_]{0,2}name/.test(classes)) return 'authorName';
-    if (
-      /(?<![a-z])(?:date|datum|fecha|time|timestamp|published|posted)(?![a-z])|(?:pub|post|publish|article)date/.test(
-        classes,
-      )
-    )
-      return 'date';
-    return /byline|(?:author|autor|auteur|writer)s?(?: |$)/.test(classes) ? 'byline' : null;
   }
 
   #isOpen(name: string): boolean {

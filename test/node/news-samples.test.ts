@@ -1,0 +1,24 @@
+// Reads real article pages from ../shared/data, and is skipped where they are absent.
+import { existsSync, readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { surveyPage } from '../../src/content/news/survey.ts';
+
+const folder = new URL('../../../shared/data/articles/', import.meta.url);
+
+test.skipIf(!existsSync(folder))(
+  'the real pages in ../shared/data are articles, and have dates',
+  () => {
+    const labels: Record<string, { url: string }> = JSON.parse(
+      readFileSync(new URL('ground-truth.json', folder), 'utf8'),
+    );
+    const surveys = Object.entries(labels).map(([id, { url }]) =>
+      surveyPage(gunzipSync(readFileSync(new URL(`html/${id}.html.gz`, folder))).toString(), url),
+    );
+    expect(surveys.filter(({ kind }) => kind === 'article').length / surveys.length).toBeGreaterThanOrEqual(0.95);
+    expect(
+      surveys.filter(({ metadata }) => metadata.publishedAt !== null).length / surveys.length,
+    ).toBeGreaterThanOrEqual(0.85);
+  },
+  60_000,
+);

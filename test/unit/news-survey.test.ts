@@ -1,0 +1,327 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readMetadata, surveyPage } from '../../src/content/news/survey.ts';
+
+const ORIGIN = 'https://post.example';
+const SENTENCE =
+  'The harbour council voted on Tuesday to rebuild the northern pier, which storms have closed twice since autumn.';
+const times = (count: number, draw: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => draw(n + 1)).join('');
+const prose = (count: number, sentence = SENTENCE) => times(count, () => `<p>${sentence}</p>`);
+const headline = (n: number) =>
+  `<a href="/story-about-the-harbour-${n}">Headline ${n} about the harbour and its ferries</a>`;
+const teasers = (count: number, paragraphs: number) =>
+  times(count, (n) => `<article><h2>${headline(n)}</h2>${prose(paragraphs)}</article>`);
+const meta = (name: string, content: string) => `<meta property="${name}" content="${content}">`;
+const jsonLd = (data: object) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
+const OG_ARTICLE = meta('og:type', 'article');
+const DATED = meta('article:published_time', '2026-03-01T08:00:00Z');
+const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier vote', datePublished: '2026-03-01' });
+const survey = (html: string, path = '/x') => surveyPage(html, ORIGIN + path);
+
+describe('the kind of a page', () => {
+  test.each([
+    ['no metadata at all', '/x', `<h1>Pier vote</h1>${prose(5)}`],
+    ['no heading either', '/show?id=9', `<td><b>Pier vote</b><br>${times(5, () => `${SENTENCE}<br>`)}`],
+    ['two sentences, at a story’s address', '/council-votes-to-rebuild-pier', `<h1>Pier vote</h1>${prose(2)}`],
+    ['one sentence and a date', '/x', `${OG_ARTICLE}${DATED}<h1>Pier vote</h1>${prose(1)}`],
+    [
+      'a short story above many teasers',
+      '/2026/03/01/pier',
+      `${DATED}<article><h1>Pier vote</h1>${prose(2)}</article><div>${teasers(12, 1)}</div>`,
+    ],
+    ['a story behind a paywall', '/2026/03/01/pier', `${DECLARED}<h1>Pier vote</h1>${teasers(8, 1)}`],
+    ['links between its paragraphs', '/x', `<h1>Pier vote</h1>${times(6, (n) => `${prose(1)}<p>${headline(n)}</p>`)}`],
+    [
+      'a round-up of other stories',
+      '/the-ten-best-harbour-stories',
+      `${DECLARED}<h1>Pier vote</h1>${prose(2)}${teasers(10, 2)}`,
+    ],
+    ['a heading that links to itself', '/x', `<h2><a href="/x">Council votes to rebuild the pier</a></h2>${prose(5)}`],
+    [
+      'Chinese',
+      '/x',
+      `<h1>市议会决定重建码头</h1>${prose(6, '市议会周二投票决定重建北码头，该码头自秋季以来已两次因风暴关闭。')}`,
+    ],
+    [
+      'Hebrew',
+      '/כתבה',
+      `<h1>המזח ייבנה מחדש</h1>${prose(7, 'מועצת הנמל החליטה ביום שלישי לבנות מחדש את המזח הצפוני, שנסגר פעמיים מאז הסתיו בגלל סערות.')}`,
+    ],
+    ['a story about terms', '/2026/03/01/terms', `${DATED}<h1>Terms</h1>${prose(5)}`],
+    ['a wrapper with a misleading class', '/x', `<div class="sidebar"><h1>Pier vote</h1>${prose(5)}</div>`],
+    ['a two-letter address', '/a1', `${OG_ARTICLE}${DATED}<h1>Pier vote</h1>${prose(5)}`],
+    ['a category’s folder', '/category/pier-vote', `${OG_ARTICLE}${DATED}<h1>Pier vote</h1>${prose(5)}`],
+  ])('an article: %s', (_, path, html) => expect(survey(html, path)).toMatchObject({ kind: 'article' }));
+
+  test.each([
+    ['a front page that calls itself an article', '/', `${OG_ARTICLE}${DATED}${prose(6)}${teasers(3, 1)}`],
+    ['a front page that needs scripts', '/', '<p>Loading…</p>'],
+    [
+      'a section that calls itself an article',
+      '/world',
+      `${OG_ARTICLE}${DATED}${DECLARED}<h1>World</h1>${teasers(8, 1)}`,
+    ],
+    ['long teasers', '/world', `<h1>World</h1>${teasers(8, 6)}`],
+    ['whole posts', '/blog', `${OG_ARTICLE}${teasers(3, 20)}`],
+    ['one teaser', '/world', teasers(1, 1)],
+    ['one long teaser', '/world', `<h1>World</h1>${teasers(1, 6)}`],
+    [
+      'teasers with short headlines',
+      '/world',
+      `<h1>World</h1>${times(6, (n) => `<article><h2><a href="/n${n}">Pier ${n}</a></h2>${prose(3)}</article>`)}`,
+    ],
+    [
+      'teasers with only a link to read on',
+      '/world',
+      `<h1>World</h1>${times(6, (n) => `<article><h2>Pier ${n}</h2>${prose(3)}<a href="/n${n}">Read on</a></article>`)}`,
+    ],
+    [
+      'an address like a story’s',
+      '/the-harbour-and-its-ferries',
+      `${OG_ARTICLE}<h1>Harbour</h1>${prose(1)}${teasers(6, 1)}`,
+    ],
+    ['a long introduction', '/harbour', `<h1>Harbour</h1>${prose(5)}${teasers(10, 2)}`],
+    [
+      'a numeric address',
+      '/list?id=4',
+      `<ul>${times(9, (n) => `<li><a href="/show?id=${n}0">Headline ${n} about the harbour</a>`)}</ul>`,
+    ],
+    [
+      'markup for each teaser',
+      '/world',
+      `${jsonLd([1, 2].map((n) => ({ '@type': 'NewsArticle', headline: `H${n}`, datePublished: '2026-03-01' })))}${teasers(2, 2)}`,
+    ],
+    ['a tag with a description', '/tag/pier', `<h1>Pier</h1>${prose(5)}${teasers(2, 1)}`],
+    ['a section on privacy', '/privacy', `<h1>Privacy</h1>${teasers(5, 1)}`],
+  ])('a list: %s', (_, path, html) => expect(survey(html, path)).toMatchObject({ kind: 'list' }));
+
+  test.each([
+    ['about', '/about', `${OG_ARTICLE}${DATED}<h1>Our paper</h1>${prose(30)}`],
+    ['privacy', '/privacy', `<h1>How we use your data</h1>${prose(30)}`],
+    ['terms at a numeric address', '/show?id=3', `<h1>Terms of use</h1>${prose(30)}`],
+    ['German', '/?page_id=3', `<h1>Datenschutzerklärung</h1>${prose(30)}`],
+    [
+      'a page in the menu, in a language with no word list',
+      '/meista',
+      `<nav><a href="/meista">Meistä</a></nav><h1>Meistä</h1>${prose(30)}`,
+    ],
+    ['a form', '/x', '<h1>Welcome back</h1><form><input name="user"></form>'],
+    ['nothing', '/2026/03/01/pier', ''],
+  ])('neither: %s', (_, path, html) => expect(survey(html, path)).toMatchObject({ kind: 'other' }));
+
+  test('a feed’s entry tips the balance, but does not make a list an article', () => {
+    const entry = { isListed: true, title: null, author: null, publishedAt: null };
+    const brief = '<h1>Pier vote</h1><video></video>';
+    expect(survey(brief).kind).toBe('other');
+    expect(surveyPage(brief, `${ORIGIN}/x`, entry)).toMatchObject({ kind: 'article', why: 'a feed lists it' });
+    expect(surveyPage(teasers(9, 1), `${ORIGIN}/x`, entry).kind).toBe('list');
+  });
+});
+
+describe('metadata', () => {
+  const read = (html: string, path = '/x') => readMetadata(html, ORIGIN + path);
+  const under = (html: string) => `<h1>Pier vote</h1>${html}${prose(3)}`;
+
+  test.each([
+    ['<title>Pier vote | Harbour Post</title><h1>Pier vote</h1>', 'Pier vote'],
+    ['<title>Harbour Post: Pier vote</title><header><h1>Harbour Post</h1></header><h1>Pier vote</h1>', 'Pier vote'],
+    [
+      '<title>Council votes on the pier - Post</title><h1>Post</h1><h2>Council votes on the pier</h2>',
+      'Council votes on the pier',
+    ],
+    ['<title>Council votes on the pier - Harbour Post</title>', 'Council votes on the pier'],
+    [`${meta('og:site_name', 'The Harbour Post')}${meta('og:title', 'Pier - The Harbour Post')}`, 'Pier'],
+    [`${meta('og:title', 'The pier vote - what it means')}`, 'The pier vote - what it means'],
+    ['<title>Fish &amp; chips</title><svg><title>Icon</title></svg>', 'Fish & chips'],
+    ['<title>市议会决定重建码头_港口新闻</title>', '市议会决定重建码头'],
+    ['<p>Nothing</p>', null],
+  ])('the title of %s', (html, title) => expect(read(html).title).toBe(title));
+
+  test.each([
+    [
+      jsonLd([
+        { '@type': ['NewsArticle'], author: [{ '@id': '#a' }, 'Second Writer'] },
+        { '@id': '#a', name: 'First Writer' },
+      ]),
+      'First Writer, Second Writer',
+    ],
+    ['<script type="application/ld+json">{"@type":"Article","author":"Example\nWriter",}</script>', 'Example Writer'],
+    [
+      `${meta('article:author', 'https://social.example/writer')}${under('<p>By Example Writer | 1 March 2026</p>')}`,
+      'Example Writer',
+    ],
+    [
+      under('<div class="byline">By <a rel="author" href="/w">Example Writer</a>, harbour desk</div>'),
+      'Example Writer',
+    ],
+    [under('<p>Von Beispiel Redaktion, 1. März 2026</p>'), 'Beispiel Redaktion'],
+    [under('<p>By Tuesday the pier was closed.</p>'), null],
+    [`${under('')}<div class="comments"><span itemprop="author">A Reader</span></div>`, null],
+  ])('the author in %s', (html, author) => expect(read(html).author).toBe(author));
+
+  const MASTHEAD = '<header><time datetime="2026-12-25">Today</time></header>';
+  test.each([
+    [under('<time datetime="2026-03-01T10:00:00+02:00">Sunday</time>'), '2026-03-01T08:00Z'],
+    [MASTHEAD + under('<time datetime="2026-03-01">Sunday</time>'), '2026-03-01'],
+    [
+      under(
+        '<p>Updated <time datetime="2026-03-05">Thursday</time></p><p>Published <time datetime="2026-03-01">Sunday</time></p>',
+      ),
+      '2026-03-01',
+    ],
+    [under('<p>March 1, 2026 at 9:30 a.m. EST</p>'), '2026-03-01T14:30Z'],
+    [under('<span class="date">1 марта 2026</span>'), '2026-03-01'],
+    [under('<p>1 de marzo de 2026</p>'), '2026-03-01'],
+    [under('<p>2026年3月1日</p>'), '2026-03-01'],
+    [under('<p>١ مارس ٢٠٢٦</p>'), '2026-03-01'],
+    [under('<p>01.03.2026</p>'), '2026-03-01'],
+    [under('<p>01/03/2026</p>'), null],
+    [MASTHEAD + under(''), null],
+    [`<div class="date">25 December 2026</div>${under('')}`, null],
+    [under('<p>It opened on 4 May 1946.</p>'), null],
+    [`${under('')}<ul><li>${headline(1)} <time datetime="2026-02-01">Feb</time></ul>`, null],
+    [`<h1>Pier vote</h1>${prose(1)}<ul><li>${headline(1)} <time datetime="2026-02-01">Feb</time></ul>`, null],
+    [`${under('')}<aside><time itemprop="datePublished" datetime="2026-02-01"></time></aside>`, null],
+    [
+      jsonLd(
+        ['/y', '/x'].map((url, n) => ({ '@type': 'Article', url, headline: url, datePublished: `2026-03-0${n + 1}` })),
+      ),
+      '2026-03-02',
+    ],
+    [meta('article:published_time', '1970-01-01T00:00:00Z'), null],
+  ])('the date in %s', (html, date) => expect(read(html).publishedAt).toBe(date && Date.parse(date)));
+
+  test('the feed comes after the page, and the address after the feed', () => {
+    const entry = { isListed: true, title: 'Listed', author: 'Feed Writer', publishedAt: Date.UTC(2026, 2, 4, 8) };
+    const url = `${ORIGIN}/2026/03/03/pier`;
+    expect(readMetadata(DATED, url, entry)).toEqual({
+      title: 'Listed',
+      author: 'Feed Writer',
+      publishedAt: Date.UTC(2026, 2, 1, 8),
+      language: null,
+    });
+    expect(readMetadata('', url, entry).publishedAt).toBe(entry.publishedAt);
+    expect(readMetadata('', url).publishedAt).toBe(Date.UTC(2026, 2, 3));
+    expect(read('', '/2026/03/pier').publishedAt).toBeNull();
+  });
+
+  test.each([
+    ['<html lang="PT-br">', 'pt-BR'],
+    [`<html lang="{{lang}}">${meta('og:locale', 'de_AT')}`, 'de-AT'],
+    ['<html>', null],
+  ])('the language of %s', (html, language) => expect(read(html).language).toBe(language));
+});
+
+describe('leads', () => {
+  const roles = (html: string, path: string) =>
+    survey(html, path).leads.map(({ url, role }) => `${role} ${url.replace(ORIGIN, '')}`);
+  const latest = (html: string) =>
+    survey(html, '/').leads.flatMap(({ role, latestAt }) =>
+      role === 'article' ? [latestAt && new Date(latestAt).toISOString().slice(0, 13)] : [],
+    );
+
+  test('a list’s links are placed by address and markup', () => {
+    const html = `<link rel="alternate" type="application/rss+xml" href="/f"><nav><a href="/sport">Sport</a><a href="/u">Sign in</a></nav>
+      <a href="/n1#top"><img></a><h2><a href="/n1">Council votes on the pier</a></h2><a rel="tag" href="/t/pier">pier</a><a href="mailto:a@post.example">Write</a>
+      <a href="?page=1">1</a><a href="?page=3">3</a><a href="?page=9">9</a>`;
+    expect(roles(html, '/world?page=2')).toEqual([
+      'feed /f',
+      'section /sport',
+      'other /u',
+      'article /n1',
+      'archive /t/pier',
+      'section /world?page=1',
+      'next /world?page=3',
+      'archive /world?page=9',
+    ]);
+  });
+
+  test.each([
+    '<a rel="next" href="/more">»</a>',
+    '<a href="/more">下一页</a>',
+    '<div class="pager"><a class="next" href="/more"></a></div>',
+  ])('%s is the next page', (html) => {
+    expect(roles(teasers(2, 1) + html, '/world').at(-1)).toBe('next /more');
+  });
+
+  test('a story’s own copies and further pages lead nowhere, and the next story is a story', () => {
+    const html = `${DATED}<h1>Pier</h1>${prose(5)}<a href="?print=1">Print</a><a href="?page=2">2</a><a rel="next" href="/2026/03/02/ferry">Next</a>`;
+    expect(roles(html, '/2026/03/01/pier')).toEqual([
+      'other /2026/03/01/pier?print=1',
+      'other /2026/03/01/pier?page=2',
+      'article /2026/03/02/ferry',
+    ]);
+  });
+
+  test('base and canonical are resolved', () => {
+    const { canonical, leads } = survey(
+      '<base href="/a/"><link rel="canonical" href="b?x=1&amp;y=2"><a href="c">c</a>',
+    );
+    expect([canonical, leads[0]?.url]).toEqual([`${ORIGIN}/a/b?x=1&y=2`, `${ORIGIN}/a/c`]);
+  });
+
+  test.each([
+    [
+      times(2, (n) => `<li><time datetime="2026-03-0${n}T08:00Z"></time>${headline(n)}`),
+      ['2026-03-01T08', '2026-03-02T08'],
+    ],
+    [`<div><h2>${headline(1)}</h2><time datetime="2026-03-01T08:00"></time></div>`, ['2026-03-01T20']],
+    [`<div><h2>${headline(1)}</h2><time datetime="2026-03-01"></time></div>`, ['2026-03-02T12']],
+    [`<div><time datetime="2026-03-01"></time>${headline(1)}${headline(2)}</div>`, [null, null]],
+    [`<div><h2>${headline(1)}</h2><p>It opened on <time datetime="1946-05-04">4 May 1946</time>.</p></div>`, [null]],
+    [`<div><a href="/n1">Pier</a><time datetime="2020-03-01"></time></div><div>${headline(2)}</div>`, [null]],
+    [
+      '<a href="/2026/03/01/pier">a</a><a href="/2026/03/ferry">b</a><a href="/2003/pier-vote">c</a>',
+      ['2026-03-02T12', '2026-04-01T12', null],
+    ],
+  ])('the time of a lead can only err late: %s', (html, expected) => expect(latest(html)).toEqual(expected));
+});
+
+test('any markup at any address gives a well-formed survey', () => {
+  const piece = fc.oneof(
+    fc.constantFrom(
+      '<h1>',
+      '</h1>',
+      '<p>',
+      '<nav>',
+      '<article>',
+      '</article>',
+      '</a>',
+      '<a href="',
+      '">',
+      '<!--',
+      '<svg>',
+      '<title>',
+      '</title>',
+      '<time>',
+      '2026-03-01',
+      '<base href="//',
+      '<div class="byline">',
+      '</div>',
+      SENTENCE,
+      headline(1),
+      DECLARED,
+      DATED,
+    ),
+    fc.string({ unit: 'binary' }),
+    fc.webUrl({ withQueryParameters: true, withFragments: true }).map((url) => `<a href="${url}">`),
+    fc
+      .dictionary(
+        fc.constantFrom('author', 'headline', 'url', '@graph', '@id', 'name', 'mainEntityOfPage', 'publisher'),
+        fc.jsonValue(),
+      )
+      .map((data) => jsonLd({ '@type': 'Article', ...data })),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), fc.oneof(fc.webUrl(), fc.string()), (pieces, url) => {
+      const { leads, metadata, why } = surveyPage(pieces.join(''), url);
+      expect(why).not.toBe('');
+      expect(metadata).toEqual(readMetadata(pieces.join(''), url));
+      expect(Object.values(metadata).some((value) => value === '' || Number.isNaN(value))).toBe(false);
+      expect(new Set(leads.map((lead) => lead.url)).size).toBe(leads.length);
+      for (const lead of leads) expect(lead.url).toMatch(/^https?:\/\/[^#]+$/);
+    }),
+    { seed: 5, numRuns: 300 },
+  );
+});
