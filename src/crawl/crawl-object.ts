@@ -9,6 +9,8 @@ import { objectPermits } from '../hosts/hosts-object.ts';
 import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';
 import { CrawlEngine, DROP, REFUSED } from './engine.ts';
+import { startExtraction } from './extraction.ts';
+import { type ExtractionOrders, ordersProblem } from './extraction-orders.ts';
 import { listLessons } from './lessons.ts';
 import type { Command } from './lifecycle.ts';
 import type { Carried, Lesson } from './memory.ts';
@@ -45,6 +47,9 @@ export class Crawl extends DurableObject<Env> {
     },
     recall: (schedule, ids) => withRetries(async () => this.env.SCHEDULES.getByName(schedule).recall(ids)),
     runEnded: (schedule) => withRetries(async () => this.env.SCHEDULES.getByName(schedule).runEnded(this.#id)),
+    readPack: (pack, span) => readRecord(this.env.PACKS, packKey(this.#id, pack), span),
+    writePack: (pack, bytes) =>
+      withRetries(async () => void (await this.env.PACKS.put(packKey(this.#id, pack), bytes))),
     removePacks: (leases) => withRetries(() => this.env.PACKS.delete(leases.map((lease) => packKey(this.#id, lease)))),
   };
   #engine = CrawlEngine.open(this.#ports);
@@ -83,6 +88,15 @@ export class Crawl extends DurableObject<Env> {
 
   addSeeds(seeds: Seed[]): Answer | null {
     return this.#answer(this.#engine?.addSeeds(seeds) ?? false);
+  }
+
+  /** A string says why the orders do not fit the crawl. */
+  extract(orders: ExtractionOrders): Answer | string | null {
+    if (!this.#engine || !hasEnded(this.#engine.store.status.life.state)) return this.#answer(false);
+    const { store, dispatcher } = this.#engine;
+    const outcome = ordersProblem(store, orders) ?? this.#answer(startExtraction(store, orders, Date.now()));
+    dispatcher.run();
+    return outcome;
   }
 
   tasks(query: TaskQuery): Listing<TaskView> | null {

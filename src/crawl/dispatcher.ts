@@ -2,6 +2,7 @@
 import { Bell } from '../clock.ts';
 import { Errand } from '../errand.ts';
 import type { Admission } from './admission.ts';
+import { extractSome, isExtracting } from './extraction.ts';
 import { type Leasing, REFUSALS_AT_ONCE } from './leasing.ts';
 import { deadline, finish, isRunning, takesWork } from './lifecycle.ts';
 import { Offers } from './offers.ts';
@@ -33,7 +34,7 @@ export interface CrawlParts {
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-type ErrandName = 'enlist' | 'permits' | 'rescan' | 'sweep';
+type ErrandName = 'enlist' | 'extract' | 'permits' | 'rescan' | 'sweep';
 
 export class Dispatcher {
   readonly offers: Offers;
@@ -49,6 +50,7 @@ export class Dispatcher {
   readonly #ports: CrawlPorts;
   readonly #errands = new Map<ErrandName, Errand>();
   #alarmAt = Infinity;
+  #isInAlarm = false;
   #enlisted = false;
   #stopped = false;
 
@@ -61,7 +63,9 @@ export class Dispatcher {
 
   onAlarm(): void {
     this.#alarmAt = Infinity;
+    this.#isInAlarm = true;
     this.run();
+    this.#isInAlarm = false;
   }
 
   /** After a restart, learns again what the crawl is waiting for. */
@@ -88,7 +92,7 @@ export class Dispatcher {
     const { store, permits, inTurn } = this.#parts;
     const times = [this.#expireLeases(now)];
     if (isRunning(store.status.life)) times.push(...this.#advance(now));
-    if (hasEnded(store.status.life.state)) times.push(...this.#windUp(now));
+    if (hasEnded(store.status.life.state)) times.push(...this.#windUp(now), this.#extract(now));
     if (permits.hasNews && this.claims === 0) {
       times.push(this.#errand('permits', () => inTurn(async () => void (await permits.exchange([])))));
     }
@@ -225,6 +229,13 @@ export class Dispatcher {
     if (status.sweeps === 2 || store.packs.strays(0, 1).length === 0) return times;
     const sweepAt = (status.life.endedAt ?? now) + status.sweeps * SECOND_SWEEP_MS;
     return [...times, sweepAt > now ? sweepAt : this.#errand('sweep', () => this.#sweep())];
+  }
+
+  /** Each step takes an alarm of its own, and so a new allowance of CPU and subrequests. */
+  #extract(now: number): number {
+    const { store } = this.#parts;
+    if (!isExtracting(store)) return Infinity;
+    return this.#isInAlarm ? this.#errand('extract', () => extractSome(store, this.#ports)) : now;
   }
 
   async #sweep(): Promise<void> {

@@ -2,6 +2,7 @@
 
 import { hostKey } from '../content/url.ts';
 import type { CrawlEngine } from './engine.ts';
+import { extractionView } from './extraction.ts';
 import { isRunning, pausedTime } from './lifecycle.ts';
 import type { Settings } from './options.ts';
 import type { Wait } from './planner.ts';
@@ -84,6 +85,7 @@ export function crawlView(engine: CrawlEngine): CrawlView {
       schedule,
       changes: { new: tally.pages - changed, changed, unchanged, gone, known },
     }),
+    extraction: extractionView(store),
     waiting: waitingFor(engine),
     options: publicSettings(store.settings),
     createdAt: isoTime(life.createdAt),

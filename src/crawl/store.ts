@@ -3,6 +3,7 @@ import { hostnameOf } from '../content/url.ts';
 import { PUBLIC_ONLY, type Reach } from '../hosts/addresses.ts';
 import { hasTable, migrate, type Sql } from '../sql.ts';
 import { Document } from './documents.ts';
+import type { Extraction } from './extraction.ts';
 import { Lanes } from './lanes.ts';
 import { LeaseBook } from './lease-book.ts';
 import type { Life } from './lifecycle.ts';
@@ -43,6 +44,8 @@ export interface Status {
   enlisted: boolean;
   /** How often stray packs have been removed since the crawl ended. */
   sweeps: number;
+  /** The latest extraction that was run anew. */
+  extraction?: Extraction;
 }
 
 /** Everything that one crawl keeps. All changes go through `change`. */

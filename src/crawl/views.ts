@@ -34,6 +34,17 @@ export const crawlViewSchema = z
       .object({ new: z.int(), changed: z.int(), unchanged: z.int(), gone: z.int(), known: z.int() })
       .optional()
       .describe('For a run: pages against the earlier runs. `known` links were only counted.'),
+    extraction: z
+      .object({
+        state: z.enum(['running', 'done']),
+        seen: z.int(),
+        extracted: z.int(),
+        problems: z.int(),
+        startedAt: time,
+        endedAt: time.nullable(),
+      })
+      .optional()
+      .describe('The latest extraction that was run anew. `seen` rises to `pages`.'),
     waiting: waitingSchema.nullable().describe('Set while nothing can be fetched.'),
     options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
     createdAt: time,

@@ -13,6 +13,7 @@ import { errorFailure, isRedirect, redirectTarget, statusFailure } from './answe
 import { Exchange, type Submission, type Wire } from './exchange.ts';
 import { fetchRobots } from './fetch-robots.ts';
 import { Gate } from './gate.ts';
+import type { Secrets } from './secrets.ts';
 import { SliceRun } from './slice-run.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -26,6 +27,14 @@ interface Rules {
   delayMs: number;
   knownUntil: number;
   nextAt: number;
+}
+
+interface Fetched {
+  /** Where redirects ended. */
+  url: string;
+  headers: Headers;
+  body: Uint8Array;
+  secrets: Secrets;
 }
 
 function asText(values: Record<string, unknown>): [string, string][] {
@@ -82,8 +91,23 @@ export class ItemFetcher {
     rules.nextAt = clock.now() + rules.delayMs;
   }
 
+  /** Whether a robots.txt that has been read forbids the address. */
+  isKnownForbidden(url: string): boolean {
+    return this.#rules.get(originOf(url))?.allows(url) === false;
+  }
+
   /** The start of the response's text. Throws unless redirects end in a 2xx. */
   async fetch(item: TaskItem): Promise<string> {
+    const { headers, body, secrets } = await this.#request(item, READ_BYTES);
+    return secrets.outOfContent(decodeBody(body, detectEncoding(body, headers.get('content-type'))));
+  }
+
+  /** Reading stops once the body is over `maxBytes`. */
+  get(url: string, maxBytes: number): Promise<Fetched> {
+    return this.#request({ task_id: 0, url, method: 'GET', parameters: {}, header: {}, body: {} }, maxBytes);
+  }
+
+  async #request(item: TaskItem, maxBytes: number): Promise<Fetched> {
     let url = addressOf(item);
     const method = item.method.toUpperCase();
     const hasBody = method !== 'GET' && method !== 'HEAD' && Object.keys(item.body).length > 0;
@@ -101,8 +125,8 @@ export class ItemFetcher {
       try {
         const response = await exchange.send(url, run.headersFor(url, ''), submission).catch(fail);
         if (response.ok) {
-          const body = await exchange.read(response, READ_BYTES).catch(fail);
-          return run.secrets.outOfContent(decodeBody(body, detectEncoding(body, response.headers.get('content-type'))));
+          const body = await exchange.read(response, maxBytes).catch(fail);
+          return { url, headers: response.headers, body, secrets: run.secrets };
         }
         const target = isRedirect(response.status) ? redirectTarget(response, url) : null;
         if (target === null) throw new Error(run.secrets.outOfText(statusFailure(response, url).reason));

@@ -39,6 +39,7 @@ export const command: Command = {
     { name: 'server', value: 'URL', description: 'Crawl on this Skein server, with the token in SKEIN_TOKEN.' },
     { name: 'resume', value: 'ID', description: 'Go on with a crawl that was interrupted.' },
     { name: 'data', value: 'DIR', description: `Where unfinished crawls are kept. Default: ${DEFAULT_RUNS_DIR}.` },
+    { name: 'keep', description: 'Keep the stored pages when the crawl ends, for the extract command.' },
     ...CRAWL_FLAGS,
   ],
   examples: [
@@ -68,6 +69,7 @@ async function crawlOnServer(server: string, args: Arguments, context: Context):
 async function crawlLocally(args: Arguments, context: Context): Promise<number> {
   const runsDir = flagValue(args, 'data') ?? DEFAULT_RUNS_DIR;
   const { request, resumeId } = readTarget(args);
+  const keeps = flagValue(args, 'keep') === 'true';
   const runId = resumeId ?? newRunId();
   const dataDir = join(runsDir, runId);
   let saved = request ? undefined : await loadRun(runsDir, runId);
@@ -85,13 +87,19 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
       const crawl = await (request ? startInParts(client, request.body) : client.getCrawl((saved as SavedRun).crawlId));
       saved = { crawlId: crawl.id, output: { ...output, file: resolve(output.file) } };
       await saveRun(dataDir, saved);
-      const resumeArgs = ['--resume', runId, ...(args.values.has('data') ? ['--data', runsDir] : [])];
+      const resumeArgs = [
+        '--resume',
+        runId,
+        ...(args.values.has('data') ? ['--data', runsDir] : []),
+        ...(keeps ? ['--keep'] : []),
+      ];
       ended = await attend({ client, crawl, output, resumeArgs, lost: lost.signal }, context);
     } finally {
       await runtime.stop();
     }
   } finally {
-    if (ended || !saved) await removeRun(runsDir, runId);
+    if (!saved || (ended && !keeps)) await removeRun(runsDir, runId);
+    else if (ended) writeLines(process.stderr, [`Kept in ${dataDir}. The extract command knows it as ${runId}.`]);
   }
   return exitCode(ended, context);
 }
@@ -151,7 +159,7 @@ function outputArgs({ file, isChosen, html }: Output): string[] {
   return [...(isChosen ? ['--out', file] : []), ...(html ? ['--html'] : [])];
 }
 
-function parseServer(text: string): string {
+export function parseServer(text: string): string {
   const url = URL.parse(text);
   if (url?.username || url?.password)
     throw new InputError('--server takes no credentials. Put the token in SKEIN_TOKEN.');

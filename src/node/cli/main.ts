@@ -10,6 +10,11 @@ import { writeLines } from './terminal.ts';
 /** Loaded on demand, so that no command waits for another's imports. */
 const COMMANDS = new Map<string, { summary: string; load(): Promise<{ command: Command }> }>([
   ['crawl', { summary: 'Crawl a site and write its pages to a file.', load: () => import('./crawl.ts') }],
+  ['extract', { summary: "Extract anew from a crawl's stored pages.", load: () => import('./extract.ts') }],
+  [
+    'inspect',
+    { summary: 'Show how one page is classed and what is taken from it.', load: () => import('./inspect.ts') },
+  ],
   ['member', { summary: 'Join a group as a crawler on this machine.', load: () => import('./member.ts') }],
   ['serve', { summary: 'Serve the API on this machine.', load: () => import('./serve.ts') }],
 ]);

@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CrawlView } from '../../crawl/views.ts';
+import { InputError } from '../../errors.ts';
+import { Client } from '../client.ts';
+import { startRuntime } from '../runtime.ts';
+import type { Command } from './command.ts';
+import { parseServer } from './crawl.ts';
+import { DIGEST_FLAGS, readDigestOptions } from './digest-flags.ts';
+import { type Arguments, flagValue } from './flags.ts';
+import { checkWritable, defaultFileName, formatOf, unusedName, writeAtomically } from './output-file.ts';
+import { countOf, size } from './report.ts';
+import { DEFAULT_RUNS_DIR, loadRun } from './saved-run.ts';
+import { writeLines } from './terminal.ts';
+
+const POLL_MS = 250;
+const POLLS_PER_LINE = 12;
+
+export const command: Command = {
+  usage: 'CRAWL_ID [options]',
+  flags: [
+    { name: 'extract', description: 'Add articles, with no selectors, or take them out.' },
+    ...DIGEST_FLAGS,
+    { name: 'seed', value: 'URL', repeats: true, description: 'Only the pages that were found from this seed.' },
+    {
+      name: 'out',
+      value: 'FILE',
+      description: 'Where the pages go. Without --server, the default is HOST.jsonl, under a free name.',
+    },
+    {
+      name: 'server',
+      value: 'URL',
+      description: 'The Skein server that holds the crawl, with the token in SKEIN_TOKEN.',
+    },
+    { name: 'data', value: 'DIR', description: `Where "crawl --keep" kept the crawl. Default: ${DEFAULT_RUNS_DIR}.` },
+  ],
+  examples: [
+    ["1a2b3c4d --remove '.promo' --out pages.jsonl", 'Mend the articles of a crawl that was made with --keep'],
+    ["ID --server http://127.0.0.1:8787 --seed example.com --content '.story'", 'Mend one site of a crawl on a server'],
+  ],
+
+  async run(args, { signal }): Promise<number> {
+    const [id, extra] = args.positionals;
+    if (id === undefined || extra !== undefined) throw new InputError("give one crawl's id. See --help.");
+    const orders = readOrders(args);
+    const out = flagValue(args, 'out');
+    if (out) await checkWritable(out);
+    const server = flagValue(args, 'server');
+    if (server) {
+      if (args.values.has('data')) throw new InputError('--data has no use with --server, which keeps its own data');
+      const client = new Client(parseServer(server));
+      const crawl = await extract(client, id, orders, signal);
+      if (out) await save(client, crawl, out, signal);
+      return 0;
+    }
+    const runsDir = flagValue(args, 'data') ?? DEFAULT_RUNS_DIR;
+    const { crawlId } = await loadRun(runsDir, id).catch((error: Error) => {
+      const cause = error.message.replace(/^--resume: /, '').replace('unfinished ', '');
+      throw new InputError(`${cause} Give --server, or the id of a crawl that was made with --keep.`);
+    });
+    writeLines(process.stderr, ['Starting the local runtime...']);
+    const runtime = await startRuntime({ dataDir: join(runsDir, id), signal });
+    try {
+      const client = new Client(runtime.url);
+      // One that was interrupted goes on by itself, and would stand in the way.
+      await settled(client, await client.getCrawl(crawlId), signal);
+      const crawl = await extract(client, crawlId, orders, signal);
+      await save(client, crawl, out ?? unusedName(defaultFileName(crawl.url)), signal);
+    } finally {
+      await runtime.stop();
+    }
+    return 0;
+  },
+};
+
+function readOrders(args: Arguments): object {
+  const options = readDigestOptions(args);
+  const wanted = flagValue(args, 'extract');
+  if (wanted === 'false' && options.extract) throw new InputError('--no-extract cannot go with --content or --remove');
+  if (wanted !== undefined) options.extract ??= wanted === 'true';
+  const seeds = args.values.get('seed');
+  return seeds ? { urls: seeds.map((url) => ({ url, ...options })) } : options;
+}
+
+async function settled(client: Client, start: CrawlView, signal: AbortSignal): Promise<CrawlView> {
+  let crawl = start;
+  for (let polls = 1; crawl.extraction?.state === 'running'; polls++) {
+    if (polls % POLLS_PER_LINE === 0) {
+      writeLines(process.stderr, [`Extracting: ${crawl.extraction.seen} of ${countOf(crawl.pages, 'page')}`]);
+    }
+    await sleep(POLL_MS, undefined, { signal });
+    crawl = await client.getCrawl(crawl.id, { signal });
+  }
+  return crawl;
+}
+
+async function extract(client: Client, id: string, orders: object, signal: AbortSignal): Promise<CrawlView> {
+  const path = `/api/crawls/${encodeURIComponent(id)}/extract`;
+  const crawl = await settled(client, await client.request('POST', path, { body: orders, signal }), signal);
+  const { extracted = 0, problems = 0 } = crawl.extraction ?? {};
+  const shortfall = problems > 0 ? ` It fell short on ${problems}; each one's note says why.` : '';
+  writeLines(process.stdout, [`Extracted ${extracted} of ${countOf(crawl.pages, 'page')} anew.${shortfall}`]);
+  return crawl;
+}
+
+async function save(client: Client, crawl: CrawlView, file: string, signal: AbortSignal): Promise<void> {
+  const bytes = await writeAtomically(file, await client.exportCrawl(crawl.id, formatOf(file), { signal }));
+  writeLines(process.stdout, [`Wrote ${countOf(crawl.pages, 'page')} to ${file} (${size(bytes)}).`]);
+}
