@@ -10,6 +10,7 @@ const FRESH = -(2 ** 51);
 const TIGHT_ROOM = 300;
 /** A host that has been at a lease for this long is not waited for by the others. */
 const PATIENCE_MS = 5000;
+const LEAST_STEP_MS = 86_400_000;
 
 export function newsRank(hint: Hint | null, serial: number): number {
   return hint?.at === undefined ? 2 * FRESH + serial : -Math.round(hint.at);
@@ -29,10 +30,12 @@ export class NewsOrder {
   readonly #all: Field = { pages: [], listRank: Infinity };
   readonly #contenders = new Set<Lane>();
   readonly #room: number;
+  readonly #now: number;
 
   /** `isBlocked` lanes cannot be fetched from for now, so nobody waits for them. */
   constructor(store: CrawlStore, isBlocked: (lane: Lane) => boolean, now: number) {
     this.#store = store;
+    this.#now = now;
     this.#room = store.settings.maxPages - store.status.tally.pages - store.leases.pageTasks;
     const slow = new Set<string>();
     for (const { slices, openedAt } of store.leases.all()) {
@@ -78,7 +81,12 @@ export class NewsOrder {
 
   /** A list is read only if it could hold a page that there is room for, and no page passes a list that could beat it. */
   #strictly(lane: Lane, field: Field, room: number): number {
-    return Math.min(this.#cutoff(field, room), lane.type === 'page' ? field.listRank : Infinity);
+    return Math.min(this.#cutoff(field, room), lane.type === 'page' ? field.listRank : this.#listReach(field));
+  }
+
+  /** Fresh lists go first, and then those up to twice as old as the newest, so that an archive is entered by steps. */
+  #listReach({ listRank }: Field): number {
+    return listRank <= FRESH ? FRESH : listRank + Math.max(this.#now + listRank, LEAST_STEP_MS);
   }
 
   /** The worst rank that may be taken from `lane` now. */
