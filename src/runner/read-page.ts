@@ -5,6 +5,7 @@ import { decodeBody } from '../content/charset.ts';
 import { directivesOf, NO_DIRECTIVES } from '../content/directives.ts';
 import { isSameHeadline } from '../content/headlines.ts';
 import { hollowness } from '../content/hollow.ts';
+import { originalOf } from '../content/news/copies.ts';
 import { type Metadata, readMetadata, surveyPage } from '../content/news/survey.ts';
 import { pageLinks } from '../content/page-links.ts';
 import { textHash } from '../content/text-hash.ts';
@@ -137,7 +138,12 @@ export class PageReader {
     if (kind === 'other') {
       return note === SHELL ? { kind: 'skipped', status, reason: note } : this.#skipped('not-article', survey.why);
     }
-    const { canonical, metadata } = survey;
+    const { metadata } = survey;
+    // A copy's own address still tells whose it is when its canonical link is missing or leads nowhere.
+    const original = originalOf(url);
+    const canonical =
+      canonicalKind(url, survey.canonical) === 'twin' ? survey.canonical : (original ?? survey.canonical);
+    if (original) this.#page.alias = original;
     const relation = canonicalKind(url, canonical);
     if (canonical && relation === 'alias') this.#page.alias = canonical;
     if (canonical && relation === 'twin' && !variant && !this.#isTooOld(metadata)) {

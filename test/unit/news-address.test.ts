@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { periodInAddress, roleByAddress } from '../../src/content/news/address.ts';
+import { originalOf } from '../../src/content/news/copies.ts';
 
 const at = (path: string) => `https://post.example${path}`;
 
@@ -112,3 +113,14 @@ test.each([
   '/post-sitemap12.xml',
   '/sitemap-2001-3000.xml',
 ])('%s names no period', (path) => expect(periodInAddress(at(path))).toBeNull());
+
+test.each([
+  ['/2026/03/01/pier/amp/', '/2026/03/01/pier/'],
+  ['/amp/2026/03/01/pier', '/2026/03/01/pier'],
+  ['/2026/03/01/pier.amp.html', '/2026/03/01/pier.html'],
+  ['/story?print=1&id=9', '/story?id=9'],
+  ['/pier?outputType=amp', '/pier'],
+  ['/music/amp', null],
+  ['/story?print=4711', null],
+  ['/2026/03/01/camp-print', null],
+])('%s is a copy of %s', (path, original) => expect(originalOf(at(path))).toBe(original && at(original)));

@@ -1,5 +1,6 @@
 import { hostKey, resolveLink, urlKey } from '../url.ts';
 import { DAY_MS, pageOf, periodInAddress, type Role, roleByAddress } from './address.ts';
+import { originalOf } from './copies.ts';
 import type { Page } from './page.ts';
 import type { Block, Link } from './parts.ts';
 import { NEXT_LABELS, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
@@ -24,8 +25,6 @@ export type Target = { url: string; byAddress: Role | null; isSelf: boolean; isL
 const FEED_TYPE = /^application\/(?:rss|atom|rdf)\+xml/i;
 const HEADLINE_WEIGHT = 25;
 const MAX_LEADS_LENGTH = 4_000_000;
-const TWIN =
-  /\/(?:amp|print)(?=\/|\?|$)|\.amp(?=\.|\?|$)|[?&](?:amp|print|output(?:type)?=amp|view=print)(?:=\w*)?(?=&|$)/gi;
 
 export function targetsOf(page: Page): Map<Link, Target> {
   const own = resolveLink(page.url, page.url);
@@ -63,7 +62,7 @@ export function leadsOf(page: Page, targets: Map<Link, Target>, isArticle: boole
   const leads = new Map<string, PageLead>();
   const twins = new Set<string>();
   const own = pageOf(page.url);
-  const withoutTwin = (url: string): string => pageOf(url.replace(TWIN, '')).list;
+  const withoutTwin = (url: string): string => pageOf(originalOf(url) ?? url).list;
   for (const { rel, type, href, title } of page.related) {
     const url = href ? resolveLink(href, page.baseUrl) : null;
     if (!url || leads.has(url)) continue;
@@ -117,23 +116,19 @@ function addTimes(page: Page, targets: Map<Link, Target>, leads: Map<string, Pag
   for (const { from, to, times } of page.teasers) {
     // Teasers nest, so a bound on each keeps the whole linear.
     if (to - from > 30) continue;
-    const links = page.links
-      .slice(from, to)
-      .filter((link) => leads.get(targets.get(link)?.url ?? '')?.role === 'article');
-    const [url, another] = new Set(links.map((link) => targets.get(link)?.url));
-    const lead = leads.get(url ?? '');
-    if (
-      !lead ||
-      another ||
-      !links.some((link) => link.zone & HEADING || link.weight * 3 > (page.blocks[link.block]?.weight ?? 0))
-    )
-      continue;
+    const links = page.links.slice(from, to).flatMap((link) => {
+      const lead = leads.get(targets.get(link)?.url ?? '');
+      return lead?.role === 'article' ? [{ link, lead, story: originalOf(lead.url) ?? lead.url }] : [];
+    });
+    const worded = links.filter(({ link }) => link.zone & HEADING || link.weight >= 12);
+    const [story, another] = new Set(worded.map((one) => one.story));
+    if (another || !worded.some(({ link }) => link.weight * 3 > (page.blocks[link.block]?.weight ?? 0))) continue;
     // A time within a sentence or a headline is that of an event.
     const stated = times.filter(({ block, zone }) => !(zone & HEADING) && isBare(page.blocks[block]));
-    for (const { value } of stated) {
-      const time = latestMeaning(value);
-      if (time !== null) lead.latestAt = Math.max(lead.latestAt ?? time, time);
-    }
+    const latest = Math.max(...stated.map(({ value }) => latestMeaning(value) ?? -Infinity));
+    if (latest === -Infinity) continue;
+    for (const { lead } of links.filter((one) => one.story === story))
+      lead.latestAt = Math.max(lead.latestAt ?? latest, latest);
   }
   for (const lead of leads.values()) {
     const period = lead.role === 'article' || lead.role === 'archive' ? periodInAddress(lead.url) : null;
