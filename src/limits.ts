@@ -18,4 +18,7 @@ export const LIMITS = {
   delayMs: 3_600_000,
   concurrency: 256,
   retries: 10,
+  exporters: 10,
+  batchSize: 1000,
+  giveUpAfterMs: 86_400_000,
 } as const;

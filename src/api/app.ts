@@ -7,6 +7,7 @@ import { logFailure } from '../log.ts';
 import { VERSION } from '../version.ts';
 import { crawlRoutes } from './crawl-routes.ts';
 import { doorRefusal } from './door.ts';
+import { exporterRoutes } from './exporter-routes.ts';
 import { extractionRoutes } from './extraction-routes.ts';
 import { groupRoutes } from './group-routes.ts';
 import { shapeFault } from './json-shape.ts';
@@ -64,6 +65,7 @@ app.openapi(
 app.route('/', crawlRoutes);
 app.route('/', pageRoutes);
 app.route('/', extractionRoutes);
+app.route('/', exporterRoutes);
 app.route('/', groupRoutes);
 app.route('/', memberRoutes);
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

@@ -2,11 +2,11 @@ import { createRoute, z } from '@hono/zod-openapi';
 import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
 import type { Answer } from '../crawl/crawl-object.ts';
 import type { Command } from '../crawl/lifecycle.ts';
-import { addressSchema, crawlRequestSchema, seedsSchema, splitOptions, toSeeds } from '../crawl/options.ts';
+import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../crawl/options.ts';
 import { allowed, askCrawl, createCrawl, deleteCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
 import { TASK_CURSOR } from '../crawl/task-listing.ts';
 import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
-import { guardAddresses } from './guard.ts';
+import { guardAddresses, guardOptions } from './guard.ts';
 import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
 
 const tags = ['Crawls'];
@@ -35,11 +35,7 @@ crawlRoutes.openapi(
   }),
   async (c) => {
     const options = c.req.valid('json');
-    const mayBePrivate = guardAddresses(
-      c,
-      'url',
-      splitOptions(options).seeds.map(({ url }) => url),
-    );
+    const mayBePrivate = guardOptions(c, options);
     return c.json(await createCrawl(c.env, options, mayBePrivate, c.req.valid('header')['idempotency-key']), 201);
   },
 );

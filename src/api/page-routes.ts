@@ -16,7 +16,7 @@ const pageParams = params.extend({ page: z.string() });
 const bytes = { schema: z.string().meta({ format: 'binary' }) };
 
 /** Crawled content must never run as a page of this origin. */
-const INERT = {
+export const INERT = {
   'x-content-type-options': 'nosniff',
   'content-security-policy': "default-src 'none'; sandbox",
 } as const;

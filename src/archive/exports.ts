@@ -42,6 +42,16 @@ export async function* exportRecords(
   }
 }
 
+/** What a file begins with. Only CSV has `columns`. */
+export function exportHead(format: ExportFormat, columns: string[] | null, now: number): Uint8Array {
+  return format === 'warc.gz' ? warcinfoRecord('export.warc.gz', now) : Buffer.from(columns ? csvRow(columns) : '');
+}
+
+/** A row of CSV, or with no `columns` a line of JSONL. */
+export function exportLine(record: PageRecord, columns: string[] | null): string {
+  return columns ? csvRow(columns.map((column) => cellOf(record, column))) : `${JSON.stringify(record)}\n`;
+}
+
 async function* pieces(
   source: ExportSource,
   format: ExportFormat,
@@ -49,16 +59,16 @@ async function* pieces(
   now: number,
 ): AsyncGenerator<Uint8Array> {
   if (format === 'warc.gz') {
-    yield warcinfoRecord('export.warc.gz', now);
+    yield exportHead(format, null, now);
     for await (const entries of source.batches()) yield* readMembers(entries, source.read);
     return;
   }
   const columns = format === 'csv' ? [...(await source.columns()), ...(withHtml ? ['html'] : [])] : null;
-  if (columns) yield Buffer.from(csvRow(columns));
+  if (columns) yield exportHead(format, columns, now);
   for await (const entries of source.batches()) {
     let lines = '';
     for await (const record of exportRecords(entries, source.read, withHtml)) {
-      lines += columns ? csvRow(columns.map((column) => cellOf(record, column))) : `${JSON.stringify(record)}\n`;
+      lines += exportLine(record, columns);
       if (lines.length < PIECE_LENGTH) continue;
       yield Buffer.from(lines);
       lines = '';

@@ -11,6 +11,10 @@ export function packKey(crawl: string, lease: number): string {
   return `${prefixOf(crawl)}packs/${String(lease).padStart(10, '0')}.warc.gz`;
 }
 
+export function exportKey(crawl: string, exporter: number, format: string): string {
+  return `${prefixOf(crawl)}exports/${exporter}.${format}`;
+}
+
 export function readRecord(bucket: R2Bucket, key: string, range: Span): Promise<Uint8Array> {
   return withRetries(async () => {
     const object = await bucket.get(key, { range });

@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
-import { packKey, readRecord, removeAllPacks } from '../archive/packs.ts';
+import { packKey, packReader, readRecord, removeAllPacks } from '../archive/packs.ts';
 import { readResponseRecord } from '../archive/warc.ts';
 import { systemClock } from '../clock.ts';
 import { storedPageLinks } from '../content/page-links.ts';
@@ -51,6 +51,7 @@ export class Crawl extends DurableObject<Env> {
     writePack: (pack, bytes) =>
       withRetries(async () => void (await this.env.PACKS.put(packKey(this.#id, pack), bytes))),
     removePacks: (leases) => withRetries(() => this.env.PACKS.delete(leases.map((lease) => packKey(this.#id, lease)))),
+    exporters: { read: packReader(this.env.PACKS), fetch: (url, init) => fetch(url, init), bucket: this.env.PACKS },
   };
   #engine = CrawlEngine.open(this.#ports);
 
@@ -84,6 +85,13 @@ export class Crawl extends DurableObject<Env> {
 
   command(command: Command): Answer | null {
     return this.#answer(this.#engine?.command(command) ?? false);
+  }
+
+  /** Runs again the exporter at `index`, or all that have not delivered everything. */
+  retryExporters(index?: number): CrawlView | null {
+    this.#engine?.dispatcher.exporters.retry(index);
+    this.#engine?.dispatcher.run();
+    return this.#engine && crawlView(this.#engine);
   }
 
   addSeeds(seeds: Seed[]): Answer | null {

@@ -1,10 +1,11 @@
 // Looks at a crawl after each change and does what is due. The alarm is only its safety net.
+import { Exporters } from '../archive/exporters/exporters.ts';
 import { Bell } from '../clock.ts';
 import { Errand } from '../errand.ts';
 import type { Admission } from './admission.ts';
 import { extractSome, isExtracting } from './extraction.ts';
 import { type Leasing, REFUSALS_AT_ONCE } from './leasing.ts';
-import { deadline, finish, isRunning, takesWork } from './lifecycle.ts';
+import { beforeExports, deadline, finish, isRunning, takesWork } from './lifecycle.ts';
 import { Offers } from './offers.ts';
 import type { Permits } from './permits.ts';
 import { Planner, type Wait } from './planner.ts';
@@ -38,6 +39,8 @@ type ErrandName = 'enlist' | 'extract' | 'permits' | 'rescan' | 'sweep';
 
 export class Dispatcher {
   readonly offers: Offers;
+  /** Their steps are no errands: the alarm waits for those, and a slow receiver must not hold it up. */
+  readonly exporters: Exporters;
   /** Rings when the crawl has ended. */
   readonly ending: Bell;
   /** The host that the crawl will turn to next, of those that it must wait for. */
@@ -58,6 +61,7 @@ export class Dispatcher {
     this.#parts = parts;
     this.#ports = ports;
     this.offers = new Offers(parts.store.charter, ports.newId);
+    this.exporters = new Exporters(parts.store, ports.exporters, ports.clock, () => this.run());
     this.ending = new Bell(ports.clock);
   }
 
@@ -92,6 +96,7 @@ export class Dispatcher {
     const { store, permits, inTurn } = this.#parts;
     const times = [this.#expireLeases(now)];
     if (isRunning(store.status.life)) times.push(...this.#advance(now));
+    times.push(this.exporters.run(now));
     if (hasEnded(store.status.life.state)) times.push(...this.#windUp(now), this.#extract(now));
     if (permits.hasNews && this.claims === 0) {
       times.push(this.#errand('permits', () => inTurn(async () => void (await permits.exchange([])))));
@@ -161,7 +166,9 @@ export class Dispatcher {
     const { store } = this.#parts;
     const { status } = store;
     store.change(() => {
-      status.life = finish(status.life, status.tally, limit, now);
+      const finished = finish(status.life, status.tally, limit, now);
+      status.life = store.settings.exporters.length > 0 ? beforeExports(finished) : finished;
+      this.exporters.lastChance();
     });
   }
 

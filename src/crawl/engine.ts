@@ -140,6 +140,7 @@ export class CrawlEngine implements LeaseSource {
       for (const lease of this.store.leases.all()) this.#parts.settlement.takeBack(lease, false, now);
     });
     this.dispatcher.stop();
+    await this.dispatcher.exporters.shutDown();
     await this.dispatcher.settled();
     await this.#parts.inTurn(() => this.#parts.permits.exchange([]));
     await this.#ports.enlist(this.store.settings.group, false);

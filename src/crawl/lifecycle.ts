@@ -14,6 +14,8 @@ export interface Life {
   hasRules: boolean;
   /** Set once no more tasks will run. Those left open count as skipped for this reason, at no row's cost. */
   leftoverReason: string | null;
+  /** How the crawling ended, in a crawl that went on to its exporters. */
+  outcome?: Pick<Life, 'state' | 'reason' | 'endedAt'>;
 }
 
 export type Command = 'pause' | 'resume' | 'cancel';
@@ -77,4 +79,22 @@ export function finish(life: Life, tally: Tally, limit: string | null, now: numb
   const hostsFull = tally.reasons['skipped maxPagesPerHost']?.count;
   const hostLimit = hostsFull ? reason('maxPagesPerHost', `the limit left out ${hostsFull} links`) : null;
   return { ...over, state: 'done', reason: limit ?? hostLimit };
+}
+
+/** Holds back the end of a finished crawl until its exporters have had theirs. */
+export function beforeExports(finished: Life): Life {
+  const { state, reason, endedAt } = finished;
+  return { ...finished, state: 'exporting', endedAt: null, outcome: { state, reason, endedAt } };
+}
+
+/** Ends a crawl whose exporters are all done or, as `failure` says, have given up. */
+export function afterExports(life: Life, failure: string | null, now: number): Life {
+  const ended = { ...life, ...life.outcome, endedAt: now };
+  if (failure === null) return ended;
+  return { ...ended, state: 'failed', reason: ended.state === 'failed' ? `${ended.reason}; ${failure}` : failure };
+}
+
+/** The life in which an exporter that gave up is run again. A cancelled crawl stays cancelled. */
+export function reopen(life: Life): Life {
+  return life.state === 'failed' && life.outcome ? beforeExports({ ...life, ...life.outcome }) : life;
 }

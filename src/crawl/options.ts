@@ -1,18 +1,15 @@
 import { z } from 'zod';
+import { exportersSchema } from '../archive/exporters/options.ts';
 import { selectorProblem } from '../content/article/selectors.ts';
 import { seedUrl } from '../content/url.ts';
 import { messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { parseInput } from '../validate.ts';
 import { VERSION } from '../version.ts';
+import { headersSchema, headerValue } from './headers.ts';
 import { sinceTime } from './since.ts';
 
-const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 const MEDIA_RANGE = /^(?:\*\/\*|[\w.+-]{1,100}\/(?:\*|[\w.+-]{1,100}))$/;
-const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
-/** The runtime sets these, and a wrong one would break the reading of bodies. */
-const MANAGED_HEADERS =
-  /^(host|connection|content-length|transfer-encoding|accept-encoding|upgrade|keep-alive|expect)$/i;
 
 export const DEFAULT_USER_AGENT: string = `SkeinBot/${VERSION}`;
 
@@ -28,20 +25,6 @@ export const addressSchema = z.string().transform((text, context) => {
     return text;
   }
 });
-
-const headerValue = z.string().regex(HEADER_VALUE, 'must be printable ASCII on one line');
-
-export const headersSchema = z
-  .record(z.string(), headerValue)
-  .superRefine((given, context) => {
-    for (const name of Object.keys(given)) {
-      // The name is not echoed when it is malformed: it may be a whole header line, secret and all.
-      if (!HEADER_NAME.test(name)) context.addIssue('a header name holds a character that is not allowed');
-      else if (MANAGED_HEADERS.test(name)) context.addIssue(`${name} is set by Skein and cannot be given`);
-    }
-  })
-  .refine((given) => Object.keys(given).length <= LIMITS.headers, `at most ${LIMITS.headers} headers`)
-  .refine((given) => JSON.stringify(given).length <= LIMITS.headerBytes, `at most ${LIMITS.headerBytes} bytes in all`);
 
 const patterns = z
   .array(z.string().min(1).max(LIMITS.patternLength, `at most ${LIMITS.patternLength} characters a pattern`))
@@ -160,6 +143,7 @@ export const crawlOptionsSchema = z.strictObject({
     .max(500)
     .default(DEFAULT_USER_AGENT)
     .describe('The User-Agent header. Its first word is looked up in robots.txt.'),
+  exporters: exportersSchema.default([]).describe('Webhooks and files that get the pages, ended in this order.'),
   group: nameSchema.default('default').describe('The group of crawlers that does the work.'),
 });
 

@@ -1,3 +1,4 @@
+import type { ExporterPorts } from '../archive/exporters/step.ts';
 import type { Clock } from '../clock.ts';
 import type { HostPermits } from '../hosts/protocol.ts';
 import type { Sql } from '../sql.ts';
@@ -23,4 +24,5 @@ export interface CrawlPorts {
   readPack(pack: number, span: Span): Promise<Uint8Array>;
   writePack(pack: number, bytes: Uint8Array): Promise<void>;
   removePacks(leases: number[]): Promise<void>;
+  exporters: ExporterPorts;
 }

@@ -22,5 +22,7 @@ export const CRAWL_MIGRATIONS: readonly (readonly string[])[] = [
     'CREATE TABLE packs (seq INTEGER PRIMARY KEY, lease INTEGER NOT NULL, bytes INTEGER NOT NULL, pages TEXT NOT NULL)',
     'CREATE TABLE rescans (task INTEGER PRIMARY KEY)',
     'CREATE TABLE strays (lease INTEGER PRIMARY KEY)',
+    `CREATE TABLE export_parts (
+      exporter INTEGER NOT NULL, part INTEGER NOT NULL, etag TEXT NOT NULL, PRIMARY KEY (exporter, part)) WITHOUT ROWID`,
   ],
 ];

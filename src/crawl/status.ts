@@ -1,5 +1,6 @@
 // A crawl as the API shows it, from memory alone.
 
+import { publicExporter } from '../archive/exporters/options.ts';
 import { hostKey } from '../content/url.ts';
 import type { CrawlEngine } from './engine.ts';
 import { extractionView } from './extraction.ts';
@@ -22,7 +23,8 @@ const WAIT_TEXTS: Record<Wait['cause'], string> = {
 };
 
 function publicSettings({ schedule: _, sinceAt: __, ...settings }: Settings): Record<string, unknown> {
-  return { ...settings, headers: Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN])) };
+  const headers = Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN]));
+  return { ...settings, headers, exporters: settings.exporters.map(publicExporter) };
 }
 
 function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
@@ -66,6 +68,28 @@ function countsOf({ status: { tally, life }, leases }: CrawlStore): CrawlView['c
   return { new: open - working, working, done, failed, skipped };
 }
 
+export type CrawlSummary = Pick<
+  CrawlView,
+  'state' | 'reason' | 'url' | 'counts' | 'pages' | 'bytes' | 'reasons' | 'createdAt'
+> & { endedAt: string };
+
+/** How the crawling ended, whatever becomes of the exporters. */
+export function crawlSummary(store: CrawlStore): CrawlSummary {
+  const { life, tally } = store.status;
+  const { state, reason, endedAt } = life.outcome ?? life;
+  return {
+    state,
+    reason,
+    url: store.charter.url,
+    counts: countsOf(store),
+    pages: tally.pages,
+    bytes: tally.bytes,
+    reasons: reasonsOf(store),
+    createdAt: isoTime(life.createdAt),
+    endedAt: isoTime(endedAt as number),
+  };
+}
+
 export function crawlView(engine: CrawlEngine): CrawlView {
   const { store } = engine;
   const { life, tally, seeds } = store.status;
@@ -87,6 +111,7 @@ export function crawlView(engine: CrawlEngine): CrawlView {
     }),
     extraction: extractionView(store),
     waiting: waitingFor(engine),
+    exporters: engine.dispatcher.exporters.views(),
     options: publicSettings(store.settings),
     createdAt: isoTime(life.createdAt),
     endedAt: life.endedAt === null ? null : isoTime(life.endedAt),

@@ -9,6 +9,16 @@ export const TASK_STATES = ['new', 'working', 'done', 'failed', 'skipped'] as co
 
 const waitingSchema = z.object({ reason: z.string(), host: z.string().nullable(), until: time.nullable() });
 
+const exporterViewSchema = z.object({
+  type: z.enum(['webhook', 'file']),
+  state: z.enum(['waiting', 'working', 'retrying', 'done', 'failed', 'stopped']),
+  pages: z.int().describe('Pages delivered or written.'),
+  error: text.describe('The last failure, unless a try has succeeded since.'),
+  retryAt: time.nullable(),
+  file: z.string().optional().describe('The route that downloads a finished file.'),
+  bytes: z.int().optional(),
+});
+
 export const crawlViewSchema = z
   .object({
     id: z.string(),
@@ -46,6 +56,7 @@ export const crawlViewSchema = z
       .optional()
       .describe('The latest extraction that was run anew. `seen` rises to `pages`.'),
     waiting: waitingSchema.nullable().describe('Set while nothing can be fetched.'),
+    exporters: z.array(exporterViewSchema),
     options: z.record(z.string(), z.unknown()).describe('The options in force, with secrets hidden.'),
     createdAt: time,
     endedAt: time.nullable(),
@@ -99,6 +110,7 @@ export const pageRecordSchema = z
 export type CrawlState = (typeof CRAWL_STATES)[number];
 export type Waiting = z.output<typeof waitingSchema>;
 export type CrawlView = z.output<typeof crawlViewSchema>;
+export type ExporterView = z.output<typeof exporterViewSchema>;
 export type TaskView = z.output<typeof taskViewSchema>;
 export type PageRecord = z.output<typeof pageRecordSchema>;
 

@@ -1,0 +1,103 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { readBatch } from '../archive/exporters/batch.ts';
+import type { FileOptions } from '../archive/exporters/options.ts';
+import { EXPORT_TYPES } from '../archive/exports.ts';
+import { exportKey, packReader } from '../archive/packs.ts';
+import { PAGE_CURSOR } from '../crawl/page-listing.ts';
+import { askCrawl, crawlPages, viewCrawl } from '../crawl/service.ts';
+import { type CrawlView, crawlViewSchema, type ExporterView, pageRecordSchema } from '../crawl/views.ts';
+import { Refusal } from '../errors.ts';
+import { withRetries } from '../retry.ts';
+import { INERT } from './page-routes.ts';
+import { ERRORS, json, newRouter, paging, type Router } from './router.ts';
+
+const tags = ['Exporters'];
+const params = z.object({
+  id: z.string(),
+  index: z.coerce.number().int().min(0).describe("The exporter's place in the crawl's list, from 0."),
+});
+
+function exporterOf(crawl: CrawlView, index: number): ExporterView {
+  const exporter = crawl.exporters[index];
+  if (!exporter) throw new Refusal(404, 'not_found', `the crawl has no exporter ${index}; they are counted from 0`);
+  return exporter;
+}
+
+export const exporterRoutes: Router = newRouter();
+
+exporterRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/crawls/{id}/exporters/{index}/retry',
+    tags,
+    summary: 'Run an exporter again from where it had come to. One that is done is left alone.',
+    request: { params },
+    responses: { 200: json(crawlViewSchema, 'The crawl.'), ...ERRORS },
+  }),
+  async (c) => {
+    const { id, index } = c.req.valid('param');
+    const crawl = await askCrawl(c.env, id, async (object) => (await object.retryExporters(index)) as CrawlView | null);
+    exporterOf(crawl, index);
+    return c.json(crawl, 200);
+  },
+);
+
+exporterRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/exporters/{index}/file',
+    tags,
+    summary: "Download a file exporter's file",
+    request: { params },
+    responses: {
+      200: { description: 'The file.', content: { '*/*': { schema: z.string().meta({ format: 'binary' }) } } },
+      ...ERRORS,
+    },
+  }),
+  async (c) => {
+    const { id, index } = c.req.valid('param');
+    const crawl = await viewCrawl(c.env, id);
+    const { type, state } = exporterOf(crawl, index);
+    if (type !== 'file') throw new Refusal(404, 'not_found', `exporter ${index} is a ${type}, and writes no file`);
+    if (state !== 'done') throw new Refusal(409, 'wrong_state', `the file is not written: its exporter is ${state}`);
+    const { format } = (crawl.options.exporters as FileOptions[])[index] as FileOptions;
+    const file = await withRetries(() => c.env.PACKS.get(exportKey(id, index, format)));
+    if (!file) throw new Refusal(404, 'not_found', 'the file is missing from R2');
+    const disposition = `attachment; filename="${id}.${format}"`;
+    return new Response(file.body, {
+      headers: { ...INERT, 'content-type': EXPORT_TYPES[format], 'content-disposition': disposition },
+    });
+  },
+);
+
+exporterRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/crawls/{id}/stream',
+    tags,
+    summary: 'Pull the next batch of page records, while the crawl runs or after it',
+    request: {
+      params: params.pick({ id: true }),
+      query: paging(PAGE_CURSOR, 200).extend({
+        include: z.literal('html').optional().describe('Adds the decoded body.'),
+      }),
+    },
+    responses: {
+      200: json(
+        z.object({
+          items: z.array(pageRecordSchema).describe('Empty when nothing has been stored since the cursor.'),
+          next: z.string().describe('The cursor to ask with next, which later pages will follow.'),
+        }),
+        'Page records.',
+      ),
+      ...ERRORS,
+    },
+  }),
+  async (c) => {
+    const { cursor = '0.0', limit, include } = c.req.valid('query');
+    const { items } = await crawlPages(c.env, c.req.valid('param').id, cursor, limit);
+    const records = await readBatch(items, packReader(c.env.PACKS), include === 'html');
+    const next = items[records.length - 1]?.cursor ?? cursor;
+    return c.json({ items: records.map((record) => JSON.parse(record)), next }, 200);
+  },
+);

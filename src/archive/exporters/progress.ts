@@ -1,0 +1,66 @@
+// How far one exporter has come, and what a failure means for it.
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+
+/** A file that is being written. */
+export interface Upload {
+  /** R2's name for the multipart upload, which begins with the first whole part. */
+  id?: string;
+  parts: number;
+  /** Steps taken. Each leaves the bytes that fill no part in an object of that number. */
+  steps: number;
+}
+
+export interface Progress {
+  state: 'open' | 'done' | 'failed';
+  /** The pages up to here are delivered. */
+  cursor?: string;
+  pages: number;
+  /** The size of the batch that was sent and not yet answered, so that a repeat is the same batch. */
+  pending?: number;
+  /** Set once the receiver has refused a batch as too large. */
+  batchSize?: number;
+  upload?: Upload;
+  /** The size of a finished file. */
+  bytes?: number;
+  /** The failures since the last success. */
+  trouble?: { since: number; tries: number; retryAt: number; error: string };
+  /** Whether it was run again after the crawl was cancelled. */
+  outlivesCancel?: boolean;
+}
+
+/** A failure whose message is safe to show. */
+export class Setback extends Error {
+  override name = 'Setback';
+  /** The least wait before the next try. Infinity where no try can help. */
+  readonly waitMs: number;
+
+  constructor(message: string, waitMs = 0) {
+    super(message);
+    this.waitMs = waitMs;
+  }
+}
+
+export function newProgress(): Progress {
+  return { state: 'open', pages: 0 };
+}
+
+/** The last try is made when the time is up. A receiver that asks for a longer wait is given up at once. */
+export function afterFailure(progress: Progress, setback: Setback, giveUpAfterMs: number, now: number): Progress {
+  const { since = now, tries = 0 } = progress.trouble ?? {};
+  const lastAt = since + giveUpAfterMs;
+  const pauseMs = Math.max(setback.waitMs, Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** tries));
+  const givesUp = now >= lastAt || now + setback.waitMs > lastAt;
+  const retryAt = givesUp ? now : Math.min(now + pauseMs, lastAt);
+  return {
+    ...progress,
+    state: givesUp ? 'failed' : 'open',
+    trouble: { since, tries: tries + 1, retryAt, error: setback.message },
+  };
+}
+
+/** The exporter whose turn it is to be ended, or -1. */
+export function turnOf(all: readonly Progress[], mayRun: (progress: Progress) => boolean): number {
+  return all.findIndex((progress) => progress.state === 'open' && mayRun(progress));
+}
