@@ -45,6 +45,14 @@ describe('articles', () => {
     });
   });
 
+  test('the headline is not repeated in the text, nor its permalink in the title', () => {
+    const html = `<main><h1>Use<a href="#use">¶</a></h1>${PROSE}</main>`;
+    expect(extract(html, true, { ...UNKNOWN, title: 'Use¶' }).article).toMatchObject({
+      title: 'Use',
+      text: PROSE_TEXT,
+    });
+  });
+
   test.each(['', '<script>start()</script><div id="app"></div>'])('a page with no text says so: %s', (html) => {
     expect(extract(html)).toEqual({
       article: { ...UNKNOWN, text: null, markdown: null },

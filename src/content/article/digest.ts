@@ -68,7 +68,9 @@ export function digestPage(
     });
   }
   if (extract) {
-    const { title, author, language } = known;
+    const { author, language } = known;
+    // A title taken from a manual's heading ends in the sign of its permalink.
+    const title = known.title?.replace(/ ?[¶🔗\u200b]$/u, '') || null;
     const publishedAt = known.publishedAt === null ? null : new Date(known.publishedAt).toJSON();
     const article: Article = { title, author, publishedAt, language, text: null, markdown: null };
     digest.article = article;
