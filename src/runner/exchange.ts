@@ -119,6 +119,13 @@ export class Exchange {
 
   /** Reads on until it holds at least `bytes` or the whole body, and gives all that it holds. */
   async peek(response: Response, bytes: number): Promise<Uint8Array> {
+    const length = this.#reader || this.#isRead ? null : knownLength(response);
+    // One read of a known length is much the fastest way.
+    if (length !== null && length <= Math.max(bytes, FIRST_CHUNK_BYTES)) {
+      await this.#reserve(length);
+      this.#chunks = [new Uint8Array(await response.arrayBuffer())];
+      this.#isRead = true;
+    }
     while (this.#total < bytes && !this.#isRead) {
       const step = Math.max(FIRST_CHUNK_BYTES, Math.min(this.#total * 2, MAX_CHUNK_BYTES));
       const chunk = await this.#next(response, Math.min(step, bytes - this.#total));
@@ -130,13 +137,8 @@ export class Exchange {
   }
 
   /** Reads the body, but stops once it has more than `maxBytes`. */
-  async read(response: Response, maxBytes: number): Promise<Uint8Array> {
-    const length = knownLength(response);
-    if (this.#reader || length === null || length > maxBytes) return this.peek(response, maxBytes + 1);
-    await this.#reserve(length);
-    const whole = new Uint8Array(await response.arrayBuffer());
-    this.#isRead = true;
-    return whole;
+  read(response: Response, maxBytes: number): Promise<Uint8Array> {
+    return this.peek(response, maxBytes + 1);
   }
 
   /** The body a piece at a time, from its start. No piece is kept. */

@@ -47,7 +47,8 @@ export class Site {
     const status = resource.hiccups.pop() ?? resource.status;
     // A body with no stream behind it keeps the run off the real event loop.
     const arrayBuffer = async () => new TextEncoder().encode(resource.body).buffer;
-    return Object.assign(new Response(null, { status, headers: resource.headers }), { arrayBuffer });
+    const headers = { ...resource.headers, 'content-length': String(resource.body.length) };
+    return Object.assign(new Response(null, { status, headers }), { arrayBuffer });
   }
 
   transport(process: Process): Transport {
