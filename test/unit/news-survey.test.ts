@@ -37,6 +37,11 @@ describe('the kind of a page', () => {
       '/the-ten-best-harbour-stories',
       `${DECLARED}<h1>Pier vote</h1>${prose(2)}${teasers(10, 2)}`,
     ],
+    [
+      'a video’s title before the text',
+      '/x',
+      `<article><h1>Pier vote</h1><h4>${headline(1)}</h4>${prose(6)}</article>`,
+    ],
     ['a heading that links to itself', '/x', `<h2><a href="/x">Council votes to rebuild the pier</a></h2>${prose(5)}`],
     [
       'Chinese',
@@ -64,6 +69,16 @@ describe('the kind of a page', () => {
     ],
     ['long teasers', '/world', `<h1>World</h1>${teasers(8, 6)}`],
     ['whole posts', '/blog', `${OG_ARTICLE}${teasers(3, 20)}`],
+    [
+      'teasers in one article element',
+      '/world',
+      `<article><h1>World</h1>${times(6, (n) => `<h2>${headline(n)}</h2>${prose(5)}`)}</article>`,
+    ],
+    [
+      'plain links with a line each',
+      '/world',
+      `<article><h1>World</h1>${times(9, (n) => `<p>${headline(n)}</p>${prose(2)}`)}</article>`,
+    ],
     ['one teaser', '/world', teasers(1, 1)],
     ['one long teaser', '/world', `<h1>World</h1>${teasers(1, 6)}`],
     [

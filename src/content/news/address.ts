@@ -43,9 +43,18 @@ const TOOL_PARAMETER = /^(?:s|q|query|search|share|replytocom|add-to-cart|redire
 const PAGE_EXTENSION = /\.(?:s?html?|php|aspx?|jsp|cfm|cms|ece)$/;
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|json|pdf|zip|mp[34]|m4a|mov|webm|docx?|xlsx?|ics|woff2?)$/;
 const FEED = /(?:\.(?:rss|atom)|\/(?:feed|rss2?|atom)(?:\.xml|\.php)?|\/index\.xml|\/(?:feeds?|rss)\/[^/]+\.xml)$/;
+const NO_QUERY = new URLSearchParams();
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
+/** Several questions are asked of each link in turn, and parsing it is most of their cost. */
+let latest: { url: string; address: Address | null } = { url: '', address: null };
+
 function parse(url: string): Address | null {
+  if (url !== latest.url) latest = { url, address: parseAnew(url) };
+  return latest.address;
+}
+
+function parseAnew(url: string): Address | null {
   if (!URL.canParse(url)) return null;
   const { pathname, searchParams } = new URL(url);
   const segments = decoded(pathname).toLowerCase().split('/').filter(Boolean);
@@ -61,7 +70,8 @@ function decoded(path: string): string {
   }
 }
 
-const has = ({ query }: Address, name: RegExp): boolean => [...query].some(([key, value]) => value && name.test(key));
+const has = ({ query }: Address, name: RegExp): boolean =>
+  query.size > 0 && [...query].some(([key, value]) => value && name.test(key));
 const wordOf = (segment: string): string => squeeze(segment.replace(PAGE_EXTENSION, ''));
 
 /** What a page probably is, from its address alone. Null when the address says nothing. */
@@ -114,7 +124,7 @@ function isStory(address: Address): boolean {
   const segments = address.segments.map((segment) => segment.replace(PAGE_EXTENSION, ''));
   const last = segments.at(-1) ?? '';
   if (has(address, ID_PARAMETER) || /^\d{3,}$/.test(address.query.get('p') ?? '')) return true;
-  if (periodOf({ ...address, query: new URLSearchParams() }) && !ONLY_DATE.test(address.path)) {
+  if (periodOf({ ...address, query: NO_QUERY }) && !ONLY_DATE.test(address.path)) {
     if (!address.path.includes('sitemap')) return true;
   }
   if (/^\d+$/.test(last) && STORIES.has(segments.at(-2) ?? '')) return true;

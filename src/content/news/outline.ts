@@ -212,7 +212,7 @@ class OutlineBuilder {
     if (mark) {
       this.#openMarks.pop();
       const isName = mark.kind === 'byline' || mark.kind === 'author';
-      mark.text = readable(isName ? mark.text.trim().replace(/[ \t]*\n\s*/g, ' | ') : mark.text);
+      mark.text = readable(isName ? mark.text.trim().replace(/\n\s*/g, ' | ') : mark.text);
       mark.value ||= mark.text;
       if (mark.kind === 'h1' && !mark.isLinked && !(mark.zone & MASTHEAD)) this.#headings++;
     }

@@ -13,6 +13,8 @@ export type Shape = {
   headlines: number;
   /** Headlines that have prose of their own. */
   teasers: number;
+  /** Headlines that are set as headings or end in a link to read on. */
+  headings: number;
   hasOwnText: boolean;
 };
 
@@ -26,6 +28,10 @@ export function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
   const own = page.articles.find(({ from, to }) => from <= at && at < to);
   // What lies outside the heading's own `article` does not count, unless that holds next to nothing.
   const inner = own && measure(page, targets, own.from, own.to);
+  // Within one `article`, a video's title or a box of links may come before the text, or break it up.
+  const isAlone = own && !page.articles.some(({ from, to }) => from > own.from && to <= own.to);
+  const isBrokenUp = inner && isAlone && inner.headings < 2 && inner.prose >= STORY * Math.max(1, inner.teasers * 0.8);
+  if (isBrokenUp) return { ...inner, teasers: 0, hasOwnText: true };
   return inner && inner.opening >= SHORT_STORY ? inner : measure(page, targets, 0, page.blocks.length);
 }
 
@@ -34,7 +40,7 @@ function measure(page: Page, targets: Map<Link, Target>, from: number, to: numbe
   const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
   const readOn = readOnLinks(targets, foreign);
   const seen = new Set<Target>();
-  let [prose, body, opening, teasers, run] = [0, 0, 0, 0, 0];
+  let [prose, body, opening, teasers, headings, run] = [0, 0, 0, 0, 0, 0];
   let place: 'start' | 'opening' | 'teaser' | 'body' = 'start';
   let isBodyTeased = false;
   for (let index = from; index < to; index++) {
@@ -48,6 +54,7 @@ function measure(page: Page, targets: Map<Link, Target>, from: number, to: numbe
       const isInterlude =
         place === 'opening' && run > 0 && (block.zone & (PARAGRAPH | HEADING)) === PARAGRAPH && !readOn.has(link);
       if (!seen.has(target) && !isInterlude) [place, run] = ['teaser', 0];
+      if (!seen.has(target) && (link.zone & HEADING || readOn.has(link))) headings++;
       seen.add(target);
       if (!readOn.has(link)) continue;
     }
@@ -61,7 +68,7 @@ function measure(page: Page, targets: Map<Link, Target>, from: number, to: numbe
   }
   const isOneText = body >= STORY && body * 2 > prose && (body >= LONG_STORY || !(isBodyTeased || teasers > 1));
   const isOpeningText = opening >= STORY && (readOn.size === 0 || opening * 2 > prose);
-  return { prose, body, opening, teasers, headlines: seen.size, hasOwnText: isOpeningText || isOneText };
+  return { prose, body, opening, teasers, headings, headlines: seen.size, hasOwnText: isOpeningText || isOneText };
 }
 
 function announces(page: Page, link: Link, target: Target): boolean {
