@@ -1,6 +1,7 @@
 // Extraction run anew on an ended crawl's stored pages. Each step writes one pack of digests, then records it.
 import { withColumns } from '../archive/columns.ts';
 import { digestRecord, readDigestRecord, readResponseRecord, warcinfoRecord } from '../archive/warc.ts';
+import type { Clock } from '../clock.ts';
 import { type Digest, type DigestOptions, digestPage } from '../content/article/digest.ts';
 import { decodeBody } from '../content/charset.ts';
 import { readMetadata } from '../content/news/survey.ts';
@@ -8,7 +9,7 @@ import { isHtml } from '../content/sniff.ts';
 import { Document } from './documents.ts';
 import { type ExtractionOrders, optionsFinder } from './extraction-orders.ts';
 import { listPages } from './page-listing.ts';
-import type { CrawlPorts } from './ports.ts';
+import type { Span } from './protocol.ts';
 import { hasCode, reason } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
 import type { StoredPage, Task } from './task.ts';
@@ -32,7 +33,11 @@ export interface Extraction {
   tries: number;
 }
 
-type Ports = Pick<CrawlPorts, 'clock' | 'readPack' | 'writePack'>;
+export interface ExtractionPorts {
+  clock: Clock;
+  readPack(pack: number, span: Span): Promise<Uint8Array>;
+  writePack(pack: number, bytes: Uint8Array): Promise<void>;
+}
 
 export const isExtracting = ({ status }: CrawlStore): boolean => status.extraction?.endedAt === null;
 
@@ -64,7 +69,7 @@ export function startExtraction(store: CrawlStore, orders: ExtractionOrders, now
 async function digestAnew(
   task: Task,
   options: DigestOptions,
-  ports: Ports,
+  ports: ExtractionPorts,
 ): Promise<{ digest: Digest; note?: string }> {
   const page = task.page as StoredPage;
   const { body } = readResponseRecord(await ports.readPack(page.pack, page.record));
@@ -86,7 +91,7 @@ async function digestAnew(
 }
 
 /** Safe to cut short anywhere: a pack that is written and not recorded is only removed with the crawl. */
-export async function extractSome(store: CrawlStore, ports: Ports): Promise<void> {
+export async function extractSome(store: CrawlStore, ports: ExtractionPorts): Promise<void> {
   const job = store.status.extraction as Extraction;
   const optionsOf = optionsFinder(store, keptOrders(store).value.orders);
   const pack = store.change(() => {

@@ -2,12 +2,13 @@ import type { ExporterPorts } from '../archive/exporters/step.ts';
 import type { Clock } from '../clock.ts';
 import type { HostPermits } from '../hosts/protocol.ts';
 import type { Sql } from '../sql.ts';
+import type { ExtractionPorts } from './extraction.ts';
 import type { Memos } from './memory.ts';
-import type { Offer, Span, Staffing } from './protocol.ts';
+import type { Offer, Staffing } from './protocol.ts';
 import type { LinkReader } from './rescans.ts';
 
 /** All that a crawl needs of the world. The Crawl object supplies the real thing, a simulation its own. */
-export interface CrawlPorts {
+export interface CrawlPorts extends ExtractionPorts {
   sql: Sql;
   clock: Clock;
   newId(): string;
@@ -21,8 +22,6 @@ export interface CrawlPorts {
   readLinks: LinkReader;
   recall(schedule: string, ids: string[]): Promise<Memos>;
   runEnded(schedule: string): Promise<void>;
-  readPack(pack: number, span: Span): Promise<Uint8Array>;
-  writePack(pack: number, bytes: Uint8Array): Promise<void>;
   removePacks(leases: number[]): Promise<void>;
   exporters: ExporterPorts;
 }
