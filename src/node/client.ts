@@ -80,6 +80,11 @@ export class Client {
     return this.request('POST', `${crawlPath(id)}/cancel`);
   }
 
+  /** Runs an exporter again from where it had come to. `index` is its place in the crawl's list. */
+  retryExporter(id: string, index: number): Promise<CrawlView> {
+    return this.request('POST', `${crawlPath(id)}/exporters/${index}/retry`);
+  }
+
   async deleteCrawl(id: string): Promise<void> {
     await this.send('DELETE', crawlPath(id));
   }

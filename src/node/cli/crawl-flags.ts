@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { exportersSchema } from '../../archive/exporters/options.ts';
 import { seedUrl } from '../../content/url.ts';
 import { crawlOptionsSchema, parseCrawlOptions } from '../../crawl/options.ts';
 import { InputError } from '../../errors.ts';
@@ -37,6 +38,12 @@ export const CRAWL_FLAGS: Flag[] = [
   },
   ...OPTION_FLAGS,
   { name: 'header', value: "'NAME: VALUE'", repeats: true, description: 'Add one header to --headers.' },
+  {
+    name: 'webhook',
+    value: 'URL',
+    repeats: true,
+    description: 'Also post the pages to this URL, signed with SKEIN_WEBHOOK_SECRET.',
+  },
 ];
 
 /** Turns arguments into a crawl's options, and checks them as the server will. */
@@ -51,6 +58,8 @@ export function readCrawlRequest(args: Arguments): CrawlRequest {
   }
   const headers = args.values.get('header')?.map(parseHeader);
   if (headers) body.headers = { ...(body.headers as object), ...Object.fromEntries(headers) };
+  const webhooks = args.values.get('webhook')?.map(parseWebhook);
+  if (webhooks) body.exporters = [...((body.exporters as unknown[] | undefined) ?? []), ...webhooks];
   try {
     parseCrawlOptions(body);
   } catch (error) {
@@ -112,6 +121,15 @@ function parseHeader(text: string): [string, string] {
   const colon = text.indexOf(':');
   if (colon < 1) throw new InputError("--header must look like 'Name: value'");
   return [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
+}
+
+/** The secret comes from the environment, since other users of a machine can read a command line. */
+function parseWebhook(url: string): object {
+  const webhook = { type: 'webhook', url, secret: process.env.SKEIN_WEBHOOK_SECRET || undefined };
+  const issue = exportersSchema.safeParse([webhook]).error?.issues[0];
+  if (issue)
+    throw new InputError(`${issue.path.includes('secret') ? 'SKEIN_WEBHOOK_SECRET' : '--webhook'}: ${issue.message}`);
+  return webhook;
 }
 
 function parseSeed(text: string): string {

@@ -1,12 +1,15 @@
 import { type CrawlView, hasEnded } from '../../crawl/views.ts';
 import type { Client } from '../client.ts';
 import { PlainError } from '../errors.ts';
-import { formatOf, unusedName, writeAtomically } from './output-file.ts';
+import { writeMarkdown } from './markdown-folder.ts';
+import { formatOf, isFolder, STANDARD_OUTPUT, unusedName, writeAtomically } from './output-file.ts';
 import { follow } from './progress.ts';
+import { PipeClosed, standardOutput, streamCrawl } from './record-stream.ts';
 import { countOf, size, summaryLines } from './report.ts';
 import { writeLines } from './terminal.ts';
 
 export interface Output {
+  /** Or a folder, with a slash at its end, or `STANDARD_OUTPUT`. */
   file: string;
   /** Whether the user named the file. One that we named never replaces another. */
   isChosen: boolean;
@@ -23,9 +26,19 @@ export async function finishCrawl(
   output: Output,
   signal: AbortSignal,
 ): Promise<CrawlView> {
-  const crawl = await follow(client, start.state === 'paused' ? await client.resumeCrawl(start.id) : start, signal);
+  const running = await goOn(client, start);
+  if (output.file === STANDARD_OUTPUT) return toStandardOutput(client, running, output, signal);
+  if (isFolder(output.file)) {
+    const crawl = await streamCrawl(client, running, false, (pages) => writeMarkdown(output.file, pages), signal);
+    writeLines(process.stdout, [
+      ...summaryLines(crawl),
+      `Wrote ${countOf(crawl.pages, 'Markdown file')} to ${output.file}`,
+    ]);
+    return crawl;
+  }
+  const crawl = await follow(client, running, signal);
   writeLines(process.stdout, summaryLines(crawl));
-  const isDone = crawl.state === 'done';
+  const isDone = crawl.state === 'done' || hasFailedExporter(crawl);
   if (!isDone && crawl.pages === 0) return crawl;
   // What is left of a failed crawl is worth keeping, but not in place of an earlier result.
   const file = isDone && crawl.pages > 0 && output.isChosen ? output.file : unusedName(output.file);
@@ -33,6 +46,39 @@ export async function finishCrawl(
   const bytes = await writeAtomically(file, content);
   writeLines(process.stdout, [`Wrote ${countOf(crawl.pages, 'page')} to ${file} (${size(bytes)}).`]);
   return crawl;
+}
+
+export function hasFailedExporter({ state, exporters }: CrawlView): boolean {
+  return state === 'failed' && exporters.some((exporter) => exporter.state === 'failed');
+}
+
+/** Resumes a crawl that is paused, and runs again the exporters that gave up. */
+async function goOn(client: Client, start: CrawlView): Promise<CrawlView> {
+  let crawl = start.state === 'paused' ? await client.resumeCrawl(start.id) : start;
+  for (const [index, { state }] of start.exporters.entries())
+    if (state === 'failed') crawl = await client.retryExporter(start.id, index);
+  return crawl;
+}
+
+/** A reader that leaves, as `head` does, has all that it wanted: the crawl is cancelled, and that is no failure. */
+async function toStandardOutput(
+  client: Client,
+  start: CrawlView,
+  { html }: Output,
+  signal: AbortSignal,
+): Promise<CrawlView> {
+  try {
+    const crawl = await streamCrawl(client, start, html, standardOutput, signal);
+    writeLines(process.stderr, summaryLines(crawl));
+    return crawl;
+  } catch (error) {
+    if (!(error instanceof PipeClosed)) throw error;
+    const crawl = await client.cancelCrawl(start.id).catch(() => client.getCrawl(start.id));
+    if (!hasEnded(crawl.state))
+      throw new PlainError('standard output was closed, and the crawl could not be cancelled');
+    writeLines(process.stderr, ['Stopped, because standard output was closed.']);
+    return crawl.state === 'cancelled' ? { ...crawl, state: 'done' } : crawl;
+  }
 }
 
 /** Pauses, then gives the pages in flight a moment to be stored, so that they need not be fetched again. */

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { CrawlView } from '../../crawl/views.ts';
 import { InputError } from '../../errors.ts';
 import { Client } from '../client.ts';
@@ -6,10 +6,10 @@ import { explain, PlainError } from '../errors.ts';
 import { startRuntime } from '../runtime.ts';
 import type { Command, Context } from './command.ts';
 import { CRAWL_FLAGS, type CrawlRequest, readCrawlRequest } from './crawl-flags.ts';
-import { failure, finishCrawl, type Output, pauseCrawl } from './crawl-run.ts';
+import { failure, finishCrawl, hasFailedExporter, type Output, pauseCrawl } from './crawl-run.ts';
 import { type Arguments, flagValue } from './flags.ts';
 import { interruptExitCode } from './interrupt.ts';
-import { checkWritable, defaultFileName, unusedName } from './output-file.ts';
+import { absoluteOutput, checkWritable, defaultFileName, isFolder, unusedName } from './output-file.ts';
 import { checkReachable } from './reachability.ts';
 import { countOf } from './report.ts';
 import { DEFAULT_RUNS_DIR, loadRun, newRunId, removeRun, type SavedRun, saveRun } from './saved-run.ts';
@@ -33,7 +33,8 @@ export const command: Command = {
     {
       name: 'out',
       value: 'FILE',
-      description: 'Where the pages go: a .jsonl, .csv or .warc.gz file. Default: HOST.jsonl, under a free name.',
+      description:
+        'Where the pages go: a .jsonl, .csv or .warc.gz file, DIR/ for a folder of Markdown files, or - to stream JSONL to standard output. Default: HOST.jsonl, under a free name.',
     },
     { name: 'html', description: "Add each page's HTML to a .jsonl or .csv file." },
     { name: 'server', value: 'URL', description: 'Crawl on this Skein server, with the token in SKEIN_TOKEN.' },
@@ -46,6 +47,8 @@ export const command: Command = {
     ['example.com', 'Every page of a site, in example.com.jsonl'],
     ["example.com --include '/blog/**' --max-pages 50 --html", 'Fifty pages of its blog, with their HTML'],
     ['example.com --delay-ms 1000 --out site.warc.gz', 'A web archive, at one request a second'],
+    ['example.com --out docs/', 'Each page as a Markdown file'],
+    ['example.com --out - | jq .title', 'Records on standard output, as they are stored'],
     ['--urls seeds.txt --server http://127.0.0.1:8787', 'Seeds from a file, on a running server'],
   ],
 
@@ -85,7 +88,7 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
       void runtime.exited.then(() => lost.abort(new PlainError('the local runtime ended unexpectedly')));
       const client = new Client(runtime.url);
       const crawl = await (request ? startInParts(client, request.body) : client.getCrawl((saved as SavedRun).crawlId));
-      saved = { crawlId: crawl.id, output: { ...output, file: resolve(output.file) } };
+      saved = { crawlId: crawl.id, output: { ...output, file: absoluteOutput(output.file) } };
       await saveRun(dataDir, saved);
       const resumeArgs = [
         '--resume',
@@ -98,8 +101,9 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
       await runtime.stop();
     }
   } finally {
-    if (!saved || (ended && !keeps)) await removeRun(runsDir, runId);
-    else if (ended) writeLines(process.stderr, [`Kept in ${dataDir}. The extract command knows it as ${runId}.`]);
+    if (!saved || (ended && !keeps && !hasFailedExporter(ended))) await removeRun(runsDir, runId);
+    else if (ended && keeps)
+      writeLines(process.stderr, [`Kept in ${dataDir}. The extract command knows it as ${runId}.`]);
   }
   return exitCode(ended, context);
 }
@@ -111,7 +115,9 @@ async function attend(job: Job, { spelling, signal }: Context): Promise<CrawlVie
   // Said at the start as well, because a process that is killed cannot say it.
   writeLines(process.stderr, [`Crawling. If it is cut short, go on with: ${resume}`]);
   try {
-    return await finishCrawl(client, crawl, output, AbortSignal.any(lost ? [signal, lost] : [signal]));
+    const ended = await finishCrawl(client, crawl, output, AbortSignal.any(lost ? [signal, lost] : [signal]));
+    if (hasFailedExporter(ended)) writeLines(process.stderr, [`To deliver the rest, run: ${resume}`]);
+    return ended;
   } catch (error) {
     if (!signal.aborted) throw new PlainError(`${explain(lost?.reason ?? error)}\nTo go on, run: ${resume}`);
     const status = await pauseCrawl(client, crawl.id).then(
@@ -133,7 +139,11 @@ function readTarget(
   args: Arguments,
 ): { request: CrawlRequest; resumeId?: never } | { request?: never; resumeId: string } {
   const resumeId = flagValue(args, 'resume');
-  if (!resumeId) return { request: readCrawlRequest(args) };
+  if (!resumeId) {
+    const request = readCrawlRequest(args);
+    if (isFolder(flagValue(args, 'out') ?? '')) request.body.extract ||= true;
+    return { request };
+  }
   const flag = CRAWL_FLAGS.find(({ name }) => args.values.has(name));
   const extra = flag ? `--${flag.name}` : args.positionals[0];
   if (extra) throw new InputError(`a resumed crawl keeps its seeds and options, so leave out ${extra}`);
@@ -151,6 +161,7 @@ async function chooseOutput(
     isChosen: chosen !== undefined || saved?.isChosen === true,
     html: html === undefined ? saved?.html === true : html === 'true',
   };
+  if (output.html && isFolder(output.file)) throw new InputError('--html has no use with a folder of Markdown files');
   await checkWritable(output.file);
   return output;
 }

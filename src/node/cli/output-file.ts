@@ -1,15 +1,29 @@
 import { randomBytes } from 'node:crypto';
 import { constants, createWriteStream, existsSync } from 'node:fs';
 import { access, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../errors.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../client.ts';
 import { explain, PlainError } from '../errors.ts';
 
+export const STANDARD_OUTPUT = '-';
+
+export function isFolder(out: string): boolean {
+  return out.endsWith('/') || out.endsWith(sep);
+}
+
+/** The same output, from whatever folder the command is run in. */
+export function absoluteOutput(out: string): string {
+  return out === STANDARD_OUTPUT ? out : resolve(out) + (isFolder(out) ? sep : '');
+}
+
 export function formatOf(file: string): ExportFormat {
   const format = EXPORT_FORMATS.find((extension) => file.toLowerCase().endsWith(`.${extension}`));
-  if (!format) throw new InputError(`--out must end in .jsonl, .csv or .warc.gz, and "${file}" does not`);
+  if (!format)
+    throw new InputError(
+      `--out must end in .jsonl, .csv or .warc.gz, and "${file}" does not. For a folder of Markdown, end it in /`,
+    );
   return format;
 }
 
@@ -29,8 +43,10 @@ export function unusedName(file: string): string {
 
 /** Fails now if writing the file would fail after the crawl. Changes nothing. */
 export async function checkWritable(file: string): Promise<void> {
-  formatOf(file);
+  if (file === STANDARD_OUTPUT) return;
+  if (!isFolder(file)) formatOf(file);
   try {
+    if (isFolder(file)) return await checkFolder(resolve(file));
     const target = await followLinks(file);
     if (existsSync(target)) {
       if (!(await stat(target)).isFile()) throw new Error('it is not a regular file');
@@ -42,6 +58,13 @@ export async function checkWritable(file: string): Promise<void> {
   } catch (error) {
     throw new InputError(`cannot write ${file}: ${explain(error)}`);
   }
+}
+
+/** A folder that is missing will be made in the nearest one above it. */
+async function checkFolder(folder: string): Promise<void> {
+  if (!existsSync(folder) && dirname(folder) !== folder) return checkFolder(dirname(folder));
+  if (!(await stat(folder)).isDirectory()) throw new Error(`${folder} is not a folder`);
+  await access(folder, constants.W_OK);
 }
 
 /** The file is either whole and on disk, or as it was before. Resolves with its size. */

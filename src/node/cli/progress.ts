@@ -29,7 +29,7 @@ export async function follow(client: Client, start: CrawlView, signal: AbortSign
       show(progressLine(crawl, elapsedMs, rate(crawl.pages, elapsedMs)));
       // Plain lines thin out, so that a long crawl leaves a short log.
       const waitMs = isLive ? LIVE_INTERVAL_MS : Math.round(Math.min(PLAIN_INTERVAL_MS + elapsedMs / 10, 20_000));
-      crawl = await poll(client, crawl.id, { waitMs, signal }, show);
+      crawl = await patiently(() => client.getCrawl(start.id, { waitMs, signal }), signal, show);
     }
     return crawl;
   } finally {
@@ -37,22 +37,22 @@ export async function follow(client: Client, start: CrawlView, signal: AbortSign
   }
 }
 
-async function poll(
-  client: Client,
-  id: string,
-  options: { waitMs: number; signal: AbortSignal },
-  show: (line: string) => void,
-): Promise<CrawlView> {
+/** Makes a call, again and again while the server is away. */
+export async function patiently<Answer>(
+  call: () => Promise<Answer>,
+  signal: AbortSignal,
+  show?: (line: string) => void,
+): Promise<Answer> {
   let failedAt: number | undefined;
   for (;;) {
     try {
-      return await client.getCrawl(id, options);
+      return await call();
     } catch (error) {
       if (!(error instanceof ApiError) || (error.status > 0 && error.status < 500)) throw error;
-      if (failedAt === undefined) show(`trying again: ${error.message}`);
+      if (failedAt === undefined) show?.(`trying again: ${error.message}`);
       failedAt ??= performance.now();
       if (performance.now() - failedAt > OUTAGE_MS) throw error;
-      await sleep(RETRY_MS, undefined, { signal: options.signal });
+      await sleep(RETRY_MS, undefined, { signal });
     }
   }
 }

@@ -12,6 +12,7 @@ export function progressLine(crawl: CrawlView, elapsedMs: number, pagesPerSecond
     counts.skipped > 0 && `${number(counts.skipped)} skipped`,
     waiting ? waitingText(waiting) : size(crawl.bytes),
     !waiting && pagesPerSecond !== undefined && `${pagesPerSecond.toFixed(pagesPerSecond < 10 ? 1 : 0)} pages/s`,
+    ...crawl.exporters.map(({ type, error }) => error && `${type}: ${error}`),
   ];
   const seconds = Math.floor(elapsedMs / 1000);
   const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
@@ -35,6 +36,9 @@ export function summaryLines(crawl: CrawlView): string[] {
       lines.push(`  ${number(count).padStart(countWidth)}  ${code.padEnd(codeWidth)}${such}`);
     }
   }
+  for (const { type, state, pages } of crawl.exporters)
+    if (type === 'webhook')
+      lines.push(`Sent ${countOf(pages, 'page')} to the webhook${state === 'done' ? '' : ', and no end signal'}.`);
   return lines;
 }
 
