@@ -1,23 +1,27 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { watchMemory } from './memory.ts';
 import type { Crawler, Scenario, Site } from './types.ts';
 
 export interface Measurement {
   pages: number;
+  requests: number;
+  mostOpen: number;
   /** From the first request that the site saw to the last change of an output file. */
   crawlMs: number;
   /** From the start of the command to its exit. */
   commandMs: number;
-  peakBytes: number | undefined;
+  /** 0 where it cannot be read. */
+  peakBytes: number;
 }
 
 /** Runs one crawler once, from cold, and times it from outside: no crawler reports its own time. */
 export async function measure(crawler: Crawler, scenario: Scenario, site: Site, workDir: string): Promise<Measurement> {
   const cwd = await mkdtemp(join(workDir, 'run-'));
-  const job = { url: site.url, concurrency: scenario.concurrency, outDir: join(cwd, 'out') };
+  const job = { ...scenario, seedFile: join(cwd, 'seeds.txt'), outDir: join(cwd, 'out') };
+  await writeFile(job.seedFile, site.urls.join('\n'));
   await mkdir(job.outDir);
   const [command = '', ...args] = crawler.command(job);
 
@@ -28,7 +32,7 @@ export async function measure(crawler: Crawler, scenario: Scenario, site: Site, 
   const stopWatching = watchMemory(child.pid as number);
   await once(child, 'exit');
   const commandMs = Date.now() - startedMs;
-  const peakBytes = stopWatching();
+  const peakBytes = stopWatching() ?? 0;
 
   // The output is judged, not the exit code: wget reports a broken link as a failure.
   const pages = await crawler.pages(job).catch(() => []);
@@ -37,9 +41,10 @@ export async function measure(crawler: Crawler, scenario: Scenario, site: Site, 
     const found = `${pages.length} pages, ${distinct} of them distinct`;
     throw new Error(`${crawler.name} wrote ${found}, not ${scenario.pages}\n${(await errors).join('').slice(-2000)}`);
   }
-  const crawlMs = (await lastChangeMs(job.outDir)) - (await site.takeFirstRequestMs());
+  const { firstMs, requests, mostOpen = 0 } = await site.takeTraffic();
+  const crawlMs = (await lastChangeMs(job.outDir)) - firstMs;
   await rm(cwd, { recursive: true });
-  return { pages: distinct, crawlMs, commandMs, peakBytes };
+  return { pages: distinct, requests, mostOpen, crawlMs, commandMs, peakBytes };
 }
 
 async function lastChangeMs(dir: string): Promise<number> {

@@ -15,42 +15,50 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-function configuration(root: string, port: number): string {
+function configuration(root: string, port: number, addresses: string[]): string {
   const temps = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path temp;`);
-  return `daemon off; master_process off; pid nginx.pid; events {}
+  return `daemon off; master_process off; pid nginx.pid; events { worker_connections ${addresses.length + 4096}; }
     http {
       types { text/html html; } default_type application/octet-stream;
       log_format times '$msec $request_time'; access_log access.log times; log_not_found off;
       sendfile on; tcp_nopush on; keepalive_requests 100000; ${temps.join(' ')}
-      server { listen 127.0.0.1:${port}; root "${root}"; }
+      server { ${addresses.map((address) => `listen ${address}:${port};`).join('\n')} root "${root}"; }
     }`;
 }
 
 /** Serves a folder on loopback. nginx is used because it takes next to no CPU from the crawlers. */
-export async function serveFolder(root: string, startPath: string, workDir: string): Promise<Site> {
+export async function serveFolder(
+  root: string,
+  startPath: string,
+  workDir: string,
+  addresses = ['127.0.0.1'],
+): Promise<Site> {
   const nginx = findTool('nginx-light', 'nginx', '/usr/sbin/nginx');
   const port = await freePort();
   const log = join(workDir, 'access.log');
-  await writeFile(join(workDir, 'nginx.conf'), configuration(root, port));
+  await writeFile(join(workDir, 'nginx.conf'), configuration(root, port, addresses));
   const child = spawn(nginx, ['-p', workDir, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit' });
   const exited = once(child, 'exit');
-  const url = `http://127.0.0.1:${port}${startPath}`;
-  while (!(await fetch(url, { method: 'HEAD' }).catch(() => undefined))) {
+  const kill = (): boolean => child.kill();
+  process.once('exit', kill);
+  const urls = addresses.map((address) => `http://${address}:${port}${startPath}`);
+  while (!(await fetch(urls.at(-1) as string, { method: 'HEAD' }).catch(() => undefined))) {
     if (child.exitCode !== null) throw new Error('nginx did not start');
     await sleep(50);
   }
   await sleep(50);
   await truncate(log);
   return {
-    url,
-    async takeFirstRequestMs() {
+    urls,
+    async takeTraffic() {
       const lines = (await readFile(log, 'utf8')).trim().split('\n');
       await truncate(log);
       const starts = lines.map((line) => line.split(' ').map(Number)).map(([end = 0, took = 0]) => end - took);
-      return starts.reduce((first, start) => Math.min(first, start)) * 1000;
+      return { firstMs: starts.reduce((first, start) => Math.min(first, start)) * 1000, requests: starts.length };
     },
     async stop() {
-      child.kill();
+      process.off('exit', kill);
+      kill();
       await exited;
     },
   };

@@ -1,5 +1,5 @@
 import type { Measurement } from './measure.ts';
-import type { Crawler, Finding, Scenario } from './types.ts';
+import type { Check, Peer } from './types.ts';
 
 export const METHOD = `Crawl:   from the first request that the site saw to the last write of the output.
 Command: from start to exit, so with start-up and shutdown. Every run starts a new process with no saved state.
@@ -12,8 +12,15 @@ export function median(values: number[]): number {
 }
 
 export function medianOf(runs: Measurement[]): Measurement {
-  const of = (key: keyof Measurement): number => median(runs.map((run) => run[key] ?? 0));
-  return { pages: of('pages'), crawlMs: of('crawlMs'), commandMs: of('commandMs'), peakBytes: of('peakBytes') };
+  const of = (key: keyof Measurement): number => median(runs.map((run) => run[key]));
+  return {
+    pages: of('pages'),
+    requests: of('requests'),
+    mostOpen: Math.max(...runs.map((run) => run.mostOpen)),
+    crawlMs: of('crawlMs'),
+    commandMs: of('commandMs'),
+    peakBytes: of('peakBytes'),
+  };
 }
 
 export function table(rows: string[][]): string[] {
@@ -22,33 +29,33 @@ export function table(rows: string[][]): string[] {
   return rows.map((row) => row.map(pad).join('   '));
 }
 
-export interface Result extends Measurement {
-  crawler: Crawler;
-  target?: number;
+export const rateOf = ({ pages, crawlMs }: Measurement): number => (pages * 1000) / crawlMs;
+export const requestRateOf = ({ requests, crawlMs }: Measurement): number => (requests * 1000) / crawlMs;
+
+export function figures(names: string[], results: Measurement[]): string[] {
+  const rows = results.map((result, index) => [
+    names[index] ?? '',
+    String(result.pages),
+    (result.crawlMs / 1000).toFixed(2),
+    rateOf(result).toFixed(0),
+    requestRateOf(result).toFixed(0),
+    (result.commandMs / 1000).toFixed(2),
+    result.peakBytes ? (result.peakBytes / 1e6).toFixed(0) : 'unknown',
+  ]);
+  return table([['', 'Pages', 'Crawl s', 'Pages/s', 'Requests/s', 'Command s', 'Memory MB'], ...rows]);
 }
 
-export function report(scenario: Scenario, ours: Result, peers: Result[]): Finding {
-  const figures = ({ crawler, pages, crawlMs, commandMs, peakBytes }: Result): string[] => [
-    crawler.name,
-    String(pages),
-    ...[crawlMs, commandMs].flatMap((ms) => [(ms / 1000).toFixed(2), ((pages * 1000) / ms).toFixed(0)]),
-    peakBytes ? (peakBytes / 1e6).toFixed(0) : 'unknown',
-  ];
-  const meets = ({ crawlMs, target = 0 }: Result): boolean => crawlMs / ours.crawlMs >= target;
-  const ratio = (peer: Result): string => {
-    const times = (key: 'crawlMs' | 'commandMs'): string => `${(peer[key] / ours[key]).toFixed(2)}x`;
-    const verdict = peer.target ? ` (target ${peer.target}x: ${meets(peer) ? 'met' : 'MISSED'})` : '';
-    return `Skein's rate against ${peer.crawler.name}: crawl ${times('crawlMs')}${verdict}, command ${times('commandMs')}`;
+export function againstPeer(ours: Measurement, theirs: Measurement, { crawler, target }: Peer): Check {
+  const times = (key: 'crawlMs' | 'commandMs'): string => `${(theirs[key] / ours[key]).toFixed(2)}x`;
+  return {
+    figure: `Skein's rate against ${crawler.name}: command ${times('commandMs')}, crawl ${times('crawlMs')}`,
+    target: target ? `${target}x` : undefined,
+    isMet: theirs.crawlMs / ours.crawlMs >= (target ?? 0),
   };
-  const all = [ours, ...peers];
-  const lines = [
-    `${scenario.title}, ${scenario.concurrency} requests in flight`,
-    '',
-    ...table([['', 'Pages', 'Crawl s', 'Pages/s', 'Command s', 'Pages/s', 'Memory MB'], ...all.map(figures)]),
-    '',
-    ...peers.map(ratio),
-    '',
-    ...all.map(({ crawler }) => `${crawler.name}: ${crawler.setup}`),
-  ];
-  return { text: lines.join('\n'), isOnTarget: peers.every(meets) };
+}
+
+export function verdicts(checks: Check[]): string[] {
+  return checks.map(({ figure, target, isMet }) =>
+    target ? `${figure} (target ${target}: ${isMet ? 'met' : 'MISSED'})` : figure,
+  );
 }

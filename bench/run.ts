@@ -1,16 +1,23 @@
-// npm run bench -- [NAME...] [--runs N]
+// npm run bench -- [NAME...] [--runs N] [--alone]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { race } from './race.ts';
 import { articles } from './scenarios/articles.ts';
+import { large } from './scenarios/large.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
+import { slowHosts } from './scenarios/slow-hosts.ts';
+import { smallPages } from './scenarios/small-pages.ts';
 import { takeover } from './scenarios/takeover.ts';
+import { wide } from './scenarios/wide.ts';
 import type { Benchmark } from './types.ts';
 
-const BENCHMARKS: Benchmark[] = [race(pythonDocs), takeover, articles];
+const BENCHMARKS: Benchmark[] = [...[pythonDocs, smallPages, slowHosts].map(race), large, wide, takeover, articles];
 
-function readArguments(): { benchmarks: Benchmark[]; runs: number } {
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string' } } });
+function readArguments(): { benchmarks: Benchmark[]; runs: number; isAlone: boolean } {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { runs: { type: 'string' }, alone: { type: 'boolean' } },
+  });
   const runs = Number(values.runs ?? 3);
   if (!Number.isInteger(runs) || runs < 1) throw new Error(`--runs takes a whole number from 1, not "${values.runs}"`);
   const picked = positionals.flatMap((word) => {
@@ -18,13 +25,13 @@ function readArguments(): { benchmarks: Benchmark[]; runs: number } {
     if (matches.length > 0) return matches;
     throw new Error(`No benchmark matches "${word}". There are: ${BENCHMARKS.map(({ name }) => name).join(', ')}`);
   });
-  return { benchmarks: picked.length > 0 ? [...new Set(picked)] : BENCHMARKS, runs };
+  return { benchmarks: picked.length > 0 ? [...new Set(picked)] : BENCHMARKS, runs, isAlone: values.alone ?? false };
 }
 
 async function main(): Promise<void> {
-  const { benchmarks, runs } = readArguments();
+  const { benchmarks, runs, isAlone } = readArguments();
   for (const benchmark of benchmarks) {
-    const { text, isOnTarget } = await benchmark.run(runs);
+    const { text, isOnTarget } = await benchmark.run(runs, isAlone);
     console.log(`\n${text}\n`);
     if (!isOnTarget) process.exitCode = 1;
   }
@@ -32,6 +39,9 @@ async function main(): Promise<void> {
   const machine = `${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}`;
   console.log(`${runs === 1 ? 'One run' : `Medians of ${runs} runs`} on ${machine}.`);
 }
+
+// An orderly exit stops the servers too.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 await main().catch((error: Error) => {
   console.error(error.message);

@@ -7,9 +7,9 @@ const BIN = join(import.meta.dirname, '../bin/skein.js');
 export const skein: Crawler = {
   name: 'Skein',
   setup: '`skein crawl` with its local runtime. Stores every body in R2, then writes a JSONL record a page.',
-  command: ({ url, concurrency, outDir }) => {
+  command: ({ seedFile, pages, concurrency, outDir }) => {
     const flags = ['--out', join(outDir, 'pages.jsonl'), '--concurrency', String(concurrency)];
-    return [process.execPath, BIN, 'crawl', url, ...flags];
+    return [process.execPath, BIN, 'crawl', '--urls', seedFile, '--max-pages', String(pages * 2), ...flags];
   },
   pages: ({ outDir }) => urlsInJsonl(join(outDir, 'pages.jsonl')),
 };

@@ -1,6 +1,11 @@
+import type { Measurement } from './measure.ts';
+
 /** What every crawler is asked to do. */
 export interface Job {
-  url: string;
+  /** One address on each line. */
+  seedFile: string;
+  /** How many pages there are to find. */
+  pages: number;
   concurrency: number;
   /** An empty folder for the crawler's output, and for nothing else. */
   outDir: string;
@@ -17,11 +22,30 @@ export interface Crawler {
   pages(job: Job): Promise<string[]>;
 }
 
+export interface Traffic {
+  firstMs: number;
+  requests: number;
+  /** The most requests that one host had open, where the server counts them. */
+  mostOpen?: number;
+}
+
 export interface Site {
-  url: string;
-  /** When the first request since the last call of this function arrived. */
-  takeFirstRequestMs(): Promise<number>;
+  urls: string[];
+  /** What the site saw since the last call of this function. */
+  takeTraffic(): Promise<Traffic>;
   stop(): Promise<void>;
+}
+
+export interface Peer {
+  crawler: Crawler;
+  /** The least multiple of its rate that Skein should reach. */
+  target?: number;
+}
+
+export interface Check {
+  figure: string;
+  target?: string;
+  isMet: boolean;
 }
 
 export interface Scenario {
@@ -30,8 +54,9 @@ export interface Scenario {
   title: string;
   pages: number;
   concurrency: number;
-  /** Each peer, with the least multiple of its rate that Skein should reach. */
-  peers: { crawler: Crawler; target?: number }[];
+  peers: Peer[];
+  /** Targets that need no peer. */
+  checks?(ours: Measurement): Check[];
   serve(workDir: string): Promise<Site>;
 }
 
@@ -45,5 +70,6 @@ export interface Benchmark {
   name: string;
   /** How its figures are taken. Printed once, at the end. */
   method: string;
-  run(runs: number): Promise<Finding>;
+  /** With `isAlone`, no other crawler is run. */
+  run(runs: number, isAlone: boolean): Promise<Finding>;
 }

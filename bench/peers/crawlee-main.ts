@@ -1,33 +1,39 @@
-// node crawlee-main.ts URL CONCURRENCY FILE
-import { createWriteStream } from 'node:fs';
-import { CheerioCrawler, Configuration, LogLevel, log } from '@crawlee/cheerio';
+// node crawlee-main.ts SEED_FILE CONCURRENCY OUT_FILE
+import { createWriteStream, readFileSync } from 'node:fs';
+import { CheerioCrawler, Configuration, LogLevel, log, RequestQueue } from '@crawlee/cheerio';
 
-const [url = '', inFlight, file = ''] = process.argv.slice(2);
+const [seedFile = '', inFlight, file = ''] = process.argv.slice(2);
 const concurrency = Number(inFlight);
 const out = createWriteStream(file);
+const config = new Configuration({ persistStorage: false, availableMemoryRatio: 0.9 });
 log.setLevel(LogLevel.ERROR);
 
-const crawler = new CheerioCrawler(
-  {
-    // Left to itself, the pool starts small, and shrinks whenever the CPU is busy.
-    minConcurrency: concurrency,
-    maxConcurrency: concurrency,
-    autoscaledPoolOptions: { desiredConcurrency: concurrency, maybeRunIntervalSecs: 0.05 },
-    useSessionPool: false,
-    persistCookiesPerSession: false,
-    async requestHandler({ request, response, body, $, enqueueLinks }) {
-      // Crawlee hands over a 404 like any other page.
-      if (response.statusCode !== 200) return;
-      const title = $('title').first().text();
-      out.write(
-        `${JSON.stringify({ url: request.loadedUrl, status: response.statusCode, bytes: body.length, title })}\n`,
-      );
-      await enqueueLinks();
+async function crawl(url: string, index: number): Promise<void> {
+  const crawler = new CheerioCrawler(
+    {
+      requestQueue: await RequestQueue.open(`seed-${index}`, { config }),
+      // Left to itself, the pool starts small, and shrinks whenever the CPU is busy.
+      minConcurrency: concurrency,
+      maxConcurrency: concurrency,
+      autoscaledPoolOptions: { desiredConcurrency: concurrency, maybeRunIntervalSecs: 0.05 },
+      useSessionPool: false,
+      persistCookiesPerSession: false,
+      async requestHandler({ request, response, body, $, enqueueLinks }) {
+        // Crawlee hands over a 404 like any other page.
+        if (response.statusCode !== 200) return;
+        const title = $('title').first().text();
+        out.write(
+          `${JSON.stringify({ url: request.loadedUrl, status: response.statusCode, bytes: body.length, title })}\n`,
+        );
+        await enqueueLinks();
+      },
     },
-  },
-  new Configuration({ persistStorage: false, availableMemoryRatio: 0.9 }),
-);
+    config,
+  );
+  await crawler.run([url]);
+}
 
-await crawler.run([url]);
+// Crawlee has no limit for each host, so each seed gets a crawler of its own.
+await Promise.all(readFileSync(seedFile, 'utf8').trim().split('\n').map(crawl));
 // Whatever Crawlee leaves pending is no part of the crawl, and must not count in its time.
 out.end(() => process.exit());

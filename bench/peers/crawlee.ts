@@ -16,8 +16,19 @@ export const crawlee: Crawler = {
     console.error('Installing the peers in bench/peers');
     execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: HERE, stdio: ['ignore', 'ignore', 'inherit'] });
   },
-  command: ({ url, concurrency, outDir }) => {
-    return [process.execPath, join(HERE, 'crawlee-main.ts'), url, String(concurrency), join(outDir, 'pages.jsonl')];
+  command: ({ seedFile, concurrency, outDir }) => {
+    return [
+      process.execPath,
+      join(HERE, 'crawlee-main.ts'),
+      seedFile,
+      String(concurrency),
+      join(outDir, 'pages.jsonl'),
+    ];
   },
   pages: ({ outDir }) => urlsInJsonl(join(outDir, 'pages.jsonl')),
+};
+
+export const crawleeByHost: Crawler = {
+  ...crawlee,
+  setup: `${crawlee.setup} It has no limit for each host, so one process runs a crawler for each.`,
 };

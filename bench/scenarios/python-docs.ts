@@ -11,7 +11,10 @@ export const pythonDocs: Scenario = {
   title: "Python 3.11's documentation from nginx on loopback",
   pages: 526,
   concurrency: 24,
-  peers: [{ crawler: crawlee, target: 5 }, { crawler: wget }],
+  peers: [
+    { crawler: crawlee, target: 10 },
+    { crawler: wget, target: 1 },
+  ],
   serve(workDir) {
     if (!existsSync(DOCS)) throw new Error(`${DOCS} is missing. On Debian 12: apt-get install python3.11-doc`);
     return serveFolder(DOCS, '/index.html', workDir);
