@@ -5,7 +5,7 @@ import { exportPages } from '../../src/archive/exports.ts';
 /** All that an export gives before it throws, when its pages cannot be listed. */
 async function brokenExport(format) {
   const source = {
-    columns: async () => ['id'],
+    columns: async () => ['id', 'url', 'status'],
     batches: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject('gone') }) }),
   };
   const pieces = [];
