@@ -34,13 +34,16 @@ function meterNamespace(namespace: DurableObjectNamespace): DurableObjectNamespa
   );
 }
 
+/** Also meters the calls on a multipart upload. Resuming one sends no request. */
 function meterBucket(bucket: R2Bucket): R2Bucket {
   return intercept(bucket, (name, args, call) =>
-    connection(`r2.${name}`, async () => {
-      if (name === 'get' && !ledger.keysRead.includes(String(args[0]))) ledger.keysRead.push(String(args[0]));
-      if (name === 'put' && faults.putDelayMs) await scheduler.wait(faults.putDelayMs);
-      return unreliably('r2', async () => call(...args));
-    }),
+    name === 'resumeMultipartUpload'
+      ? meterBucket(call(...args) as R2Bucket)
+      : connection(`r2.${name}`, async () => {
+          if (name === 'get' && !ledger.keysRead.includes(String(args[0]))) ledger.keysRead.push(String(args[0]));
+          if (name === 'put' && faults.putDelayMs) await scheduler.wait(faults.putDelayMs);
+          return unreliably('r2', async () => call(...args));
+        }),
   );
 }
 
