@@ -5,6 +5,7 @@ import type { GroupState } from './group/group-object.ts';
 import type { Hosts } from './hosts/hosts-object.ts';
 import type { EdgeMember } from './runner/edge-member.ts';
 import type { Schedule } from './schedules/schedule-object.ts';
+import type { Timetable } from './schedules/timetable-object.ts';
 
 export interface Env {
   CRAWLS: DurableObjectNamespace<Crawl>;
@@ -13,6 +14,7 @@ export interface Env {
   GROUPS: DurableObjectNamespace<GroupState>;
   MEMBERS: DurableObjectNamespace<EdgeMember>;
   SCHEDULES: DurableObjectNamespace<Schedule>;
+  TIMETABLE: DurableObjectNamespace<Timetable>;
   SKEIN_ALLOW_PRIVATE?: string | boolean;
   PACKS: R2Bucket;
   LIST_QUEUE: Queue<Offer>;

@@ -5,6 +5,7 @@ import { InputError, Refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { logFailure } from '../log.ts';
 import { VERSION } from '../version.ts';
+import { changeRoutes } from './change-routes.ts';
 import { crawlRoutes } from './crawl-routes.ts';
 import { doorRefusal } from './door.ts';
 import { exporterRoutes } from './exporter-routes.ts';
@@ -14,6 +15,7 @@ import { shapeFault } from './json-shape.ts';
 import { memberRoutes, PACK_PATH } from './member-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 import { json, newRouter, type Router } from './router.ts';
+import { scheduleRoutes } from './schedule-routes.ts';
 
 function errorResponse(status: number, code: string, message: string): Response {
   const headers: Record<string, string> = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
@@ -66,6 +68,8 @@ app.route('/', crawlRoutes);
 app.route('/', pageRoutes);
 app.route('/', extractionRoutes);
 app.route('/', exporterRoutes);
+app.route('/', scheduleRoutes);
+app.route('/', changeRoutes);
 app.route('/', groupRoutes);
 app.route('/', memberRoutes);
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

@@ -3,9 +3,10 @@ import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
 import type { Answer } from '../crawl/crawl-object.ts';
 import type { Command } from '../crawl/lifecycle.ts';
 import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../crawl/options.ts';
-import { allowed, askCrawl, createCrawl, deleteCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
+import { allowed, askCrawl, createCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
 import { TASK_CURSOR } from '../crawl/task-listing.ts';
 import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
+import { deleteCrawlOrRun } from '../schedules/service.ts';
 import { guardAddresses, guardOptions } from './guard.ts';
 import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
 
@@ -105,7 +106,7 @@ crawlRoutes.openapi(
     responses: { 204: { description: 'Deleted.' }, ...ERRORS },
   }),
   async (c) => {
-    await deleteCrawl(c.env, c.req.valid('param').id);
+    await deleteCrawlOrRun(c.env, c.req.valid('param').id);
     return c.body(null, 204);
   },
 );

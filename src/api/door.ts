@@ -2,8 +2,10 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../errors.ts';
 
+/** Its route checks the key, which opens that one feed and nothing else. */
+export const SHARED_FEED_PATH = /^\/feeds\/([0-9a-f]{20})\/([0-9a-f]{32})\.atom$/;
 /** Every other path is closed, also one that is added later. */
-const OPEN_PATHS: readonly RegExp[] = [/^\/api\/health$/, /^\/s\/[^/]+$/];
+const OPEN_PATHS: readonly RegExp[] = [/^\/api\/health$/, /^\/s\/[^/]+$/, SHARED_FEED_PATH];
 const LOCAL_NAME = /^(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d{1,3}){3}|\[::1\])$/;
 const LOOPBACK = /^(?:(?:::ffff:)?127(?:\.\d{1,3}){3}|::1)$/;
 const HOW_TO_SET =

@@ -1,5 +1,5 @@
 import { createRoute, z } from '@hono/zod-openapi';
-import { EXPORT_TYPES, type ExportFormat, exportPages } from '../archive/exports.ts';
+import { EXPORT_TYPES, type ExportFormat, type ExportSource, exportPages } from '../archive/exports.ts';
 import { packReader } from '../archive/packs.ts';
 import { fullRecords } from '../archive/page-reader.ts';
 import { readResponseRecord } from '../archive/warc.ts';
@@ -35,6 +35,14 @@ function streamOf(pieces: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array>
       else controller.enqueue(value);
     },
   });
+}
+
+export const exportQuery = z.object({ include: z.literal('html').optional().describe('Adds the decoded body.') });
+
+export function exportResponse(source: ExportSource, name: string, format: ExportFormat, withHtml: boolean): Response {
+  const disposition = `attachment; filename="${name}.${format}"`;
+  const headers = { ...INERT, 'content-type': EXPORT_TYPES[format], 'content-disposition': disposition };
+  return new Response(streamOf(exportPages(source, format, withHtml, Date.now())), { headers });
 }
 
 export const pageRoutes: Router = newRouter();
@@ -99,19 +107,13 @@ for (const [format, type] of Object.entries(EXPORT_TYPES) as [ExportFormat, stri
       summary: `Stream every stored page as ${format}`,
       request: {
         params,
-        query: z.object({ include: z.literal('html').optional().describe('Adds the decoded body.') }),
+        query: exportQuery,
       },
       responses: { 200: { description: 'The export.', content: { [type]: bytes } }, ...ERRORS },
     }),
     async (c) => {
       const { id } = await viewCrawl(c.env, c.req.valid('param').id);
-      const pieces = exportPages(exportSource(c.env, id), format, c.req.valid('query').include === 'html', Date.now());
-      const headers = {
-        ...INERT,
-        'content-type': type,
-        'content-disposition': `attachment; filename="${id}.${format}"`,
-      };
-      return new Response(streamOf(pieces), { headers });
+      return exportResponse(exportSource(c.env, id), id, format, c.req.valid('query').include === 'html');
     },
   );
 }

@@ -121,6 +121,12 @@ export class Crawl extends DurableObject<Env> {
     return this.#engine && { entry: task ? pageEntry(this.#engine.store, task) : null };
   }
 
+  /** Those of the ids that are stored pages, in no order. */
+  pagesOf(ids: string[]): PageEntry[] | null {
+    const store = this.#engine?.store;
+    return store ? [...store.tasks.getMany(ids).values()].flatMap((task) => pageEntry(store, task) ?? []) : null;
+  }
+
   columns(): string[] | null {
     return this.#engine?.store.status.columns ?? null;
   }

@@ -4,6 +4,7 @@ import { Bell } from '../clock.ts';
 import { Errand } from '../errand.ts';
 import type { Admission } from './admission.ts';
 import { extractSome, isExtracting } from './extraction.ts';
+import type { Lane } from './lanes.ts';
 import { type Leasing, REFUSALS_AT_ONCE } from './leasing.ts';
 import { beforeExports, deadline, finish, isRunning, takesWork } from './lifecycle.ts';
 import { Offers } from './offers.ts';
@@ -157,6 +158,8 @@ export class Dispatcher {
       limit = reason('maxPages', `the limit of ${settings.maxPages} pages was reached`);
     else if (now >= endsAt + (leases.size > 0 ? LAST_CALL_MS : 0)) {
       limit = reason('maxDurationMs', `the limit of ${settings.maxDurationMs} ms was reached`);
+    } else if (this.#canOnlyWait(endsAt)) {
+      limit = reason('maxDurationMs', 'all that is left would have to wait beyond the limit, so the next run takes it');
     } else return false;
     this.#finish(limit, now);
     return true;
@@ -170,6 +173,15 @@ export class Dispatcher {
       status.life = store.settings.exporters.length > 0 ? beforeExports(finished) : finished;
       this.exporters.lastChance();
     });
+  }
+
+  /** A schedule's run does not sit out a host's long pause, since its exporters and the next run wait for its end. */
+  #canOnlyWait(endsAt: number): boolean {
+    const { store, permits } = this.#parts;
+    if (store.settings.schedule === undefined || store.leases.size > 0 || hasRescans(store)) return false;
+    const isBarred = ({ host, origin }: Lane): boolean =>
+      Math.max(permits.standing(host)?.wait?.until ?? 0, store.origins.get(origin).nextTryAt) >= endsAt;
+    return Iterator.from(store.lanes.all()).every(isBarred) && store.tasks.deferred(endsAt - 1, 1).length === 0;
   }
 
   /** Makes deferred tasks ready when their time has come, and returns the next such time. */

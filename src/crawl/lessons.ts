@@ -59,7 +59,7 @@ function lessonOf(store: CrawlStore, task: Task, now: number): Lesson {
   const { id, url, type, depth, parent, priority, rank, reason, endedAt, page } = task;
   const end = endOf(task);
   const source = sourceOf(store, task);
-  const lesson: Lesson = { id, url, source, isSeed: isSeed(task), end, reason, endedAt };
+  const lesson: Lesson = { id, url, type, source, isSeed: isSeed(task), end, reason, endedAt };
   const isNews = store.settings.mode === 'news';
   const { memo, validators: _, textHash: __, failures: before = 0, ...hint } = task.hint ?? {};
   const failures = before + Number(end === 'failed');

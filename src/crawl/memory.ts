@@ -58,6 +58,7 @@ export interface RunPlan {
 export interface Lesson {
   id: string;
   url: string;
+  type: Task['type'];
   source: string;
   isSeed: boolean;
   /**

@@ -31,6 +31,10 @@ export function allowed({ ok, crawl }: Answer, action: string): CrawlView {
   return crawl;
 }
 
+export function crawlIdOf(key: string): string {
+  return hash('sha256', `crawl ${key}`, 'hex').slice(0, 20);
+}
+
 /** With the same `key`, a repeat reaches the same object and so returns the same crawl. */
 export async function createCrawl(
   env: Env,
@@ -43,7 +47,7 @@ export async function createCrawl(
   if (run) settings.schedule = run.schedule;
   const group = await withRetries(async () => env.GROUPS.getByName(settings.group).view());
   if (group === null) throw new InputError(`group: there is no group "${settings.group}"`);
-  const id = hash('sha256', `crawl ${key}`, 'hex').slice(0, 20);
+  const id = crawlIdOf(key);
   const charter = {
     id,
     url: seeds[0]?.url as string,
@@ -71,8 +75,8 @@ export async function listCrawls(env: Env, cursor: string | undefined, limit: nu
   return { items: views.filter((view) => view !== null), next };
 }
 
-export async function deleteCrawl(env: Env, id: string): Promise<void> {
-  await viewCrawl(env, id);
+/** Does nothing where there is no such crawl. */
+export async function destroyCrawl(env: Env, id: string): Promise<void> {
   await withRetries(() => env.CRAWLS.getByName(id).destroy());
   await withRetries(async () => env.CATALOG.getByName('crawls').remove(id));
 }

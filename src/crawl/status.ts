@@ -12,7 +12,7 @@ import type { CrawlStore } from './store.ts';
 import { nextUrl } from './task.ts';
 import { type CrawlView, isoTime, type Waiting } from './views.ts';
 
-const HIDDEN = '[hidden]';
+export const HIDDEN = '[hidden]';
 
 const WAIT_TEXTS: Record<Wait['cause'], string> = {
   delay: 'the gap between requests',
@@ -22,7 +22,7 @@ const WAIT_TEXTS: Record<Wait['cause'], string> = {
   robots: 'robots.txt could not be read, and will be tried again',
 };
 
-function publicSettings({ schedule: _, sinceAt: __, ...settings }: Settings): Record<string, unknown> {
+export function publicSettings({ schedule: _, sinceAt: __, ...settings }: Settings): Record<string, unknown> {
   const headers = Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN]));
   return { ...settings, headers, exporters: settings.exporters.map(publicExporter) };
 }

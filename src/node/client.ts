@@ -95,25 +95,34 @@ export class Client {
   }
 
   crawls(): AsyncGenerator<CrawlView> {
-    return this.#list('/api/crawls', {});
+    return this.list('/api/crawls', {});
   }
 
   tasks(id: string, { state }: { state?: TaskView['state'] } = {}): AsyncGenerator<TaskView> {
-    return this.#list(`${crawlPath(id)}/tasks`, { state });
+    return this.list(`${crawlPath(id)}/tasks`, { state });
   }
 
   pages(id: string): AsyncGenerator<PageRecord> {
-    return this.#list(`${crawlPath(id)}/pages`, {});
+    return this.list(`${crawlPath(id)}/pages`, {});
   }
 
   /** Every stored page, as the bytes of a file. `html` adds each page's decoded body. */
-  async exportCrawl(
+  exportCrawl(
     id: string,
+    format: ExportFormat,
+    options: { html?: boolean; signal?: AbortSignal } = {},
+  ): Promise<AsyncIterable<Uint8Array>> {
+    return this.exportFrom(crawlPath(id), format, options);
+  }
+
+  /** The export of the crawl or schedule at `path`. */
+  async exportFrom(
+    path: string,
     format: ExportFormat,
     { html, signal }: { html?: boolean; signal?: AbortSignal } = {},
   ): Promise<AsyncIterable<Uint8Array>> {
     const query = { include: html ? 'html' : undefined };
-    const response = await this.send('GET', `${crawlPath(id)}/export.${format}`, { query, signal });
+    const response = await this.send('GET', `${path}/export.${format}`, { query, signal });
     if (!response.body) throw this.#notSkein(response);
     return this.#download(response.body, signal);
   }
@@ -128,7 +137,7 @@ export class Client {
   }
 
   groups(): AsyncGenerator<GroupView> {
-    return this.#list('/api/groups', {});
+    return this.list('/api/groups', {});
   }
 
   getGroup(name: string): Promise<GroupView> {
@@ -149,7 +158,7 @@ export class Client {
 
   /** Newest first. */
   groupEvents(name: string): AsyncGenerator<GroupEvent> {
-    return this.#list(`${groupPath(name)}/events`, {});
+    return this.list(`${groupPath(name)}/events`, {});
   }
 
   getMember(group: string, member: string): Promise<MemberView> {
@@ -169,8 +178,9 @@ export class Client {
     return this.request('POST', `${memberPath(group, member)}/task`, { body: assignment });
   }
 
-  async *#list<Item>(path: string, query: Query): AsyncGenerator<Item> {
-    let cursor: string | undefined;
+  /** Every item of any list, or those after the cursor `from`. */
+  async *list<Item>(path: string, query: Query, from?: string): AsyncGenerator<Item> {
+    let cursor = from;
     do {
       const call = { query: { ...query, limit: LIST_LIMIT, cursor } };
       const { items, next } = await this.request<{ items: Item[]; next: string | null }>('GET', path, call);

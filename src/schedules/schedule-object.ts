@@ -1,11 +1,198 @@
 import { DurableObject } from 'cloudflare:workers';
+import { systemClock } from '../clock.ts';
 import type { Memos } from '../crawl/memory.ts';
+import type { Listing } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
+import { InputError, Refusal } from '../errors.ts';
+import { logFailure } from '../log.ts';
+import { objectSql } from '../object-sql.ts';
+import { withRetries } from '../retry.ts';
+import { ScheduleEngine } from './engine.ts';
+import type { ChangeRow } from './memory-table.ts';
+import { objectCrawls } from './object-crawls.ts';
+import type { SchedulePatch } from './options.ts';
+import type { Job, Plan } from './plan.ts';
+import { listRuns, listSources, scheduleView } from './status.ts';
+import { ScheduleStore } from './store.ts';
+import { pulseFrom } from './ticks.ts';
+import { timetable } from './timetable-object.ts';
+import type { ScheduleView, Source } from './views.ts';
 
+/** An error loses its class on the way out of an object, so a refusal travels as a value. Null: no such schedule. */
+export type Reply<Value> = { value: Value } | { refusal: { status: number; code: string; message: string } } | null;
+
+const RETRY_MS = 10_000;
+const CHANGES_A_BATCH = 500;
+
+/** One schedule, named by its id. */
 export class Schedule extends DurableObject<Env> {
-  recall(_ids: string[]): Memos {
-    return {};
+  #engine = this.#engineOn(ScheduleStore.open(objectSql(this.ctx)));
+  #turn: Promise<unknown> = Promise.resolve();
+  /** What the timetable was last told. */
+  #listed: string | undefined;
+
+  #engineOn(store: ScheduleStore | null): ScheduleEngine | null {
+    return store && new ScheduleEngine(store, objectCrawls(this.env), systemClock);
   }
 
-  runEnded(_crawl: string): void {}
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => undefined);
+    return result;
+  }
+
+  #reply<Value>(work: (engine: ScheduleEngine) => Value | Promise<Value>): Promise<Reply<Value>> {
+    return this.#inTurn(async () => {
+      if (!this.#engine || this.#engine.store.status.isDeleted) return null;
+      try {
+        return { value: await work(this.#engine) };
+      } catch (error) {
+        const { message } = error as Error;
+        if (error instanceof InputError) return { refusal: { status: 400, code: 'bad_request', message } };
+        if (error instanceof Refusal) return { refusal: { status: error.status, code: error.code, message } };
+        throw error;
+      }
+    });
+  }
+
+  /** Answers after catching up with the run that is under way. If that fails, what is known so far will do. */
+  #read<Value>(read: (store: ScheduleStore) => Value): Promise<Reply<Value>> {
+    return this.#reply(async (engine) => {
+      await engine.catchUp().catch((error) => logFailure('catch-up-failed', error));
+      return read(engine.store);
+    });
+  }
+
+  /** The alarm is stored together with the change, and sees it through should this call break off. */
+  #command(change: (engine: ScheduleEngine) => void): Promise<Reply<ScheduleView>> {
+    return this.#reply(async (engine) => {
+      change(engine);
+      void this.ctx.storage.setAlarm(Date.now() + RETRY_MS);
+      const view = scheduleView(engine.store);
+      await this.#advance();
+      return view;
+    });
+  }
+
+  async #advance(): Promise<void> {
+    const engine = this.#engine;
+    if (!engine) return;
+    const { id } = engine.store.plan;
+    try {
+      const hasMore = await engine.advance();
+      const { isDeleted, pulse } = engine.store.status;
+      const dueAt = isDeleted && !hasMore ? null : engine.dueAt;
+      if (isDeleted) await withRetries(async () => this.env.CATALOG.getByName('schedules').remove(id));
+      if (this.#listed !== `${dueAt} ${pulse.from}`) {
+        this.#listed = undefined;
+        await withRetries(async () => timetable(this.env).set(id, dueAt, pulse.from));
+        this.#listed = `${dueAt} ${pulse.from}`;
+      }
+      if (hasMore) await this.ctx.storage.setAlarm(Date.now());
+      else if (isDeleted) {
+        this.#engine = null;
+        await this.ctx.storage.deleteAll();
+      }
+    } catch (error) {
+      logFailure('schedule-failed', error, { schedule: id });
+      await this.ctx.storage.setAlarm(Date.now() + RETRY_MS);
+    }
+  }
+
+  /** A repeat changes nothing. */
+  create(plan: Plan, { seeds }: Job, shareFeed: boolean): Promise<Reply<ScheduleView>> {
+    if (!this.#engine) {
+      const store = new ScheduleStore(objectSql(this.ctx), { plan, pulse: pulseFrom(plan, Date.now()) });
+      this.#engine = this.#engineOn(store);
+      this.#engine?.patch({ addUrls: seeds, shareFeed }, plan.mayBePrivate);
+    }
+    return this.#command(() => {});
+  }
+
+  patch(patch: SchedulePatch, mayBePrivate: boolean): Promise<Reply<ScheduleView>> {
+    return this.#command((engine) => engine.patch(patch, mayBePrivate));
+  }
+
+  setPaused(isPaused: boolean): Promise<Reply<ScheduleView>> {
+    return this.#command((engine) => engine.setPaused(isPaused));
+  }
+
+  /** The schedule is gone at once. With many runs, the alarm goes on removing them. */
+  destroy(): Promise<Reply<ScheduleView>> {
+    return this.#command((engine) => engine.markDeleted());
+  }
+
+  /** Gives the id of the run's crawl. A repeat of the `request` that started the last run gives the same. */
+  runNow(request: string): Promise<Reply<string>> {
+    return this.#reply(async (engine) => {
+      void this.ctx.storage.setAlarm(Date.now() + RETRY_MS);
+      const crawl = await engine.runNow(request);
+      await this.#advance();
+      return crawl;
+    });
+  }
+
+  removeRun(crawl: string): Promise<Reply<boolean>> {
+    return this.#reply((engine) => engine.removeRun(crawl));
+  }
+
+  view(): Promise<Reply<ScheduleView>> {
+    return this.#read(scheduleView);
+  }
+
+  /** Asks nothing of the run, since it answers callers who have not yet shown their right. */
+  feedKey(): string | null {
+    return this.#engine?.store.plan.feedKey ?? null;
+  }
+
+  runs(before: number, limit: number): Promise<Reply<Listing<string>>> {
+    return this.#read((store) => listRuns(store, before, limit));
+  }
+
+  sources(after: number, limit: number): Promise<Reply<Listing<Source>>> {
+    return this.#read((store) => listSources(store, after, limit));
+  }
+
+  changes(after: number, limit: number): Promise<Reply<ChangeRow[]>> {
+    return this.#read(({ memory }) => memory.changesAfter(after, limit));
+  }
+
+  latestChanges(limit: number): Promise<Reply<{ schedule: ScheduleView; rows: ChangeRow[] }>> {
+    return this.#read((store) => ({ schedule: scheduleView(store), rows: store.memory.latestChanges(limit) }));
+  }
+
+  columns(): Promise<Reply<string[] | undefined>> {
+    return this.#reply(({ store }) => store.status.columns);
+  }
+
+  /** The current copies, in the order in which they were stored. A batch may be empty and still have a `next`. */
+  copies(after: number): Promise<Reply<{ items: ChangeRow[]; next: number | null }>> {
+    const upTo = after + CHANGES_A_BATCH;
+    return this.#reply(({ store: { memory } }) => ({
+      items: memory.copiesBetween(after, upTo),
+      next: upTo < memory.lastSeq ? upTo : null,
+    }));
+  }
+
+  /** Takes no turn: a run asks while the schedule is waiting for it to be made. */
+  recall(ids: string[]): Memos {
+    return this.#engine?.store.memory.recall(ids, Date.now()) ?? {};
+  }
+
+  /** The alarm does the work, so that calls between the two objects do not nest. */
+  runEnded(crawl: string): void {
+    const status = this.#engine?.store.status;
+    if (status && (status.run?.crawl === crawl || status.pulse.isOwed)) void this.ctx.storage.setAlarm(Date.now());
+  }
+
+  tick(at: number): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#engine?.tick({ at, now: Date.now() });
+      await this.#advance();
+    });
+  }
+
+  override alarm(): Promise<void> {
+    return this.#inTurn(() => this.#advance());
+  }
 }

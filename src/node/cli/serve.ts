@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { PlainError } from '../errors.ts';
 import { startRuntime } from '../runtime.ts';
+import { tickEveryMinute } from '../ticker.ts';
 import type { Command } from './command.ts';
 import { flagValue } from './flags.ts';
 import { writeLines } from './terminal.ts';
@@ -30,7 +31,9 @@ export const command: Command = {
       `Its data is in ${dataDir}`,
       'Press Ctrl-C to stop. Unfinished crawls go on at the next start.',
     ]);
+    const stopTicks = tickEveryMinute(runtime.url, onLog);
     await Promise.race([interrupted, runtime.exited]);
+    stopTicks();
     await runtime.stop();
     if (!signal.aborted) throw new PlainError('the local runtime ended unexpectedly. Start it again to go on.');
     return 0;

@@ -1,0 +1,180 @@
+import { type CrawlView, hasEnded } from '../../crawl/views.ts';
+import { InputError } from '../../errors.ts';
+import type { ScheduleView } from '../../schedules/views.ts';
+import { Client } from '../client.ts';
+import { ScheduleClient } from '../schedule-client.ts';
+import type { Command } from './command.ts';
+import { parseServer } from './crawl.ts';
+import { CRAWL_FLAGS } from './crawl-flags.ts';
+import { failure } from './crawl-run.ts';
+import { type Arguments, type Flag, flagValue } from './flags.ts';
+import { checkWritable, formatOf, writeAtomically } from './output-file.ts';
+import { size } from './report.ts';
+import { CHANGE_FLAGS, PLAN_FLAGS, readNewSchedule, readPatch } from './schedule-flags.ts';
+import { runsTable, scheduleLines, schedulesTable, sourcesTable } from './schedule-report.ts';
+import { writeLines } from './terminal.ts';
+
+const DEFAULT_SERVER = 'http://127.0.0.1:8787';
+const RUNS_SHOWN = 50;
+
+const COMMON_FLAGS: Flag[] = [
+  {
+    name: 'server',
+    value: 'URL',
+    description: `The Skein server, with its token in SKEIN_TOKEN. Default: ${DEFAULT_SERVER}.`,
+  },
+  { name: 'json', description: 'Print JSON, one value to a line.' },
+];
+const WAIT: Flag = { name: 'wait', description: 'With run: wait for the run to end.' };
+const CURSOR: Flag = {
+  name: 'cursor',
+  value: 'TEXT',
+  description: 'With changes: go on after the change with this cursor.',
+};
+const EXPORT_FLAGS: Flag[] = [
+  { name: 'out', value: 'FILE', description: 'With export: a .jsonl, .csv or .warc.gz file.' },
+  { name: 'html', description: "With export: add each page's HTML." },
+];
+
+interface Call {
+  client: Client;
+  schedules: ScheduleClient;
+  id: string;
+  args: Arguments;
+  signal: AbortSignal;
+  /** Prints the values as JSON if that was asked for, and else the lines. */
+  show(values: unknown[], lines: string[]): void;
+}
+
+interface Action {
+  /** What follows the action's name. Default: the schedule's id. */
+  takes?: 'seeds' | 'nothing';
+  flags?: Flag[];
+  run(call: Call): Promise<void>;
+}
+
+function showing(get: (call: Call) => Promise<ScheduleView>): Action['run'] {
+  return async (call) => {
+    const schedule = await get(call);
+    call.show([schedule], scheduleLines(schedule, call.client.url));
+  };
+}
+
+function listing<Item>(get: (call: Call) => Promise<Item[]>, lines: (items: Item[]) => string[]): Action['run'] {
+  return async (call) => {
+    const items = await get(call);
+    call.show(items, lines(items));
+  };
+}
+
+async function runNow({ client, schedules, id, args, signal, show }: Call): Promise<void> {
+  let crawl: CrawlView = await schedules.run(id);
+  if (flagValue(args, 'wait') !== 'true') return show([crawl], [`Started the run ${crawl.id}.`]);
+  while (!hasEnded(crawl.state)) crawl = await client.getCrawl(crawl.id, { waitMs: 20_000, signal });
+  // What is gone is known only once the schedule has taken the run in.
+  while ((await schedules.get(id)).running === crawl.id) signal.throwIfAborted();
+  crawl = await client.getCrawl(crawl.id);
+  show([crawl], runsTable([crawl]));
+  if (crawl.state !== 'done') throw failure(crawl);
+}
+
+async function exportTo({ schedules, id, args, signal, show }: Call): Promise<void> {
+  const file = flagValue(args, 'out');
+  if (file === undefined) throw new InputError('say where the pages go, such as --out articles.jsonl');
+  await checkWritable(file);
+  const html = flagValue(args, 'html') === 'true';
+  const bytes = await writeAtomically(file, await schedules.export(id, formatOf(file), { html, signal }));
+  show([{ file, bytes }], [`Wrote ${file} (${size(bytes)}).`]);
+}
+
+async function printChanges({ schedules, id, args, signal, show }: Call): Promise<void> {
+  for await (const change of schedules.changes(id, flagValue(args, 'cursor'))) {
+    signal.throwIfAborted();
+    const title = change.page.article?.title ?? change.page.title ?? '';
+    show([change], [`${change.cursor}  ${change.change.padEnd(7)}  ${change.url}  ${title}`.trimEnd()]);
+  }
+}
+
+const ACTIONS: Record<string, Action> = {
+  create: {
+    takes: 'seeds',
+    flags: [...PLAN_FLAGS, ...CRAWL_FLAGS],
+    run: showing(({ schedules, args }) => schedules.create(readNewSchedule(args))),
+  },
+  list: { takes: 'nothing', run: listing(({ schedules }) => Array.fromAsync(schedules.list()), schedulesTable) },
+  show: { run: showing(({ schedules, id }) => schedules.get(id)) },
+  change: {
+    flags: [...PLAN_FLAGS, ...CHANGE_FLAGS, ...CRAWL_FLAGS],
+    run: showing(async ({ schedules, id, args }) =>
+      schedules.change(id, readPatch(args, (await schedules.get(id)).url)),
+    ),
+  },
+  pause: { run: showing(({ schedules, id }) => schedules.pause(id)) },
+  resume: { run: showing(({ schedules, id }) => schedules.resume(id)) },
+  run: { flags: [WAIT], run: runNow },
+  runs: { run: listing(({ schedules, id }) => schedules.latestRuns(id, RUNS_SHOWN), runsTable) },
+  sources: { run: listing(({ schedules, id }) => Array.fromAsync(schedules.sources(id)), sourcesTable) },
+  changes: { flags: [CURSOR], run: printChanges },
+  export: { flags: EXPORT_FLAGS, run: exportTo },
+  delete: {
+    async run({ schedules, id, show }) {
+      await schedules.delete(id);
+      show([{ id, deleted: true }], [`Deleted the schedule ${id}, with its runs.`]);
+    },
+  },
+};
+
+/** A schedule may be given by its name. */
+async function findId(schedules: ScheduleClient, given: string): Promise<string> {
+  if (/^[0-9a-f]{20}$/.test(given)) return given;
+  const ids = (await Array.fromAsync(schedules.list())).flatMap(({ id, name }) => (name === given ? [id] : []));
+  if (ids.length > 1) throw new InputError(`several schedules are named "${given}", so give an id: ${ids.join(', ')}`);
+  if (ids[0] === undefined) throw new InputError(`there is no schedule "${given}"`);
+  return ids[0];
+}
+
+export const command: Command = {
+  usage: 'ACTION [ID or NAME] [options]',
+  flags: [...COMMON_FLAGS, ...PLAN_FLAGS, ...CHANGE_FLAGS, WAIT, CURSOR, ...EXPORT_FLAGS, ...CRAWL_FLAGS],
+  examples: [
+    ["create --urls sites.txt --mode news --cron '*/15 * * * *' --name news", 'New articles, every quarter of an hour'],
+    ['list', 'All schedules. The actions show, pause, resume and delete take one of them'],
+    ['run news --wait', 'A run now. The action runs lists the latest'],
+    ['changes news --json', 'What is new, changed or gone, with the text'],
+    ['sources news', 'How each seed is doing'],
+    ['change news --add example.org --remove example.com', 'Other seeds, with the memory kept'],
+    ['export news --out articles.csv', 'The current copy of every page'],
+  ],
+
+  async run({ positionals: [name = '', ...positionals], values }, { signal }): Promise<number> {
+    const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
+    if (!action) {
+      const fault = name ? `unknown action "${name}"` : 'give an action';
+      throw new InputError(`${fault}. The actions are: ${Object.keys(ACTIONS).join(', ')}.`);
+    }
+    const own = [...COMMON_FLAGS, ...(action.flags ?? [])];
+    const stray = [...values.keys()].find((given) => !own.some((flag) => flag.name === given));
+    if (stray) throw new InputError(`--${stray} has no use with ${name}`);
+    const target = action.takes ? '' : positionals.shift();
+    if (target === undefined) throw new InputError(`give the id or name of a schedule after ${name}`);
+    if (action.takes !== 'seeds' && positionals.length > 0) {
+      throw new InputError(`unexpected argument "${positionals[0]}". See --help.`);
+    }
+
+    const args = { positionals, values };
+    const client = new Client(parseServer(flagValue(args, 'server') ?? DEFAULT_SERVER));
+    const schedules = new ScheduleClient(client);
+    const isJson = flagValue(args, 'json') === 'true';
+    const show: Call['show'] = (items, lines) =>
+      writeLines(process.stdout, isJson ? items.map((item) => JSON.stringify(item)) : lines);
+    await action.run({
+      client,
+      schedules,
+      id: action.takes ? '' : await findId(schedules, target),
+      args,
+      signal,
+      show,
+    });
+    return 0;
+  },
+};

@@ -1,0 +1,194 @@
+import { randomBytes } from 'node:crypto';
+import { withColumns } from '../archive/columns.ts';
+import type { Clock } from '../clock.ts';
+import { splitOptions } from '../crawl/options.ts';
+import { InputError, Refusal } from '../errors.ts';
+import { runDurationMs } from './cron.ts';
+import { Intake } from './intake.ts';
+import type { SchedulePatch } from './options.ts';
+import { patchedJob, runOptions } from './plan.ts';
+import type { Crawls } from './ports.ts';
+import type { Run, ScheduleStore } from './store.ts';
+import { afterTick, pausedPulse, pulseFrom, type Tick } from './ticks.ts';
+import { keepUp, removeRuns, removeSomeRuns } from './upkeep.ts';
+
+/** After this many, the caller gets its answer and the alarm goes on. */
+const STEPS_A_TURN = 25;
+
+/** One schedule. Its methods must be called one at a time. */
+export class ScheduleEngine {
+  readonly store: ScheduleStore;
+  readonly #crawls: Crawls;
+  readonly #clock: Clock;
+
+  constructor(store: ScheduleStore, crawls: Crawls, clock: Clock) {
+    this.store = store;
+    this.#crawls = crawls;
+    this.#clock = clock;
+  }
+
+  /** When the cron trigger should next wake it: for a tick, or in case the end of a run goes unheard. */
+  get dueAt(): number | null {
+    const { pulse, run, isDeleted } = this.store.status;
+    if (isDeleted || pulse.isOwed) return 0;
+    return pulse.nextAt ?? (run && run.startedAt + run.durationMs);
+  }
+
+  /** Takes effect from the next run on. */
+  patch(patch: SchedulePatch, mayBePrivate: boolean): void {
+    const { plan, status, seeds } = this.store;
+    const { crawl, addUrls, removeUrls, shareFeed, ...plain } = patch;
+    const job = (crawl ?? addUrls ?? removeUrls) && patchedJob({ crawl: plan.crawl, seeds: seeds.all() }, patch);
+    this.store.change(() => {
+      Object.assign(plan, Object.fromEntries(Object.entries(plain).filter(([, value]) => value !== undefined)));
+      if (shareFeed !== undefined) plan.feedKey = shareFeed ? (plan.feedKey ?? randomBytes(16).toString('hex')) : null;
+      if ((plain.cron ?? plain.timezone) && status.pulse.nextAt !== null) {
+        status.pulse = { ...pulseFrom(plan, this.#clock.now()), isOwed: status.pulse.isOwed };
+      }
+      if (!job) return;
+      plan.crawl = job.crawl;
+      if (crawl ?? addUrls) plan.mayBePrivate = mayBePrivate;
+      seeds.replace(job.seeds, status.runs + 1);
+      status.seeds = job.seeds.length;
+      const { settings } = splitOptions(runOptions({ ...job, seeds: job.seeds.slice(0, 1) }));
+      for (const options of [settings, ...job.seeds]) status.columns = withColumns(options, status.columns);
+      // Other options may want links that an unchanged list has shown before.
+      status.rereadsLists ||= status.runs > 0;
+    });
+  }
+
+  /** A run that is under way goes on. Ticks that fall into a pause are not made up for. */
+  setPaused(isPaused: boolean): void {
+    const { plan, status } = this.store;
+    if (isPaused === (status.pulse.nextAt === null)) return;
+    this.store.change(() => {
+      status.pulse = isPaused ? pausedPulse(this.#clock.now()) : pulseFrom(plan, this.#clock.now());
+    });
+  }
+
+  tick(tick: Tick): void {
+    const { plan, status } = this.store;
+    this.store.change(() => {
+      status.pulse = afterTick(status.pulse, plan, tick);
+    });
+  }
+
+  /** Returns the id of the new run's crawl. A repeat of a `request` starts no second one. */
+  async runNow(request: string): Promise<string> {
+    const { status } = this.store;
+    await this.catchUp();
+    if (status.request === request && status.problem === null) return this.#crawls.idOf(this.#keyOf(status.runs));
+    if (status.run) {
+      throw new Refusal(409, 'run_under_way', `the run ${status.run.crawl} has not ended, and runs never overlap`);
+    }
+    const run = this.#open(request);
+    await this.#start(run);
+    if (status.problem !== null) throw new Refusal(409, 'cannot_run', status.problem);
+    return run.crawl;
+  }
+
+  /** Deletes a run, unless the schedule still needs it. False if the crawl is none of its runs. */
+  async removeRun(crawl: string): Promise<boolean> {
+    const { runs, status, plan } = this.store;
+    await this.catchUp();
+    const row = runs.find(crawl);
+    if (!row) return false;
+    const own = `this crawl is a run of the schedule ${plan.id}`;
+    if (status.run?.crawl === crawl)
+      throw new Refusal(409, 'run_under_way', `${own} and has not ended. Cancel it first`);
+    if (row.copies > 0) {
+      const holds = `holds the only current copy of ${row.copies} of its pages`;
+      throw new Refusal(409, 'holds_copies', `${own} and ${holds}. Deleting the schedule deletes its runs`);
+    }
+    await removeRuns(this.store, this.#crawls, [row]);
+    return true;
+  }
+
+  markDeleted(): void {
+    this.store.change(() => {
+      this.store.status.isDeleted = true;
+    });
+  }
+
+  /** Takes in what the current run has so far. True if more is waiting. */
+  catchUp(): Promise<boolean> {
+    return inSteps(() => this.#takeIn());
+  }
+
+  /** Does what is due. True if more is waiting. */
+  advance(): Promise<boolean> {
+    const { status } = this.store;
+    return inSteps(async () => {
+      if (status.isDeleted) return removeSomeRuns(this.store, this.#crawls);
+      if (await this.#takeIn()) return true;
+      if (status.pulse.isOwed && !status.run) this.#open(null);
+      else if (status.needsUpkeep) await keepUp(this.store, this.#crawls, this.#clock.now());
+      else return false;
+      return true;
+    });
+  }
+
+  async #takeIn(): Promise<boolean> {
+    const { run } = this.store.status;
+    if (!run) return false;
+    if (run.step !== 'start') return new Intake(this.store, this.#crawls, run, this.#clock.now()).step();
+    await this.#start(run);
+    return true;
+  }
+
+  #keyOf(number: number): string {
+    return `schedule ${this.store.plan.id} run ${number}`;
+  }
+
+  /** The run is stored before its crawl is made, so no crawl can exist that the schedule does not know. */
+  #open(request: string | null): Run {
+    const { plan, status, runs } = this.store;
+    const number = status.runs + 1;
+    const startedAt = this.#clock.now();
+    const durationMs = runDurationMs(plan, Math.max(startedAt, status.pulse.from), request !== null);
+    const crawl = this.#crawls.idOf(this.#keyOf(number));
+    const run: Run = {
+      number,
+      crawl,
+      step: 'start',
+      startedAt,
+      durationMs,
+      rereadsLists: status.rereadsLists,
+      gone: 0,
+    };
+    this.store.change(() => {
+      runs.add(number, crawl);
+      Object.assign(status, { run, runs: number, request, problem: null, rereadsLists: false, needsUpkeep: true });
+      status.pulse.isOwed = false;
+    });
+    return run;
+  }
+
+  async #start(run: Run): Promise<void> {
+    const { plan, status, seeds, runs, carried } = this.store;
+    try {
+      const options = runOptions({ crawl: plan.crawl, seeds: seeds.all() }, run.durationMs);
+      const runPlan = { schedule: plan.id, carried: [...carried], rereadsLists: run.rereadsLists };
+      await this.#crawls.create(options, plan.mayBePrivate, this.#keyOf(run.number), runPlan);
+    } catch (error) {
+      // An earlier try made the crawl, and the schedule has been changed since.
+      const exists = error instanceof Refusal && error.code === 'key_reused';
+      if (!exists && !(error instanceof InputError)) throw error;
+      if (!exists) {
+        return this.store.change(() => {
+          runs.remove(run.number);
+          Object.assign(status, { run: null, problem: error.message });
+          status.rereadsLists ||= run.rereadsLists;
+        });
+      }
+    }
+    this.store.change(() => {
+      run.step = 'pages';
+    });
+  }
+}
+
+async function inSteps(step: () => Promise<boolean>): Promise<boolean> {
+  for (let steps = 0; steps < STEPS_A_TURN; steps++) if (!(await step())) return false;
+  return true;
+}

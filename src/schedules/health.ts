@@ -1,0 +1,60 @@
+// How a seed is doing. A seed that is read run after run keeps the same health, and so costs no row.
+import type { Lesson } from '../crawl/memory.ts';
+import { hasCode, type ReasonCode, tallyKey } from '../crawl/reasons.ts';
+
+export interface Failure {
+  code: string;
+  reason: string;
+  url: string;
+  count: number;
+  isSeed: boolean;
+}
+
+export interface Health {
+  /** The seed was read in the last run, whose time is then its last success. */
+  isWell: boolean;
+  /** Its last success, while it is not well. */
+  wellAt: number | null;
+  newAt: number | null;
+  /** The last run in which any of its tasks failed. */
+  trouble?: { run: number; failures: Failure[]; hidesPages: boolean };
+}
+
+export const UNTRIED: Health = { isWell: false, wellAt: null, newAt: null };
+
+/** The seed answered, though it is not stored. */
+const ANSWERED: readonly ReasonCode[] = ['duplicate', 'noindex', 'since'];
+const UNREAD = 'unread: the run ended before its turn, as when the host asks for a long pause';
+
+function isFailure({ end, reason, isSeed }: Lesson): boolean {
+  if (end === 'failed' || end === 'missing' || hasCode(reason, 'robots-unreachable')) return true;
+  if (end === 'open') return isSeed || hasCode(reason, 'http');
+  return isSeed && end === 'skipped' && !ANSWERED.some((code) => hasCode(reason, code));
+}
+
+/** `lastRunAt` is the time of the run before this one. */
+export function afterLesson(health: Health, lesson: Lesson, run: number, lastRunAt: number | null): Health {
+  const { isSeed, url, type, end } = lesson;
+  const trouble = health.trouble?.run === run ? health.trouble : { run, failures: [], hidesPages: false };
+  if (!isFailure(lesson)) {
+    const isSeedDown = trouble.failures.some((failure) => failure.isSeed);
+    return isSeed && !isSeedDown ? { ...health, isWell: true, wellAt: null } : health;
+  }
+  const reason = lesson.reason ?? UNREAD;
+  const code = tallyKey(reason);
+  const same = trouble.failures.find((failure) => failure.code === code);
+  const example = same && !isSeed ? same : { code, reason, url, isSeed };
+  const failures = [
+    ...trouble.failures.filter((other) => other !== same),
+    { ...example, count: (same?.count ?? 0) + 1 },
+  ];
+  const hidesPages = trouble.hidesPages || isSeed || (type === 'list' && end !== 'missing');
+  const standing = isSeed && health.isWell ? { isWell: false, wellAt: lastRunAt } : {};
+  return { ...health, ...standing, trouble: { run, failures, hidesPages } };
+}
+
+/** The seed's own failure, or else the most common one. */
+export function mainFailure({ trouble }: Health, lastRun: number): Failure | null {
+  if (!trouble || trouble.run < lastRun) return null;
+  return trouble.failures.toSorted((a, b) => Number(b.isSeed) - Number(a.isSeed) || b.count - a.count)[0] ?? null;
+}

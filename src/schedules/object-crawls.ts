@@ -1,0 +1,25 @@
+import type { Crawl } from '../crawl/crawl-object.ts';
+import { crawlIdOf, createCrawl, destroyCrawl } from '../crawl/service.ts';
+import type { Env } from '../env.ts';
+import { permitsPrivate } from '../hosts/addresses.ts';
+import { withRetries } from '../retry.ts';
+import type { Crawls } from './ports.ts';
+
+/** The crawls of a deployment, as a schedule reaches them. */
+export function objectCrawls(env: Env): Crawls {
+  const ask = <Result>(id: string, call: (crawl: DurableObjectStub<Crawl>) => Promise<unknown>): Promise<Result> =>
+    withRetries(() => call(env.CRAWLS.getByName(id))) as Promise<Result>;
+  // What was permitted when the schedule was made ends once the server forbids it outright.
+  const isStillPermitted = permitsPrivate(env.SKEIN_ALLOW_PRIVATE?.toString(), 'localhost');
+  return {
+    idOf: crawlIdOf,
+    create: (options, mayBePrivate, key, plan) =>
+      createCrawl(env, options, mayBePrivate && isStillPermitted, key, plan),
+    view: (id) => ask(id, async (crawl) => crawl.view()),
+    pages: (id, cursor, limit) => ask(id, async (crawl) => crawl.pages(cursor, limit)),
+    lessons: (id, cursor, limit) => ask(id, async (crawl) => crawl.lessons(cursor, limit)),
+    noteGone: (id, count) => ask(id, async (crawl) => crawl.noteGone(count)),
+    retryExporters: (id) => ask(id, async (crawl) => crawl.retryExporters()),
+    remove: (id) => destroyCrawl(env, id),
+  };
+}

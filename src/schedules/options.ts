@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { addressSchema, crawlRequestSchema, seedsSchema } from '../crawl/options.ts';
+import { LIMITS } from '../limits.ts';
+import { cronProblem, timezoneProblem } from './cron.ts';
+
+function checked(problemOf: (text: string) => string | null): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .max(200, { error: 'at most 200 characters', abort: true })
+    .superRefine((text, context) => {
+      const problem = problemOf(text);
+      if (problem !== null) context.addIssue(problem);
+    });
+}
+
+const cron = checked(cronProblem).describe('When to run, such as "*/15 * * * *".');
+const timezone = checked(timezoneProblem).describe('The time zone that `cron` is read in.');
+const name = z.string().min(1).max(200).nullable().describe("A name for people, and the feed's title.");
+const keepRunsMs = z
+  .int()
+  .min(0)
+  .nullable()
+  .describe("Delete a run this long after its end, once it holds no page's current copy. Null keeps all runs.");
+const shareFeed = z.boolean().describe('Also serve the feed at a secret address, `feedPath`, that needs no token.');
+
+/** What `POST /api/schedules` takes. */
+export const scheduleRequestSchema = z.strictObject({
+  cron,
+  timezone: timezone.default('UTC'),
+  name: name.default(null),
+  keepRunsMs: keepRunsMs.default(null),
+  shareFeed: shareFeed.default(false),
+  crawl: crawlRequestSchema,
+});
+
+/** What `PATCH /api/schedules/:id` takes. */
+export const schedulePatchSchema = z
+  .strictObject({
+    cron,
+    timezone,
+    name,
+    keepRunsMs,
+    shareFeed,
+    crawl: z.record(z.string(), z.unknown()).describe('Crawl options to lay over the present ones. Null removes one.'),
+    addUrls: seedsSchema.describe('Seeds to add. One that is there already gets the settings given.'),
+    removeUrls: z.array(addressSchema).max(LIMITS.seeds).describe('Seeds to remove. Their pages stay known.'),
+  })
+  .partial();
+
+export type ScheduleRequest = z.output<typeof scheduleRequestSchema>;
+export type SchedulePatch = z.output<typeof schedulePatchSchema>;

@@ -1,0 +1,137 @@
+// What a user asked of a schedule, and how a change is laid over it.
+import { z } from 'zod';
+import { urlId } from '../content/url.ts';
+import {
+  addressSchema,
+  type CrawlOptions,
+  crawlRequestSchema,
+  type Seed,
+  seedsSchema,
+  toSeeds,
+} from '../crawl/options.ts';
+import { HIDDEN } from '../crawl/status.ts';
+import { InputError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { parseInput } from '../validate.ts';
+import type { Timing } from './cron.ts';
+import type { SchedulePatch } from './options.ts';
+
+type Json = Record<string, unknown>;
+
+export interface Plan extends Timing {
+  id: string;
+  createdAt: number;
+  name: string | null;
+  keepRunsMs: number | null;
+  feedKey: string | null;
+  /** What the address guard permitted to whoever last set the seeds or options. */
+  mayBePrivate: boolean;
+  /** The crawl's options as they were given, less its seeds. Defaults are filled in for each run. */
+  crawl: Json;
+}
+
+export interface Job {
+  crawl: Json;
+  seeds: Seed[];
+}
+
+const NEWS_SINCE = '48h';
+/** A plan lies in one row. */
+const MAX_OPTIONS_BYTES = 1_000_000;
+const wrappedSchema = z.object({ crawl: crawlRequestSchema });
+
+function isObject(value: unknown): value is Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/**
+ * JSON merge patch, but a value that the API shows as hidden stands for the stored one, and an item of a list
+ * is laid over the stored item with its `url`. So a secret lasts until it is named.
+ */
+export function merged(stored: unknown, patch: unknown): unknown {
+  if (patch === HIDDEN) {
+    if (stored === undefined) throw new InputError(`crawl: "${HIDDEN}" stands for a stored secret, and there is none`);
+    return stored;
+  }
+  if (Array.isArray(patch)) {
+    const left = Array.isArray(stored) ? stored.filter(isObject) : [];
+    return patch.map((item) => (isObject(item) ? mergedItem(left, item) : item));
+  }
+  if (!isObject(patch)) return patch;
+  const fields = new Map(Object.entries(isObject(stored) ? stored : {}));
+  for (const [name, value] of Object.entries(patch)) {
+    if (value === null) fields.delete(name);
+    else fields.set(name, merged(fields.get(name), value));
+  }
+  return Object.fromEntries(fields);
+}
+
+/** Takes the item's counterpart out of `left`. The API shows a webhook's URL with its path hidden. */
+function mergedItem(left: Json[], item: Json): unknown {
+  const url = URL.parse(String(item.url));
+  const isHidden = url?.pathname === `/${HIDDEN}`;
+  const part = isHidden ? 'origin' : 'href';
+  const index = url ? left.findIndex((other) => URL.parse(String(other.url))?.[part] === url[part]) : -1;
+  return merged(index < 0 ? undefined : left.splice(index, 1)[0], isHidden ? { ...item, url: HIDDEN } : item);
+}
+
+function layOver(seeds: Map<string, Seed>, stored: ReadonlyMap<string, Seed>, given: readonly Seed[]): void {
+  for (const seed of given) {
+    const id = urlId(seed.url);
+    seeds.set(id, merged(seeds.get(id) ?? stored.get(id), seed) as Seed);
+  }
+}
+
+/** The options and seeds after a patch. Throws an `InputError` that names the field. */
+export function patchedJob(job: Job, patch: Pick<SchedulePatch, 'crawl' | 'addUrls' | 'removeUrls'>): Job {
+  const { url, urls, ...options } = patch.crawl ?? {};
+  const stored = new Map(job.seeds.map((seed) => [urlId(seed.url), seed]));
+  const isReplaced = url !== undefined || urls !== undefined;
+  const seeds = new Map(isReplaced ? [] : stored);
+  if (isReplaced) {
+    const given = parseInput(wrappedSchema, { crawl: { url, urls } }).crawl;
+    layOver(seeds, stored, toSeeds([...(given.url === undefined ? [] : [given.url]), ...(given.urls ?? [])]));
+  }
+  layOver(seeds, stored, toSeeds(patch.addUrls ?? []));
+  for (const address of patch.removeUrls ?? []) {
+    if (!seeds.delete(urlId(address)) && !stored.has(urlId(address))) {
+      throw new InputError(`removeUrls: ${address} is not a seed of this schedule`);
+    }
+  }
+  if (seeds.size === 0) throw new InputError('removeUrls: a schedule needs at least one seed');
+
+  const result = { crawl: merged(job.crawl, options) as Json, seeds: [...seeds.values()] };
+  parseInput(z.object({ urls: seedsSchema }), { urls: result.seeds });
+  const { mode } = runOptions({ crawl: result.crawl, seeds: result.seeds.slice(0, 1) });
+  if (job.seeds.length > 0 && mode !== (job.crawl.mode ?? 'site')) {
+    throw new InputError('crawl.mode: what a schedule remembers depends on its mode, so make a new schedule');
+  }
+  if (Buffer.byteLength(JSON.stringify(result.crawl)) > MAX_OPTIONS_BYTES) {
+    throw new InputError(`crawl: a schedule's options may have at most ${MAX_OPTIONS_BYTES} bytes`);
+  }
+  if (Buffer.byteLength(JSON.stringify(result.seeds)) > LIMITS.requestBytes) {
+    throw new InputError(`addUrls: a schedule's seeds may have at most ${LIMITS.requestBytes} bytes`);
+  }
+  return result;
+}
+
+/** The options of a run. A limit that the user gave wins over `durationMs`. */
+export function runOptions({ crawl, seeds }: Job, durationMs?: number): CrawlOptions {
+  const defaults = { maxDurationMs: durationMs, since: crawl.mode === 'news' ? NEWS_SINCE : undefined };
+  return parseInput(wrappedSchema, { crawl: { ...defaults, ...crawl, urls: seeds } }).crawl;
+}
+
+/** The addresses that crawl options name, for the address guard. Malformed ones are left for validation to refuse. */
+export function addressesIn({
+  url,
+  urls,
+  exporters,
+}: {
+  url?: unknown;
+  urls?: unknown;
+  exporters?: unknown;
+}): string[] {
+  return [url, urls, exporters]
+    .flat()
+    .flatMap((item) => addressSchema.safeParse(isObject(item) ? item.url : item).data ?? []);
+}

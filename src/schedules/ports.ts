@@ -1,0 +1,16 @@
+import type { Lesson, RunPlan } from '../crawl/memory.ts';
+import type { CrawlOptions } from '../crawl/options.ts';
+import type { PageEntry } from '../crawl/page-listing.ts';
+import type { CrawlView, Listing } from '../crawl/views.ts';
+
+/** A schedule's way to the crawls that are its runs. Each call may be repeated. Null means that there is no such crawl. */
+export interface Crawls {
+  idOf(key: string): string;
+  create(options: CrawlOptions, mayBePrivate: boolean, key: string, plan: RunPlan): Promise<unknown>;
+  view(id: string): Promise<CrawlView | null>;
+  pages(id: string, cursor: string | undefined, limit: number): Promise<Listing<PageEntry> | null>;
+  lessons(id: string, cursor: string | undefined, limit: number): Promise<Listing<Lesson> | null>;
+  noteGone(id: string, count: number): Promise<void>;
+  retryExporters(id: string): Promise<unknown>;
+  remove(id: string): Promise<void>;
+}

@@ -1,0 +1,98 @@
+// What a schedule has found, with the articles read from its runs' packs.
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { ExportSource } from '../archive/exports.ts';
+import { packReader } from '../archive/packs.ts';
+import { fullRecords } from '../archive/page-reader.ts';
+import type { PageEntry } from '../crawl/page-listing.ts';
+import { isoTime, type Listing } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { withRetries } from '../retry.ts';
+import { atomFeed } from './atom.ts';
+import type { ChangeRow } from './memory-table.ts';
+import { askSchedule } from './service.ts';
+import type { Change, ScheduleView } from './views.ts';
+
+/** Compressed. It bounds the memory that one answer takes. */
+const MAX_DIGEST_BYTES = 1_500_000;
+
+/**
+ * Where the pages of these changes lie now, by `seq`. The runs are asked, since extraction may have been run anew.
+ * A page that is gone, or whose run has been deleted, is left out.
+ */
+async function entriesOf(env: Env, rows: readonly ChangeRow[]): Promise<Map<number, PageEntry>> {
+  const found = new Map<number, PageEntry>();
+  const stored = rows.filter(({ kind }) => kind !== 'gone');
+  for (const [crawl, own] of Map.groupBy(stored, (row) => row.crawl)) {
+    const seqs = new Map(own.map(({ id, seq }) => [id, seq]));
+    const entries = await withRetries(async () => env.CRAWLS.getByName(crawl).pagesOf([...seqs.keys()]));
+    for (const entry of (entries ?? []) as PageEntry[]) found.set(seqs.get(entry.record.id) as number, entry);
+  }
+  return found;
+}
+
+/** As many from the start as fit in memory with their articles, and one at least. */
+async function toChanges(env: Env, all: readonly ChangeRow[]): Promise<Change[]> {
+  const entries = await entriesOf(env, all);
+  let bytes = 0;
+  const rows = all.filter(({ seq }) => {
+    const fits = bytes <= MAX_DIGEST_BYTES;
+    bytes += entries.get(seq)?.digest?.span.length ?? 0;
+    return fits;
+  });
+  // Neighbours in a pack are read together, if they are asked for in its order.
+  const seqs = rows.flatMap(({ seq }) => (entries.has(seq) ? [seq] : [])).sort((a, b) => a - b);
+  const records = await fullRecords(
+    seqs.map((seq) => entries.get(seq) as PageEntry),
+    packReader(env.PACKS),
+  );
+  const pages = new Map(seqs.map((seq, index) => [seq, records[index]]));
+  return rows.map(({ id, kind, at, crawl, source, seq, record }) => {
+    const page = pages.get(seq) ?? record;
+    return { id, url: page.url, change: kind, at: isoTime(at), run: crawl, source, cursor: String(seq), page };
+  });
+}
+
+/** Oldest first. `cursor` is where to go on, now or later. */
+export async function listChanges(
+  env: Env,
+  id: string,
+  after: string,
+  limit: number,
+): Promise<Listing<Change> & { cursor: string }> {
+  const rows = await askSchedule<ChangeRow[]>(env, id, async (schedule) => schedule.changes(Number(after), limit + 1));
+  const items = await toChanges(env, rows.slice(0, limit));
+  const cursor = items.at(-1)?.cursor ?? after;
+  return { items, next: rows.length > items.length ? cursor : null, cursor };
+}
+
+export async function scheduleFeed(env: Env, id: string, limit: number, self: string): Promise<string> {
+  const { schedule, rows } = await askSchedule<{ schedule: ScheduleView; rows: ChangeRow[] }>(env, id, async (own) =>
+    own.latestChanges(limit),
+  );
+  return atomFeed(schedule, await toChanges(env, rows), self);
+}
+
+export async function isFeedKey(env: Env, id: string, given: string): Promise<boolean> {
+  const key = await withRetries(async () => env.SCHEDULES.getByName(id).feedKey());
+  return key !== null && timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', key, 'buffer'));
+}
+
+/** The current copy of every page. */
+export function currentCopies(env: Env, id: string): ExportSource {
+  return {
+    async *batches() {
+      for (let after: number | null = 0; after !== null; ) {
+        const from: number = after;
+        const batch = await askSchedule<{ items: ChangeRow[]; next: number | null }>(env, id, async (own) =>
+          own.copies(from),
+        );
+        const entries = await entriesOf(env, batch.items);
+        // A copy whose run has expired meanwhile has a successor further on.
+        yield batch.items.flatMap(({ seq }) => entries.get(seq) ?? []);
+        after = batch.next;
+      }
+    },
+    columns: () => askSchedule<string[]>(env, id, async (own) => own.columns()),
+    read: packReader(env.PACKS),
+  };
+}

@@ -1,0 +1,64 @@
+import type { Sql } from '../sql.ts';
+
+export interface RunRow {
+  number: number;
+  crawl: string;
+  /** How many pages have their current copy in it. */
+  copies: number;
+  /** Set while one of its exporters has not delivered all: when it was last looked at. */
+  owedSince: number | null;
+}
+
+const SELECT = 'SELECT number, crawl, copies, owed_since AS owedSince FROM runs';
+
+/** The runs that have not been deleted. */
+export class RunTable {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  add(number: number, crawl: string): void {
+    this.#sql.run('INSERT INTO runs (number, crawl, copies) VALUES (?, ?, 0)', number, crawl);
+  }
+
+  close(number: number, endedAt: number, owesExport: boolean): void {
+    const query = 'UPDATE runs SET ended_at = ?, owed_since = ? WHERE number = ?';
+    this.#sql.run(query, endedAt, owesExport ? endedAt : null, number);
+  }
+
+  remove(number: number): void {
+    this.#sql.run('DELETE FROM runs WHERE number = ?', number);
+  }
+
+  /** One entry of `runs` for each copy gained or lost. */
+  countCopies(runs: readonly number[], each: 1 | -1): void {
+    for (const [number, { length }] of Map.groupBy(runs, (run) => run)) {
+      this.#sql.run('UPDATE runs SET copies = copies + ? WHERE number = ?', each * length, number);
+    }
+  }
+
+  setOwedSince(number: number, time: number | null): void {
+    this.#sql.run('UPDATE runs SET owed_since = ? WHERE number = ?', time, number);
+  }
+
+  find(crawl: string): RunRow | undefined {
+    return this.#sql.all<RunRow>(`${SELECT} WHERE crawl = ?`, crawl)[0];
+  }
+
+  /** Newest first. */
+  before(number: number, limit: number): RunRow[] {
+    return this.#sql.all(`${SELECT} WHERE number < ? ORDER BY number DESC LIMIT ?`, number, limit);
+  }
+
+  /** Those that ended by `time`, and that nothing depends on. */
+  spent(time: number, limit: number): RunRow[] {
+    return this.#sql.all(`${SELECT} WHERE copies = 0 AND owed_since IS NULL AND ended_at <= ? LIMIT ?`, time, limit);
+  }
+
+  /** Those that have waited longest come first. */
+  owing(limit: number): RunRow[] {
+    return this.#sql.all(`${SELECT} WHERE owed_since IS NOT NULL ORDER BY owed_since LIMIT ?`, limit);
+  }
+}

@@ -1,0 +1,65 @@
+import { urlId } from '../content/url.ts';
+import type { Seed } from '../crawl/options.ts';
+import type { Sql } from '../sql.ts';
+import { type Health, UNTRIED } from './health.ts';
+
+export interface SeedRow {
+  place: number;
+  /** The number of the first run that has it. */
+  firstRun: number;
+  seed: Seed;
+  health: Health;
+}
+
+const SELECT = 'SELECT place, first_run AS firstRun, seed, health FROM seeds';
+
+/** A schedule's seeds in the order in which they were added, each with its health. */
+export class SeedTable {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  #select(clauses: string, ...values: (string | number)[]): SeedRow[] {
+    return this.#sql
+      .all<{ place: number; firstRun: number; seed: string; health: string }>(`${SELECT} ${clauses}`, ...values)
+      .map((row) => ({ ...row, seed: JSON.parse(row.seed), health: JSON.parse(row.health) }));
+  }
+
+  get(url: string): SeedRow | undefined {
+    return this.#select('WHERE id = ?', urlId(url))[0];
+  }
+
+  after(place: number, limit: number): SeedRow[] {
+    return this.#select('WHERE place > ? ORDER BY place LIMIT ?', place, limit);
+  }
+
+  all(): Seed[] {
+    return this.#sql.all<{ seed: string }>('SELECT seed FROM seeds ORDER BY place').map((row) => JSON.parse(row.seed));
+  }
+
+  /** Writes only what differs. */
+  replace(seeds: readonly Seed[], nextRun: number): void {
+    const rows = this.#sql.all<{ id: string; seed: string }>('SELECT CAST(id AS TEXT) AS id, seed FROM seeds');
+    const left = new Map(rows.map(({ id, seed }) => [id, seed]));
+    let place = this.#sql.all<{ last: number | null }>('SELECT max(place) AS last FROM seeds')[0]?.last ?? 0;
+    for (const seed of seeds) {
+      const [id, json] = [urlId(seed.url), JSON.stringify(seed)];
+      if (!left.has(id)) {
+        this.#sql.run('INSERT INTO seeds VALUES (?, ?, ?, ?, ?)', id, ++place, nextRun, json, JSON.stringify(UNTRIED));
+      } else if (left.get(id) !== json) this.#sql.run('UPDATE seeds SET seed = ? WHERE id = ?', json, id);
+      left.delete(id);
+    }
+    for (const id of left.keys()) this.#sql.run('DELETE FROM seeds WHERE id = ?', id);
+  }
+
+  /** Writes only if it differs. A seed that was removed is passed over. */
+  updateHealth(url: string, update: (health: Health) => Health): void {
+    const row = this.get(url);
+    const json = row && JSON.stringify(update(row.health));
+    if (json && json !== JSON.stringify(row.health)) {
+      this.#sql.run('UPDATE seeds SET health = ? WHERE id = ?', json, urlId(url));
+    }
+  }
+}

@@ -1,0 +1,117 @@
+// Schedules as the rest of the Worker uses them: each call is retried, and a refusal becomes an error with a status.
+import { randomBytes } from 'node:crypto';
+import { destroyCrawl, viewCrawl } from '../crawl/service.ts';
+import type { CrawlView, Listing } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { InputError, Refusal } from '../errors.ts';
+import { logFailure } from '../log.ts';
+import { withRetries } from '../retry.ts';
+import type { SchedulePatch, ScheduleRequest } from './options.ts';
+import { patchedJob } from './plan.ts';
+import type { Reply, Schedule } from './schedule-object.ts';
+import { timetable } from './timetable-object.ts';
+import type { ScheduleView } from './views.ts';
+
+const SCHEDULE_ID = /^[0-9a-f]{20}$/;
+/** Any more wait for the next tick. */
+const WAKES_A_TICK = 5000;
+const WAKES_AT_ONCE = 6;
+
+type Call = (schedule: DurableObjectStub<Schedule>) => Promise<unknown>;
+
+async function replyOf<Value>(env: Env, id: string, call: Call): Promise<{ value: Value } | null> {
+  const reply = (
+    SCHEDULE_ID.test(id) ? await withRetries(() => call(env.SCHEDULES.getByName(id))) : null
+  ) as Reply<Value>;
+  if (reply && 'refusal' in reply) throw new Refusal(reply.refusal.status, reply.refusal.code, reply.refusal.message);
+  return reply;
+}
+
+export async function askSchedule<Value>(env: Env, id: string, call: Call): Promise<Value> {
+  const reply = await replyOf<Value>(env, id, call);
+  if (reply === null) throw new Refusal(404, 'not_found', `there is no schedule "${id.slice(0, 100)}"`);
+  return reply.value;
+}
+
+async function checkGroup(env: Env, group: unknown): Promise<void> {
+  if (typeof group === 'string' && (await withRetries(async () => env.GROUPS.getByName(group).view())) === null) {
+    throw new InputError(`crawl.group: there is no group "${group.slice(0, 100)}"`);
+  }
+}
+
+/** `crawl` holds the options as they were given, without defaults. */
+export async function createSchedule(
+  env: Env,
+  { shareFeed, crawl: _, ...request }: ScheduleRequest,
+  crawl: Record<string, unknown>,
+  mayBePrivate: boolean,
+): Promise<ScheduleView> {
+  const job = patchedJob({ crawl: {}, seeds: [] }, { crawl });
+  await checkGroup(env, crawl.group);
+  const id = randomBytes(10).toString('hex');
+  const plan = { ...request, id, createdAt: Date.now(), feedKey: null, mayBePrivate, crawl: job.crawl };
+  // Listed first: an entry with no schedule is passed over, while a schedule with no entry could not be found.
+  await withRetries(async () => env.CATALOG.getByName('schedules').add(id));
+  return askSchedule(env, id, async (schedule) => schedule.create(plan, job, shareFeed));
+}
+
+export async function patchSchedule(
+  env: Env,
+  id: string,
+  patch: SchedulePatch,
+  mayBePrivate: boolean,
+): Promise<ScheduleView> {
+  await checkGroup(env, patch.crawl?.group);
+  return askSchedule(env, id, async (schedule) => schedule.patch(patch, mayBePrivate));
+}
+
+export async function listSchedules(
+  env: Env,
+  cursor: string | undefined,
+  limit: number,
+): Promise<Listing<ScheduleView>> {
+  const { items, next } = await withRetries(async () => env.CATALOG.getByName('schedules').list(cursor, limit));
+  const replies = await Promise.all(
+    items.map((id) => replyOf<ScheduleView>(env, id, async (schedule) => schedule.view())),
+  );
+  return { items: replies.flatMap((reply) => reply?.value ?? []), next };
+}
+
+export async function runNow(env: Env, id: string): Promise<CrawlView> {
+  const request = crypto.randomUUID();
+  return viewCrawl(env, await askSchedule<string>(env, id, async (schedule) => schedule.runNow(request)));
+}
+
+export async function listRuns(
+  env: Env,
+  id: string,
+  cursor: string | undefined,
+  limit: number,
+): Promise<Listing<CrawlView>> {
+  const before = Number(cursor ?? Number.MAX_SAFE_INTEGER);
+  const { items, next } = await askSchedule<Listing<string>>(env, id, async (schedule) => schedule.runs(before, limit));
+  const views = await Promise.all(
+    items.map((crawl) => withRetries(async () => (await env.CRAWLS.getByName(crawl).view()) as CrawlView | null)),
+  );
+  return { items: views.filter((view) => view !== null), next };
+}
+
+/** A run is deleted by its schedule, which refuses while it needs the run. */
+export async function deleteCrawlOrRun(env: Env, id: string): Promise<void> {
+  const { schedule } = await viewCrawl(env, id);
+  const reply = schedule === undefined ? null : await replyOf<boolean>(env, schedule, async (own) => own.removeRun(id));
+  if (!reply?.value) await destroyCrawl(env, id);
+}
+
+/** Wakes the schedules that are due. One that cannot be reached stays due, for the next tick. */
+export async function tickSchedules(env: Env, at: number): Promise<void> {
+  const due = (await withRetries(async () => timetable(env).due({ at, now: Date.now() }, WAKES_A_TICK))).values();
+  const wake = async (): Promise<void> => {
+    for (const id of due) {
+      await withRetries(async () => env.SCHEDULES.getByName(id).tick(at)).catch((error) =>
+        logFailure('tick-failed', error, { schedule: id }),
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: WAKES_AT_ONCE }, wake));
+}

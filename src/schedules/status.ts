@@ -1,0 +1,61 @@
+// A schedule as the API shows it.
+import { splitOptions } from '../crawl/options.ts';
+import { publicSettings } from '../crawl/status.ts';
+import { isoTime, type Listing } from '../crawl/views.ts';
+import { mainFailure } from './health.ts';
+import { runOptions } from './plan.ts';
+import type { SeedRow } from './seed-table.ts';
+import type { ScheduleStore } from './store.ts';
+import type { ScheduleView, Source } from './views.ts';
+
+function timeOrNull(ms: number | null): string | null {
+  return ms === null ? null : isoTime(ms);
+}
+
+export function scheduleView({ plan, status, seeds, carried }: ScheduleStore): ScheduleView {
+  const { id, name, cron, timezone, keepRunsMs, feedKey } = plan;
+  const { url } = (seeds.after(0, 1)[0] as SeedRow).seed;
+  return {
+    id,
+    name,
+    state: status.pulse.nextAt === null ? 'paused' : 'active',
+    cron,
+    timezone,
+    nextRunAt: timeOrNull(status.pulse.nextAt),
+    running: status.run?.crawl ?? null,
+    lastRun: status.last?.view ?? null,
+    problem: status.problem,
+    url,
+    seeds: status.seeds,
+    pages: status.pages,
+    carried: carried.length,
+    keepRunsMs,
+    shareFeed: feedKey !== null,
+    feedPath: feedKey === null ? `/api/schedules/${id}/feed.atom` : `/feeds/${id}/${feedKey}.atom`,
+    crawl: publicSettings(splitOptions(runOptions({ crawl: plan.crawl, seeds: [{ url }] })).settings),
+    createdAt: isoTime(plan.createdAt),
+  };
+}
+
+export function listSources({ seeds, status }: ScheduleStore, after: number, limit: number): Listing<Source> {
+  const rows = seeds.after(after, limit + 1);
+  const items = rows.slice(0, limit).map(({ seed, health }): Source => {
+    const main = mainFailure(health, status.last?.number ?? 0);
+    return {
+      url: seed.url,
+      lastSuccessAt: timeOrNull(health.isWell ? (status.last?.startedAt ?? null) : health.wellAt),
+      lastNewAt: timeOrNull(health.newAt),
+      failure: main && { code: main.code, reason: main.reason, url: main.url, count: main.count },
+    };
+  });
+  return { items, next: rows.length > limit ? String(rows[limit - 1]?.place) : null };
+}
+
+/** The ids of their crawls, newest first. */
+export function listRuns({ runs }: ScheduleStore, before: number, limit: number): Listing<string> {
+  const rows = runs.before(before, limit + 1);
+  return {
+    items: rows.slice(0, limit).map(({ crawl }) => crawl),
+    next: rows.length > limit ? String(rows[limit - 1]?.number) : null,
+  };
+}

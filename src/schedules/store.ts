@@ -1,0 +1,126 @@
+// All that a schedule stores.
+import { Document } from '../crawl/documents.ts';
+import type { Carried } from '../crawl/memory.ts';
+import { hasTable, migrate, type Sql } from '../sql.ts';
+import { MemoryTable } from './memory-table.ts';
+import type { Plan } from './plan.ts';
+import { RunTable } from './run-table.ts';
+import { SeedTable } from './seed-table.ts';
+import type { Pulse } from './ticks.ts';
+import type { ScheduleView } from './views.ts';
+
+/** A new page costs two rows, in `urls` and `changes`. The ids of seeds and URLs are those of their tasks. */
+const MIGRATIONS: readonly (readonly string[])[] = [
+  [
+    'CREATE TABLE documents (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID',
+    `CREATE TABLE seeds (id INTEGER PRIMARY KEY, place INTEGER NOT NULL, first_run INTEGER NOT NULL,
+      seed TEXT NOT NULL, health TEXT NOT NULL)`,
+    'CREATE INDEX seed_order ON seeds (place)',
+    'CREATE TABLE urls (id INTEGER PRIMARY KEY, memo TEXT NOT NULL, copy INTEGER)',
+    `CREATE TABLE changes (seq INTEGER PRIMARY KEY, id INTEGER NOT NULL, kind TEXT NOT NULL, at INTEGER NOT NULL,
+      run INTEGER NOT NULL, crawl TEXT NOT NULL, source TEXT NOT NULL, record TEXT NOT NULL)`,
+    `CREATE TABLE runs (number INTEGER PRIMARY KEY, crawl TEXT NOT NULL, copies INTEGER NOT NULL, ended_at INTEGER,
+      owed_since INTEGER)`,
+    'CREATE INDEX spent ON runs (ended_at) WHERE copies = 0 AND owed_since IS NULL AND ended_at IS NOT NULL',
+    'CREATE INDEX owing ON runs (owed_since) WHERE owed_since IS NOT NULL',
+  ],
+];
+
+/** The run that is under way, or whose results are being taken in. */
+export interface Run {
+  number: number;
+  crawl: string;
+  /** `start` until its crawl is known to exist; `pages` while that runs. The others follow its end. */
+  step: 'start' | 'pages' | 'lessons' | 'gone' | 'close';
+  /** How far the step has come. */
+  cursor?: string;
+  startedAt: number;
+  durationMs: number;
+  rereadsLists: boolean;
+  gone: number;
+  /** Known once it has ended. */
+  end?: { isWhole: boolean; owesExport: boolean; view: NonNullable<ScheduleView['lastRun']> };
+}
+
+export interface Status {
+  pulse: Pulse;
+  /** How many runs there have been. */
+  runs: number;
+  run: Run | null;
+  /** The request that started the latest run, if no tick did. */
+  request: string | null;
+  /** The last run whose lessons were taken in. */
+  last: { number: number; startedAt: number; view: NonNullable<ScheduleView['lastRun']> } | null;
+  problem: string | null;
+  seeds: number;
+  pages: number;
+  /** Those of a CSV export: all that the options have ever asked for. */
+  columns?: string[];
+  rereadsLists: boolean;
+  /** The id up to which expired memos have been dropped. */
+  sweptTo: string;
+  /** Earlier runs are to be looked after: some may have expired, or owe an export. */
+  needsUpkeep: boolean;
+  isDeleted: boolean;
+}
+
+export class ScheduleStore {
+  readonly seeds: SeedTable;
+  readonly memory: MemoryTable;
+  readonly runs: RunTable;
+  readonly #sql: Sql;
+  readonly #plan: Document<Plan>;
+  readonly #status: Document<Status>;
+  readonly #carried: Document<Carried[]>;
+
+  static open(sql: Sql): ScheduleStore | null {
+    return hasTable(sql, 'documents') ? new ScheduleStore(sql) : null;
+  }
+
+  /** With `fresh`, follow it at once with `change`, which stores the schedule. */
+  constructor(sql: Sql, fresh?: { plan: Plan; pulse: Pulse }) {
+    migrate(sql, MIGRATIONS);
+    this.#sql = sql;
+    this.#plan = new Document(sql, 'plan', fresh?.plan);
+    const counts = { runs: 0, seeds: 0, pages: 0, sweptTo: '0' };
+    const flags = { rereadsLists: false, needsUpkeep: false, isDeleted: false };
+    const status = fresh && {
+      pulse: fresh.pulse,
+      run: null,
+      request: null,
+      last: null,
+      problem: null,
+      ...counts,
+      ...flags,
+    };
+    this.#status = new Document<Status>(sql, 'status', status);
+    this.#carried = new Document<Carried[]>(sql, 'carried', []);
+    this.seeds = new SeedTable(sql);
+    this.runs = new RunTable(sql);
+    this.memory = new MemoryTable(sql);
+  }
+
+  get plan(): Plan {
+    return this.#plan.value;
+  }
+
+  get status(): Status {
+    return this.#status.value;
+  }
+
+  get carried(): readonly Carried[] {
+    return this.#carried.value;
+  }
+
+  carry(tasks: readonly Carried[]): void {
+    this.#carried.value.splice(0, Infinity, ...tasks);
+  }
+
+  /** One transaction, which also writes those of the three documents that `work` has changed. */
+  change(work: () => void): void {
+    this.#sql.transaction(() => {
+      work();
+      for (const document of [this.#plan, this.#status, this.#carried]) document.save();
+    });
+  }
+}

@@ -1,0 +1,39 @@
+// Which ticks call for a run.
+import { nextTick, type Timing } from './cron.ts';
+
+export interface Pulse {
+  /** Null while the schedule is paused. */
+  nextAt: number | null;
+  /** The time from which `nextAt` was worked out. */
+  from: number;
+  /** A tick has come whose run has not started. Any number of them make one run. */
+  isOwed: boolean;
+}
+
+/** The trigger's own time, and the clock's. They differ when a tick is late, or was sent by hand. */
+export interface Tick {
+  at: number;
+  now: number;
+}
+
+const SKEW_MS = 120_000;
+
+export function pulseFrom(timing: Timing, now: number): Pulse {
+  return { nextAt: nextTick(timing, now), from: now, isOwed: false };
+}
+
+export function pausedPulse(now: number): Pulse {
+  return { nextAt: null, from: now, isOwed: false };
+}
+
+/** A punctual tick shows that any `from` after this time came from a wrong clock or a made-up tick. */
+export function horizonOf({ at, now }: Tick): number {
+  return Math.abs(at - now) < SKEW_MS ? now + SKEW_MS : Number.MAX_SAFE_INTEGER;
+}
+
+export function afterTick(pulse: Pulse, timing: Timing, tick: Tick): Pulse {
+  if (pulse.nextAt === null) return pulse;
+  const at = Math.max(tick.at, tick.now);
+  if (pulse.nextAt <= at) return { ...pulseFrom(timing, at), isOwed: true };
+  return pulse.from > horizonOf(tick) ? { ...pulseFrom(timing, at), isOwed: pulse.isOwed } : pulse;
+}

@@ -1,0 +1,42 @@
+import { DurableObject } from 'cloudflare:workers';
+import type { Env } from '../env.ts';
+import { objectSql } from '../object-sql.ts';
+import { migrate, type Sql } from '../sql.ts';
+import { horizonOf, type Tick } from './ticks.ts';
+
+// No index on the times: reading a thousand rows costs what writing one entry does.
+const MIGRATIONS = [
+  ['CREATE TABLE entries (id TEXT PRIMARY KEY, due_at INTEGER NOT NULL, reckoned_at INTEGER NOT NULL) WITHOUT ROWID'],
+];
+
+/** When each schedule is next due, so that a tick wakes no other. There is one. */
+export class Timetable extends DurableObject<Env> {
+  readonly #sql: Sql = objectSql(this.ctx);
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    migrate(this.#sql, MIGRATIONS);
+  }
+
+  set(id: string, dueAt: number | null, reckonedAt: number): void {
+    if (dueAt === null) {
+      this.#sql.run('DELETE FROM entries WHERE id = ?', id);
+      return;
+    }
+    const query = `INSERT INTO entries VALUES (?1, ?2, ?3)
+      ON CONFLICT DO UPDATE SET due_at = ?2, reckoned_at = ?3 WHERE due_at != ?2 OR reckoned_at != ?3`;
+    this.#sql.run(query, id, dueAt, reckonedAt);
+  }
+
+  /** The longest overdue come first. */
+  due(tick: Tick, limit: number): string[] {
+    const query = 'SELECT id FROM entries WHERE due_at <= ? OR reckoned_at > ? ORDER BY due_at LIMIT ?';
+    return this.#sql
+      .all<{ id: string }>(query, Math.max(tick.at, tick.now), horizonOf(tick), limit)
+      .map(({ id }) => id);
+  }
+}
+
+export function timetable(env: Env): DurableObjectStub<Timetable> {
+  return env.TIMETABLE.getByName('timetable');
+}

@@ -1,0 +1,61 @@
+// What the API says about a schedule. The schemas also describe it in the OpenAPI document.
+import { z } from 'zod';
+import { pageRecordSchema } from '../crawl/views.ts';
+
+const time = z.iso.datetime();
+
+export const scheduleViewSchema = z
+  .object({
+    id: z.string(),
+    name: z.string().nullable(),
+    state: z.enum(['active', 'paused']),
+    cron: z.string(),
+    timezone: z.string(),
+    nextRunAt: time.nullable().describe('Null while it is paused.'),
+    running: z.string().nullable().describe('The crawl of the run that is under way.'),
+    lastRun: z
+      .object({ id: z.string(), state: z.string(), reason: z.string().nullable(), pages: z.int(), endedAt: time })
+      .nullable(),
+    problem: z.string().nullable().describe('Why the last tick could start no run.'),
+    url: z.string().describe('The first seed.'),
+    seeds: z.int(),
+    pages: z.int().describe('Pages that have a current copy.'),
+    carried: z.int().describe('Tasks that the last run left for the next.'),
+    keepRunsMs: z.int().nullable(),
+    shareFeed: z.boolean(),
+    feedPath: z.string().describe('Where its Atom feed is. With `shareFeed`, this address needs no token.'),
+    crawl: z.record(z.string(), z.unknown()).describe("Its runs' options, with secrets hidden."),
+    createdAt: time,
+  })
+  .meta({ id: 'Schedule' });
+
+export const changeSchema = z
+  .object({
+    id: z.string().describe("The page's id, which follows from its URL."),
+    url: z.string(),
+    change: z.enum(['new', 'changed', 'gone']),
+    at: time,
+    run: z.string().describe('The crawl that found it.'),
+    source: z.string().describe('The seed that it comes from.'),
+    cursor: z.string().describe('Goes on after this change.'),
+    page: pageRecordSchema.describe('Without `article` and `fields` if the page is gone or its run was deleted.'),
+  })
+  .meta({ id: 'Change' });
+
+export const sourceSchema = z
+  .object({
+    url: z.string(),
+    lastSuccessAt: time.nullable().describe('The start of the last run that could read the seed.'),
+    lastNewAt: time.nullable().describe('When its last new article or page was fetched.'),
+    failure: z
+      .object({ code: z.string(), reason: z.string(), url: z.string(), count: z.int() })
+      .nullable()
+      .describe("In the last run: the seed's own failure, or else the most common one among its pages."),
+  })
+  .meta({ id: 'Source' });
+
+export type ScheduleView = z.output<typeof scheduleViewSchema>;
+export type Change = z.output<typeof changeSchema>;
+export type Source = z.output<typeof sourceSchema>;
+
+export const NUMBER_CURSOR = /^\d{1,15}$/;
