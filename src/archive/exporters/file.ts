@@ -1,4 +1,5 @@
 // The batch exporter: one file in R2, written in steps of about a part. A step that is cut short is simply taken again.
+import { sleep } from '../../clock.ts';
 import { listPages, type PageEntry } from '../../crawl/page-listing.ts';
 import { messageOf } from '../../errors.ts';
 import { EXPORT_TYPES, exportHead, exportLine, exportRecords } from '../exports.ts';
@@ -13,6 +14,8 @@ const PART_BYTES = 5 * 1024 * 1024;
 const MAX_PARTS = 10_000;
 /** Bounds a step's reads where pages are small. */
 const STEP_PAGES = 1000;
+/** The local runtime serves R2 in its own thread, and reads no socket until the work lets up. */
+const BREATH_MS = 20;
 /** R2's code for an upload that it no longer has. It drops one after seven days. */
 const NO_SUCH_UPLOAD = /\(10024\)/;
 
@@ -120,6 +123,7 @@ async function advance(step: Step, file: FileOptions, key: string): Promise<void
   if (pages >= total) return finish(await writer.close());
   await bucket.put(restKey(steps + 1), writer.rest);
   save({ cursor, pages, upload: { ...writer.upload, steps: steps + 1 } });
+  await sleep(step.clock, BREATH_MS);
 }
 
 /** Takes one step. The crawl must have stored its last page. */
