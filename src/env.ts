@@ -3,11 +3,15 @@ import type { Crawl } from './crawl/crawl-object.ts';
 import type { Offer } from './crawl/protocol.ts';
 import type { GroupState } from './group/group-object.ts';
 import type { Hosts } from './hosts/hosts-object.ts';
+import type { Rates } from './rates/rates-object.ts';
+import type { RateSettings } from './rates/settings.ts';
+import type { RedisSettings } from './redis/connection.ts';
 import type { EdgeMember } from './runner/edge-member.ts';
 import type { Schedule } from './schedules/schedule-object.ts';
 import type { Timetable } from './schedules/timetable-object.ts';
 
-export interface Env {
+export interface Env extends RedisSettings, RateSettings {
+  RATES: DurableObjectNamespace<Rates>;
   CRAWLS: DurableObjectNamespace<Crawl>;
   CATALOG: DurableObjectNamespace<Catalog>;
   HOSTS: DurableObjectNamespace<Hosts>;

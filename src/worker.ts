@@ -8,6 +8,7 @@ export { Catalog } from './crawl/catalog-object.ts';
 export { Crawl } from './crawl/crawl-object.ts';
 export { GroupState } from './group/group-object.ts';
 export { Hosts } from './hosts/hosts-object.ts';
+export { Rates } from './rates/rates-object.ts';
 export { EdgeMember } from './runner/edge-member.ts';
 export { Schedule } from './schedules/schedule-object.ts';
 export { Timetable } from './schedules/timetable-object.ts';

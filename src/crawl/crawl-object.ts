@@ -5,7 +5,7 @@ import { systemClock } from '../clock.ts';
 import { storedPageLinks } from '../content/page-links.ts';
 import { urlId } from '../content/url.ts';
 import type { Env } from '../env.ts';
-import { objectPermits } from '../hosts/hosts-object.ts';
+import { hostPermits } from '../hosts/hosts-object.ts';
 import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';
 import { CrawlEngine, DROP, REFUSED } from './engine.ts';
@@ -40,7 +40,7 @@ export class Crawl extends DurableObject<Env> {
     newId: () => crypto.randomUUID(),
     setAlarm: (at) => void (at === null ? this.ctx.storage.deleteAlarm() : this.ctx.storage.setAlarm(at)),
     sendOffers: offerSender(this.env),
-    permits: objectPermits(this.env),
+    permits: hostPermits(this.env),
     enlist: (group, active) => withRetries(async () => this.env.GROUPS.getByName(group).enlist(this.#id, active)),
     readLinks: async (copy) => {
       const { body } = readResponseRecord(await readRecord(this.env.PACKS, packKey(copy.crawl, copy.pack), copy.span));

@@ -1,9 +1,13 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Env } from '../env.ts';
 import { objectSql } from '../object-sql.ts';
+import { redisOf } from '../redis/connection.ts';
+import { deploymentId } from '../redis/deployment.ts';
 import { withRetries } from '../retry.ts';
 import { HostBook } from './host-book.ts';
 import type { HostAnswer, HostAsk, HostPermits } from './protocol.ts';
+import { redisPermits } from './redis-permits.ts';
+import { sharedPermits } from './shared-permits.ts';
 
 /** Changing this moves hosts to objects that do not know their pauses. */
 const SHARDS = 8;
@@ -14,6 +18,13 @@ export class Hosts extends DurableObject<Env> {
 
   exchange(crawl: string, asks: HostAsk[]): HostAnswer[] {
     return this.#book.exchange(crawl, asks, Date.now());
+  }
+
+  /** A random name that never changes. */
+  deploymentId(): string {
+    const { kv } = this.ctx.storage;
+    if (!kv.get('deployment')) kv.put('deployment', crypto.randomUUID().slice(-12));
+    return kv.get('deployment') as string;
   }
 }
 
@@ -35,4 +46,14 @@ export function objectPermits(env: Env): HostPermits {
     for (const call of await Promise.allSettled(calls)) if (call.status === 'rejected') throw call.reason;
     return asks.map((ask) => answers.get(ask) as HostAnswer);
   };
+}
+
+/** The deployment's own permits, and with Redis those that it shares with others too. */
+export function hostPermits(env: Env): HostPermits {
+  const redis = redisOf(env);
+  if (!redis) return objectPermits(env);
+  return sharedPermits(objectPermits(env), async (crawl, asks) => {
+    const name = `${await deploymentId(env)}/${crawl}`;
+    return redis.attempt((client) => redisPermits(client)(name, asks));
+  });
 }

@@ -1,16 +1,16 @@
-// The rules for one host, counted over all runners and crawls.
+// The rules for one host, counted over all runners and crawls. politeness-lua.ts must say the same.
 import { type HostAnswer, type HostAsk, type HostFeedback, PERMIT_MS, type WaitCause } from './protocol.ts';
 
-const FIRST_BACKOFF_MS = 200;
-const LEAST_BACKOFF_MS = 10;
-const MAX_BACKOFF_MS = 10_000;
-const THROTTLE_PAUSE_MS = 1000;
-const MAX_PAUSE_MS = 24 * 3_600_000;
+export const FIRST_BACKOFF_MS = 200;
+export const LEAST_BACKOFF_MS = 10;
+export const MAX_BACKOFF_MS = 10_000;
+export const THROTTLE_PAUSE_MS = 1000;
+export const MAX_PAUSE_MS = 24 * 3_600_000;
 /** A shorter wait is left to the runner, which is cheaper than a second offer. */
-const RUNNER_WAIT_MS = 1000;
-const SHARED_RETRY_MS = 200;
+export const RUNNER_WAIT_MS = 1000;
+export const SHARED_RETRY_MS = 200;
 /** A crawl that has not come back this long after its time loses its place in line. */
-const PLACE_KEPT_MS = 1500;
+export const PLACE_KEPT_MS = 1500;
 
 interface Tenant {
   held: number;

@@ -32,7 +32,15 @@ export interface Runtime {
   stop(): Promise<void>;
 }
 
-const SETTINGS = ['SKEIN_TOKEN', 'SKEIN_ALLOW_PRIVATE', 'UPSTASH_REDIS_REST_URL', 'UPSTASH_REDIS_REST_TOKEN'];
+const SETTINGS = [
+  'SKEIN_TOKEN',
+  'SKEIN_ALLOW_PRIVATE',
+  'UPSTASH_REDIS_REST_URL',
+  'UPSTASH_REDIS_REST_TOKEN',
+  'SKEIN_RATE_LIMIT',
+  'SKEIN_LINK_RATE_LIMIT',
+  'SKEIN_VISIT_RATE_LIMIT',
+];
 const WRANGLER_ENV = {
   // Local tracing slows a crawl by up to a third and fills the disk.
   X_LOCAL_OBSERVABILITY: 'false',

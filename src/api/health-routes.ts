@@ -1,0 +1,30 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { rateProblems } from '../rates/settings.ts';
+import { redisHealth } from '../redis/connection.ts';
+import { VERSION } from '../version.ts';
+import { json, newRouter, type Router } from './router.ts';
+
+const healthSchema = z.object({
+  status: z.enum(['ok', 'degraded']),
+  version: z.string(),
+  redis: z.enum(['off', 'ok', 'failing', 'misconfigured']),
+  problems: z.array(z.string()).describe('Why the status is `degraded`.'),
+});
+
+export const healthRoutes: Router = newRouter();
+
+healthRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/health',
+    tags: ['Service'],
+    summary: 'Say whether the service can take a crawl',
+    responses: { 200: json(healthSchema, 'It can, also when it is degraded.') },
+  }),
+  async (c) => {
+    const { state, problem } = await redisHealth(c.env);
+    const problems = [...(problem ? [problem] : []), ...rateProblems(c.env)];
+    const status = problems.length > 0 ? ('degraded' as const) : ('ok' as const);
+    return c.json({ status, version: VERSION, redis: state, problems }, 200);
+  },
+);

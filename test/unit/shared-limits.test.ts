@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { exchange, newHost } from '../../src/hosts/politeness.ts';
+import { sharedPermits } from '../../src/hosts/shared-permits.ts';
+import { Allowances, WINDOW_MS } from '../../src/rates/allowances.ts';
+
+const ASK = { host: 'h', held: 0, want: 4, concurrency: 4, delayMs: 0, interested: true };
+
+function store() {
+  const host = newHost();
+  return async (crawl, asks) => asks.map((ask) => exchange(host, crawl, ask, 1e12));
+}
+
+test('what is held stays held when the shared store fails, and when it comes back empty', async () => {
+  let shared = store();
+  const permits = sharedPermits(store(), (crawl, asks) => shared(crawl, asks));
+  expect(await permits('a', [ASK])).toMatchObject([{ granted: 4 }]);
+  for (shared of [async () => null, store()]) {
+    expect(await permits('b', [ASK])).toMatchObject([{ granted: 0, cause: 'shared' }]);
+  }
+});
+
+test("another deployment's Retry-After outlives the shared store", async () => {
+  let shared = store();
+  const feedback = { lastStartAgoMs: 0, answered: 0, throttled: true, retryAfterMs: 30_000 };
+  await shared('theirs', [{ ...ASK, want: 0, feedback }]);
+  const permits = sharedPermits(store(), (crawl, asks) => shared(crawl, asks));
+  await permits('a', [ASK]);
+  shared = async () => null;
+  expect(await permits('b', [ASK])).toMatchObject([{ granted: 0, cause: 'retry-after', waitMs: 30_000 }]);
+});
+
+test.each([1, 5])('%i isolates keep a client to its limit, with few round trips', async (isolates) => {
+  let now = 0;
+  let [count, calls] = [0, 0];
+  const counter = async (_, amount) => {
+    calls++;
+    count += amount;
+    return { count, endsInMs: WINDOW_MS };
+  };
+  const all = Array.from({ length: isolates }, () => new Allowances(() => now));
+  let allowed = 0;
+  for (let n = 0; n < 5000; n++) {
+    if ((await all[n % isolates].spend('k', 1, 1000, counter)) === 0) allowed++;
+    if (n === 40) expect(calls).toBe(0);
+  }
+  expect(allowed).toBeGreaterThanOrEqual(1000);
+  expect(allowed).toBeLessThanOrEqual(isolates === 1 ? 1000 : 1000 + isolates * 50);
+  expect(calls).toBeLessThanOrEqual(20 + isolates);
+  now += WINDOW_MS;
+  expect(await all[0].spend('k', 1, 1000, counter)).toBe(0);
+});
