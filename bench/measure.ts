@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { watchMemory } from './memory.ts';
+import { watchMemory } from './processes.ts';
 import type { Crawler, Scenario, Site } from './types.ts';
 
 export interface Measurement {

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { race } from './race.ts';
 import { articles } from './scenarios/articles.ts';
+import { costs } from './scenarios/cost.ts';
 import { large } from './scenarios/large.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
 import { slowHosts } from './scenarios/slow-hosts.ts';
@@ -11,7 +12,14 @@ import { takeover } from './scenarios/takeover.ts';
 import { wide } from './scenarios/wide.ts';
 import type { Benchmark } from './types.ts';
 
-const BENCHMARKS: Benchmark[] = [...[pythonDocs, smallPages, slowHosts].map(race), large, wide, takeover, articles];
+const BENCHMARKS: Benchmark[] = [
+  ...[pythonDocs, smallPages, slowHosts].map(race),
+  large,
+  wide,
+  ...costs,
+  takeover,
+  articles,
+];
 
 function readArguments(): { benchmarks: Benchmark[]; runs: number; isAlone: boolean } {
   const { values, positionals } = parseArgs({

@@ -16,6 +16,8 @@ export interface Metered {
   /** Clears the ledger and switches all faults off. */
   reset(): Promise<void>;
   setFaults(faults: Faults): Promise<void>;
+  /** Fires the cron trigger as of this time. */
+  tick(at: number): Promise<void>;
   /** Every key in R2. */
   keys(): Promise<string[]>;
   /** Removes objects from R2 behind the Worker's back. */
@@ -54,6 +56,7 @@ export async function startMetered(overrides: object = {}): Promise<Metered> {
     ledger: () => control('ledger'),
     reset: () => control('faults').then(() => control('clear')),
     setFaults: (faults) => control('faults', faults),
+    tick: (scheduledTime) => control('tick', { scheduledTime }),
     keys: () => control('keys'),
     lose: (keys) => control('lose', keys),
     peakHeapBytes: async (work) => peakHeapBytes(String(await worker.inspectorUrl), () => control('gc'), work),

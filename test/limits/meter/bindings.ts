@@ -1,3 +1,4 @@
+import { whileAwake } from './awake.ts';
 import { faults, random, strikes, unreliably } from './faults.ts';
 import { check, connection, count, current, ledger, sizeOf, subrequest } from './ledger.ts';
 
@@ -24,7 +25,7 @@ function meterStub(stub: DurableObjectStub): DurableObjectStub {
   return intercept(stub, async (_, args, call) => {
     subrequest('object.call');
     check('rpc-bytes', sizeOf(args));
-    return unreliably('object', async () => call(...args));
+    return whileAwake(() => unreliably('object', async () => call(...args)));
   });
 }
 
@@ -41,8 +42,9 @@ function meterBucket(bucket: R2Bucket): R2Bucket {
       ? meterBucket(call(...args) as R2Bucket)
       : connection(`r2.${name}`, async () => {
           if (name === 'get' && !ledger.keysRead.includes(String(args[0]))) ledger.keysRead.push(String(args[0]));
+          if (name === 'put') count('r2.bytes', sizeOf(args[1]));
           if (name === 'put' && faults.putDelayMs) await scheduler.wait(faults.putDelayMs);
-          return unreliably('r2', async () => call(...args));
+          return whileAwake(() => unreliably('r2', async () => call(...args)));
         }),
   );
 }
@@ -90,28 +92,41 @@ export function meterEnv<Env extends object>(env: Env): Env {
 
 export function meterFetch(): void {
   const real = globalThis.fetch.bind(globalThis);
-  globalThis.fetch = (...args) => connection('fetch', () => real(...args));
+  globalThis.fetch = (...args) => connection('fetch', () => whileAwake(() => real(...args)));
+}
+
+export function meterLogs(): void {
+  for (const name of ['log', 'info', 'warn', 'error']) {
+    patch(console, name, (_, args, call) => {
+      count('log.line');
+      return call(...args);
+    });
+  }
 }
 
 /** An object's constructor accepts only the runtime's own state, so its storage is patched in place. */
 export function meterStorage(storage: DurableObjectStorage, className: string): void {
-  const written = (rows: number): void => {
-    count('rows.written', rows);
-    count(`rows.written.${className}`, rows);
+  // A new object's first pages are part of what it stores.
+  let bytes = storage.sql.exec('SELECT 1 FROM sqlite_master LIMIT 1').toArray().length && storage.sql.databaseSize;
+  const written = (rows: number, what: string): void => {
+    if (rows === 0) return;
+    for (const name of ['', `.${className}`, `.${className}.${what}`]) count(`rows.written${name}`, rows);
+    count('sqlite.bytes', storage.sql.databaseSize - bytes);
+    bytes = storage.sql.databaseSize;
   };
   patch(storage.sql, 'exec', (_, args, call) => {
     check('row-bytes', sizeOf(args.slice(1)));
     const cursor = call(...args) as SqlStorageCursor<never>;
     // A cursor's totals are final only once its caller has run through it.
     queueMicrotask(() => {
-      written(cursor.rowsWritten);
+      written(cursor.rowsWritten, /^(?:UPDATE|.*?(?:INTO|FROM)) (\w+)/.exec(String(args[0]))?.[1] ?? 'schema');
       count('rows.read', cursor.rowsRead);
     });
     return cursor;
   });
-  const writesOneRow: Around = (_, args, call) => {
+  const writesOneRow: Around = (name, args, call) => {
     check('row-bytes', sizeOf(args));
-    written(1);
+    written(1, name);
     return call(...args);
   };
   for (const name of ['setAlarm', 'deleteAlarm', 'put', 'delete']) patch(storage, name, writesOneRow);

@@ -24,10 +24,13 @@ export interface Ledger {
   /** Every queue message, as JSON. */
   messages: string[];
   keysRead: string[];
+  /** The classes of the objects that could not hibernate when the ledger was read. */
+  awake?: string[];
 }
 
 /** Whatever has connections of its own: an invocation, or an object over all its invocations. */
 export interface Holder {
+  className?: string;
   waiting: number;
 }
 

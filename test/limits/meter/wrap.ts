@@ -1,5 +1,6 @@
 import { DurableObject } from 'cloudflare:workers';
-import { meterEnv, meterFetch, meterStorage } from './bindings.ts';
+import { meterTimers, settleAwake, whileAwake } from './awake.ts';
+import { meterEnv, meterFetch, meterLogs, meterStorage } from './bindings.ts';
 import { random, setFaults, strikes } from './faults.ts';
 import { check, clearLedger, count, current, type Holder, invoke, ledger, peak, sizeOf } from './ledger.ts';
 
@@ -10,13 +11,15 @@ type ObjectClass = new (ctx: DurableObjectState, env: Env) => DurableObject<Env>
 declare function gc(): void;
 
 meterFetch();
+meterTimers();
+meterLogs();
 
 /** A subclass in which each call from outside, and each alarm, is one metered invocation. */
 export function meterObject(Real: ObjectClass, className: string): ObjectClass {
   const holders = new WeakMap<object, Holder>();
   class Metered extends Real {
     constructor(ctx: DurableObjectState, env: Env) {
-      const holder = { waiting: 0 };
+      const holder = { className, waiting: 0 };
       meterStorage(ctx.storage, className);
       super(ctx, meterEnv(env));
       holders.set(this, holder);
@@ -29,12 +32,13 @@ export function meterObject(Real: ObjectClass, className: string): ObjectClass {
       // An object calling its own method stays in the invocation that it is in.
       if (!holder || current.getStore()?.object === holder) return call();
       count('object.request');
+      count(`object.request.${className}.${name}`);
       const answer = async (): Promise<unknown> => {
         const result = await call();
         check('rpc-bytes', sizeOf(result));
         return result;
       };
-      return invoke(`${className}.${name}`, answer, holder);
+      return invoke(`${className}.${name}`, () => whileAwake(answer), holder);
     });
   }
   return Metered;
@@ -54,19 +58,28 @@ export function meterWorker(real: Handler): ExportedHandler<Env> {
   let consumers = 0;
   const consume = async (batch: MessageBatch, env: Env, ctx: ExecutionContext): Promise<void> => {
     peak('consumers', ++consumers);
+    count('worker.request');
+    count('queue.delivery', batch.messages.length);
+    count(`queue.delivery.${batch.queue}`, batch.messages.length);
     try {
       await invoke('queue', () => real.queue(batch, meterEnv(env), ctx));
     } finally {
       consumers--;
     }
   };
+  const scheduled: Handler['scheduled'] = (event, env, ctx) => {
+    count('worker.request');
+    return invoke('scheduled', () => real.scheduled(event, meterEnv(env), ctx));
+  };
   return {
-    fetch(request, env, ctx) {
+    async fetch(request, env, ctx) {
       const { pathname } = new URL(request.url);
+      if (pathname === '/__meter/tick') await scheduled(await request.json(), env, ctx);
       if (pathname.startsWith('/__meter/')) return control(pathname, request, env);
+      count('worker.request');
       return invoke('fetch', () => real.fetch(request, meterEnv(env), ctx));
     },
-    scheduled: (event, env, ctx) => invoke('scheduled', () => real.scheduled(event, meterEnv(env), ctx)),
+    scheduled,
     async queue(batch, env, ctx) {
       if (!strikes('reordered')) return consume(batch, env, ctx);
       // The local queue runs one batch at a time, so this one is acknowledged and consumed on the side.
@@ -94,8 +107,9 @@ async function control(pathname: string, request: Request, env: Env): Promise<Re
   }
   if (pathname === '/__meter/faults') setFaults(await request.json());
   if (pathname === '/__meter/lose') await env.PACKS.delete(await request.json<string[]>());
+  const awake = settleAwake();
   if (pathname === '/__meter/clear') clearLedger();
-  if (pathname !== '/__meter/keys') return Response.json(ledger);
+  if (pathname !== '/__meter/keys') return Response.json({ ...ledger, awake });
   const keys: string[] = [];
   let cursor: string | undefined;
   do {

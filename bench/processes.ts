@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 const SAMPLE_MS = 100;
+const CLOCK_TICK_MS = 10;
 
 function read(pid: string, file: string): string {
   try {
@@ -31,4 +32,13 @@ export function watchMemory(rootPid: number): () => number | undefined {
     clearInterval(timer);
     return peakBytes;
   };
+}
+
+/** The CPU time so far of the workerd processes that this one started. 0 where it cannot be read. */
+export function runtimeCpuMs(): number {
+  const pids = existsSync('/proc/self/stat') ? readdirSync('/proc').filter((name) => /^\d+$/.test(name)) : [];
+  return pids
+    .map((pid) => read(pid, 'stat').split(' '))
+    .filter(([, name, , parent]) => name === '(workerd)' && parent === `${process.pid}`)
+    .reduce((sum, fields) => sum + (Number(fields[13]) + Number(fields[14])) * CLOCK_TICK_MS, 0);
 }
