@@ -7,7 +7,7 @@ export default defineConfig({
   test: {
     // Concurrent cases mostly wait on timers and slow test sites.
     maxConcurrency: 8,
-    onConsoleLog: (log) => !/\[wrangler:info\]|bootstrap compile cache/.test(log),
+    onConsoleLog: (log) => !/\[wrangler:info\]|bootstrap compile cache|"event":"lease"/.test(log),
     projects: [
       {
         plugins: [cloudflareTest({ miniflare: { compatibilityDate: '2026-10-01' } })],

@@ -5,6 +5,9 @@ export const LIMITS = {
   jsonValues: 1_500_000,
   packBytes: 90_000_000,
   seeds: 100_000,
+  crawlUrls: 10_000_000,
+  /** Of an object's 10 GB, this leaves room for the results of the tasks that it holds. */
+  crawlBytes: 5_000_000_000,
   patterns: 200,
   patternLength: 500,
   headers: 50,

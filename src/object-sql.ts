@@ -5,6 +5,7 @@ export function objectSql(ctx: DurableObjectState): Sql {
   return {
     all: <Row>(query: string, ...values: SqlValue[]) => ctx.storage.sql.exec(query, ...values).toArray() as Row[],
     run: (query, ...values) => void ctx.storage.sql.exec(query, ...values),
+    bytes: () => ctx.storage.sql.databaseSize,
     transaction(work) {
       try {
         return ctx.storage.transactionSync(work);

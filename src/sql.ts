@@ -4,6 +4,8 @@ export type SqlValue = string | number | null;
 export interface Sql {
   all<Row>(query: string, ...values: SqlValue[]): Row[];
   run(query: string, ...values: SqlValue[]): void;
+  /** The size of the database, where it is bounded. */
+  bytes?(): number;
   transaction<Result>(work: () => Result): Result;
 }
 

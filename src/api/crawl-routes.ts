@@ -6,6 +6,7 @@ import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../craw
 import { allowed, askCrawl, createCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
 import { TASK_CURSOR } from '../crawl/task-listing.ts';
 import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
+import { Refusal } from '../errors.ts';
 import { deleteCrawlOrRun } from '../schedules/service.ts';
 import { guardAddresses, guardOptions } from './guard.ts';
 import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
@@ -151,7 +152,10 @@ crawlRoutes.openapi(
       'urls',
       seeds.map(({ url }) => url),
     );
-    const answer = await askCrawl<Answer>(c.env, c.req.valid('param').id, async (crawl) => crawl.addSeeds(seeds));
+    const answer = await askCrawl<Answer | 'full'>(c.env, c.req.valid('param').id, async (crawl) =>
+      crawl.addSeeds(seeds),
+    );
+    if (answer === 'full') throw new Refusal(409, 'full', 'maxUrls: the crawl has no room for these seeds');
     return c.json(allowed(answer, 'add seeds to'), 200);
   },
 );

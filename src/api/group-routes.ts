@@ -11,6 +11,7 @@ import {
   deleteGroup,
   listGroups,
   readTask,
+  resizeGroup,
   viewGroup,
   viewMember,
 } from '../group/service.ts';
@@ -25,10 +26,17 @@ const memberParams = params.extend({ member: nameSchema });
 const theGroup = json(groupViewSchema, 'The group.');
 const theTask = json(taskSchema, 'The Task, with the values of headers and credentials hidden.');
 
+const maxRunners = sizesSchema.shape.runners
+  .optional()
+  .describe(
+    'Lets an edge group grow from `runners` to this many with its backlog. Without it, the group keeps its size.',
+  );
+
 const newGroupSchema = z.strictObject({
   name: nameSchema,
   runners: sizesSchema.shape.runners,
   backups: sizesSchema.shape.backups.default(1),
+  maxRunners,
   edge: z.boolean().default(true).describe('False makes a group that waits for machine members.'),
 });
 
@@ -44,8 +52,8 @@ groupRoutes.openapi(
     responses: { 201: theGroup, ...ERRORS },
   }),
   async (c) => {
-    const { name, edge, ...sizes } = c.req.valid('json');
-    return c.json(await createGroup(c.env, name, sizes, edge), 201);
+    const { name, edge, maxRunners: most, ...sizes } = c.req.valid('json');
+    return c.json(await createGroup(c.env, name, sizes, edge, most), 201);
   },
 );
 
@@ -79,16 +87,10 @@ groupRoutes.openapi(
     path: '/api/groups/{name}',
     tags,
     summary: 'Resize a group',
-    request: { params, body: jsonBody(z.strictObject(sizesSchema.partial().shape)) },
+    request: { params, body: jsonBody(z.strictObject({ ...sizesSchema.partial().shape, maxRunners })) },
     responses: { 200: theGroup, ...ERRORS },
   }),
-  async (c) => {
-    const sizes = c.req.valid('json');
-    return c.json(
-      await askGroup<GroupView>(c.env, c.req.valid('param').name, async (group) => group.resize(sizes)),
-      200,
-    );
-  },
+  async (c) => c.json(await resizeGroup(c.env, c.req.valid('param').name, c.req.valid('json')), 200),
 );
 
 groupRoutes.openapi(

@@ -196,6 +196,7 @@ export class Admission {
     const known = tasks.getMany([...byId.keys()]);
     // A news schedule meets the same links in every run, so those that it turns down get no row.
     const isFrugal = settings.schedule !== undefined && settings.mode === 'news';
+    let room = known.size < byId.size ? this.#store.urlRoom : 0;
     for (const newcomer of byId.values()) {
       const before = known.get(newcomer.id);
       if (before && (isForbidden || !this.#deservesAnotherTry(before, newcomer))) {
@@ -212,7 +213,8 @@ export class Admission {
       const task = isForbidden ? this.#unfollowed(fresh, now) : this.#refusals.judged(fresh, now);
       const isTurnedDown = task.state === 'skipped' && !hasCode(task.reason, 'maxPagesPerHost');
       if (isFrugal && isTurnedDown && !before) this.#countOnly(task.id);
-      else tasks.put(task, before);
+      else if (before || room-- > 0) tasks.put(task, before);
+      else this.#store.status.tally.leftOut++;
     }
   }
 

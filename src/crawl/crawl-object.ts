@@ -5,7 +5,8 @@ import { systemClock } from '../clock.ts';
 import { storedPageLinks } from '../content/page-links.ts';
 import { urlId } from '../content/url.ts';
 import type { Env } from '../env.ts';
-import { hostPermits } from '../hosts/hosts-object.ts';
+import { hostPermits, objectPermits } from '../hosts/hosts-object.ts';
+import { logEvent } from '../log.ts';
 import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';
 import { CrawlEngine, DROP, REFUSED } from './engine.ts';
@@ -38,6 +39,7 @@ export class Crawl extends DurableObject<Env> {
     sql: objectSql(this.ctx),
     clock: systemClock,
     newId: () => crypto.randomUUID(),
+    log: logEvent,
     setAlarm: (at) => void (at === null ? this.ctx.storage.deleteAlarm() : this.ctx.storage.setAlarm(at)),
     sendOffers: offerSender(this.env),
     permits: hostPermits(this.env),
@@ -95,7 +97,8 @@ export class Crawl extends DurableObject<Env> {
     return this.#engine && crawlView(this.#engine);
   }
 
-  addSeeds(seeds: Seed[]): Answer | null {
+  addSeeds(seeds: Seed[]): Answer | 'full' | null {
+    if (this.#engine && this.#engine.store.urlRoom < seeds.length) return 'full';
     return this.#answer(this.#engine?.addSeeds(seeds) ?? false);
   }
 

@@ -11,7 +11,7 @@ import { Offers } from './offers.ts';
 import type { Permits } from './permits.ts';
 import { Planner, type Wait } from './planner.ts';
 import type { CrawlPorts } from './ports.ts';
-import type { Staffing } from './protocol.ts';
+import { MAX_WIDTH, type Staffing } from './protocol.ts';
 import { reason } from './reasons.ts';
 import { hasRescans, nextRescan, rescan } from './rescans.ts';
 import type { Settlement } from './settlement.ts';
@@ -78,8 +78,13 @@ export class Dispatcher {
     if (!this.#enlisted) this.run();
   }
 
-  noteStaffing({ epoch, runners }: Staffing): void {
-    if (epoch >= (this.staffing?.epoch ?? 0)) this.staffing = { epoch, runners };
+  noteStaffing({ epoch, runners, maxRunners }: Staffing): void {
+    if (epoch >= (this.staffing?.epoch ?? 0)) this.staffing = { epoch, runners, maxRunners };
+  }
+
+  /** The most that the crawl's group can have open. */
+  get connections(): number {
+    return MAX_WIDTH * (this.staffing?.maxRunners ?? this.staffing?.runners ?? 1);
   }
 
   /** Resolves when the errands that are under way have ended. */
@@ -211,7 +216,7 @@ export class Dispatcher {
     // News of a death must be able to reach the crawl before any member can hold its leases.
     if (!this.#enlisted) return this.#errand('enlist', () => this.#enlist(true));
     if (this.claims > 0) return now + 5000;
-    const planner = new Planner(store, permits, now);
+    const planner = new Planner(store, permits, now, this.connections);
     const offers = this.offers.make(planner, now);
     this.wait = planner.wait;
     if (offers.length > 0) this.#ports.sendOffers(offers);

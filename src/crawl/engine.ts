@@ -88,7 +88,7 @@ export class CrawlEngine implements LeaseSource {
       admission,
       permits,
       leasing: new Leasing(store, refusals, permits),
-      settlement: new Settlement(store, admission, refusals, permits),
+      settlement: new Settlement(store, admission, refusals, permits, ports.log),
       inTurn: (work) => {
         const result = this.#turn.then(work);
         this.#turn = result.catch(() => undefined);
@@ -202,7 +202,13 @@ export class CrawlEngine implements LeaseSource {
   async #lease(who: Claimant, claim: Claim): Promise<Lease | null> {
     const { store, permits, leasing } = this.#parts;
     if (!this.#mayLease(who)) return null;
-    const planner = new Planner(store, permits, this.#ports.clock.now(), new Set(claim.offer?.origins));
+    const planner = new Planner(
+      store,
+      permits,
+      this.#ports.clock.now(),
+      this.dispatcher.connections,
+      claim.offer?.origins,
+    );
     const picks = planner.next(Math.min(claim.width, MAX_WIDTH), false);
     if (picks.length === 0) return null;
     const answers = await permits.exchange(picks.map(({ lane, slots }) => ({ origin: lane.origin, slots })));

@@ -18,16 +18,30 @@ export interface Lane {
   waiting: number;
 }
 
+/** The lanes of one priority and type, in the order of their turns. */
+interface Tier {
+  urgency: number;
+  /** Their hosts were asked a moment ago, so their connections are still open. */
+  warm: Set<Lane>;
+  rest: Set<Lane>;
+}
+
 function keyOf(origin: string, type: TaskType): string {
   return `${type} ${origin}`;
 }
 
-/** A summary in memory of where work is waiting, so that planning a lease reads no tasks. */
+function urgencyOf({ priority, type }: Lane): number {
+  return 2 * priority + (type === 'list' ? 1 : 0);
+}
+
+/** A summary in memory of where work is waiting, so that planning a lease reads no tasks and passes few lanes. */
 export class Lanes {
-  /** In the order of their turns: a lane that has been served goes to the back. */
   readonly #lanes = new Map<string, Lane>();
+  /** Most urgent first. */
+  readonly #tiers: Tier[] = [];
   readonly #tasks: TaskTable;
   readonly #leases: LeaseBook;
+  #lists = 0;
 
   constructor(tasks: TaskTable, leases: LeaseBook) {
     this.#tasks = tasks;
@@ -46,40 +60,89 @@ export class Lanes {
     return Math.max(1, this.#tasks.countReady(origin, type, COUNTED_TASKS + leased) - leased);
   }
 
+  #position(urgency: number): number {
+    let [low, high] = [0, this.#tiers.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.#tiers[middle] as Tier).urgency > urgency) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #enter(lane: Lane, line: 'warm' | 'rest'): void {
+    const urgency = urgencyOf(lane);
+    const at = this.#position(urgency);
+    if (this.#tiers[at]?.urgency !== urgency) this.#tiers.splice(at, 0, { urgency, warm: new Set(), rest: new Set() });
+    this.#tiers[at]?.[line].add(lane);
+    this.#lanes.set(keyOf(lane.origin, lane.type), lane);
+    if (lane.type === 'list') this.#lists++;
+  }
+
+  #leave(origin: string, type: TaskType): Lane | undefined {
+    const lane = this.#lanes.get(keyOf(origin, type));
+    if (!lane) return undefined;
+    this.#lanes.delete(keyOf(origin, type));
+    if (type === 'list') this.#lists--;
+    const at = this.#position(urgencyOf(lane));
+    const { warm, rest } = this.#tiers[at] as Tier;
+    if (!warm.delete(lane)) rest.delete(lane);
+    if (warm.size + rest.size === 0) this.#tiers.splice(at, 1);
+    return lane;
+  }
+
   add({ origin, type, priority, rank }: LaneHead, tasks = 1): void {
-    const key = keyOf(origin, type);
-    const lane = this.#lanes.get(key);
+    const lane = this.#lanes.get(keyOf(origin, type));
     if (!lane) {
-      this.#lanes.set(key, { origin, host: hostKey(origin), type, priority, rank, waiting: tasks });
+      this.#enter({ origin, host: hostKey(origin), type, priority, rank, waiting: tasks }, 'rest');
       return;
     }
     lane.waiting += tasks;
-    lane.priority = Math.max(lane.priority, priority);
     lane.rank = Math.min(lane.rank, rank);
+    if (priority > lane.priority) this.#enter(Object.assign(this.#leave(origin, type) as Lane, { priority }), 'rest');
   }
 
-  /** Notes that `taken` tasks left the lane, and which is next, if any. */
+  /** Notes that `taken` tasks left the lane, and which is next, if any. The lane goes to the back. */
   served(lane: Lane, taken: number, next: LaneHead | undefined): void {
-    const key = keyOf(lane.origin, lane.type);
-    this.#lanes.delete(key);
+    this.#leave(lane.origin, lane.type);
     if (next === undefined) return;
     lane.priority = next.priority;
     lane.rank = next.rank;
     lane.waiting =
       lane.waiting > taken ? lane.waiting - taken : Math.max(1, this.#count(lane.origin, lane.type) - taken);
-    this.#lanes.set(key, lane);
+    this.#enter(lane, 'rest');
   }
 
-  toBack(lane: Lane): void {
-    const key = keyOf(lane.origin, lane.type);
-    if (this.#lanes.delete(key)) this.#lanes.set(key, lane);
+  /** Sends an origin's lanes to the front or to the back of their line. */
+  move(origin: string, line: 'warm' | 'rest'): void {
+    for (const type of ['list', 'page'] as const) {
+      const lane = this.#leave(origin, type);
+      if (lane) this.#enter(lane, line);
+    }
   }
 
   hasOrigin(origin: string): boolean {
     return this.#lanes.has(keyOf(origin, 'page')) || this.#lanes.has(keyOf(origin, 'list'));
   }
 
+  get hasLists(): boolean {
+    return this.#lists > 0;
+  }
+
   all(): Iterable<Lane> {
     return this.#lanes.values();
+  }
+
+  /** By priority, then lists first, then the `named` origins, then in turn. */
+  *inTurn(named: readonly string[]): Generator<Lane> {
+    const favoured = new Set(
+      named.flatMap((origin) =>
+        (['list', 'page'] as const).flatMap((type) => this.#lanes.get(keyOf(origin, type)) ?? []),
+      ),
+    );
+    for (const { urgency, warm, rest } of this.#tiers) {
+      for (const lane of favoured) if (urgencyOf(lane) === urgency) yield lane;
+      for (const line of [warm, rest]) for (const lane of line) if (!favoured.has(lane)) yield lane;
+    }
   }
 }

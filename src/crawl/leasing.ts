@@ -90,7 +90,7 @@ export class Leasing {
       if (slots === 0 || ruleBytes > MAX_RULE_BYTES) continue;
       let tasks: Task[] = [];
       if (pick.robots) {
-        lanes.toBack(lane);
+        lanes.move(lane.origin, 'rest');
       } else {
         const size = Math.min(pick.tasks, sliceSize(slots, this.#permits.latencyMs(lane.host), answer.delayMs));
         tasks = this.take(
@@ -135,7 +135,7 @@ export class Leasing {
 
   #wire(id: number, portions: readonly Portion[], width: number, now: number): Lease {
     const { profiles, status } = this.#store;
-    const { headers: _, ...settings } = this.#store.settings;
+    const { headers: _, exporters: __, ...settings } = this.#store.settings;
     const tasks = portions.flatMap((portion) => portion.tasks);
     const used = [...new Set(tasks.map((task) => task.profile))].map((profile) => {
       const { headers: _, ...own } = profiles.get(profile).own;

@@ -70,6 +70,10 @@ export function deadline(life: Life, maxDurationMs: number | undefined): number 
   return life.createdAt + life.pausedMs + (maxDurationMs ?? Infinity);
 }
 
+export function urlLimit({ leftOut }: Tally): string | null {
+  return leftOut > 0 ? reason('maxUrls', `the crawl can hold no more URLs, and left out ${leftOut} links`) : null;
+}
+
 /** Ends a crawl that has no open task left, or that `limit` cuts short. */
 export function finish(life: Life, tally: Tally, limit: string | null, now: number): Life {
   const over = { ...life, endedAt: now, leftoverReason: limit };
@@ -78,7 +82,7 @@ export function finish(life: Life, tally: Tally, limit: string | null, now: numb
   }
   const hostsFull = tally.reasons['skipped maxPagesPerHost']?.count;
   const hostLimit = hostsFull ? reason('maxPagesPerHost', `the limit left out ${hostsFull} links`) : null;
-  return { ...over, state: 'done', reason: limit ?? hostLimit };
+  return { ...over, state: 'done', reason: limit ?? urlLimit(tally) ?? hostLimit };
 }
 
 /** Holds back the end of a finished crawl until its exporters have had theirs. */

@@ -101,6 +101,12 @@ export const crawlOptionsSchema = z.strictObject({
   maxDepth: z.int().min(0).optional().describe('Most links from the nearest seed; seeds are at 0.'),
   maxPages: z.int().min(1).default(10_000).describe('Most pages to store.'),
   maxPagesPerHost: z.int().min(1).optional().describe('Most pages to store from one host.'),
+  maxUrls: z
+    .int()
+    .min(1)
+    .max(LIMITS.crawlUrls)
+    .default(LIMITS.crawlUrls)
+    .describe('Most URLs to keep track of, stored or not. Further links are left out.'),
   maxDurationMs: z.int().min(1).optional().describe('End the crawl after this long, pauses not counted.'),
   concurrency: concurrency.default(4).describe('Most requests in flight to one host.'),
   delayMs: delayMs.default(0).describe('Least gap between the starts of two requests to one host.'),

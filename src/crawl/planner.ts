@@ -1,9 +1,10 @@
 // Chooses which lanes make up the next leases. It reads no tasks and changes nothing.
+import { hostKey } from '../content/url.ts';
 import type { WaitCause } from '../hosts/protocol.ts';
 import type { Lane } from './lanes.ts';
 import { NewsOrder } from './news-order.ts';
 import type { Limits, Permits } from './permits.ts';
-import type { TaskType } from './protocol.ts';
+import { MAX_WIDTH, type TaskType } from './protocol.ts';
 import type { CrawlStore } from './store.ts';
 
 /** A lease is sized to take about this long. */
@@ -14,6 +15,11 @@ const MAX_TASKS = 100;
 const AMPLE_BACKLOG = 10_000;
 /** In a news crawl, a host that must be left alone for longer than this gives up its place in the order. */
 const BLOCKED_MS = 15_000;
+const SLOW_MS = 5000;
+/** Slow and untried hosts get no more of the group's connections than this, so the others always find some. */
+const DOUBTFUL_SHARE = 0.75;
+/** Once a lease has some work, it looks no further than this for more. */
+const MAX_MISSES = 200;
 
 export interface Pick {
   lane: Lane;
@@ -51,27 +57,55 @@ export class Planner {
   readonly #store: CrawlStore;
   readonly #permits: Permits;
   readonly #now: number;
-  readonly #lanes: Lane[];
+  readonly #named: readonly string[];
+  readonly #skipsLists: boolean;
+  /** Connections that slow and untried hosts may still take. */
+  readonly #doubtfulRoom: number;
   readonly #hosts = new Map<string, { slots: number; pageTasks: number }>();
   readonly #laneTasks = new Map<Lane, number>();
   readonly #robots = new Set<string>();
   readonly #order: NewsOrder | undefined;
   #pageRoom: number;
 
-  /** Lanes go by priority, then lists first, then the `named` origins, then in turn. */
-  constructor(store: CrawlStore, permits: Permits, now: number, named: ReadonlySet<string> = new Set()) {
+  /** `connections` are the most that the crawl's group can have. `named` origins go first among their equals. */
+  constructor(store: CrawlStore, permits: Permits, now: number, connections: number, named: readonly string[] = []) {
     this.#store = store;
     this.#permits = permits;
     this.#now = now;
+    this.#named = named;
     this.#pageRoom = store.settings.maxPages - store.status.tally.pages - store.leases.pageTasks;
-    const urgency = (lane: Lane): number =>
-      4 * lane.priority + (lane.type === 'list' ? 2 : 0) + (named.has(lane.origin) ? 1 : 0);
-    const ranks = [...Map.groupBy(store.lanes.all(), urgency)].sort(([a], [b]) => b - a);
-    const lanes = ranks.flatMap(([, some]) => some);
-    const backlog = lanes.reduce((sum, lane) => sum + (this.#isOpenToPages(lane) ? lane.waiting : 0), 0);
     if (store.settings.mode === 'news') this.#order = new NewsOrder(store, (lane) => this.#isBlocked(lane), now);
-    const isAmple = !this.#order && backlog >= Math.max(AMPLE_BACKLOG, 2 * this.#pageRoom);
-    this.#lanes = isAmple ? lanes.filter((lane) => lane.type === 'page') : lanes;
+    this.#skipsLists = !this.#order && this.#hasAmpleBacklog();
+    this.#doubtfulRoom =
+      Math.max(2 * MAX_WIDTH, Math.floor(DOUBTFUL_SHARE * connections)) - this.#doubtfulConnections();
+  }
+
+  #hasAmpleBacklog(): boolean {
+    const { lanes, status } = this.#store;
+    let wanted = Math.max(AMPLE_BACKLOG, 2 * this.#pageRoom);
+    if (!lanes.hasLists || status.tally.open < wanted) return false;
+    for (const lane of lanes.all()) {
+      if (this.#isOpenToPages(lane)) wanted -= lane.waiting;
+      if (wanted <= 0) return true;
+    }
+    return false;
+  }
+
+  /** Whether the host is very slow, or has yet to answer. */
+  #isDoubtful(host: string): boolean {
+    return (this.#permits.standing(host)?.latencyMs ?? Infinity) > SLOW_MS;
+  }
+
+  /** A lease that took over from another holds only stragglers. */
+  #doubtfulConnections(): number {
+    return this.#store.leases.all().reduce((sum, { slices, predecessor }) => {
+      let slots = 0;
+      for (const slice of slices) {
+        if (slots < MAX_WIDTH && (predecessor !== undefined || this.#isDoubtful(hostKey(slice.origin))))
+          slots += slice.slots;
+      }
+      return sum + Math.min(MAX_WIDTH, slots);
+    }, 0);
   }
 
   #isBlocked({ origin, host }: Lane): boolean {
@@ -99,16 +133,28 @@ export class Planner {
     const picks: Pick[] = [];
     let budgetMs = width * RUN_MS;
     let room = MAX_TASKS;
-    for (const lane of this.#lanes) {
-      if (budgetMs <= 0 || room <= 0) break;
-      const pick = this.#pick(lane, Math.max(1, Math.floor(budgetMs / RUN_MS)), room);
-      if (!pick || (oneQueue && picks[0] && queueOf(picks[0]) !== queueOf(pick))) continue;
+    let misses = 0;
+    // A lease's slices share its connections, so with room for all of those, any number will fit.
+    let doubtfulRoom = this.#doubtfulRoom < width ? this.#doubtfulRoom : Infinity;
+    for (const lane of this.#store.lanes.inTurn(this.#named)) {
+      if (budgetMs <= 0 || room <= 0 || misses > MAX_MISSES) break;
+      if (lane.type === 'list' && this.#skipsLists) continue;
+      const isCapped = doubtfulRoom !== Infinity && this.#isDoubtful(lane.host);
+      const slots = Math.min(Math.max(1, Math.floor(budgetMs / RUN_MS)), isCapped ? doubtfulRoom : Infinity);
+      const pick = this.#pick(lane, slots, room);
+      if (!pick || (oneQueue && picks[0] && queueOf(picks[0]) !== queueOf(pick))) {
+        if (picks.length > 0) misses++;
+        continue;
+      }
       this.reserve(pick);
       picks.push(pick);
       room -= pick.tasks;
+      if (isCapped) doubtfulRoom -= pick.slots;
       budgetMs -= Math.min(pick.slots * RUN_MS, pick.tasks * this.#permits.latencyMs(lane.host));
     }
-    return picks;
+    // A runner starts its slices in order, and a slow one could keep the rest from starting at all.
+    const isSlow = ({ lane }: Pick): number => Number(this.#permits.latencyMs(lane.host) > SLOW_MS);
+    return picks.sort((a, b) => isSlow(a) - isSlow(b));
   }
 
   #passOver(wait: Wait): undefined {
@@ -132,6 +178,8 @@ export class Planner {
     if (hostRoom <= 0 || (isKnown && !origin.robots)) return void this.doomed.add(lane);
     const wait = this.#permits.standing(lane.host)?.wait;
     if (wait && wait.askAt > this.#now) return this.#passOver({ host: lane.host, ...wait });
+
+    if (width <= 0 || (lane.type === 'page' && this.#pageRoom <= 0)) return undefined;
 
     const load = leases.load(lane.host);
     const reserved = this.#hosts.get(lane.host);

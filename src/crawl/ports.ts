@@ -1,6 +1,7 @@
 import type { ExporterPorts } from '../archive/exporters/step.ts';
 import type { Clock } from '../clock.ts';
 import type { HostPermits } from '../hosts/protocol.ts';
+import type { LogEntry } from '../log.ts';
 import type { Sql } from '../sql.ts';
 import type { ExtractionPorts } from './extraction.ts';
 import type { Memos } from './memory.ts';
@@ -12,6 +13,7 @@ export interface CrawlPorts extends ExtractionPorts {
   sql: Sql;
   clock: Clock;
   newId(): string;
+  log(entry: LogEntry): void;
   /** Replaces the one alarm; null removes it. */
   setAlarm(at: number | null): void;
   /** Offers may be lost on the way, so nobody waits for this. */

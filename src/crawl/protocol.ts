@@ -39,6 +39,8 @@ export interface Fence extends Claimant {
 export interface Staffing {
   epoch: number;
   runners: number;
+  /** The most that it can grow to. */
+  maxRunners?: number;
 }
 
 /** What a group tells its crawls after each change of membership. */
@@ -89,7 +91,7 @@ export interface Slice {
   tasks: LeasedTask[];
 }
 
-export type FetchSettings = Omit<Settings, 'headers'>;
+export type FetchSettings = Omit<Settings, 'headers' | 'exporters'>;
 
 export interface Lease {
   id: number;

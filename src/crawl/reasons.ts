@@ -15,6 +15,7 @@ export type ReasonCode =
   | 'maxDurationMs'
   | 'maxPages'
   | 'maxPagesPerHost'
+  | 'maxUrls'
   | 'network'
   | 'nofollow'
   | 'noindex'

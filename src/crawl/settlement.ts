@@ -1,5 +1,6 @@
 // How a lease ends: by its runner's report, or by being taken back. Call these within a transaction.
 import { urlId } from '../content/url.ts';
+import type { LogEntry } from '../log.ts';
 import type { Admission } from './admission.ts';
 import type { HeldLease, HeldSlice } from './lease-book.ts';
 import { withRules } from './lifecycle.ts';
@@ -21,18 +22,32 @@ export class Settlement {
   readonly #admission: Admission;
   readonly #refusals: Refusals;
   readonly #permits: Permits;
+  readonly #log: (entry: LogEntry) => void;
 
-  constructor(store: CrawlStore, admission: Admission, refusals: Refusals, permits: Permits) {
+  constructor(
+    store: CrawlStore,
+    admission: Admission,
+    refusals: Refusals,
+    permits: Permits,
+    log: (entry: LogEntry) => void,
+  ) {
     this.#store = store;
     this.#admission = admission;
     this.#refusals = refusals;
     this.#permits = permits;
+    this.#log = log;
   }
 
   /** Closes the lease and records its results. Returns the lease that carries on with what is unfinished. */
   commit(lease: HeldLease, report: Report, memos: Memos, now: number): HeldLease | undefined {
     const { tasks, leases, lanes, packs } = this.#store;
     const held = tasks.getMany(lease.slices.flatMap((slice) => slice.tasks));
+    const hasRules = (origin: string): boolean =>
+      report.slices.some((slice) => slice.origin === origin && slice.robots && 'robots' in slice.robots);
+    // These have had their turn, and have more work that waits for the next.
+    const waiting = new Set(
+      lease.slices.flatMap(({ origin }) => (lanes.hasOrigin(origin) && !hasRules(origin) ? [origin] : [])),
+    );
     const successor = this.#succession(lease, report.slices);
     leases.close(lease);
     const { id: predecessor, member, incarnation } = lease;
@@ -53,7 +68,32 @@ export class Settlement {
     this.addLinks(found, memos, now);
     packs.record(this.#store.nextSerial(), lease.id, report.packBytes, pages);
     if (report.packBytes > 0 && pages.length === 0) packs.addStray(lease.id);
+    // Their connections are still open, and a wide crawl should yield pages before it has read every robots.txt.
+    for (const { origin } of lease.slices) if (!waiting.has(origin)) lanes.move(origin, 'warm');
+    const failed = report.outcomes.filter(({ kind }) => kind === 'failed').length;
+    this.#logEnd(lease, now, {
+      end: 'reported',
+      fetched: report.outcomes.length,
+      pages: pages.length,
+      failed,
+      packBytes: report.packBytes,
+    });
     return carriedOn;
+  }
+
+  /** One line for each lease. It names no URL, since those can hold secrets. */
+  #logEnd({ id, member, slices, openedAt }: HeldLease, now: number, more: Record<string, string | number>): void {
+    const tasks = slices.reduce((sum, slice) => sum + slice.tasks.length, 0);
+    this.#log({
+      event: 'lease',
+      crawl: this.#store.charter.id,
+      lease: id,
+      member,
+      ms: now - openedAt,
+      origins: slices.length,
+      tasks,
+      ...more,
+    });
   }
 
   addLinks(found: readonly FoundLinks[], memos: Memos, now: number): void {
@@ -78,6 +118,7 @@ export class Settlement {
     const { tasks, leases, lanes, packs } = this.#store;
     leases.close(lease);
     packs.addStray(lease.id);
+    this.#logEnd(lease, now, { end: blame ? 'lost' : 'taken-back' });
     for (const slice of lease.slices) {
       // For all we know, it started a request this very moment.
       this.#permits.touch(slice.origin, { lastStartAgoMs: 0, answered: 0, throttled: false, retryAfterMs: 0 });

@@ -4,7 +4,7 @@ import { publicExporter } from '../archive/exporters/options.ts';
 import { hostKey } from '../content/url.ts';
 import type { CrawlEngine } from './engine.ts';
 import { extractionView } from './extraction.ts';
-import { isRunning, pausedTime } from './lifecycle.ts';
+import { isRunning, pausedTime, urlLimit } from './lifecycle.ts';
 import type { Settings } from './options.ts';
 import type { Wait } from './planner.ts';
 import { tallyKey } from './reasons.ts';
@@ -98,7 +98,7 @@ export function crawlView(engine: CrawlEngine): CrawlView {
   return {
     id: store.charter.id,
     state: life.state,
-    reason: life.reason,
+    reason: life.reason ?? urlLimit(tally),
     url: store.charter.url,
     seeds,
     counts: countsOf(store),

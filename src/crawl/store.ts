@@ -1,6 +1,7 @@
 import { RecentCache } from '../cache.ts';
 import { hostnameOf } from '../content/url.ts';
 import { PUBLIC_ONLY, type Reach } from '../hosts/addresses.ts';
+import { LIMITS } from '../limits.ts';
 import { hasTable, migrate, type Sql } from '../sql.ts';
 import { Document } from './documents.ts';
 import type { Extraction } from './extraction.ts';
@@ -110,6 +111,13 @@ export class CrawlStore {
     if (!this.charter.mayBePrivate) return PUBLIC_ONLY;
     const isSeeds = this.origins.get(origin).profile !== undefined;
     return { own: isSeeds ? hostnameOf(origin) : null, anchor: this.status.anchor ?? null };
+  }
+
+  /** How many more URLs the crawl can hold. */
+  get urlRoom(): number {
+    const { open, done, failed, skipped } = this.status.tally;
+    const isFull = (this.sql.bytes?.() ?? 0) >= LIMITS.crawlBytes;
+    return isFull ? 0 : this.settings.maxUrls - open - done - failed - skipped;
   }
 
   nextSerial(): number {

@@ -14,6 +14,8 @@ export interface Tally {
   unchanged: number;
   gone: number;
   known: number;
+  /** Links that came when the crawl could hold no more. One that came twice may count twice. */
+  leftOut: number;
   /** By `state code`. */
   reasons: Record<string, { count: number; example: string }>;
   /** Why the first seed that came to nothing did so. */
@@ -34,6 +36,7 @@ export function newTally(): Tally {
     unchanged: 0,
     gone: 0,
     known: 0,
+    leftOut: 0,
     reasons: {},
     seedFailure: null,
     serial: 0,

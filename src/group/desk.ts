@@ -13,11 +13,18 @@ export class Desk {
   readonly #full = new Map<string, number>();
   readonly #summonedAt = new Map<string, number>();
 
+  #withRoom(runners: readonly Member[]): Member[] {
+    return runners.filter(({ name, incarnation }) => this.#full.get(name) !== incarnation);
+  }
+
+  /** How many offers no runner has room for. */
+  unserved(runners: readonly Member[]): number {
+    return this.inbox.size === 0 ? 0 : this.inbox.size - this.#withRoom(runners).length;
+  }
+
   /** The runners to call for the waiting offers. */
   summon(runners: readonly Member[], now: number): Member[] {
-    const able = runners
-      .filter(({ name, incarnation }) => this.#full.get(name) !== incarnation)
-      .slice(0, this.inbox.size);
+    const able = this.#withRoom(runners).slice(0, this.inbox.size);
     const due = able.filter(({ name }) => now - (this.#summonedAt.get(name) ?? -Infinity) > SUMMONS_MS);
     for (const { name } of due) this.#summonedAt.set(name, now);
     return due;

@@ -1,4 +1,4 @@
-import type { Claimant, Offer } from '../crawl/protocol.ts';
+import type { Claimant, Offer, Staffing } from '../crawl/protocol.ts';
 import { Errand } from '../errand.ts';
 import { type Assignment, assigned, begun, finished } from './assignments.ts';
 import { Desk } from './desk.ts';
@@ -7,6 +7,7 @@ import type { GroupPorts } from './ports.ts';
 import { type Application, type Beat, type Orders, type Standing, standingOf } from './protocol.ts';
 import type { ItemResult, TaskItem, TaskRecord } from './records.ts';
 import {
+  byIndex,
   incarnate,
   inRole,
   isLiving,
@@ -15,8 +16,10 @@ import {
   memberOf,
   newRoster,
   type Roster,
+  type Scaling,
   type Sizes,
 } from './roster.ts';
+import { GROW_AFTER_MS, grownSize, SHRINK_AFTER_MS, shrunkSize } from './scaling.ts';
 import { GroupStore } from './store.ts';
 import { Vigil } from './vigil.ts';
 
@@ -32,6 +35,8 @@ export class GroupEngine {
   readonly #desk = new Desk();
   readonly #post: Errand;
   #postAt = 0;
+  #growAt = Infinity;
+  #shrinkAt: number;
   #state: Membership;
 
   static open(ports: GroupPorts): GroupEngine | null {
@@ -42,12 +47,12 @@ export class GroupEngine {
   }
 
   /** With `edge`, the group is staffed by edge members; otherwise it waits for machines. */
-  static create(ports: GroupPorts, sizes: Sizes, edge: boolean): GroupEngine {
+  static create(ports: GroupPorts, sizes: Sizes, edge: boolean, scaling?: Scaling): GroupEngine {
     return ports.sql.transaction(() => {
       const store = new GroupStore(ports.sql);
       store.save(newRoster(sizes, edge), [], [], ports.clock.now());
       const engine = new GroupEngine(ports, store);
-      engine.apply({ type: 'resize', sizes });
+      engine.apply({ type: 'resize', sizes, scaling });
       return engine;
     });
   }
@@ -56,12 +61,14 @@ export class GroupEngine {
     this.#ports = ports;
     this.store = store;
     this.#state = observe(store.roster(), ports.clock.now());
+    this.#shrinkAt = ports.clock.now() + SHRINK_AFTER_MS;
     this.#post = new Errand('group-news', ports.clock, () => {
       this.#postAt = 0;
       this.vigil.review();
     });
     const duty = {
-      dueAt: (): number => Math.min(dueAt(this.#state), store.hasLetters ? this.#postAt : Infinity, this.#chaseAt()),
+      dueAt: (): number =>
+        Math.min(dueAt(this.#state), store.hasLetters ? this.#postAt : Infinity, this.#chaseAt(), this.#scaleAt()),
       mustLast: (): boolean =>
         store.hasLetters || this.roster.members.some((member) => isLiving(member) === (member.kind === 'machine')),
       act: (): void => this.#act(),
@@ -87,7 +94,8 @@ export class GroupEngine {
       for (const { member } of departures) this.#desk.forget(member);
       for (const name of this.beats.keys()) if (!memberOf(state.roster, name)) this.beats.delete(name);
       // Those that are awake hear at once, the dead among them.
-      for (const member of before.roster.members) if (before.watches.has(member.name)) void this.#ports.nudge(member);
+      for (const member of event.type === 'scale' ? [] : before.roster.members)
+        if (before.watches.has(member.name)) void this.#ports.nudge(member);
       void this.#summon();
     }
     this.vigil.review();
@@ -97,8 +105,33 @@ export class GroupEngine {
   #act(): void {
     const now = this.#ports.clock.now();
     if (dueAt(this.#state) <= now) this.apply({ type: 'check' });
+    if (this.#scaleAt() <= now) this.#scale(now);
     if (this.#chaseAt() <= now) void this.#call(this.#sleepersWithItems());
     if (this.store.hasLetters && this.#postAt <= now) this.#postAt = this.#post.start(() => this.#deliver());
+  }
+
+  #grownSize(): number {
+    return grownSize(this.roster, this.#desk.unserved(inRole(this.roster, 'runner')));
+  }
+
+  /** Call this after anything that changes the waiting offers or the runners' room. */
+  #noteDemand(): void {
+    const isShort = this.#grownSize() > this.roster.runners;
+    this.#growAt = isShort ? Math.min(this.#growAt, this.#ports.clock.now() + GROW_AFTER_MS) : Infinity;
+  }
+
+  #scaleAt(): number {
+    const { runners, scaling } = this.roster;
+    return Math.min(this.#growAt, runners > (scaling?.min ?? Infinity) ? this.#shrinkAt : Infinity);
+  }
+
+  #scale(now: number): void {
+    const isInUse = ({ name, role }: Member): boolean =>
+      role === 'runner' && (this.#state.watches.has(name) || (this.beats.get(name)?.at ?? 0) > now - SHRINK_AFTER_MS);
+    const runners = this.#growAt <= now ? this.#grownSize() : shrunkSize(this.roster, isInUse);
+    this.#growAt = Infinity;
+    this.#shrinkAt = now + SHRINK_AFTER_MS;
+    this.apply({ type: 'scale', runners });
   }
 
   /** Tells the crawls of each change, which is how a dead member's leases come back. Tried until it succeeds. */
@@ -111,8 +144,9 @@ export class GroupEngine {
     for (const call of await Promise.allSettled(calls)) if (call.status === 'rejected') throw call.reason;
   }
 
-  get staffing(): { epoch: number; runners: number } {
-    return { epoch: this.roster.epoch, runners: inRole(this.roster, 'runner').length };
+  get staffing(): Staffing {
+    const { epoch, scaling } = this.roster;
+    return { epoch, runners: inRole(this.roster, 'runner').length, maxRunners: scaling?.max };
   }
 
   #sleepersWithItems(): Member[] {
@@ -125,7 +159,7 @@ export class GroupEngine {
   }
 
   #summon(): Promise<void> {
-    return this.#call(this.#desk.summon(inRole(this.roster, 'runner'), this.#ports.clock.now()));
+    return this.#call(this.#desk.summon(byIndex(inRole(this.roster, 'runner')), this.#ports.clock.now()));
   }
 
   /** An edge member is watched from the moment that it is called, so one that never comes is replaced. */
@@ -138,6 +172,8 @@ export class GroupEngine {
 
   offer(offers: readonly Offer[]): Promise<void> {
     for (const offer of offers) this.#desk.inbox.add(offer);
+    this.#noteDemand();
+    this.vigil.review();
     return this.#summon();
   }
 
@@ -176,6 +212,7 @@ export class GroupEngine {
       this.beats.set(member.name, { incarnation: who.incarnation, at: this.#ports.clock.now(), isLast: false });
     const isIdle = member?.kind === 'edge' && !beat.busy && !offer && !(isRunner && standing.hasItems);
     if (isIdle) this.#desk.forget(member.name);
+    this.#noteDemand();
     this.apply({ type: isIdle ? 'sleep' : 'beat', who });
     return { ...standing, offer, waiting: this.#desk.inbox.crawls };
   }

@@ -11,12 +11,13 @@ import { GroupEngine } from './engine.ts';
 import type { GroupPorts } from './ports.ts';
 import { type Beat, DEFAULT_GROUP, edgeObjectName, type Orders } from './protocol.ts';
 import type { ItemResult, TaskItem, TaskRecord } from './records.ts';
-import { incarnate, memberOf, type Sizes } from './roster.ts';
+import { incarnate, memberOf, type Scaling, type Sizes } from './roster.ts';
 import type { GroupEvent } from './store.ts';
 import { type Line, Switchboard } from './switchboard.ts';
 import { type GroupView, groupView, publicTask } from './views.ts';
 
 const DEFAULT_SIZES: Sizes = { runners: 5, backups: 1 };
+const DEFAULT_SCALING: Scaling = { min: DEFAULT_SIZES.runners, max: 32 };
 const NAMED_CRAWLS = 3;
 
 function parseJson(data: unknown): unknown {
@@ -52,24 +53,30 @@ export class GroupState extends DurableObject<Env> {
   };
   #engine: GroupEngine | null =
     GroupEngine.open(this.#ports) ??
-    (this.#name === DEFAULT_GROUP ? GroupEngine.create(this.#ports, DEFAULT_SIZES, true) : null);
+    (this.#name === DEFAULT_GROUP ? GroupEngine.create(this.#ports, DEFAULT_SIZES, true, DEFAULT_SCALING) : null);
 
   view(): GroupView | null {
     return this.#engine && groupView(this.#name, this.#engine, Date.now());
   }
 
   /** Null if a group with other settings has the name; the same again is a repeat. */
-  create(sizes: Sizes, edge: boolean): GroupView | null {
-    this.#engine ??= GroupEngine.create(this.#ports, sizes, edge);
+  create(sizes: Sizes, edge: boolean, maxRunners?: number): GroupView | null {
+    const scaling = maxRunners === undefined ? undefined : { min: sizes.runners, max: maxRunners };
+    this.#engine ??= GroupEngine.create(this.#ports, sizes, edge, scaling);
     const { roster } = this.#engine;
-    const isSame = roster.runners === sizes.runners && roster.backups === sizes.backups && roster.edge === edge;
+    const hasRunners = (roster.scaling?.min ?? roster.runners) === sizes.runners && roster.scaling?.max === maxRunners;
+    const isSame = hasRunners && roster.backups === sizes.backups && roster.edge === edge;
     return isSame ? this.view() : null;
   }
 
-  resize(sizes: Partial<Sizes>): GroupView | null {
+  /** A group that is sized with no `maxRunners` keeps its size from then on. */
+  resize(given: Partial<Sizes> & { maxRunners?: number }): GroupView | null {
     if (!this.#engine) return null;
-    const { runners = this.#engine.roster.runners, backups = this.#engine.roster.backups } = sizes;
-    this.#engine.apply({ type: 'resize', sizes: { runners, backups } });
+    const { roster } = this.#engine;
+    const { maxRunners: max, backups = roster.backups } = given;
+    const { runners = Math.min(roster.scaling?.min ?? roster.runners, max ?? Infinity) } = given;
+    const scaling = max === undefined ? undefined : { min: runners, max };
+    this.#engine.apply({ type: 'resize', sizes: { runners, backups }, scaling });
     return this.view();
   }
 

@@ -10,6 +10,7 @@ import {
   memberOf,
   type Pace,
   type Roster,
+  type Scaling,
   type Sizes,
 } from './roster.ts';
 import { type Change, type Departure, Seating } from './seating.ts';
@@ -39,7 +40,9 @@ export type MembershipEvent =
   /** An edge member has started afresh. */
   | { type: 'boot'; member: string }
   | { type: 'stop'; member: string; why: string }
-  | { type: 'resize'; sizes: Sizes }
+  /** Without `scaling`, the group keeps these sizes from then on. */
+  | { type: 'resize'; sizes: Sizes; scaling?: Scaling }
+  | { type: 'scale'; runners: number }
   | { type: 'check' };
 
 export interface JoinRefusal {
@@ -196,11 +199,21 @@ function check(before: Membership, now: number): Step {
   });
 }
 
+/** One change stands for the whole step, since each that is kept costs a row and nobody needs the detail. */
+function scale(state: Membership, runners: number, now: number): Step {
+  const { backups, scaling, runners: before } = state.roster;
+  if (!scaling || runners === before) return unchanged(state);
+  const text = `${runners > before ? 'grew' : 'shrank'} from ${before} to ${runners} runners`;
+  const scaled = reseat(state, now, (seating) => seating.resize({ runners, backups }, scaling));
+  return { ...scaled, changes: [{ type: 'scaled', member: null, text }] };
+}
+
 /** Events from a member that is dead, or from an earlier incarnation, change nothing. */
 export function step(state: Membership, event: MembershipEvent, now: number): Step {
   if (event.type === 'check') return check(state, now);
   if (event.type === 'join') return join(state, event.application, now);
-  if (event.type === 'resize') return reseat(state, now, (seating) => seating.resize(event.sizes));
+  if (event.type === 'resize') return reseat(state, now, (seating) => seating.resize(event.sizes, event.scaling));
+  if (event.type === 'scale') return scale(state, event.runners, now);
   const member = 'who' in event ? incarnate(state.roster, event.who) : memberOf(state.roster, event.member);
   if (!member || !isLiving(member)) return unchanged(state);
   const { name, kind } = member;

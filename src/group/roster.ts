@@ -35,6 +35,9 @@ export const sizesSchema = z.object({
     .max(MAX_MEMBERS / 2),
 });
 
+/** The bounds within which a group sizes itself. */
+export const scalingSchema = z.object({ min: sizesSchema.shape.runners, max: sizesSchema.shape.runners });
+
 const memberSchema = z.object({
   name: z.string(),
   index: z.int().min(0),
@@ -54,6 +57,7 @@ export const rosterSchema = z.object({
   ...sizesSchema.shape,
   /** Whether the group keeps `runners + backups` edge members. */
   edge: z.boolean(),
+  scaling: scalingSchema.optional(),
   /** Null once it has been held. With `byBallot`, members run a strategy of their own and send its result. */
   election: z.object({ byBallot: z.boolean(), waitMs: z.int().min(0) }).nullable(),
   epoch: z.int(),
@@ -66,6 +70,7 @@ export const rosterSchema = z.object({
 
 export type Pace = z.output<typeof paceSchema>;
 export type Sizes = z.output<typeof sizesSchema>;
+export type Scaling = z.output<typeof scalingSchema>;
 export type Member = z.output<typeof memberSchema>;
 export type Roster = z.output<typeof rosterSchema>;
 

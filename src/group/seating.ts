@@ -7,13 +7,24 @@ import {
   living,
   type Member,
   type Roster,
+  type Scaling,
   type Sizes,
   standbyOf,
 } from './roster.ts';
 
 const KEPT_DEAD = 100;
 
-export const CHANGE_TYPES = ['joined', 'elected', 'promoted', 'demoted', 'died', 'left', 'retired', 'resized'] as const;
+export const CHANGE_TYPES = [
+  'joined',
+  'elected',
+  'promoted',
+  'demoted',
+  'died',
+  'left',
+  'retired',
+  'resized',
+  'scaled',
+] as const;
 
 export interface Change {
   type: (typeof CHANGE_TYPES)[number];
@@ -110,10 +121,11 @@ export class Seating {
     }
   }
 
-  resize({ runners, backups }: Sizes): void {
+  resize({ runners, backups }: Sizes, scaling: Scaling | undefined): void {
     const { roster } = this;
-    Object.assign(roster, { runners, backups });
-    this.changes.push({ type: 'resized', member: null, text: `runners: ${runners}, backups: ${backups}` });
+    Object.assign(roster, { runners, backups, scaling });
+    const range = scaling ? `${scaling.min} to ${scaling.max}` : runners;
+    this.changes.push({ type: 'resized', member: null, text: `runners: ${range}, backups: ${backups}` });
     if (roster.edge) this.#fitEdge(runners + backups);
     for (const member of byIndex(inRole(roster, 'runner')).slice(runners)) {
       this.#seat(member, 'backup-runner');

@@ -36,9 +36,33 @@ async function list(env: Env, name: string): Promise<void> {
   if (name !== DEFAULT_GROUP) await withRetries(async () => env.CATALOG.getByName('groups').add(name));
 }
 
-export async function createGroup(env: Env, name: string, sizes: Sizes, edge: boolean): Promise<GroupView> {
+function checkScaling(runners: number | undefined, maxRunners: number | undefined, edge: boolean): void {
+  if (maxRunners === undefined) return;
+  if (!edge) throw new InputError('maxRunners: only a group of edge members can grow by itself');
+  if (maxRunners < (runners ?? 1)) throw new InputError('maxRunners: must be at least runners');
+}
+
+export async function resizeGroup(
+  env: Env,
+  name: string,
+  sizes: Partial<Sizes> & { maxRunners?: number },
+): Promise<GroupView> {
+  const before = await viewGroup(env, name);
+  checkScaling(sizes.runners, sizes.maxRunners, before.edge);
+  if (Object.keys(sizes).length === 0) return before;
+  return askGroup<GroupView>(env, name, async (group) => group.resize(sizes));
+}
+
+export async function createGroup(
+  env: Env,
+  name: string,
+  sizes: Sizes,
+  edge: boolean,
+  maxRunners?: number,
+): Promise<GroupView> {
+  checkScaling(sizes.runners, maxRunners, edge);
   await list(env, name);
-  const view = await withRetries(async () => env.GROUPS.getByName(name).create(sizes, edge));
+  const view = await withRetries(async () => env.GROUPS.getByName(name).create(sizes, edge, maxRunners));
   if (view === null) throw new Refusal(409, 'exists', `there is a group "${name}" already`);
   return view;
 }

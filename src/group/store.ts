@@ -63,7 +63,9 @@ export class GroupStore {
       const members = JSON.stringify(roster.members.map((member) => member.name));
       sql.run('DELETE FROM tasks WHERE NOT waiting AND member NOT IN (SELECT value FROM json_each(?))', members);
       const fences = departures.flatMap(({ member, fence }) => (fence ? [{ member, ...fence }] : []));
-      sql.run('INSERT INTO outbox (crawl, fences) SELECT id, ? FROM crawls', JSON.stringify(fences));
+      // Scaling adds or removes only members that hold nothing, so no crawl needs to hear of it.
+      if (changes[0]?.type !== 'scaled')
+        sql.run('INSERT INTO outbox (crawl, fences) SELECT id, ? FROM crawls', JSON.stringify(fences));
       this.hasLetters = this.letters(1).length > 0;
       const stamp = { at: new Date(now).toISOString(), epoch: roster.epoch };
       for (const change of changes)

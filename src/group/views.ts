@@ -8,7 +8,7 @@ import {
   nodeStateSchema,
   type TaskRecord,
 } from './records.ts';
-import { groupStateOf, heartbeatOf, isLiving, type Member, standbyOf } from './roster.ts';
+import { groupStateOf, heartbeatOf, isLiving, type Member, scalingSchema, standbyOf } from './roster.ts';
 import { CHANGE_TYPES } from './seating.ts';
 
 const HIDDEN = '[hidden]';
@@ -32,6 +32,7 @@ export const groupViewSchema = z
     ...groupStateSchema.shape,
     epoch: z.int().describe('0 until the election. Rises with each change of membership.'),
     edge: z.boolean().describe('Whether the group starts edge members itself.'),
+    scaling: scalingSchema.nullable().describe('The bounds on its runners, if it grows and shrinks with its backlog.'),
     members: z.array(memberViewSchema).describe('The living, and the latest of the dead.'),
   })
   .meta({ id: 'Group' });
@@ -76,7 +77,14 @@ export function groupView(name: string, engine: GroupEngine, now: number): Group
       heartbeat: heartbeatOf(member, beatAt, healthOf(engine, member), taskStates.get(member.name) ?? 'nothing'),
     };
   });
-  return { name, ...groupStateOf(roster), epoch: roster.epoch, edge: roster.edge, members };
+  return {
+    name,
+    ...groupStateOf(roster),
+    epoch: roster.epoch,
+    edge: roster.edge,
+    scaling: roster.scaling ?? null,
+    members,
+  };
 }
 
 /** A Task with the values of its credentials and headers hidden. Only its member gets those. */

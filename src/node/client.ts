@@ -144,11 +144,17 @@ export class Client {
     return this.request('GET', groupPath(name));
   }
 
-  createGroup(group: { name: string; runners: number; backups?: number; edge?: boolean }): Promise<GroupView> {
+  createGroup(group: {
+    name: string;
+    runners: number;
+    backups?: number;
+    maxRunners?: number;
+    edge?: boolean;
+  }): Promise<GroupView> {
     return this.request('POST', '/api/groups', { body: group });
   }
 
-  resizeGroup(name: string, sizes: Partial<Sizes>): Promise<GroupView> {
+  resizeGroup(name: string, sizes: Partial<Sizes> & { maxRunners?: number }): Promise<GroupView> {
     return this.request('PATCH', groupPath(name), { body: sizes });
   }
 

@@ -2,6 +2,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -21,6 +23,8 @@ export interface RuntimeOptions {
   signal?: AbortSignal;
   /** Gets the warnings and errors that Wrangler and the Worker print. */
   onLog?: (text: string) => void;
+  /** Whether `onLog` also gets the line for each lease. */
+  isVerbose?: boolean;
 }
 
 export interface Runtime {
@@ -69,7 +73,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   });
   await once(host, 'spawn');
   const pid = host.pid as number;
-  const logTail = captureLog(host, options.onLog);
+  const logTail = captureLog(host, options);
   const ended = new AbortController();
   const exited = new Promise<void>((done) => host.once('exit', () => done())).then(() => {
     killGroup(pid);
@@ -116,11 +120,12 @@ async function prepare({ port = 0, dataDir, vars, config }: RuntimeOptions): Pro
   };
 }
 
-function captureLog(host: ChildProcess, onLog: RuntimeOptions['onLog']): () => string {
+function captureLog(host: ChildProcess, { onLog, isVerbose }: RuntimeOptions): () => string {
   let tail = '';
   for (const stream of [host.stdout, host.stderr]) {
-    stream?.setEncoding('utf8').on('data', (chunk: string) => {
-      const text = stripVTControlCharacters(chunk);
+    createInterface(stream as Readable).on('line', (line) => {
+      if (!isVerbose && line.includes('{"event":"lease"')) return;
+      const text = `${stripVTControlCharacters(line)}\n`;
       tail = (tail + text).slice(-LOG_TAIL_CHARS);
       onLog?.(text);
     });

@@ -43,7 +43,8 @@ export class World {
       `${staff} group, ${sizes.backups > 0 ? 'master-slave' : 'decentralized'}`,
       JSON.stringify(sizes),
     );
-    this.group = new GroupActor(this, sizes, staff !== 'machine');
+    const scaling = staff !== 'machine' && random.chance(0.5) ? { min: sizes.runners, max: 5 } : undefined;
+    this.group = new GroupActor(this, sizes, staff !== 'machine', scaling);
     this.group.object.reach();
     // Machines may be one too few, or one too many.
     const machines = { edge: 0, mixed: 1, machine: Math.max(1, sizes.runners + sizes.backups + random.between(-1, 1)) };

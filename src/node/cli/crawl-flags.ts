@@ -85,6 +85,7 @@ function optionFlag(field: string, schema: Schema): OptionFlag {
     name: field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
     value: valueName(types),
     repeats: list !== undefined,
+    mayBeBare: types.length > 1 && types.includes('boolean'),
     description: notes.filter(Boolean).join(' '),
   };
 }

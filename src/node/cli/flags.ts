@@ -7,6 +7,8 @@ export interface Flag {
   /** What help calls the value. A flag without one is a switch, and `--no-NAME` turns it off. */
   value?: string;
   repeats?: boolean;
+  /** It is a switch that may also be given JSON. */
+  mayBeBare?: boolean;
 }
 
 export interface Arguments {
@@ -17,7 +19,17 @@ export interface Arguments {
 
 const HELP_COLUMNS = 100;
 
-export function parseFlags(args: string[], flags: Flag[]): Arguments {
+function withBareValues(args: string[], flags: Flag[]): string[] {
+  return args.map((word, index) => {
+    const flag = flags.find(({ name, mayBeBare }) => mayBeBare && (word === `--${name}` || word === `--no-${name}`));
+    if (!flag) return word;
+    if (word.startsWith('--no-')) return `--${flag.name}=false`;
+    return /^(?:true$|false$|\s*\{)/.test(args[index + 1] ?? '') ? word : `${word}=true`;
+  });
+}
+
+export function parseFlags(given: string[], flags: Flag[]): Arguments {
+  const args = withBareValues(given, flags);
   const options = Object.fromEntries(
     flags.map(({ name, value }) => [name, { type: value ? 'string' : 'boolean' }] as const),
   );
@@ -62,8 +74,8 @@ export function helpTable(rows: [string, string][]): string[] {
 
 export function flagHelp(flags: Flag[]): string[] {
   return helpTable(
-    flags.map(({ name, value, repeats, description }) => [
-      value ? `--${name} ${value}` : `--[no-]${name}`,
+    flags.map(({ name, value, repeats, mayBeBare, description }) => [
+      value ? (mayBeBare ? `--[no-]${name} [${value}]` : `--${name} ${value}`) : `--[no-]${name}`,
       repeats ? `${description} May be repeated.` : description,
     ]),
   );

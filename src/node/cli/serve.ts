@@ -16,6 +16,7 @@ export const command: Command = {
   flags: [
     { name: 'port', value: 'N', description: `Port on 127.0.0.1, or 0 for any free one. Default: ${DEFAULT_PORT}.` },
     { name: 'data', value: 'DIR', description: `Folder for all crawls and their pages. Default: ${DEFAULT_DATA}.` },
+    { name: 'verbose', description: 'Print a line of JSON for each lease.' },
   ],
   examples: [['--port 9000 --data ~/skein', 'Another port, and a folder of your choice']],
 
@@ -25,7 +26,13 @@ export const command: Command = {
     const dataDir = resolve(flagValue(args, 'data') ?? DEFAULT_DATA);
     const interrupted = once(signal, 'abort');
     const onLog = (text: string): void => writeLines(process.stderr, text.trimEnd().split('\n'));
-    const runtime = await startRuntime({ port, dataDir, signal, onLog });
+    const runtime = await startRuntime({
+      port,
+      dataDir,
+      signal,
+      onLog,
+      isVerbose: flagValue(args, 'verbose') === 'true',
+    });
     writeLines(process.stdout, [
       `Skein is listening on ${runtime.url}`,
       `Its data is in ${dataDir}`,

@@ -47,6 +47,7 @@ export class CrawlActor {
           engine.enlist(id, active);
           return engine.staffing;
         }),
+      log: () => {},
       readLinks: async (page) => {
         const { offset, length } = page.span;
         const pack = await call(bucket, `get ${page.pack}`, (objects) => objects.get(packKey(id, page.pack)));

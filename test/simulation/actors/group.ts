@@ -1,6 +1,6 @@
 import { GroupEngine } from '../../../src/group/engine.ts';
 import type { GroupPorts } from '../../../src/group/ports.ts';
-import type { Sizes } from '../../../src/group/roster.ts';
+import type { Scaling, Sizes } from '../../../src/group/roster.ts';
 import { Switchboard } from '../../../src/group/switchboard.ts';
 import { withRetries } from '../../../src/retry.ts';
 import { Disk } from '../fakes/disk.ts';
@@ -21,9 +21,11 @@ export class GroupActor {
   readonly object: FakeObject<GroupService>;
   /** What the user last asked for. */
   sizes: Sizes;
+  scaling: Scaling | undefined;
 
-  constructor(world: World, sizes: Sizes, edge: boolean) {
+  constructor(world: World, sizes: Sizes, edge: boolean, scaling?: Scaling) {
     this.sizes = sizes;
+    this.scaling = scaling;
     this.object = new FakeObject('group', world.time, (process) => {
       const call = (to, method, handle) => withRetries(() => world.network.call(process, to, method, handle), process);
       const switchboard = new Switchboard({ current: () => engine, ensure: () => engine });
@@ -41,7 +43,7 @@ export class GroupActor {
             return true;
           }),
       };
-      const engine = GroupEngine.open(ports) ?? GroupEngine.create(ports, sizes, edge);
+      const engine = GroupEngine.open(ports) ?? GroupEngine.create(ports, sizes, edge, scaling);
       return { process, engine, switchboard, alarm: () => engine.vigil.onAlarm() };
     });
   }
@@ -50,6 +52,7 @@ export class GroupActor {
     const { process, service } = this.object.reach();
     process.run(() => {
       this.sizes = sizes;
+      this.scaling = undefined;
       service.engine.apply({ type: 'resize', sizes });
     });
   }
