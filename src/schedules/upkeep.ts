@@ -5,7 +5,7 @@ import type { RunRow } from './run-table.ts';
 import type { ScheduleStore } from './store.ts';
 
 const RETRIES_A_TICK = 10;
-const REMOVALS_A_STEP = 10;
+const REMOVALS_A_STEP = 2;
 
 export function owesExport({ exporters }: CrawlView): boolean {
   return exporters.some(({ state }) => state !== 'done');

@@ -20,9 +20,9 @@ test('five runs over twenty hosts deliver each article once, through a SIGKILL a
   });
   const delivered = new Map<string, { id: string; url: string }[]>();
   const hook = await serve(async ({ headers }, response) => {
-    const { pages = [] } = await json(response.req);
+    const { type, data } = await json(response.req);
     // A receiver drops a batch that it has had, by its id.
-    delivered.set(headers['webhook-id'] as string, pages);
+    if (type === 'crawl.pages') delivered.set(headers['webhook-id'] as string, data.pages);
     return { status: 204 };
   });
   const dataDir = await mkdtemp(join(tmpdir(), 'skein-newsroom-'));

@@ -224,6 +224,9 @@ test('a server that permits no private address refuses such seeds and items, and
   for (const url of [site.url, `http://${asNumber}:${port}/`, `http://[::ffff:${hostname}]:${port}/`]) {
     const answers = [
       await server.api.request('POST', '/crawls', { url }),
+      await server.api.request('POST', '/schedules', { cron: '@yearly', crawl: { url } }),
+      await server.api.request('PATCH', '/schedules/any', { addUrls: [url] }),
+      await server.api.request('PATCH', '/schedules/any', { crawl: { exporters: [{ type: 'webhook', url }] } }),
       await server.api.request('POST', '/groups/default/members/edge_1/task', { running_content: [{ url }] }),
     ];
     for (const answer of answers) {

@@ -177,6 +177,19 @@ describe.concurrent('a schedule', () => {
     expect(after[1]).toEqual({ ...broken, failure: expect.objectContaining({ code: 'http-403', url: broken.url }) });
   });
 
+  test.for(['/robots.txt', '/'])(
+    'ends a run that could only wait for a host whose %s asks for an hour',
+    async (path) => {
+      const site = await serve({ '/': withText('home') });
+      const busy = await serve({ [path]: { status: 429, headers: { 'retry-after': '3600' } } });
+      const schedule = await Schedule.create(api, { urls: [busy.url, site.url], maxDurationMs: 900_000 });
+      expect(await schedule.run()).toMatchObject({ state: 'done', pages: 1 });
+      expect(await schedule.run()).toMatchObject({ state: 'done', changes: { unchanged: 1 } });
+      expect(busy.log.map((hit) => hit.path).filter((asked) => asked === path)).toHaveLength(1);
+      expect((await schedule.sources()).map(({ failure }) => failure !== null)).toEqual([true, false]);
+    },
+  );
+
   test('shows what extraction run anew has mended', async () => {
     const site = await serve({ '/': withText('home') });
     const schedule = await Schedule.create(api, { url: site.url, select: { text: 'title' } });

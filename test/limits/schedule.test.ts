@@ -29,21 +29,42 @@ async function idleRun(schedule: Schedule, room) {
   expect(requests.filter(({ kind }) => kind !== 'robots' && kind !== 'list')).toEqual([]);
   const { counts, violations } = await worker.ledger();
   expect(violations).toEqual([]);
-  return { run, requests, counts };
+  return { requests, counts };
 }
 
-test('a run with nothing new reads only robots.txt and lists, and writes rows by the list, not by the link', async () => {
-  const room = await openNewsroom({ hosts: 20, stories: 20 });
+test('a run with nothing new reads only robots.txt and lists, and writes a few rows for each', async () => {
+  const room = await openNewsroom({ hosts: 20, stories: 8 });
   const schedule = await Schedule.create(worker.api, { urls: room.urls, mode: 'news' });
-  expect((await schedule.runByTick()).pages).toBe(400);
+  expect((await schedule.runByTick()).pages).toBe(160);
   await schedule.runByTick();
-  const { run, requests, counts } = await idleRun(schedule, room);
-  console.log(run.changes, run.counts, requests.length, requests.filter(({ status }) => status === 304).length, counts);
+  const { requests, counts } = await idleRun(schedule, room);
   expect(requests.some(({ status }) => status === 304)).toBe(true);
   expect(counts['rows.written.Schedule']).toBeLessThanOrEqual(20);
   expect(counts['rows.written']).toBeLessThanOrEqual(10 * requests.length);
   expect(counts['r2.put'] ?? 0).toBe(0);
   await room.close();
+});
+
+test('the links on a list cost no rows once they are known', async () => {
+  const rowsWith = async (links: number) => {
+    const paths = Array.from({ length: links }, (_, index) => `/news/a-story-with-a-long-title-${index}`);
+    const story = `<article><h1>A story</h1>${`<p>${'The pier will be rebuilt before the winter comes. '.repeat(8)}</p>`.repeat(3)}</article>`;
+    // Every other link is dead, and the list has no validators, so it is read in full each time.
+    const site = await serve({
+      '/': page('Home', ...paths),
+      '*': ({ path }) => (/[02468]$/.test(path) ? story : undefined),
+    });
+    const schedule = await Schedule.create(worker.api, { url: site.url, mode: 'news' });
+    expect((await schedule.run()).pages).toBe(links / 2);
+    await worker.reset();
+    const asked = site.log.length;
+    expect((await schedule.run()).changes).toMatchObject({ new: 0, known: links });
+    expect(site.log.slice(asked).map(({ path }) => path)).toEqual(['/robots.txt', '/']);
+    return (await worker.ledger()).counts['rows.written'];
+  };
+  const few = await rowsWith(10);
+  // The number of alarms that are set varies a little.
+  expect(await rowsWith(200)).toBeLessThanOrEqual(few + 15);
 });
 
 test('a tick wakes only what is due; repeated and missed ticks make one run; a tick waits for a run', async () => {

@@ -1,4 +1,5 @@
 // The flags that describe a schedule, as the bodies of requests.
+import { crawlOptionsSchema } from '../../crawl/options.ts';
 import { sinceTime } from '../../crawl/since.ts';
 import { InputError } from '../../errors.ts';
 import { schedulePatchSchema } from '../../schedules/options.ts';
@@ -62,8 +63,9 @@ export function readPatch(args: Arguments, seed: string): object {
   }
   const { urls, ...options } = readCrawlRequest({ values, positionals: values.has('urls') ? [] : [seed] }).body;
   const unset = (values.get('unset') ?? []).map((name) => {
-    if (!CRAWL_FLAGS.some((flag) => flag.name === name)) throw new InputError(`--unset: there is no option "${name}"`);
-    return [name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()), null];
+    const field = name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
+    if (Object.hasOwn(crawlOptionsSchema.shape, field) && !/^urls?$/.test(field)) return [field, null];
+    throw new InputError(`--unset takes a crawl option, such as max-pages, headers or exporters, not "${name}"`);
   });
   const crawl = { ...Object.fromEntries(unset), ...options, ...(values.has('urls') && { urls }) };
   const seeds = { addUrls: values.get('add'), removeUrls: values.get('remove') };

@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CrawlView, hasEnded } from '../../crawl/views.ts';
 import { InputError } from '../../errors.ts';
 import type { ScheduleView } from '../../schedules/views.ts';
-import { Client } from '../client.ts';
+import { ApiError, Client } from '../client.ts';
 import { ScheduleClient } from '../schedule-client.ts';
 import type { Command } from './command.ts';
 import { parseServer } from './crawl.ts';
@@ -21,11 +22,11 @@ const COMMON_FLAGS: Flag[] = [
   {
     name: 'server',
     value: 'URL',
-    description: `The Skein server, with its token in SKEIN_TOKEN. Default: ${DEFAULT_SERVER}.`,
+    description: `The Skein server, with its token in SKEIN_TOKEN. Default: SKEIN_SERVER, or ${DEFAULT_SERVER}.`,
   },
   { name: 'json', description: 'Print JSON, one value to a line.' },
 ];
-const WAIT: Flag = { name: 'wait', description: 'With run: wait for the run to end.' };
+const WAIT: Flag = { name: 'wait', description: 'With run: wait for the end of the new run, or of the one under way.' };
 const CURSOR: Flag = {
   name: 'cursor',
   value: 'TEXT',
@@ -68,11 +69,16 @@ function listing<Item>(get: (call: Call) => Promise<Item[]>, lines: (items: Item
 }
 
 async function runNow({ client, schedules, id, args, signal, show }: Call): Promise<void> {
-  let crawl: CrawlView = await schedules.run(id);
-  if (flagValue(args, 'wait') !== 'true') return show([crawl], [`Started the run ${crawl.id}.`]);
+  const waits = flagValue(args, 'wait') === 'true';
+  let crawl: CrawlView = await schedules.run(id).catch(async (error) => {
+    if (!waits || !(error instanceof ApiError) || error.code !== 'run_under_way') throw error;
+    writeLines(process.stderr, ['A run is under way. Waiting for that one.']);
+    return (await schedules.latestRuns(id, 1))[0] as CrawlView;
+  });
+  if (!waits) return show([crawl], [`Started the run ${crawl.id}.`]);
   while (!hasEnded(crawl.state)) crawl = await client.getCrawl(crawl.id, { waitMs: 20_000, signal });
   // What is gone is known only once the schedule has taken the run in.
-  while ((await schedules.get(id)).running === crawl.id) signal.throwIfAborted();
+  while ((await schedules.get(id)).running === crawl.id) await sleep(200, undefined, { signal });
   crawl = await client.getCrawl(crawl.id);
   show([crawl], runsTable([crawl]));
   if (crawl.state !== 'done') throw failure(crawl);
@@ -162,7 +168,7 @@ export const command: Command = {
     }
 
     const args = { positionals, values };
-    const client = new Client(parseServer(flagValue(args, 'server') ?? DEFAULT_SERVER));
+    const client = new Client(parseServer(flagValue(args, 'server') ?? (process.env.SKEIN_SERVER || DEFAULT_SERVER)));
     const schedules = new ScheduleClient(client);
     const isJson = flagValue(args, 'json') === 'true';
     const show: Call['show'] = (items, lines) =>
