@@ -5,7 +5,7 @@ import { systemClock } from '../clock.ts';
 import { storedPageLinks } from '../content/page-links.ts';
 import { urlId } from '../content/url.ts';
 import type { Env } from '../env.ts';
-import { hostPermits, objectPermits } from '../hosts/hosts-object.ts';
+import { hostPermits } from '../hosts/hosts-object.ts';
 import { logEvent } from '../log.ts';
 import { objectSql } from '../object-sql.ts';
 import { withRetries } from '../retry.ts';

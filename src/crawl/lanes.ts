@@ -125,6 +125,10 @@ export class Lanes {
     return this.#lanes.has(keyOf(origin, 'page')) || this.#lanes.has(keyOf(origin, 'list'));
   }
 
+  get size(): number {
+    return this.#lanes.size;
+  }
+
   get hasLists(): boolean {
     return this.#lists > 0;
   }

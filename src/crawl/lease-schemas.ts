@@ -122,6 +122,7 @@ const sliceReport = z.object({
       z.object({ failure: reason }),
     ])
     .optional(),
+  isLate: z.boolean().optional(),
   unfinished: z.array(z.string()),
 });
 

@@ -1,5 +1,6 @@
 // Turns a plan and the hosts' answers into a lease.
 import type { HostAnswer } from '../hosts/protocol.ts';
+import { TRIAL_MS } from './doubts.ts';
 import type { Lane } from './lanes.ts';
 import { deadline } from './lifecycle.ts';
 import type { Permits } from './permits.ts';
@@ -120,6 +121,7 @@ export class Leasing {
       slots,
       delayMs: answer.delayMs,
       waitMs: answer.waitMs,
+      trialMs: pick.isTrial ? TRIAL_MS : undefined,
       rules: pick.robots ? null : (origin.robots?.rules ?? ''),
       folders: pick.robots ? null : scope.folders(name),
       headers: origin.profile === undefined ? {} : profiles.get(origin.profile).settings.headers,

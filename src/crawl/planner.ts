@@ -1,10 +1,10 @@
 // Chooses which lanes make up the next leases. It reads no tasks and changes nothing.
-import { hostKey } from '../content/url.ts';
 import type { WaitCause } from '../hosts/protocol.ts';
+import { doubtfulRoom, doubtOf } from './doubts.ts';
 import type { Lane } from './lanes.ts';
 import { NewsOrder } from './news-order.ts';
 import type { Limits, Permits } from './permits.ts';
-import { MAX_WIDTH, type TaskType } from './protocol.ts';
+import type { TaskType } from './protocol.ts';
 import type { CrawlStore } from './store.ts';
 
 /** A lease is sized to take about this long. */
@@ -15,9 +15,6 @@ const MAX_TASKS = 100;
 const AMPLE_BACKLOG = 10_000;
 /** In a news crawl, a host that must be left alone for longer than this gives up its place in the order. */
 const BLOCKED_MS = 15_000;
-const SLOW_MS = 5000;
-/** Slow and untried hosts get no more of the group's connections than this, so the others always find some. */
-const DOUBTFUL_SHARE = 0.75;
 /** Once a lease has some work, it looks no further than this for more. */
 const MAX_MISSES = 200;
 
@@ -25,6 +22,8 @@ export interface Pick {
   lane: Lane;
   /** Whether the slice reads robots.txt in place of tasks. */
   robots: boolean;
+  /** Whether robots.txt gets only a short time, since many other hosts are waiting. */
+  isTrial?: boolean;
   slots: number;
   tasks: number;
   /** In news mode, where the order of the crawl ends the slice. */
@@ -59,8 +58,8 @@ export class Planner {
   readonly #now: number;
   readonly #named: readonly string[];
   readonly #skipsLists: boolean;
-  /** Connections that slow and untried hosts may still take. */
-  readonly #doubtfulRoom: number;
+  readonly #doubtfulRoom: ReturnType<typeof doubtfulRoom>;
+  readonly #isCrowded: boolean;
   readonly #hosts = new Map<string, { slots: number; pageTasks: number }>();
   readonly #laneTasks = new Map<Lane, number>();
   readonly #robots = new Set<string>();
@@ -76,8 +75,8 @@ export class Planner {
     this.#pageRoom = store.settings.maxPages - store.status.tally.pages - store.leases.pageTasks;
     if (store.settings.mode === 'news') this.#order = new NewsOrder(store, (lane) => this.#isBlocked(lane), now);
     this.#skipsLists = !this.#order && this.#hasAmpleBacklog();
-    this.#doubtfulRoom =
-      Math.max(2 * MAX_WIDTH, Math.floor(DOUBTFUL_SHARE * connections)) - this.#doubtfulConnections();
+    this.#doubtfulRoom = doubtfulRoom(store.leases, permits, connections);
+    this.#isCrowded = store.lanes.size > connections / 4;
   }
 
   #hasAmpleBacklog(): boolean {
@@ -89,23 +88,6 @@ export class Planner {
       if (wanted <= 0) return true;
     }
     return false;
-  }
-
-  /** Whether the host is very slow, or has yet to answer. */
-  #isDoubtful(host: string): boolean {
-    return (this.#permits.standing(host)?.latencyMs ?? Infinity) > SLOW_MS;
-  }
-
-  /** A lease that took over from another holds only stragglers. */
-  #doubtfulConnections(): number {
-    return this.#store.leases.all().reduce((sum, { slices, predecessor }) => {
-      let slots = 0;
-      for (const slice of slices) {
-        if (slots < MAX_WIDTH && (predecessor !== undefined || this.#isDoubtful(hostKey(slice.origin))))
-          slots += slice.slots;
-      }
-      return sum + Math.min(MAX_WIDTH, slots);
-    }, 0);
   }
 
   #isBlocked({ origin, host }: Lane): boolean {
@@ -134,13 +116,14 @@ export class Planner {
     let budgetMs = width * RUN_MS;
     let room = MAX_TASKS;
     let misses = 0;
-    // A lease's slices share its connections, so with room for all of those, any number will fit.
-    let doubtfulRoom = this.#doubtfulRoom < width ? this.#doubtfulRoom : Infinity;
+    let doubtfulSlots = 0;
     for (const lane of this.#store.lanes.inTurn(this.#named)) {
       if (budgetMs <= 0 || room <= 0 || misses > MAX_MISSES) break;
       if (lane.type === 'list' && this.#skipsLists) continue;
-      const isCapped = doubtfulRoom !== Infinity && this.#isDoubtful(lane.host);
-      const slots = Math.min(Math.max(1, Math.floor(budgetMs / RUN_MS)), isCapped ? doubtfulRoom : Infinity);
+      const doubt = doubtOf(this.#permits, lane.host);
+      // A lease's slices share its connections, so with room for all of those, any number will fit.
+      const cap = doubt && this.#doubtfulRoom[doubt] < width ? this.#doubtfulRoom[doubt] - doubtfulSlots : Infinity;
+      const slots = Math.min(Math.max(1, Math.floor(budgetMs / RUN_MS)), cap);
       const pick = this.#pick(lane, slots, room);
       if (!pick || (oneQueue && picks[0] && queueOf(picks[0]) !== queueOf(pick))) {
         if (picks.length > 0) misses++;
@@ -149,11 +132,12 @@ export class Planner {
       this.reserve(pick);
       picks.push(pick);
       room -= pick.tasks;
-      if (isCapped) doubtfulRoom -= pick.slots;
+      if (doubt) doubtfulSlots += pick.slots;
+      pick.isTrial = pick.robots && doubt === 'untried' && this.#isCrowded;
       budgetMs -= Math.min(pick.slots * RUN_MS, pick.tasks * this.#permits.latencyMs(lane.host));
     }
     // A runner starts its slices in order, and a slow one could keep the rest from starting at all.
-    const isSlow = ({ lane }: Pick): number => Number(this.#permits.latencyMs(lane.host) > SLOW_MS);
+    const isSlow = ({ lane }: Pick): number => Number(doubtOf(this.#permits, lane.host) === 'slow');
     return picks.sort((a, b) => isSlow(a) - isSlow(b));
   }
 

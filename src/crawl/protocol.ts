@@ -82,6 +82,8 @@ export interface Slice {
   slots: number;
   delayMs: number;
   waitMs: number;
+  /** A shorter timeout for robots.txt, whose passing is no failure. */
+  trialMs?: number;
   /** Null while robots.txt is unknown; reading it is then the slice's only work. */
   rules: string | null;
   /** In `path` scope, folders known to be in scope. */
@@ -163,6 +165,8 @@ export interface SliceReport {
   /** The mean time of a request. */
   latencyMs?: number;
   robots?: RobotsVerdict;
+  /** robots.txt did not come within the slice's `trialMs`. */
+  isLate?: boolean;
   /** Tasks still being fetched, or the origin itself for its robots.txt. They pass to a new lease. */
   unfinished: string[];
 }

@@ -2,6 +2,7 @@
 import { urlId } from '../content/url.ts';
 import type { LogEntry } from '../log.ts';
 import type { Admission } from './admission.ts';
+import { LATE_MS } from './doubts.ts';
 import type { HeldLease, HeldSlice } from './lease-book.ts';
 import { withRules } from './lifecycle.ts';
 import type { Memos } from './memory.ts';
@@ -157,7 +158,7 @@ export class Settlement {
     this.#permits.touch(slice.origin);
     for (const report of reports) {
       if (report.origin !== slice.origin) continue;
-      this.#permits.touch(slice.origin, report.feedback, report.latencyMs);
+      this.#permits.touch(slice.origin, report.feedback, report.isLate ? LATE_MS : report.latencyMs);
       if (!report.robots || slice.tasks.length > 0) continue;
       origins.put(slice.origin, afterRobots(origins.get(slice.origin), report.robots, settings, now));
       if (origins.get(slice.origin).robots) status.life = withRules(status.life);

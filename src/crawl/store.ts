@@ -86,6 +86,8 @@ export class CrawlStore {
     this.scope = new Scope(sql, this.settings.scope);
     this.profiles = new Profiles(sql, this.settings);
     this.packs = new PackIndex(sql);
+    // A new crawl's lanes are in the order of its seeds.
+    if (fresh) this.#lanes = new Lanes(this.tasks, this.leases);
   }
 
   get settings(): Settings {

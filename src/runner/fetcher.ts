@@ -1,5 +1,5 @@
 import type { FetchedPage, FoundLinks, Lease, LeasedTask, Verdict } from '../crawl/protocol.ts';
-import { reason } from '../crawl/reasons.ts';
+import { hasCode, reason } from '../crawl/reasons.ts';
 import { messageOf } from '../errors.ts';
 import { errorFailure } from './answers.ts';
 import type { Wire } from './exchange.ts';
@@ -50,10 +50,12 @@ export class Fetcher {
         this.#ports.harvest().outcomes.push(outcome);
       };
     } else {
-      const robots = await fetchRobots(job, run, wire, this.#lease.settings.userAgent);
+      const timeoutMs = Math.min(wire.timeoutMs, run.slice.trialMs ?? Infinity);
+      const robots = await fetchRobots(job, run, { ...wire, timeoutMs }, this.#lease.settings.userAgent);
       if ('failure' in robots) robots.failure = run.secrets.outOfText(robots.failure);
       record = () => {
-        run.robots = robots;
+        run.isLate = 'failure' in robots && hasCode(robots.failure, 'timeout') && timeoutMs < wire.timeoutMs;
+        if (!run.isLate) run.robots = robots;
       };
     }
     if (!job.abandoned) record();

@@ -22,6 +22,7 @@ export class SliceRun {
   readonly secrets: Secrets;
   readonly jobs = new Set<Job>();
   robots: RobotsVerdict | undefined;
+  isLate = false;
   readonly #userAgent: string;
   #queue: (LeasedTask | undefined)[];
   #nextStartAt: number;
@@ -107,6 +108,7 @@ export class SliceRun {
     const report: SliceReport = {
       origin: this.slice.origin,
       robots: this.robots,
+      isLate: this.isLate || undefined,
       unfinished: [...this.jobs].map((job) => job.task?.id ?? this.slice.origin),
     };
     if (this.#lastStartAt !== undefined) {
@@ -121,6 +123,7 @@ export class SliceRun {
     }
     if (ended > 0) report.latencyMs = totalMs / ended;
     this.robots = undefined;
+    this.isLate = false;
     this.#seen = { answered: 0, throttled: false, rateLimited: false, retryAt: 0, ended: 0, totalMs: 0 };
     return report;
   }

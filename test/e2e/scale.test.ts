@@ -62,15 +62,15 @@ describe.concurrent('groups', () => {
 
   test('more hanging hosts than the group has connections do not hold up a healthy one', async () => {
     await api.post('/groups', { name: 'besieged', runners: 2, maxRunners: 4 });
-    const hanging = await heldSites(40, { hangsAtOnce: true });
+    const hanging = await heldSites(30, { hangsAtOnce: true });
     const healthy = await serve(({ path }) => treePage(path, 30, 3));
-    const urls = [`${healthy.url}/p/0`, ...hanging.urls];
+    const urls = [...hanging.urls, `${healthy.url}/p/0`];
     const id = await api.start({ urls, group: 'besieged', timeoutMs: 120_000 });
     await until('the healthy host to be done', async () => (await api.read(id)).pages === 30);
     const other = await serve(({ path }) => treePage(path, 5));
     expect((await api.crawl({ url: `${other.url}/p/0`, group: 'besieged' })).pages).toBe(5);
     hanging.open();
-    expect((await api.ended(id)).pages).toBe(70);
+    expect((await api.ended(id)).pages).toBe(60);
   });
 });
 
