@@ -66,6 +66,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const request = await prepare(options);
   // In a process group of its own, Ctrl-C does not reach it before the caller has paused its crawl.
   const host = fork(fileURLToPath(new URL('runtime-host.ts', import.meta.url)), {
+    // Wrangler runs the dashboard's build from here.
+    cwd: fileURLToPath(new URL('../..', import.meta.url)),
     detached: true,
     execArgv: ['--no-warnings'],
     env: { ...process.env, ...WRANGLER_ENV },
