@@ -213,7 +213,7 @@ export class CrawlEngine implements LeaseSource {
     if (picks.length === 0) return null;
     const answers = await permits.exchange(picks.map(({ lane, slots }) => ({ origin: lane.origin, slots })));
     const lease = this.#mayLease(who)
-      ? store.change(() => leasing.open(who, claim, picks, answers, this.#ports.clock.now()))
+      ? store.changeLeases(() => leasing.open(who, claim, picks, answers, this.#ports.clock.now()))
       : null;
 
     const unused = new Map([...answers].map(([host, answer]) => [host, answer.granted]));

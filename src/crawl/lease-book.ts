@@ -1,5 +1,6 @@
 import { hostKey } from '../content/url.ts';
 import type { Sql } from '../sql.ts';
+import type { PackIndex } from './pack-index.ts';
 import { type Claimant, LEASE_MS, type Lease, type TaskType } from './protocol.ts';
 
 export interface HeldSlice {
@@ -41,12 +42,17 @@ export class LeaseBook {
   readonly #leases = new Map<number, HeldLease>();
   readonly #byTask = new Map<string, HeldLease>();
   readonly #byHost = new Map<string, HostLoad>();
+  /** The rows of leases that have reported. To overwrite one costs half as much as to delete it and add another. */
+  readonly #spare: number[] = [];
   pageTasks = 0;
 
   /** Leases found in storage start a new term, since renewals are not stored. */
-  constructor(sql: Sql, now: number) {
+  constructor(sql: Sql, packs: PackIndex, now: number) {
     this.#sql = sql;
-    for (const row of sql.all<{ json: string }>('SELECT json FROM leases')) this.#index(JSON.parse(row.json), now);
+    for (const { id, json } of sql.all<{ id: number; json: string }>('SELECT id, json FROM leases')) {
+      if (packs.isRecorded(id)) this.#spare.push(id);
+      else this.#index(JSON.parse(json), now);
+    }
   }
 
   #index(row: LeaseRow, now: number): HeldLease {
@@ -73,12 +79,16 @@ export class LeaseBook {
   }
 
   open(row: LeaseRow, now: number): HeldLease {
-    this.#sql.run('INSERT INTO leases VALUES (?, ?)', row.id, JSON.stringify(row));
+    const spare = this.#spare.pop();
+    if (spare === undefined) this.#sql.run('INSERT INTO leases VALUES (?, ?)', row.id, JSON.stringify(row));
+    else this.#sql.run('UPDATE leases SET id = ?, json = ? WHERE id = ?', row.id, JSON.stringify(row), spare);
     return this.#index(row, now);
   }
 
-  close(lease: HeldLease): void {
-    this.#sql.run('DELETE FROM leases WHERE id = ?', lease.id);
+  /** A lease that has `reported` must have its pack recorded in the same transaction: that is what marks it closed. */
+  close(lease: HeldLease, end: 'reported' | 'taken-back'): void {
+    if (end === 'reported') this.#spare.push(lease.id);
+    else this.#sql.run('DELETE FROM leases WHERE id = ?', lease.id);
     this.#leases.delete(lease.id);
     for (const slice of lease.slices) {
       for (const task of slice.tasks) this.#byTask.delete(task);

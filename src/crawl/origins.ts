@@ -1,6 +1,6 @@
 import { RecentCache } from '../cache.ts';
 import { robotsMatcher } from '../hosts/robots.ts';
-import type { Sql } from '../sql.ts';
+import type { Register } from './notebook.ts';
 import type { Settings } from './options.ts';
 import type { RobotsVerdict } from './protocol.ts';
 import { reason } from './reasons.ts';
@@ -61,22 +61,22 @@ export function afterRobots(
 }
 
 export class Origins {
-  readonly #sql: Sql;
+  readonly #register: Register;
   // A compiled matcher takes several times the room of its text.
   readonly #cache = new RecentCache<string, Entry>(
     CACHE_BYTES,
     (_, entry) => 300 + 4 * (entry.origin.robots?.rules.length ?? 0),
   );
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(register: Register) {
+    this.#register = register;
   }
 
   #entry(name: string): Entry {
     let entry = this.#cache.get(name);
     if (!entry) {
-      const [row] = this.#sql.all<{ json: string }>('SELECT json FROM origins WHERE origin = ?', name);
-      entry = { origin: row ? JSON.parse(row.json) : { knownUntil: 0, tries: 0, nextTryAt: 0 } };
+      const json = this.#register.get(name);
+      entry = { origin: json ? JSON.parse(json) : { knownUntil: 0, tries: 0, nextTryAt: 0 } };
       this.#cache.set(name, entry);
     }
     return entry;
@@ -87,11 +87,7 @@ export class Origins {
   }
 
   put(name: string, origin: Origin): void {
-    this.#sql.run(
-      'INSERT INTO origins VALUES (?, ?) ON CONFLICT DO UPDATE SET json = excluded.json',
-      name,
-      JSON.stringify(origin),
-    );
+    this.#register.set(name, JSON.stringify(origin));
     this.#cache.set(name, { origin });
   }
 

@@ -14,6 +14,8 @@ import type { CrawlStore } from './store.ts';
 
 /** The offer for a paced host sets out this early, and the runner waits out the rest. */
 const HEAD_START_MS = 500;
+/** A waiting runner and its group are billed. After a gap this long, to be a little late costs less. */
+const UNHURRIED_GAP_MS = 5000;
 const BUSY_RETRY_MS = 1000;
 
 export interface Limits {
@@ -131,7 +133,7 @@ export class Permits {
     // The end of our own lease will prompt the next ask anyway.
     const sharedAskAt = ask.held > 0 ? now + BUSY_RETRY_MS : until;
     standing.wait = {
-      askAt: answer.cause === 'shared' ? sharedAskAt : until - HEAD_START_MS,
+      askAt: answer.cause === 'shared' ? sharedAskAt : until - (answer.delayMs < UNHURRIED_GAP_MS ? HEAD_START_MS : 0),
       until,
       cause: answer.cause,
     };

@@ -1,5 +1,5 @@
 import { RecentCache } from '../cache.ts';
-import type { Sql } from '../sql.ts';
+import type { Register } from './notebook.ts';
 import type { Profile, Settings } from './options.ts';
 import { type PatternCheck, patternCheck } from './patterns.ts';
 
@@ -15,7 +15,8 @@ interface Entry {
 
 /** The settings that seeds bring along. Tasks inherit their seed's profile; number 0 changes nothing. */
 export class Profiles {
-  readonly #sql: Sql;
+  readonly #register: Register;
+  readonly #newId: () => number;
   readonly #settings: Settings;
   readonly #byId = new RecentCache<number, Entry>(
     CACHE_BYTES,
@@ -23,8 +24,9 @@ export class Profiles {
   );
   readonly #ids = new RecentCache<string, number>(CACHE_BYTES, (json) => 50 + json.length);
 
-  constructor(sql: Sql, settings: Settings) {
-    this.#sql = sql;
+  constructor(register: Register, settings: Settings, newId: () => number) {
+    this.#register = register;
+    this.#newId = newId;
     this.#settings = settings;
   }
 
@@ -33,7 +35,8 @@ export class Profiles {
     if (json === '{}') return 0;
     let id = this.#ids.get(json);
     if (id === undefined) {
-      id = this.#sql.all<{ id: number }>('INSERT INTO profiles (json) VALUES (?) RETURNING id', json)[0]?.id as number;
+      id = this.#newId();
+      this.#register.set(String(id), json);
       this.#ids.set(json, id);
     }
     return id;
@@ -42,8 +45,7 @@ export class Profiles {
   get(id: number): Entry {
     let entry = this.#byId.get(id);
     if (!entry) {
-      const [row] = this.#sql.all<{ json: string }>('SELECT json FROM profiles WHERE id = ?', id);
-      const own: Profile = row ? JSON.parse(row.json) : {};
+      const own: Profile = JSON.parse(this.#register.get(String(id)) ?? '{}');
       const settings = { ...this.#settings, ...own, headers: { ...this.#settings.headers, ...own.headers } };
       entry = {
         own,

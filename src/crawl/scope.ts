@@ -2,6 +2,7 @@ import { getDomain } from 'tldts';
 import { RecentCache } from '../cache.ts';
 import { hostKey, hostnameOf, originOf, targetOf, urlKey } from '../content/url.ts';
 import type { Sql } from '../sql.ts';
+import { type Notebook, type Register, tableRegister } from './notebook.ts';
 import type { Settings } from './options.ts';
 
 const MAX_FOLDERS_SENT = 32;
@@ -21,10 +22,13 @@ function domainOf(url: string): string {
 /** The places that a crawl may visit: hosts, domains, or folders on hosts. */
 export class Scope {
   readonly #sql: Sql;
+  readonly #places: Register;
   readonly #kind: Settings['scope'];
   readonly #known = new RecentCache<string, boolean>(10_000);
 
-  constructor(sql: Sql, kind: Settings['scope']) {
+  constructor(sql: Sql, kind: Settings['scope'], notebook?: Notebook) {
+    // Folders are searched by range, which needs the table.
+    this.#places = notebook && kind !== 'path' ? notebook.register('scope') : tableRegister(sql, 'scope');
     this.#sql = sql;
     this.#kind = kind;
   }
@@ -39,7 +43,7 @@ export class Scope {
   #holds(place: string): boolean {
     let known = this.#known.get(place);
     if (known === undefined) {
-      known = this.#sql.all('SELECT 1 FROM scope WHERE place = ?', place).length > 0;
+      known = this.#places.get(place) !== undefined;
       this.#known.set(place, known);
     }
     return known;
@@ -49,7 +53,7 @@ export class Scope {
   add(url: string): boolean {
     if (this.has(url)) return false;
     const place = this.#placeOf(url);
-    this.#sql.run('INSERT INTO scope VALUES (?)', place);
+    this.#places.set(place, '');
     this.#known.set(place, true);
     return true;
   }
@@ -70,7 +74,7 @@ export class Scope {
     if (this.#kind !== 'path') return null;
     const host = hostKey(origin);
     // "0" is the character after "/".
-    const query = 'SELECT place FROM scope WHERE place >= ? AND place < ? LIMIT ?';
+    const query = 'SELECT key AS place FROM scope WHERE key >= ? AND key < ? LIMIT ?';
     const rows = this.#sql.all<{ place: string }>(query, `${host}/`, `${host}0`, MAX_FOLDERS_SENT);
     return rows.map((row) => row.place.slice(host.length));
   }

@@ -50,7 +50,7 @@ export class Settlement {
       lease.slices.flatMap(({ origin }) => (lanes.hasOrigin(origin) && !hasRules(origin) ? [origin] : [])),
     );
     const successor = this.#succession(lease, report.slices);
-    leases.close(lease);
+    leases.close(lease, 'reported');
     const { id: predecessor, member, incarnation } = lease;
     const carriedOn =
       successor.length > 0
@@ -117,7 +117,7 @@ export class Settlement {
   /** Closes a lease that will never report. With `blame`, its tasks are suspected of having killed the runner. */
   takeBack(lease: HeldLease, blame: boolean, now: number): void {
     const { tasks, leases, lanes, packs } = this.#store;
-    leases.close(lease);
+    leases.close(lease, 'taken-back');
     packs.addStray(lease.id);
     this.#logEnd(lease, now, { end: blame ? 'lost' : 'taken-back' });
     for (const slice of lease.slices) {

@@ -8,6 +8,7 @@ import type { Extraction } from './extraction.ts';
 import { Lanes } from './lanes.ts';
 import { LeaseBook } from './lease-book.ts';
 import type { Life } from './lifecycle.ts';
+import { Notebook } from './notebook.ts';
 import type { Settings } from './options.ts';
 import { Origins } from './origins.ts';
 import { PackIndex } from './pack-index.ts';
@@ -61,6 +62,7 @@ export class CrawlStore {
   readonly profiles: Profiles;
   readonly packs: PackIndex;
   readonly #status: Document<Status>;
+  readonly #notebook: Notebook;
   readonly #hostPages = new RecentCache<string, number>(10_000);
   #lanes: Lanes | undefined;
 
@@ -77,15 +79,16 @@ export class CrawlStore {
     this.charter = charter.value;
     this.#status = new Document(sql, 'status', fresh?.status);
     this.status = this.#status.value;
-    this.leases = new LeaseBook(sql, now);
+    this.packs = new PackIndex(sql);
+    this.leases = new LeaseBook(sql, this.packs, now);
     const { tally } = this.status;
     // A claim writes only its lease, so the stored counter may lag.
     tally.serial = Math.max(tally.serial, ...this.leases.all().map((lease) => lease.id));
     this.tasks = new TaskTable(sql, tally, (task) => this.#lanes?.add(task));
-    this.origins = new Origins(sql);
-    this.scope = new Scope(sql, this.settings.scope);
-    this.profiles = new Profiles(sql, this.settings);
-    this.packs = new PackIndex(sql);
+    this.#notebook = new Notebook(sql);
+    this.origins = new Origins(this.#notebook.register('origins'));
+    this.scope = new Scope(sql, this.settings.scope, this.#notebook);
+    this.profiles = new Profiles(this.#notebook.register('profiles'), this.settings, () => this.nextSerial());
     // A new crawl's lanes are in the order of its seeds.
     if (fresh) this.#lanes = new Lanes(this.tasks, this.leases);
   }
@@ -104,7 +107,18 @@ export class CrawlStore {
   change<Result>(work: () => Result): Result {
     return this.sql.transaction(() => {
       const result = work();
+      this.#notebook.save();
       this.#status.save();
+      return result;
+    });
+  }
+
+  /** Like `change`, for opening a lease. That touches the status only if it ends tasks on the way. */
+  changeLeases<Result>(work: () => Result): Result {
+    const { open } = this.status.tally;
+    return this.sql.transaction(() => {
+      const result = work();
+      if (this.status.tally.open !== open) this.#status.save();
       return result;
     });
   }

@@ -13,7 +13,7 @@ test.for([
   ['path', 'https://example.com/a/', 'https://example.com/ab/', false],
 ])('scope %s from %s takes in %s: %s', ([kind, seed, link, expected]) => {
   const places = new Set();
-  const sql = { run: (_, place) => places.add(place), all: (_, place) => (places.has(place) ? [{}] : []) };
+  const sql = { run: (_, place) => places.add(place), all: (_, place) => (places.has(place) ? [{ value: '' }] : []) };
   new Scope(sql, kind).add(seed);
   expect(new Scope(sql, kind).has(link)).toBe(expected);
 });
