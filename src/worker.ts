@@ -1,20 +1,31 @@
 import { app } from './api/app.ts';
-import type { Offer } from './crawl/protocol.ts';
 import { consumeDeadLetters, consumeOffers } from './crawl/queues.ts';
 import type { Env } from './env.ts';
+import { consumeLinkBatches, consumeVisits } from './links/queues.ts';
+import { followLink, isShortLink } from './links/redirect.ts';
 import { tickSchedules } from './schedules/service.ts';
 
 export { Catalog } from './crawl/catalog-object.ts';
 export { Crawl } from './crawl/crawl-object.ts';
 export { GroupState } from './group/group-object.ts';
 export { Hosts } from './hosts/hosts-object.ts';
+export { LinkBatch } from './links/batch-object.ts';
+export { LinkCounter } from './links/counter-object.ts';
+export { LinkShard } from './links/shard-object.ts';
 export { Rates } from './rates/rates-object.ts';
 export { EdgeMember } from './runner/edge-member.ts';
 export { Schedule } from './schedules/schedule-object.ts';
 export { Timetable } from './schedules/timetable-object.ts';
 
+/** By the last word of the queue's name, since a deployment may change the rest. Other queues carry offers. */
+const CONSUMERS: Record<string, (batch: MessageBatch<never>, env: Env) => void | Promise<void>> = {
+  dead: consumeDeadLetters,
+  links: consumeLinkBatches,
+  visits: consumeVisits,
+};
+
 export default {
-  fetch: app.fetch,
-  queue: (batch, env) => (batch.queue.endsWith('-dead') ? consumeDeadLetters(batch) : consumeOffers(batch, env)),
+  fetch: (request, env, ctx) => (isShortLink(request) ? followLink : app.fetch)(request, env, ctx),
+  queue: (batch, env) => (CONSUMERS[batch.queue.replace(/.*-/, '')] ?? consumeOffers)(batch, env),
   scheduled: (event, env) => tickSchedules(env, event.scheduledTime),
-} satisfies ExportedHandler<Env, Offer>;
+} satisfies ExportedHandler<Env, never>;

@@ -1,6 +1,8 @@
 import { bodyLimit } from 'hono/body-limit';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { linkBatchRoutes } from '../links/batch-routes.ts';
+import { linkRoutes } from '../links/routes.ts';
 import { limitRate } from '../rates/limit.ts';
 import { VERSION } from '../version.ts';
 import { changeRoutes } from './change-routes.ts';
@@ -53,4 +55,6 @@ app.route('/', scheduleRoutes);
 app.route('/', changeRoutes);
 app.route('/', groupRoutes);
 app.route('/', memberRoutes);
+app.route('/', linkRoutes);
+app.route('/', linkBatchRoutes);
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

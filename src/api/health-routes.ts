@@ -1,4 +1,5 @@
 import { createRoute, z } from '@hono/zod-openapi';
+import { linkProblems } from '../links/settings.ts';
 import { rateProblems } from '../rates/settings.ts';
 import { redisHealth } from '../redis/connection.ts';
 import { VERSION } from '../version.ts';
@@ -23,7 +24,7 @@ healthRoutes.openapi(
   }),
   async (c) => {
     const { state, problem } = await redisHealth(c.env);
-    const problems = [...(problem ? [problem] : []), ...rateProblems(c.env)];
+    const problems = [...(problem ? [problem] : []), ...rateProblems(c.env), ...linkProblems(c.env)];
     const status = problems.length > 0 ? ('degraded' as const) : ('ok' as const);
     return c.json({ status, version: VERSION, redis: state, problems }, 200);
   },

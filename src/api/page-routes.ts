@@ -8,6 +8,7 @@ import { askCrawl, crawlPages, exportSource, viewCrawl } from '../crawl/service.
 import { type PageRecord, pageRecordSchema } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
 import { Refusal } from '../errors.ts';
+import { streamOf } from '../stream.ts';
 import { ERRORS, json, listOf, newRouter, paging, type Router } from './router.ts';
 
 const tags = ['Pages'];
@@ -25,16 +26,6 @@ async function findPage(env: Env, id: string, page: string): Promise<PageEntry> 
   const { entry } = await askCrawl<{ entry: PageEntry | null }>(env, id, async (crawl) => crawl.page(page));
   if (entry === null) throw new Refusal(404, 'not_found', `the crawl has no page "${page.slice(0, 100)}"`);
   return entry;
-}
-
-function streamOf(pieces: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await pieces.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
 }
 
 export const exportQuery = z.object({ include: z.literal('html').optional().describe('Adds the decoded body.') });

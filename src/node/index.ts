@@ -14,6 +14,7 @@ export type {
   TaskRecord,
 } from '../group/records.ts';
 export type { Pace } from '../group/roster.ts';
+export type { BatchResult, LinkChange, LinkStats, LinkView, NewLink } from '../links/views.ts';
 export { ApiError, Client, type ExportFormat } from './client.ts';
 export { ClusterCrawler } from './library/cluster-crawler.ts';
 export type { CrawlComponents, ItemContext } from './library/components.ts';
@@ -33,3 +34,4 @@ export { type CrawlerAttribute, type Identity, serialAttribute } from './library
 export type { CrawlerOptions, LoopOptions, RunOptions, WaitOptions } from './library/options.ts';
 export { ServerCoordinator } from './library/server-coordinator.ts';
 export { ZookeeperCoordinator } from './library/zookeeper/coordinator.ts';
+export { LinkClient } from './link-client.ts';

@@ -44,6 +44,9 @@ const SETTINGS = [
   'SKEIN_RATE_LIMIT',
   'SKEIN_LINK_RATE_LIMIT',
   'SKEIN_VISIT_RATE_LIMIT',
+  'SKEIN_LINK_CODE_LENGTH',
+  'SKEIN_LINK_LOG_DAYS',
+  'SKEIN_LINK_ADDRESSES',
 ];
 const WRANGLER_ENV = {
   // Local tracing slows a crawl by up to a third and fills the disk.

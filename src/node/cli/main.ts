@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, { summary: string; load(): Promise<{ command: C
     'inspect',
     { summary: 'Show how one page is classed and what is taken from it.', load: () => import('./inspect.ts') },
   ],
+  ['link', { summary: 'Make short links, and count their visits.', load: () => import('./link.ts') }],
   ['member', { summary: 'Join a group as a crawler on this machine.', load: () => import('./member.ts') }],
   ['schedule', { summary: 'Crawl again and again, and get only what is new.', load: () => import('./schedule.ts') }],
   ['serve', { summary: 'Serve the API on this machine.', load: () => import('./serve.ts') }],

@@ -13,19 +13,11 @@ import { checkWritable, formatOf, writeAtomically } from './output-file.ts';
 import { size } from './report.ts';
 import { CHANGE_FLAGS, PLAN_FLAGS, readNewSchedule, readPatch } from './schedule-flags.ts';
 import { runsTable, scheduleLines, schedulesTable, sourcesTable } from './schedule-report.ts';
+import { COMMON_FLAGS, DEFAULT_SERVER, pickAction } from './server-flags.ts';
 import { writeLines } from './terminal.ts';
 
-const DEFAULT_SERVER = 'http://127.0.0.1:8787';
 const RUNS_SHOWN = 50;
 
-const COMMON_FLAGS: Flag[] = [
-  {
-    name: 'server',
-    value: 'URL',
-    description: `The Skein server, with its token in SKEIN_TOKEN. Default: SKEIN_SERVER, or ${DEFAULT_SERVER}.`,
-  },
-  { name: 'json', description: 'Print JSON, one value to a line.' },
-];
 const WAIT: Flag = { name: 'wait', description: 'With run: wait for the end of the new run, or of the one under way.' };
 const CURSOR: Flag = {
   name: 'cursor',
@@ -153,14 +145,7 @@ export const command: Command = {
   ],
 
   async run({ positionals: [name = '', ...positionals], values }, { signal }): Promise<number> {
-    const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
-    if (!action) {
-      const fault = name ? `unknown action "${name}"` : 'give an action';
-      throw new InputError(`${fault}. The actions are: ${Object.keys(ACTIONS).join(', ')}.`);
-    }
-    const own = [...COMMON_FLAGS, ...(action.flags ?? [])];
-    const stray = [...values.keys()].find((given) => !own.some((flag) => flag.name === given));
-    if (stray) throw new InputError(`--${stray} has no use with ${name}`);
+    const action = pickAction(ACTIONS, name, values);
     const target = action.takes ? '' : positionals.shift();
     if (target === undefined) throw new InputError(`give the id or name of a schedule after ${name}`);
     if (action.takes !== 'seeds' && positionals.length > 0) {

@@ -1,0 +1,75 @@
+// What is noted of a visitor, and how it travels.
+import ipaddr from 'ipaddr.js';
+import { privateKind } from '../hosts/addresses.ts';
+import type { AddressDetail } from './settings.ts';
+
+export interface Visit {
+  at: number;
+  code: string;
+  /** When the link was made. A code that was deleted and chosen again must not get the old link's visits. */
+  born: number;
+  host: string;
+  ip: string;
+  country: string;
+  region: string;
+  city: string;
+  agent: string;
+  referrer: string;
+}
+
+/** A visit with its user agent read. */
+export interface ReadVisit extends Omit<Visit, 'agent'> {
+  browser: string;
+  platform: string;
+}
+
+export interface VisitMessage<Entry = Visit> {
+  version: 1;
+  /** Starts with the time at which it was sent, so ids sort by age. */
+  id: string;
+  visits: Entry[];
+}
+
+export function idPrefix(time: number): string {
+  return Math.max(0, time).toString(36).padStart(9, '0');
+}
+
+/** `short` keeps the network: 24 bits of IPv4, and 48 of IPv6. */
+export function loggedAddress(address: string, detail: AddressDetail): string {
+  if (detail === 'none' || !ipaddr.isValid(address)) return '';
+  const parsed = ipaddr.process(address);
+  if (detail === 'full') return parsed.toString();
+  return ipaddr.fromByteArray(parsed.toByteArray().fill(0, parsed.kind() === 'ipv4' ? 3 : 6)).toString();
+}
+
+/** A query or fragment may hold the visitor's secrets. */
+function loggedReferrer(referrer: string): string {
+  return referrer
+    .slice(0, 500)
+    .replace(/[?#].*/s, '')
+    .replace(/\/\/[^/]*@/, '//');
+}
+
+function locationOf(request: Request, isLocal: boolean): Pick<Visit, 'country' | 'region' | 'city'> {
+  // The local runtime gives every request one made-up place.
+  const place = isLocal ? undefined : (request.cf as IncomingRequestCfProperties | undefined);
+  const stated = request.headers.get('cf-ipcountry') ?? '';
+  const country = /^[A-Z][A-Z1]$/.test(stated) ? stated : (place?.country ?? '');
+  const { region = '', city = '' } = place?.country === country ? place : {};
+  return { country, region, city };
+}
+
+/** The address is shortened here, so the whole of it reaches neither the queue nor storage. */
+export function visitOf(request: Request, url: URL, code: string, born: number, detail: AddressDetail): Visit {
+  const address = request.headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
+  return {
+    at: Date.now(),
+    code,
+    born,
+    host: url.host.slice(0, 260),
+    ip: loggedAddress(address, detail),
+    ...locationOf(request, privateKind(url.hostname) !== null || privateKind(address) !== null),
+    agent: request.headers.get('user-agent')?.slice(0, 400) ?? '',
+    referrer: loggedReferrer(request.headers.get('referer') ?? ''),
+  };
+}
