@@ -1,5 +1,4 @@
-// The process that `startRuntime` forks. It runs the server of `wrangler dev` through Wrangler's API, because the
-// command can neither stop watching source files nor take secrets except from a file or its arguments.
+// The process that `startRuntime` forks. It runs the Worker on workerd, through Miniflare.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -9,22 +8,33 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { V4ModuleDefinition } from 'miniflare';
 import { explain, PlainError } from './errors.ts';
+import { buildAssets, workerScript } from './runtime-bundle.ts';
+import { bindingsOf, readConfig } from './runtime-config.ts';
 
 export interface HostRequest {
   port: number;
   dataDir: string;
   config: string;
   vars: Record<string, string>;
+  hasAssets: boolean;
 }
 
-export type HostReply = { url: string } | { error: string; isPlain: boolean };
+interface Addresses {
+  url: string;
+  /** Miniflare's own port, and the name by which it knows the Worker. */
+  control: { url: string; worker: string };
+}
+
+export type HostReply = Addresses | { error: string; isPlain: boolean };
 
 const HOSTNAME = '127.0.0.1';
 /** Long enough for a runtime that was just stopped or killed to let go of its folder. */
 const LOCK_WAIT_MS = 2500;
 const DISPOSE_WAIT_MS = 2000;
 const SQLITE_BUSY = 5;
+const DEAD_END = 'export default { fetch: () => new Response(null, { status: 404 }) };';
 
 let lock: DatabaseSync | undefined;
 let dispose: (() => Promise<void>) | undefined;
@@ -52,42 +62,61 @@ async function checkPort(port: number): Promise<void> {
 }
 
 /**
- * Wrangler hands out any object of a local bucket under /cdn-cgi/local/r2/public/BUCKET, before the Worker is asked,
- * and has no switch for that. So the bucket gets a name that only a reader of the data folder can know.
+ * Miniflare keeps a port of its own, on which it hands out any object of a bucket to whoever knows the bucket's name.
+ * It has no switch for that, so the name gets an ending that only a reader of the data folder can know.
  */
-function privateBucketName(dataDir: string): string {
-  const file = join(dataDir, 'bucket');
+function bucketSuffix(dataDir: string): string {
+  const file = join(dataDir, 'bucket-suffix');
   if (!existsSync(file)) {
-    writeFileSync(`${file}.new`, `skein-${randomUUID()}`, { mode: 0o600, flush: true });
+    writeFileSync(`${file}.new`, `-${randomUUID()}`, { mode: 0o600, flush: true });
     renameSync(`${file}.new`, file);
   }
   return readFileSync(file, 'utf8');
 }
 
-async function start({ port, dataDir, config, vars }: HostRequest): Promise<string> {
+async function start({ port, dataDir, config: file, vars, hasAssets }: HostRequest): Promise<Addresses> {
   lockFolder(dataDir);
   if (port !== 0) await checkPort(port);
   enableCompileCache();
-  const { unstable_DevEnv: DevEnv } = await import('wrangler');
-  const devEnv = new DevEnv();
-  const loaded = new Promise((resolve, reject) => {
-    devEnv.on('reloadComplete', resolve);
-    for (const event of ['error', 'buildFailed']) devEnv.on(event, (details) => reject(details.cause ?? details));
-  });
-  const listening = devEnv
-    .startWorker({
-      config,
-      bindings: {
-        ...Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, { type: 'secret_text', value }])),
-        PACKS: { type: 'r2_bucket', bucket_name: privateBucketName(dataDir) },
-      },
-      dev: { server: { hostname: HOSTNAME, port }, persist: dataDir, inspector: false, watch: false },
-    })
-    .then((worker) => worker.url);
-  const [{ origin }] = await Promise.all([listening, loaded]);
-  dispose = () => devEnv.teardown();
+  const config = readConfig(file);
+  if (!hasAssets) config.assets = undefined;
+  const [script, , { Miniflare, convertV4MiniflareOptions }] = await Promise.all([
+    workerScript(config),
+    config.assets && buildAssets(config, file),
+    import('miniflare'),
+  ]);
+  // Miniflare's port lets a caller state any address, and reaches the first Worker and any other by its name.
+  // So the first is a dead end, Skein's name is a secret, and users get a socket that leads straight to Skein.
+  const name = `${config.name}-${randomUUID()}`;
+  const module = (contents: string): V4ModuleDefinition[] => [{ type: 'ESModule', path: 'worker.js', contents }];
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      host: HOSTNAME,
+      port: 0,
+      cf: false,
+      logRequests: false,
+      unsafeTriggerHandlers: true,
+      resourcePersistencePath: join(dataDir, 'v3'),
+      resourceTmpPath: join(dataDir, 'tmp'),
+      handleStructuredLogs: ({ message }: { message: string }) => console.error(message),
+      workers: [
+        { name: 'dead-end', compatibilityDate: config.compatibility_date, modules: module(DEAD_END) },
+        {
+          ...bindingsOf(config, bucketSuffix(dataDir)),
+          name,
+          // Sites see this in the CF-Worker header, which would otherwise hold the secret name.
+          zone: `${config.name}.localhost`,
+          modules: module(script),
+          bindings: { ...config.vars, ...vars },
+          unsafeDirectSockets: [{ host: HOSTNAME, port }],
+        },
+      ],
+    }),
+  );
+  dispose = () => miniflare.dispose();
+  const control = { url: (await miniflare.ready).origin, worker: name };
   flushCompileCache();
-  return origin;
+  return { url: (await miniflare.unsafeGetDirectURL(name)).origin, control };
 }
 
 async function stop(): Promise<void> {
@@ -106,8 +135,5 @@ spawn('/bin/sh', ['-c', 'read _; kill -KILL 0'], { stdio: ['pipe', 'ignore', 'ig
 process.on('disconnect', stop);
 if (!process.connected) await stop();
 process.once('message', (request: HostRequest) => {
-  start(request).then(
-    (url) => reply({ url }),
-    (error) => reply({ error: explain(error), isPlain: error instanceof PlainError }),
-  );
+  start(request).then(reply, (error) => reply({ error: explain(error), isPlain: error instanceof PlainError }));
 });

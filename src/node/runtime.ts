@@ -1,14 +1,16 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { explain, PlainError } from './errors.ts';
+import { OWN_CONFIG } from './runtime-config.ts';
 import type { HostReply, HostRequest } from './runtime-host.ts';
+import { sendTick } from './ticker.ts';
 
 export interface RuntimeOptions {
   /** A free port is chosen when this is 0 or left out. */
@@ -19,9 +21,11 @@ export interface RuntimeOptions {
   vars?: Record<string, string>;
   /** A Wrangler configuration file other than the project's. */
   config?: string;
+  /** False leaves out the dashboard, and starts sooner. */
+  hasAssets?: boolean;
   /** Gives up starting. */
   signal?: AbortSignal;
-  /** Gets the warnings and errors that Wrangler and the Worker print. */
+  /** Gets the warnings and errors that workerd and the Worker print. */
   onLog?: (text: string) => void;
   /** Whether `onLog` also gets the line for each lease. */
   isVerbose?: boolean;
@@ -29,10 +33,12 @@ export interface RuntimeOptions {
 
 export interface Runtime {
   url: string;
-  /** Leads the process group of Wrangler and workerd. Killing either it or the group ends them all. */
+  /** Leads the process group of Miniflare and workerd. Killing either it or the group ends them all. */
   pid: number;
   /** Settles when the runtime has ended, for whatever reason. */
   exited: Promise<void>;
+  /** Fires the cron trigger as if at `time`, and resolves once it has been handled. */
+  tick(time: number): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -48,18 +54,6 @@ const SETTINGS = [
   'SKEIN_LINK_LOG_DAYS',
   'SKEIN_LINK_ADDRESSES',
 ];
-const WRANGLER_ENV = {
-  // Local tracing slows a crawl by up to a third and fills the disk.
-  X_LOCAL_OBSERVABILITY: 'false',
-  // The explorer would show all stored data without asking for the token.
-  X_LOCAL_EXPLORER: 'false',
-  CLOUDFLARE_CF_FETCH_ENABLED: 'false',
-  // The API's `logLevel` lets a line through for each queue batch.
-  WRANGLER_LOG: 'warn',
-  WRANGLER_SEND_METRICS: 'false',
-  WRANGLER_SEND_ERROR_REPORTS: 'false',
-  WRANGLER_WRITE_LOGS: 'false',
-};
 const START_TIMEOUT_MS = 90_000;
 const STOP_TIMEOUT_MS = 5000;
 const LOG_TAIL_CHARS = 2000;
@@ -68,12 +62,11 @@ const LOG_TAIL_CHARS = 2000;
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const request = await prepare(options);
   // In a process group of its own, Ctrl-C does not reach it before the caller has paused its crawl.
-  const host = fork(fileURLToPath(new URL('runtime-host.ts', import.meta.url)), {
+  const host = fork(fileURLToPath(new URL(`runtime-host${extname(import.meta.filename)}`, import.meta.url)), {
     // Wrangler runs the dashboard's build from here.
     cwd: fileURLToPath(new URL('../..', import.meta.url)),
     detached: true,
     execArgv: ['--no-warnings'],
-    env: { ...process.env, ...WRANGLER_ENV },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
   await once(host, 'spawn');
@@ -99,7 +92,9 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     if ('error' in reply)
       throw reply.isPlain ? new PlainError(reply.error) : new Error(stripVTControlCharacters(reply.error));
     await waitForHealth(reply.url, signal);
-    return { url: reply.url, pid, exited, stop };
+    const { url, control } = reply;
+    const tick = (time: number): Promise<void> => sendTick(control.url, time, { 'mf-route-override': control.worker });
+    return { url, pid, exited, tick, stop };
   } catch (error) {
     await stop();
     options.signal?.throwIfAborted();
@@ -110,7 +105,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   }
 }
 
-async function prepare({ port = 0, dataDir, vars, config }: RuntimeOptions): Promise<HostRequest> {
+async function prepare({ port = 0, dataDir, vars, config, hasAssets = true }: RuntimeOptions): Promise<HostRequest> {
   const folder = resolve(dataDir);
   // Crawls keep their request headers there, which may hold credentials.
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error) => {
@@ -120,7 +115,8 @@ async function prepare({ port = 0, dataDir, vars, config }: RuntimeOptions): Pro
   return {
     port,
     dataDir: folder,
-    config: resolve(config ?? fileURLToPath(new URL('../../wrangler.toml', import.meta.url))),
+    config: resolve(config ?? OWN_CONFIG),
+    hasAssets,
     vars: { ...Object.fromEntries(settings), ...vars },
   };
 }

@@ -50,6 +50,7 @@ describe('with no token', () => {
     [{ origin: 'http://127.0.0.1:1' }, false],
     [{ 'sec-fetch-site': 'cross-site' }, false],
     [{ host: 'rebound.test' }, false],
+    [{ host: 'rebound.test', 'mf-original-url': `${url}/api/crawls` }, false],
     [{ host: 'rebound.test', origin: 'http://rebound.test' }, false],
   ] as const)('%j is served: %s', async ([headers, isServed]) => {
     expect(await statusOf(`${url}/api/crawls?limit=1`, headers)).toBe(isServed ? 200 : 403);
@@ -105,15 +106,13 @@ describe('with a token', () => {
     expect(await stranger.exited).toBe(1);
   });
 
-  test("Wrangler's own routes give no stored data", async () => {
+  test("the emulator's own routes are not served", async () => {
     const { id } = await api.crawl({ url: (await serve({ '/': 'Home' })).url });
+    const bucket = `skein-packs${await readFile(join(dataDir, 'bucket-suffix'), 'utf8')}`;
     const key = await packKeyOf(dataDir, id);
-    const statusIn = (bucket: string) => statusOf(`${runtime.url}/cdn-cgi/local/r2/public/${bucket}/${key}`);
-    // The route is real: all that keeps it shut is the bucket's name.
-    expect(await statusIn(await readFile(join(dataDir, 'bucket'), 'utf8'))).toBe(200);
-    expect(await statusIn('skein-packs')).toBe(404);
-    for (const path of ['explorer/api/r2/buckets', 'r2/s3/skein-packs', 'r2/public/', 'platform-proxy']) {
-      expect(await statusOf(`${runtime.url}/cdn-cgi/local/${path}`)).toBeGreaterThanOrEqual(400);
+    expect(key).toBeDefined();
+    for (const path of [`r2/public/${bucket}/${key}`, 'scheduled', 'explorer/api/r2/buckets', 'platform-proxy']) {
+      expect(await statusOf(`${runtime.url}/cdn-cgi/local/${path}`)).toBeOneOf([401, 404]);
     }
   });
 

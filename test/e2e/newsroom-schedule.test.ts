@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { startRuntime } from '../../src/node/runtime.ts';
-import { sendTick } from '../../src/node/ticker.ts';
 import { Api, parseLines, until } from '../support/api.ts';
 import { openNewsroom } from '../support/newsroom.ts';
 import { Schedule } from '../support/schedules.ts';
@@ -40,6 +39,7 @@ test('five runs over twenty hosts deliver each article once, through a SIGKILL a
   const expectAll = async () => expect(urlsOf(await schedule.changes())).toEqual(urlsOf(room.stories()));
 
   // Its limit is a quarter of an hour, so a run that waited for the busy host would not end within the test.
+  schedule.sendTick = (time) => server.tick(time);
   expect(await schedule.runByTick()).toMatchObject({ state: 'done', pages: 60, options: { maxDurationMs: 900_000 } });
   await expectAll();
 
@@ -74,7 +74,7 @@ test('five runs over twenty hosts deliver each article once, through a SIGKILL a
   room.publish();
   server = await startRuntime({ dataDir });
   schedule.api = new Api(server.url);
-  await sendTick(server.url, time);
+  await server.tick(time);
   await schedule.settled(running);
 
   await schedule.runByTick();

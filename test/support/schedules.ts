@@ -10,6 +10,8 @@ export const FAR_CRON = `*/15 * 1 ${((new Date().getUTCMonth() + 6) % 12) + 1} *
 export class Schedule {
   api: Api;
   readonly path: string;
+  /** As Wrangler's server takes it. For a server of `startRuntime`, set this to its `tick`. */
+  sendTick = (time: number) => sendTick(this.api.url, time);
 
   constructor(api: Api, id: string) {
     this.api = api;
@@ -30,7 +32,7 @@ export class Schedule {
   /** Sends the tick at which it is next due, and returns that time. This reaches all schedules of the server. */
   async tick(): Promise<number> {
     const time = Date.parse((await this.view()).nextRunAt as string);
-    await sendTick(this.api.url, time);
+    await this.sendTick(time);
     return time;
   }
 

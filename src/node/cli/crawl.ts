@@ -82,7 +82,7 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
   writeLines(process.stderr, ['Starting the local runtime...']);
   let ended: CrawlView | undefined;
   try {
-    const runtime = await startRuntime({ dataDir, signal: context.signal });
+    const runtime = await startRuntime({ dataDir, hasAssets: false, signal: context.signal });
     try {
       const lost = new AbortController();
       void runtime.exited.then(() => lost.abort(new PlainError('the local runtime ended unexpectedly')));

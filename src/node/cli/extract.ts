@@ -59,7 +59,7 @@ export const command: Command = {
       throw new InputError(`${cause} Give --server, or the id of a crawl that was made with --keep.`);
     });
     writeLines(process.stderr, ['Starting the local runtime...']);
-    const runtime = await startRuntime({ dataDir: join(runsDir, id), signal });
+    const runtime = await startRuntime({ dataDir: join(runsDir, id), hasAssets: false, signal });
     try {
       const client = new Client(runtime.url);
       // One that was interrupted goes on by itself, and would stand in the way.

@@ -38,7 +38,7 @@ export const command: Command = {
       `Its data is in ${dataDir}`,
       'Press Ctrl-C to stop. Unfinished crawls go on at the next start.',
     ]);
-    const stopTicks = tickEveryMinute(runtime.url, onLog);
+    const stopTicks = tickEveryMinute(runtime.tick, onLog);
     await Promise.race([interrupted, runtime.exited]);
     stopTicks();
     await runtime.stop();
