@@ -5,6 +5,8 @@ export const LIMITS = {
   jsonValues: 1_500_000,
   packBytes: 90_000_000,
   seeds: 100_000,
+  seedsBytes: 28_000_000,
+  optionsBytes: 1_200_000,
   crawlUrls: 10_000_000,
   /** Of an object's 10 GB, this leaves room for the results of the tasks that it holds. */
   crawlBytes: 5_000_000_000,

@@ -4,6 +4,7 @@ import type { Answer } from '../crawl/crawl-object.ts';
 import type { Command } from '../crawl/lifecycle.ts';
 import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../crawl/options.ts';
 import { allowed, askCrawl, createCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
+import { checkSeedsSize } from '../crawl/sizes.ts';
 import { TASK_CURSOR } from '../crawl/task-listing.ts';
 import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
 import { Refusal } from '../errors.ts';
@@ -147,6 +148,7 @@ crawlRoutes.openapi(
   }),
   async (c) => {
     const seeds = toSeeds(c.req.valid('json').urls);
+    checkSeedsSize(seeds);
     guardAddresses(
       c,
       'urls',

@@ -3,6 +3,8 @@ import { InputError, Refusal } from '../errors.ts';
 import { logFailure } from '../log.ts';
 import { RateRefusal } from '../rates/limit.ts';
 
+const OVERLOAD_PAUSE_SECONDS = 5;
+
 export function errorResponse(status: number, code: string, message: string): Response {
   const headers: Record<string, string> = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
   return Response.json({ error: { code, message } }, { status, headers });
@@ -21,5 +23,14 @@ export function answerError(error: Error): Response {
   }
   if (error instanceof HTTPException) return errorResponse(error.status, 'bad_request', error.message);
   logFailure('request-failed', error);
+  if ('overloaded' in error && error.overloaded) {
+    const response = errorResponse(
+      503,
+      'overloaded',
+      'too many requests are waiting for this crawl, group or schedule',
+    );
+    response.headers.set('retry-after', String(OVERLOAD_PAUSE_SECONDS));
+    return response;
+  }
   return errorResponse(500, 'internal', `the request failed: ${error.message}`);
 }

@@ -1,4 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
+import { neverAbandoned } from '../alarms.ts';
 import { packKey, packReader, readRecord, removeAllPacks } from '../archive/packs.ts';
 import { readResponseRecord } from '../archive/warc.ts';
 import { systemClock } from '../clock.ts';
@@ -184,8 +185,10 @@ export class Crawl extends DurableObject<Env> {
     return this.#engine !== null;
   }
 
-  override async alarm(): Promise<void> {
-    this.#engine?.dispatcher.onAlarm();
-    await this.#engine?.dispatcher.settled();
+  override alarm(info?: AlarmInvocationInfo): Promise<void> {
+    return neverAbandoned(this.ctx.storage, info, async () => {
+      this.#engine?.dispatcher.onAlarm();
+      await this.#engine?.dispatcher.settled();
+    });
   }
 }

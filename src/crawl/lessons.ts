@@ -10,6 +10,9 @@ const HOUR_MS = 3_600_000;
 const KEPT_MS = { list: 6 * HOUR_MS, deadList: HOUR_MS, dead: 24 * HOUR_MS, other: 30 * 24 * HOUR_MS };
 /** After failing in this many runs, a task is left alone for a while. */
 const MAX_FAILURES = 10;
+const TASKS_AT_ONCE = 100;
+/** A list's memo can be large, so a listing ends early, far below the limit on a call between objects. */
+const LISTING_LENGTH = 4_000_000;
 const LIMIT_CODES: readonly ReasonCode[] = ['maxPages', 'maxPagesPerHost'];
 const PASSING_CODES: readonly ReasonCode[] = ['network', 'timeout', 'robots-unreachable', 'unreadable', 'challenge'];
 
@@ -79,9 +82,13 @@ export function listLessons(
   limit: number,
   now: number,
 ): Listing<Lesson> {
-  const tasks = store.tasks.after(cursor ?? '0', limit);
-  return {
-    items: tasks.map((task) => lessonOf(store, task, now)),
-    next: tasks.length < limit ? null : (tasks.at(-1)?.id ?? null),
-  };
+  const items: Lesson[] = [];
+  for (let length = 0; ; ) {
+    const wanted = Math.min(TASKS_AT_ONCE, limit - items.length);
+    const some = store.tasks.after(items.at(-1)?.id ?? cursor ?? '0', wanted).map((task) => lessonOf(store, task, now));
+    items.push(...some);
+    length += JSON.stringify(some).length;
+    if (some.length < wanted) return { items, next: null };
+    if (items.length >= limit || length > LISTING_LENGTH) return { items, next: items.at(-1)?.id ?? null };
+  }
 }

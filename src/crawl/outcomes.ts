@@ -11,6 +11,8 @@ import type { CrawlStore } from './store.ts';
 import { backoffMs, backToVariant, ended, isOpen, isSeed, type StoredPage, type Task } from './task.ts';
 
 const MAX_REMEMBERED_LISTS = 300;
+/** A thousand memos go in one call between objects. */
+const MAX_REMEMBERED_LENGTH = 24_000;
 const FURTHER_LIST_KEPT_MS = 7 * 86_400_000;
 const UNCHANGED = reason('unchanged', 'it is as an earlier run found it');
 
@@ -82,7 +84,8 @@ export class Outcomes {
     const lists = this.#found
       .flatMap((found) => (found.task === task.id && !found.isForbidden ? this.#freshLists(found) : []))
       .slice(0, MAX_REMEMBERED_LISTS + 1);
-    const memo: Memo = { kind: 'list', url, ...(lists.length <= MAX_REMEMBERED_LISTS && { ...validators, lists }) };
+    const fits = lists.length <= MAX_REMEMBERED_LISTS && JSON.stringify(lists).length <= MAX_REMEMBERED_LENGTH;
+    const memo: Memo = { kind: 'list', url, ...(fits && { ...validators, lists }) };
     if (task.hint?.at !== undefined) memo.expiresAt = endedAt + FURTHER_LIST_KEPT_MS;
     return { ...done, hint: { ...task.hint, memo } };
   }

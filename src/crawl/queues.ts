@@ -30,9 +30,13 @@ export function offerSender(env: Env): (offers: Offer[]) => void {
   };
 }
 
+const isKnown = ({ body }: Message<Offer>): boolean => body?.version === 1;
+
 /** Hands each offer to its group and returns. A consumer that crawled would let one slow site stall the rest. */
 export async function consumeOffers(batch: MessageBatch<Offer>, env: Env): Promise<void> {
-  const byGroup = Map.groupBy(batch.messages, (message) => message.body.group);
+  // A throw would have the whole batch delivered again. A newer Worker may know what to do with these.
+  for (const message of batch.messages) if (!isKnown(message)) message.retry({ delaySeconds: 1 });
+  const byGroup = Map.groupBy(batch.messages.filter(isKnown), (message) => message.body.group);
   const deliveries = [...byGroup].map(async ([group, messages]) => {
     try {
       await withRetries(() => env.GROUPS.getByName(group).offer(messages.map((message) => message.body)));

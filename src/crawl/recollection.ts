@@ -8,7 +8,7 @@ import { reason } from './reasons.ts';
 import type { LinkReader } from './rescans.ts';
 import type { CrawlStore } from './store.ts';
 
-const IDS_A_CALL = 5000;
+const IDS_A_CALL = 1000;
 /** Leaves some of the object's six connections to its other work. */
 const READS_AT_ONCE = 3;
 

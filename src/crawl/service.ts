@@ -9,6 +9,7 @@ import type { Answer, Crawl } from './crawl-object.ts';
 import type { RunPlan } from './memory.ts';
 import { type CrawlOptions, splitOptions } from './options.ts';
 import type { PageEntry } from './page-listing.ts';
+import { checkSeedsSize, checkSettingsSize } from './sizes.ts';
 import type { CrawlView, Listing } from './views.ts';
 
 export const CRAWL_ID = /^[0-9a-f]{20}$/;
@@ -44,6 +45,8 @@ export async function createCrawl(
   run?: RunPlan,
 ): Promise<CrawlView> {
   const { seeds, settings } = splitOptions(options);
+  checkSettingsSize(settings);
+  checkSeedsSize(seeds);
   if (run) settings.schedule = run.schedule;
   const group = await withRetries(async () => env.GROUPS.getByName(settings.group).view());
   if (group === null) throw new InputError(`group: there is no group "${settings.group}"`);

@@ -18,6 +18,8 @@ export interface Metered {
   setFaults(faults: Faults): Promise<void>;
   /** Fires the cron trigger as of this time. */
   tick(at: number): Promise<void>;
+  /** Puts messages on the queue of pages. */
+  enqueue(bodies: unknown[]): Promise<void>;
   /** Every key in R2. */
   keys(): Promise<string[]>;
   /** Removes objects from R2 behind the Worker's back. */
@@ -57,6 +59,7 @@ export async function startMetered(overrides: object = {}): Promise<Metered> {
     reset: () => control('faults').then(() => control('clear')),
     setFaults: (faults) => control('faults', faults),
     tick: (scheduledTime) => control('tick', { scheduledTime }),
+    enqueue: (bodies) => control('enqueue', bodies),
     keys: () => control('keys'),
     lose: (keys) => control('lose', keys),
     peakHeapBytes: async (work) => peakHeapBytes(String(await worker.inspectorUrl), () => control('gc'), work),

@@ -22,8 +22,9 @@ function intercept<T extends object>(target: T, around: Around): T {
 }
 
 function meterStub(stub: DurableObjectStub): DurableObjectStub {
-  return intercept(stub, async (_, args, call) => {
+  return intercept(stub, async (name, args, call) => {
     subrequest('object.call');
+    if (name === faults.brokenMethod) throw new Error(`Injected fault in ${name}`);
     check('rpc-bytes', sizeOf(args));
     return whileAwake(() => unreliably('object', async () => call(...args)));
   });

@@ -15,6 +15,8 @@ export interface Faults {
   failBefore?: number;
   /** A call to an object, R2 or a queue takes effect, and then throws. */
   failAfter?: number;
+  /** Every call to an object's method of this name throws. */
+  brokenMethod?: string;
   /** Added to every R2 put, so that fetched pages pile up behind it. */
   putDelayMs?: number;
 }
@@ -33,7 +35,7 @@ export function random(): number {
   return state / 2 ** 32;
 }
 
-export function strikes(fault: Exclude<keyof Faults, 'seed' | 'putDelayMs'>, kind = 'queue'): boolean {
+export function strikes(fault: Exclude<keyof Faults, 'seed' | 'putDelayMs' | 'brokenMethod'>, kind = 'queue'): boolean {
   if (random() >= (faults[fault] ?? 0)) return false;
   count(`fault.${kind}.${fault}`);
   return true;

@@ -4,7 +4,7 @@ import { meterEnv, meterFetch, meterLogs, meterStorage } from './bindings.ts';
 import { random, setFaults, strikes } from './faults.ts';
 import { check, clearLedger, count, current, type Holder, invoke, ledger, peak, sizeOf } from './ledger.ts';
 
-type Env = { PACKS: R2Bucket };
+type Env = { PACKS: R2Bucket; PAGE_QUEUE: Queue };
 type Handler = Required<ExportedHandler<Env>>;
 type ObjectClass = new (ctx: DurableObjectState, env: Env) => DurableObject<Env>;
 
@@ -107,6 +107,9 @@ async function control(pathname: string, request: Request, env: Env): Promise<Re
   }
   if (pathname === '/__meter/faults') setFaults(await request.json());
   if (pathname === '/__meter/lose') await env.PACKS.delete(await request.json<string[]>());
+  if (pathname === '/__meter/enqueue') {
+    await env.PAGE_QUEUE.sendBatch((await request.json<unknown[]>()).map((body) => ({ body })));
+  }
   const awake = settleAwake();
   if (pathname === '/__meter/clear') clearLedger();
   if (pathname !== '/__meter/keys') return Response.json({ ...ledger, awake });
