@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-import { bootstrap } from '../scripts/bootstrap.js';
+import module from 'node:module';
+import { bootstrap, IS_CHECKOUT } from '../scripts/bootstrap.js';
 
 await bootstrap({ needsDevPackages: false });
-await import('../src/node/cli/main.ts');
+module.enableCompileCache();
+await import(IS_CHECKOUT ? '../src/node/cli/main.ts' : '../dist/package/src/node/cli/main.js');

@@ -9,15 +9,22 @@ import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const NODE_MAJOR = 24;
+
+/** The package has no lockfile. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'package-lock.json'));
 
 /** Returns only under the Node.js of the `node` package, with every dependency installed. */
 export async function bootstrap({ needsDevPackages }) {
-  const isCheckout = existsSync(join(ROOT, 'package-lock.json'));
-  const mustInstall = isCheckout && !isInstalled(ROOT, needsDevPackages);
+  // Unless it is a package, and the user's own Node.js will do.
+  if (!IS_CHECKOUT && Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return;
+  const mustInstall = IS_CHECKOUT && !isInstalled(ROOT, needsDevPackages);
   if (mustInstall) await install(needsDevPackages);
   const node = projectNode();
   if (!existsSync(node))
-    fail('the "node" package has no binary. Allow its install script, then run "npm rebuild node".');
+    fail(
+      `the "node" package has no binary. Allow its install script and run "npm rebuild node", or use Node.js ${NODE_MAJOR}.`,
+    );
   if (!mustInstall && realpathSync(node) === process.execPath) return;
   await replaceWith(node, process.argv.slice(1));
 }

@@ -2,4 +2,5 @@
 import { bootstrap, replaceWith } from './bootstrap.js';
 
 await bootstrap({ needsDevPackages: true });
-await replaceWith(process.execPath, process.argv.slice(2));
+// With this condition, `skein-crawler` is the source of this checkout, which needs no build.
+await replaceWith(process.execPath, ['--conditions=skein-source', ...process.argv.slice(2)]);

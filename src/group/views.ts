@@ -48,6 +48,7 @@ export const groupEventSchema = z
   .meta({ id: 'GroupEvent' });
 
 export type MemberView = z.output<typeof memberViewSchema>;
+export type GroupEvent = z.output<typeof groupEventSchema>;
 export type GroupView = z.output<typeof groupViewSchema>;
 
 function healthOf({ state, beats }: GroupEngine, member: Member): HeartbeatRecord['healthy_state'] {

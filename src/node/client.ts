@@ -1,10 +1,11 @@
-import type { CrawlView, PageRecord, TaskView } from '../crawl/views.ts';
+import type { CrawlInput } from '../crawl/options.ts';
+import { type CrawlView, hasEnded, type PageRecord, type TaskView } from '../crawl/views.ts';
 import type { Assignment } from '../group/assignments.ts';
 import type { TaskRecord } from '../group/records.ts';
-import type { Sizes } from '../group/roster.ts';
-import type { GroupEvent } from '../group/store.ts';
-import type { GroupView, MemberView } from '../group/views.ts';
+import type { GroupEvent, GroupView, MemberView } from '../group/views.ts';
 import { explain, PlainError } from './errors.ts';
+import { LinkClient } from './link-client.ts';
+import { ScheduleClient } from './schedule-client.ts';
 
 export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc.gz'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -22,6 +23,13 @@ export class ApiError extends PlainError {
   }
 }
 
+export interface GroupSizes {
+  runners?: number;
+  backups?: number;
+  /** Lets an edge group grow to this many runners with its backlog. */
+  maxRunners?: number;
+}
+
 type Query = Record<string, string | number | undefined>;
 
 interface Call {
@@ -33,6 +41,7 @@ interface Call {
 
 /** Longer than the server holds any answer. */
 const ANSWER_TIMEOUT_MS = 30_000;
+const LONGEST_WAIT_MS = 20_000;
 const LIST_LIMIT = 1000;
 
 /**
@@ -40,10 +49,14 @@ const LIST_LIMIT = 1000;
  *
  * @example
  * const client = new Client('http://127.0.0.1:8787');
- * for await (const page of client.pages(crawlId)) console.log(page.url);
+ * const { id } = await client.createCrawl({ url: 'https://example.com/', maxPages: 100 });
+ * await client.waitForCrawl(id);
+ * for await (const page of client.pages(id)) console.log(page.url);
  */
 export class Client {
   readonly url: string;
+  readonly links: LinkClient = new LinkClient(this);
+  readonly schedules: ScheduleClient = new ScheduleClient(this);
   readonly #token: string | undefined;
 
   constructor(url: string, { token = process.env.SKEIN_TOKEN }: { token?: string } = {}) {
@@ -58,7 +71,7 @@ export class Client {
   }
 
   /** Starts a crawl. A repeat with the same `idempotencyKey` gives the same crawl. */
-  createCrawl(options: object, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<CrawlView> {
+  createCrawl(options: CrawlInput, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<CrawlView> {
     const headers = idempotencyKey ? { 'idempotency-key': idempotencyKey } : undefined;
     return this.request('POST', '/api/crawls', { body: options, headers });
   }
@@ -66,6 +79,14 @@ export class Client {
   /** With `waitMs`, the answer comes when the crawl ends or that time has passed. */
   getCrawl(id: string, { waitMs, signal }: { waitMs?: number; signal?: AbortSignal } = {}): Promise<CrawlView> {
     return this.request('GET', crawlPath(id), { query: { waitMs }, signal });
+  }
+
+  /** Resolves when the crawl is done, has failed or is cancelled. */
+  async waitForCrawl(id: string, { signal }: { signal?: AbortSignal } = {}): Promise<CrawlView> {
+    for (;;) {
+      const crawl = await this.getCrawl(id, { waitMs: LONGEST_WAIT_MS, signal });
+      if (hasEnded(crawl.state)) return crawl;
+    }
   }
 
   pauseCrawl(id: string): Promise<CrawlView> {
@@ -90,7 +111,7 @@ export class Client {
   }
 
   /** Adds seeds to a crawl that has not ended. */
-  async addSeeds(id: string, urls: (string | object)[]): Promise<void> {
+  async addSeeds(id: string, urls: NonNullable<CrawlInput['urls']>): Promise<void> {
     await this.request('POST', `${crawlPath(id)}/tasks`, { body: { urls } });
   }
 
@@ -98,10 +119,11 @@ export class Client {
     return this.list('/api/crawls', {});
   }
 
-  tasks(id: string, { state }: { state?: TaskView['state'] } = {}): AsyncGenerator<TaskView> {
-    return this.list(`${crawlPath(id)}/tasks`, { state });
+  tasks(id: string, { state, url }: { state?: TaskView['state']; url?: string } = {}): AsyncGenerator<TaskView> {
+    return this.list(`${crawlPath(id)}/tasks`, { state, url });
   }
 
+  /** The pages stored so far, in the order in which they were stored. */
   pages(id: string): AsyncGenerator<PageRecord> {
     return this.list(`${crawlPath(id)}/pages`, {});
   }
@@ -144,17 +166,11 @@ export class Client {
     return this.request('GET', groupPath(name));
   }
 
-  createGroup(group: {
-    name: string;
-    runners: number;
-    backups?: number;
-    maxRunners?: number;
-    edge?: boolean;
-  }): Promise<GroupView> {
+  createGroup(group: GroupSizes & { name: string; runners: number; edge?: boolean }): Promise<GroupView> {
     return this.request('POST', '/api/groups', { body: group });
   }
 
-  resizeGroup(name: string, sizes: Partial<Sizes> & { maxRunners?: number }): Promise<GroupView> {
+  resizeGroup(name: string, sizes: GroupSizes): Promise<GroupView> {
     return this.request('PATCH', groupPath(name), { body: sizes });
   }
 

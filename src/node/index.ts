@@ -1,4 +1,5 @@
 // What `import … from 'skein-crawler'` gives.
+export type { CrawlInput } from '../crawl/options.ts';
 export type { Claimant } from '../crawl/protocol.ts';
 export type { CrawlView, PageRecord, TaskView } from '../crawl/views.ts';
 export { InputError } from '../errors.ts';
@@ -14,8 +15,10 @@ export type {
   TaskRecord,
 } from '../group/records.ts';
 export type { Pace } from '../group/roster.ts';
+export type { GroupEvent, GroupView, MemberView } from '../group/views.ts';
 export type { BatchResult, LinkChange, LinkStats, LinkView, NewLink } from '../links/views.ts';
-export { ApiError, Client, type ExportFormat } from './client.ts';
+export type { Change, ScheduleView, Source } from '../schedules/views.ts';
+export { ApiError, Client, type ExportFormat, type GroupSizes } from './client.ts';
 export { ClusterCrawler } from './library/cluster-crawler.ts';
 export type { CrawlComponents, ItemContext } from './library/components.ts';
 export { jsonConverter, type RecordConverter } from './library/converter.ts';
@@ -35,3 +38,4 @@ export type { CrawlerOptions, LoopOptions, RunOptions, WaitOptions } from './lib
 export { ServerCoordinator } from './library/server-coordinator.ts';
 export { ZookeeperCoordinator } from './library/zookeeper/coordinator.ts';
 export { LinkClient } from './link-client.ts';
+export type { NewSchedule, ScheduleChange, ScheduleClient } from './schedule-client.ts';

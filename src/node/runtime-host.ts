@@ -35,6 +35,18 @@ const LOCK_WAIT_MS = 2500;
 const DISPOSE_WAIT_MS = 2000;
 const SQLITE_BUSY = 5;
 const DEAD_END = 'export default { fetch: () => new Response(null, { status: 404 }) };';
+/** workerd hangs up on a body that was not read, and the sender then sees a broken pipe in place of the refusal. */
+const DRAINING_ENTRY = `
+import worker from './worker.js';
+export * from './worker.js';
+export default {
+  ...worker,
+  async fetch(request, env, context) {
+    const response = await worker.fetch(request, env, context);
+    if (request.body && !request.body.locked) await request.body.pipeTo(new WritableStream()).catch(() => {});
+    return response;
+  },
+};`;
 
 let lock: DatabaseSync | undefined;
 let dispose: (() => Promise<void>) | undefined;
@@ -88,7 +100,7 @@ async function start({ port, dataDir, config: file, vars, hasAssets }: HostReque
   // Miniflare's port lets a caller state any address, and reaches the first Worker and any other by its name.
   // So the first is a dead end, Skein's name is a secret, and users get a socket that leads straight to Skein.
   const name = `${config.name}-${randomUUID()}`;
-  const module = (contents: string): V4ModuleDefinition[] => [{ type: 'ESModule', path: 'worker.js', contents }];
+  const module = (path: string, contents: string): V4ModuleDefinition => ({ type: 'ESModule', path, contents });
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
       host: HOSTNAME,
@@ -100,13 +112,13 @@ async function start({ port, dataDir, config: file, vars, hasAssets }: HostReque
       resourceTmpPath: join(dataDir, 'tmp'),
       handleStructuredLogs: ({ message }: { message: string }) => console.error(message),
       workers: [
-        { name: 'dead-end', compatibilityDate: config.compatibility_date, modules: module(DEAD_END) },
+        { name: 'dead-end', compatibilityDate: config.compatibility_date, modules: [module('entry.js', DEAD_END)] },
         {
           ...bindingsOf(config, bucketSuffix(dataDir)),
           name,
           // Sites see this in the CF-Worker header, which would otherwise hold the secret name.
           zone: `${config.name}.localhost`,
-          modules: module(script),
+          modules: [module('entry.js', DRAINING_ENTRY), module('worker.js', script)],
           bindings: { ...config.vars, ...vars },
           unsafeDirectSockets: [{ host: HOSTNAME, port }],
         },

@@ -1,6 +1,11 @@
+import type { z } from 'zod';
 import type { CrawlView, Listing } from '../crawl/views.ts';
+import type { schedulePatchSchema, scheduleRequestSchema } from '../schedules/options.ts';
 import type { Change, ScheduleView, Source } from '../schedules/views.ts';
 import type { Client, ExportFormat } from './client.ts';
+
+export type NewSchedule = z.input<typeof scheduleRequestSchema>;
+export type ScheduleChange = z.input<typeof schedulePatchSchema>;
 
 function pathOf(id: string): string {
   return `/api/schedules/${encodeURIComponent(id)}`;
@@ -14,7 +19,7 @@ export class ScheduleClient {
     this.#client = client;
   }
 
-  create(schedule: object): Promise<ScheduleView> {
+  create(schedule: NewSchedule): Promise<ScheduleView> {
     return this.#client.request('POST', '/api/schedules', { body: schedule });
   }
 
@@ -26,7 +31,7 @@ export class ScheduleClient {
     return this.#client.request('GET', pathOf(id));
   }
 
-  change(id: string, patch: object): Promise<ScheduleView> {
+  change(id: string, patch: ScheduleChange): Promise<ScheduleView> {
     return this.#client.request('PATCH', pathOf(id), { body: patch });
   }
 

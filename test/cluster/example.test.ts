@@ -22,7 +22,7 @@ onBoth((test) => {
     group.defer(() => Promise.all([site.close(), records.close()]));
     let output = '';
     const start = (name, ...urls) => {
-      const child = spawn(process.execPath, [EXAMPLE, server ?? zkHosts, name, ...urls]);
+      const child = spawn(process.execPath, ['--conditions=skein-source', EXAMPLE, server ?? zkHosts, name, ...urls]);
       child.stdout.on('data', (text) => (output += text));
       group.defer(() => child.kill('SIGKILL'));
       return child;

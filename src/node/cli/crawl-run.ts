@@ -19,34 +19,51 @@ export interface Output {
 const DRAIN_MS = 2000;
 const DRAIN_POLL_MS = 100;
 
+interface Delivery extends Output {
+  isJson: boolean;
+}
+
 /** Follows a crawl to its end, sums it up, and writes its pages. */
 export async function finishCrawl(
   client: Client,
   start: CrawlView,
-  output: Output,
+  output: Delivery,
   signal: AbortSignal,
 ): Promise<CrawlView> {
   const running = await goOn(client, start);
   if (output.file === STANDARD_OUTPUT) return toStandardOutput(client, running, output, signal);
-  if (isFolder(output.file)) {
-    const crawl = await streamCrawl(client, running, false, (pages) => writeMarkdown(output.file, pages), signal);
-    writeLines(process.stdout, [
-      ...summaryLines(crawl),
-      `Wrote ${countOf(crawl.pages, 'Markdown file')} to ${output.file}`,
-    ]);
-    return crawl;
-  }
-  const crawl = await follow(client, running, signal);
-  writeLines(process.stdout, summaryLines(crawl));
+  const say = (lines: string[]): void => writeLines(process.stdout, output.isJson ? [] : lines);
+  const { crawl, file } = await (isFolder(output.file) ? toFolder : toFile)(client, running, output, signal, say);
+  if (output.isJson) writeLines(process.stdout, [JSON.stringify({ ...crawl, file })]);
+  return crawl;
+}
+
+type Writer = (
+  client: Client,
+  start: CrawlView,
+  output: Output,
+  signal: AbortSignal,
+  say: (lines: string[]) => void,
+) => Promise<{ crawl: CrawlView; file: string | null }>;
+
+const toFolder: Writer = async (client, start, { file }, signal, say) => {
+  const crawl = await streamCrawl(client, start, false, (pages) => writeMarkdown(file, pages), signal);
+  say([...summaryLines(crawl), `Wrote ${countOf(crawl.pages, 'Markdown file')} to ${file}`]);
+  return { crawl, file };
+};
+
+const toFile: Writer = async (client, start, output, signal, say) => {
+  const crawl = await follow(client, start, signal);
+  say(summaryLines(crawl));
   const isDone = crawl.state === 'done' || hasFailedExporter(crawl);
-  if (!isDone && crawl.pages === 0) return crawl;
+  if (!isDone && crawl.pages === 0) return { crawl, file: null };
   // What is left of a failed crawl is worth keeping, but not in place of an earlier result.
   const file = isDone && crawl.pages > 0 && output.isChosen ? output.file : unusedName(output.file);
   const content = await client.exportCrawl(crawl.id, formatOf(file), { html: output.html, signal });
   const bytes = await writeAtomically(file, content);
-  writeLines(process.stdout, [`Wrote ${countOf(crawl.pages, 'page')} to ${file} (${size(bytes)}).`]);
-  return crawl;
-}
+  say([`Wrote ${countOf(crawl.pages, 'page')} to ${file} (${size(bytes)}).`]);
+  return { crawl, file };
+};
 
 export function hasFailedExporter({ state, exporters }: CrawlView): boolean {
   return state === 'failed' && exporters.some((exporter) => exporter.state === 'failed');
@@ -64,12 +81,12 @@ async function goOn(client: Client, start: CrawlView): Promise<CrawlView> {
 async function toStandardOutput(
   client: Client,
   start: CrawlView,
-  { html }: Output,
+  { html, file, isJson }: Delivery,
   signal: AbortSignal,
 ): Promise<CrawlView> {
   try {
     const crawl = await streamCrawl(client, start, html, standardOutput, signal);
-    writeLines(process.stderr, summaryLines(crawl));
+    writeLines(process.stderr, isJson ? [JSON.stringify({ ...crawl, file })] : summaryLines(crawl));
     return crawl;
   } catch (error) {
     if (!(error instanceof PipeClosed)) throw error;

@@ -7,13 +7,14 @@ import { startRuntime } from '../runtime.ts';
 import type { Command, Context } from './command.ts';
 import { CRAWL_FLAGS, type CrawlRequest, readCrawlRequest } from './crawl-flags.ts';
 import { failure, finishCrawl, hasFailedExporter, type Output, pauseCrawl } from './crawl-run.ts';
-import { type Arguments, flagValue } from './flags.ts';
+import { type Arguments, flagValue, wantsJson } from './flags.ts';
 import { interruptExitCode } from './interrupt.ts';
 import { absoluteOutput, checkWritable, defaultFileName, isFolder, unusedName } from './output-file.ts';
 import { checkReachable } from './reachability.ts';
 import { countOf } from './report.ts';
-import { DEFAULT_RUNS_DIR, loadRun, newRunId, removeRun, type SavedRun, saveRun } from './saved-run.ts';
+import { DEFAULT_RUNS_DIR, isSavedRun, loadRun, newRunId, removeRun, type SavedRun, saveRun } from './saved-run.ts';
 import { startInParts } from './seed-parts.ts';
+import { optionalServer } from './server.ts';
 import { shellWord, writeLines } from './terminal.ts';
 
 /** A crawl that exists, and what it takes to see it through. */
@@ -21,6 +22,7 @@ interface Job {
   client: Client;
   crawl: CrawlView;
   output: Output;
+  isJson: boolean;
   /** The flags that bring the user back to it. */
   resumeArgs: string[];
   /** Aborts when the local runtime dies. */
@@ -37,7 +39,16 @@ export const command: Command = {
         'Where the pages go: a .jsonl, .csv or .warc.gz file, DIR/ for a folder of Markdown files, or - to stream JSONL to standard output. Default: HOST.jsonl, under a free name.',
     },
     { name: 'html', description: "Add each page's HTML to a .jsonl or .csv file." },
-    { name: 'server', value: 'URL', description: 'Crawl on this Skein server, with the token in SKEIN_TOKEN.' },
+    {
+      name: 'server',
+      value: 'URL',
+      description:
+        'Crawl on this Skein server, with the token in SKEIN_TOKEN. Default: SKEIN_SERVER, or else none is needed.',
+    },
+    {
+      name: 'json',
+      description: 'Print the summary as one line of JSON: the crawl, and `file` for where its pages are.',
+    },
     { name: 'resume', value: 'ID', description: 'Go on with a crawl that was interrupted.' },
     { name: 'data', value: 'DIR', description: `Where unfinished crawls are kept. Default: ${DEFAULT_RUNS_DIR}.` },
     { name: 'keep', description: 'Keep the stored pages when the crawl ends, for the extract command.' },
@@ -53,20 +64,19 @@ export const command: Command = {
   ],
 
   run(args, context): Promise<number> {
-    const server = flagValue(args, 'server');
+    const server = optionalServer(args, isSavedRun(flagValue(args, 'resume')));
     return server ? crawlOnServer(server, args, context) : crawlLocally(args, context);
   },
 };
 
 async function crawlOnServer(server: string, args: Arguments, context: Context): Promise<number> {
-  if (args.values.has('data')) throw new InputError('--data has no use with --server, which keeps its own data');
-  const client = new Client(parseServer(server));
+  const client = new Client(server);
   const { request, resumeId } = readTarget(args);
   const firstUrl = request ? request.seeds[0] : (await client.getCrawl(resumeId)).url;
   const output = await chooseOutput(args, { firstUrl });
   const crawl = request ? await startInParts(client, request.body) : await client.getCrawl(resumeId);
   const resumeArgs = ['--server', client.url, '--resume', crawl.id, ...outputArgs(output)];
-  return exitCode(await attend({ client, crawl, output, resumeArgs }, context), context);
+  return exitCode(await attend({ client, crawl, output, isJson: wantsJson(args), resumeArgs }, context), context);
 }
 
 async function crawlLocally(args: Arguments, context: Context): Promise<number> {
@@ -79,7 +89,7 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
   const output = await chooseOutput(args, { firstUrl: request?.seeds[0], saved: saved?.output });
   if (request) await checkReachable(request.seeds);
 
-  writeLines(process.stderr, ['Starting the local runtime...']);
+  writeLines(process.stderr, [`Starting the local runtime, with its data in ${dataDir}`]);
   let ended: CrawlView | undefined;
   try {
     const runtime = await startRuntime({ dataDir, hasAssets: false, signal: context.signal });
@@ -96,7 +106,7 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
         ...(args.values.has('data') ? ['--data', runsDir] : []),
         ...(keeps ? ['--keep'] : []),
       ];
-      ended = await attend({ client, crawl, output, resumeArgs, lost: lost.signal }, context);
+      ended = await attend({ client, crawl, output, isJson: wantsJson(args), resumeArgs, lost: lost.signal }, context);
     } finally {
       await runtime.stop();
     }
@@ -110,12 +120,17 @@ async function crawlLocally(args: Arguments, context: Context): Promise<number> 
 
 /** Resolves with the ended crawl once its file is written, or with nothing after an interrupt. */
 async function attend(job: Job, { spelling, signal }: Context): Promise<CrawlView | undefined> {
-  const { client, crawl, output, lost } = job;
+  const { client, crawl, output, isJson, lost } = job;
   const resume = `${spelling} ${job.resumeArgs.map(shellWord).join(' ')}`;
   // Said at the start as well, because a process that is killed cannot say it.
   writeLines(process.stderr, [`Crawling. If it is cut short, go on with: ${resume}`]);
   try {
-    const ended = await finishCrawl(client, crawl, output, AbortSignal.any(lost ? [signal, lost] : [signal]));
+    const ended = await finishCrawl(
+      client,
+      crawl,
+      { ...output, isJson },
+      AbortSignal.any(lost ? [signal, lost] : [signal]),
+    );
     if (hasFailedExporter(ended)) writeLines(process.stderr, [`To deliver the rest, run: ${resume}`]);
     return ended;
   } catch (error) {
@@ -168,12 +183,4 @@ async function chooseOutput(
 
 function outputArgs({ file, isChosen, html }: Output): string[] {
   return [...(isChosen ? ['--out', file] : []), ...(html ? ['--html'] : [])];
-}
-
-export function parseServer(text: string): string {
-  const url = URL.parse(text);
-  if (url?.username || url?.password)
-    throw new InputError('--server takes no credentials. Put the token in SKEIN_TOKEN.');
-  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname;
-  throw new InputError(`--server must be a URL such as http://127.0.0.1:8787, not "${text}"`);
 }

@@ -4,13 +4,14 @@ import type { CrawlView } from '../../crawl/views.ts';
 import { InputError } from '../../errors.ts';
 import { Client } from '../client.ts';
 import { startRuntime } from '../runtime.ts';
+import { printer } from './actions.ts';
 import type { Command } from './command.ts';
-import { parseServer } from './crawl.ts';
 import { DIGEST_FLAGS, readDigestOptions } from './digest-flags.ts';
-import { type Arguments, flagValue } from './flags.ts';
+import { type Arguments, flagValue, JSON_FLAG } from './flags.ts';
 import { checkWritable, defaultFileName, formatOf, unusedName, writeAtomically } from './output-file.ts';
 import { countOf, size } from './report.ts';
-import { DEFAULT_RUNS_DIR, loadRun } from './saved-run.ts';
+import { DEFAULT_RUNS_DIR, isSavedRun, loadRun } from './saved-run.ts';
+import { optionalServer } from './server.ts';
 import { writeLines } from './terminal.ts';
 
 const POLL_MS = 250;
@@ -30,8 +31,9 @@ export const command: Command = {
     {
       name: 'server',
       value: 'URL',
-      description: 'The Skein server that holds the crawl, with the token in SKEIN_TOKEN.',
+      description: 'The Skein server that holds the crawl, with the token in SKEIN_TOKEN. Default: SKEIN_SERVER.',
     },
+    JSON_FLAG,
     { name: 'data', value: 'DIR', description: `Where "crawl --keep" kept the crawl. Default: ${DEFAULT_RUNS_DIR}.` },
   ],
   examples: [
@@ -45,12 +47,11 @@ export const command: Command = {
     const orders = readOrders(args);
     const out = flagValue(args, 'out');
     if (out) await checkWritable(out);
-    const server = flagValue(args, 'server');
+    const server = optionalServer(args, isSavedRun(id));
     if (server) {
-      if (args.values.has('data')) throw new InputError('--data has no use with --server, which keeps its own data');
-      const client = new Client(parseServer(server));
+      const client = new Client(server);
       const crawl = await extract(client, id, orders, signal);
-      if (out) await save(client, crawl, out, signal);
+      await deliver(client, crawl, out, args, signal);
       return 0;
     }
     const runsDir = flagValue(args, 'data') ?? DEFAULT_RUNS_DIR;
@@ -65,7 +66,7 @@ export const command: Command = {
       // One that was interrupted goes on by itself, and would stand in the way.
       await settled(client, await client.getCrawl(crawlId), signal);
       const crawl = await extract(client, crawlId, orders, signal);
-      await save(client, crawl, out ?? unusedName(defaultFileName(crawl.url)), signal);
+      await deliver(client, crawl, out ?? unusedName(defaultFileName(crawl.url)), args, signal);
     } finally {
       await runtime.stop();
     }
@@ -96,14 +97,22 @@ async function settled(client: Client, start: CrawlView, signal: AbortSignal): P
 
 async function extract(client: Client, id: string, orders: object, signal: AbortSignal): Promise<CrawlView> {
   const path = `/api/crawls/${encodeURIComponent(id)}/extract`;
-  const crawl = await settled(client, await client.request('POST', path, { body: orders, signal }), signal);
-  const { extracted = 0, problems = 0 } = crawl.extraction ?? {};
-  const shortfall = problems > 0 ? ` It fell short on ${problems}; each one's note says why.` : '';
-  writeLines(process.stdout, [`Extracted ${extracted} of ${countOf(crawl.pages, 'page')} anew.${shortfall}`]);
-  return crawl;
+  return settled(client, await client.request('POST', path, { body: orders, signal }), signal);
 }
 
-async function save(client: Client, crawl: CrawlView, file: string, signal: AbortSignal): Promise<void> {
+async function deliver(
+  client: Client,
+  crawl: CrawlView,
+  file: string | undefined,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<void> {
+  const show = printer(args);
+  const pages = countOf(crawl.pages, 'page');
+  const { extracted = 0, problems = 0 } = crawl.extraction ?? {};
+  const shortfall = problems > 0 ? ` It fell short on ${problems}; each one's note says why.` : '';
+  show([], [`Extracted ${extracted} of ${pages} anew.${shortfall}`]);
+  if (file === undefined) return show([{ ...crawl, file: null }], []);
   const bytes = await writeAtomically(file, await client.exportCrawl(crawl.id, formatOf(file), { signal }));
-  writeLines(process.stdout, [`Wrote ${countOf(crawl.pages, 'page')} to ${file} (${size(bytes)}).`]);
+  show([{ ...crawl, file }], [`Wrote ${pages} to ${file} (${size(bytes)}).`]);
 }

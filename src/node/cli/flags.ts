@@ -17,6 +17,8 @@ export interface Arguments {
   values: Map<string, string[]>;
 }
 
+export const JSON_FLAG: Flag = { name: 'json', description: 'Print JSON, one value to a line.' };
+
 const HELP_COLUMNS = 100;
 
 function withBareValues(args: string[], flags: Flag[]): string[] {
@@ -54,6 +56,17 @@ export function flagValue({ values }: Arguments, name: string): string | undefin
   const value = values.get(name)?.at(-1);
   if (value === '') throw new InputError(`--${name} needs a value`);
   return value;
+}
+
+export function wantsJson(args: Arguments): boolean {
+  return flagValue(args, 'json') === 'true';
+}
+
+export function wholeNumber(args: Arguments, name: string, least: number): number | undefined {
+  const text = flagValue(args, name);
+  if (text === undefined) return undefined;
+  if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InputError(`--${name} must be a whole number of at least ${least}, not "${text}"`);
 }
 
 function suggestion(typed: string, flags: Flag[]): string {

@@ -1,7 +1,7 @@
 // Short links and their statistics as lines of text.
 import type { LinkStats, LinkView } from '../../links/views.ts';
 import { countOf } from './report.ts';
-import { table } from './schedule-report.ts';
+import { table } from './table.ts';
 
 const NAMES_SHOWN = 10;
 const DAYS_SHOWN = 14;

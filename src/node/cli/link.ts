@@ -1,41 +1,29 @@
 import { pipeline } from 'node:stream/promises';
-import { InputError } from '../../errors.ts';
 import type { LinkView, NewLink } from '../../links/views.ts';
-import { Client } from '../client.ts';
 import { PlainError } from '../errors.ts';
-import { LinkClient } from '../link-client.ts';
+import type { LinkClient } from '../link-client.ts';
+import { type Action, type Call as ActionCall, COMMON_FLAGS, chooseAction } from './actions.ts';
 import type { Command } from './command.ts';
-import { parseServer } from './crawl.ts';
-import { type Arguments, type Flag, flagValue } from './flags.ts';
+import { flagValue, wantsJson } from './flags.ts';
 import { LINK_FLAGS, readChange, readNewLinks } from './link-flags.ts';
 import { linkLines, linksTable, statsLines } from './link-report.ts';
 import { checkWritable, STANDARD_OUTPUT, writeAtomically } from './output-file.ts';
 import { countOf, size } from './report.ts';
-import { COMMON_FLAGS, DEFAULT_SERVER, pickAction } from './server-flags.ts';
-import { writeLines } from './terminal.ts';
 
 /** So many of the longest targets fit in one request. */
 const LINKS_A_BATCH = 1500;
 const LINKS_SHOWN = 200;
 
-interface Call {
+interface Call extends Omit<ActionCall, 'show'> {
   links: LinkClient;
   code: string;
-  args: Arguments;
-  signal: AbortSignal;
-  isJson: boolean;
   /** Prints the value as JSON if that was asked for, and else the lines. */
   show(value: unknown, lines: string[]): void;
 }
 
-interface Action {
-  /** What follows the action's name. Default: a code. */
-  takes?: 'urls' | 'nothing';
-  flags?: Flag[];
-  run(call: Call): Promise<void>;
-}
+const operands = ['the code of a link'];
 
-function showing(get: (call: Call) => Promise<LinkView>): Action['run'] {
+function showing(get: (call: Call) => Promise<LinkView>): Action<Call>['run'] {
   return async (call) => {
     const link = await get(call);
     call.show(link, linkLines(link));
@@ -59,7 +47,8 @@ async function create({ links, args, signal, show }: Call): Promise<void> {
   if (failed > 0) throw new PlainError(`${countOf(failed, 'link')} could not be made`);
 }
 
-async function list({ links, args, signal, isJson, show }: Call): Promise<void> {
+async function list({ links, args, signal, show }: Call): Promise<void> {
+  const isJson = wantsJson(args);
   const shown: LinkView[] = [];
   for await (const link of links.list({ state: flagValue(args, 'state') as LinkView['state'] | undefined })) {
     signal.throwIfAborted();
@@ -78,28 +67,32 @@ async function exportVisits({ links, code, args, signal, show }: Call): Promise<
   show({ file, bytes }, [`Wrote ${file} (${size(bytes)}).`]);
 }
 
-const ACTIONS: Record<string, Action> = {
+const ACTIONS: Record<string, Action<Call>> = {
   create: {
-    takes: 'urls',
+    operands: [],
+    takesMore: true,
     flags: [LINK_FLAGS.code, LINK_FLAGS.strategy, LINK_FLAGS.urls, LINK_FLAGS.expires],
     run: create,
   },
-  list: { takes: 'nothing', flags: [LINK_FLAGS.state], run: list },
-  show: { run: showing(({ links, code }) => links.get(code)) },
+  list: { operands: [], flags: [LINK_FLAGS.state], run: list },
+  show: { operands, run: showing(({ links, code }) => links.get(code)) },
   change: {
+    operands,
     flags: [LINK_FLAGS.url, LINK_FLAGS.expires],
     run: showing(({ links, code, args }) => links.change(code, readChange(args))),
   },
-  disable: { run: showing(({ links, code }) => links.change(code, { state: 'disabled' })) },
-  enable: { run: showing(({ links, code }) => links.change(code, { state: 'active' })) },
+  disable: { operands, run: showing(({ links, code }) => links.change(code, { state: 'disabled' })) },
+  enable: { operands, run: showing(({ links, code }) => links.change(code, { state: 'active' })) },
   stats: {
+    operands,
     async run({ links, code, show }) {
       const stats = await links.stats(code);
       show(stats, statsLines(stats));
     },
   },
-  visits: { flags: [LINK_FLAGS.out], run: exportVisits },
+  visits: { operands, flags: [LINK_FLAGS.out], run: exportVisits },
   delete: {
+    operands,
     async run({ links, code, show }) {
       await links.delete(code);
       show({ code, deleted: true }, [`Deleted the link ${code}, with its statistics.`]);
@@ -119,20 +112,11 @@ export const command: Command = {
     ['visits report --out visits.csv', 'The log of visits'],
   ],
 
-  async run({ positionals: [name = '', ...positionals], values }, { signal }): Promise<number> {
-    const action = pickAction(ACTIONS, name, values);
-    const target = action.takes ? '' : positionals.shift();
-    if (!action.takes && !target) throw new InputError(`give the code of a link after ${name}`);
-    if (action.takes !== 'urls' && positionals.length > 0) {
-      throw new InputError(`unexpected argument "${positionals[0]}". See --help.`);
-    }
-    const args = { positionals, values };
-    const links = new LinkClient(new Client(parseServer(flagValue(args, 'server') ?? DEFAULT_SERVER)));
-    const isJson = flagValue(args, 'json') === 'true';
-    const show: Call['show'] = (value, lines) => writeLines(process.stdout, isJson ? [JSON.stringify(value)] : lines);
+  async run(args, { signal }): Promise<number> {
+    const { action, call } = chooseAction(ACTIONS, args, signal);
     // A whole short URL stands for its code.
-    const code = (target ?? '').replace(/^https?:\/\/.*\/s\//, '');
-    await action.run({ links, code, args, signal, isJson, show });
+    const code = (call.operands[0] ?? '').replace(/^https?:\/\/.*\/s\//, '');
+    await action.run({ ...call, links: call.client.links, code, show: (value, lines) => call.show([value], lines) });
     return 0;
   },
 };

@@ -10,7 +10,13 @@ import { writeLines } from './terminal.ts';
 /** Loaded on demand, so that no command waits for another's imports. */
 const COMMANDS = new Map<string, { summary: string; load(): Promise<{ command: Command }> }>([
   ['crawl', { summary: 'Crawl a site and write its pages to a file.', load: () => import('./crawl.ts') }],
+  [
+    'crawls',
+    { summary: "List and control a server's crawls, and see their tasks.", load: () => import('./crawls.ts') },
+  ],
+  ['export', { summary: "Write the pages of a server's crawl to a file.", load: () => import('./export.ts') }],
   ['extract', { summary: "Extract anew from a crawl's stored pages.", load: () => import('./extract.ts') }],
+  ['group', { summary: 'Show, make and resize groups of crawlers.', load: () => import('./group.ts') }],
   [
     'inspect',
     { summary: 'Show how one page is classed and what is taken from it.', load: () => import('./inspect.ts') },
@@ -18,7 +24,7 @@ const COMMANDS = new Map<string, { summary: string; load(): Promise<{ command: C
   ['link', { summary: 'Make short links, and count their visits.', load: () => import('./link.ts') }],
   ['member', { summary: 'Join a group as a crawler on this machine.', load: () => import('./member.ts') }],
   ['schedule', { summary: 'Crawl again and again, and get only what is new.', load: () => import('./schedule.ts') }],
-  ['serve', { summary: 'Serve the API on this machine.', load: () => import('./serve.ts') }],
+  ['serve', { summary: 'Serve the API and the dashboard on this machine.', load: () => import('./serve.ts') }],
 ]);
 
 const invocation = readInvocation(process.env, process.argv[1] ?? 'skein', process.cwd());
@@ -64,7 +70,8 @@ async function main(words: string[]): Promise<number> {
     word === '--help' || word === '-h' || (word === 'help' && index === 0);
   const [name, ...args] = words.filter((word, index) => !isHelp(word, index));
   if (name === undefined) return show(overview());
-  const entry = COMMANDS.get(name);
+  // Whoever has typed `crawls` will try `groups`.
+  const entry = COMMANDS.get(name) ?? COMMANDS.get(name.replace(/s$/, ''));
   if (!entry) throw new InputError(`unknown command "${name}". The commands are: ${[...COMMANDS.keys()].join(', ')}.`);
 
   const { command } = await entry.load();

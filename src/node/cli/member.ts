@@ -5,6 +5,7 @@ import { sizesSchema } from '../../group/roster.ts';
 import { MachineMember } from '../member/machine-member.ts';
 import type { Command } from './command.ts';
 import { type Arguments, flagValue } from './flags.ts';
+import { SERVER_FLAG, serverOf } from './server.ts';
 import { writeLines } from './terminal.ts';
 
 function defaultName(): string {
@@ -32,9 +33,9 @@ function describe({ role, forming }: Standing, group: string): string {
 }
 
 export const command: Command = {
-  usage: '--server URL [options]',
+  usage: '[options]',
   flags: [
-    { name: 'server', value: 'URL', description: 'The Skein server. Its token is read from SKEIN_TOKEN.' },
+    SERVER_FLAG,
     { name: 'group', value: 'NAME', description: `The group to join, made if it is new. Default: ${DEFAULT_GROUP}.` },
     {
       name: 'name',
@@ -54,10 +55,7 @@ export const command: Command = {
 
   async run(args, { signal }): Promise<number> {
     if (args.positionals.length > 0) throw new InputError(`unexpected argument "${args.positionals[0]}". See --help.`);
-    const server = flagValue(args, 'server');
-    if (server === undefined || !/^https?:\/\/./.test(server) || !URL.canParse(server)) {
-      throw new InputError('--server needs the URL of a Skein server, such as http://127.0.0.1:8787');
-    }
+    const server = serverOf(args);
     const group = flagValue(args, 'group') ?? DEFAULT_GROUP;
     const name = flagValue(args, 'name') ?? defaultName();
     let shown = '';

@@ -56,7 +56,7 @@ export function shorten(text: string, maxChars: number): string {
   return text.length > maxChars ? `${text.slice(0, maxChars - 1)}…` : text;
 }
 
-function waitingText({ reason, host, until }: NonNullable<CrawlView['waiting']>): string {
+export function waitingText({ reason, host, until }: NonNullable<CrawlView['waiting']>): string {
   const leftMs = until ? Date.parse(until) - Date.now() : 0;
   return `waiting${leftMs >= 1000 ? ` ${duration(leftMs)}` : ''}${host ? ` for ${host}` : ''} (${reason})`;
 }

@@ -22,6 +22,10 @@ export function newRunId(): string {
   return randomBytes(4).toString('hex');
 }
 
+export function isSavedRun(id: string | undefined): boolean {
+  return id !== undefined && existsSync(join(DEFAULT_RUNS_DIR, id, RUN_FILE));
+}
+
 export async function saveRun(folder: string, run: SavedRun): Promise<void> {
   const file = join(folder, RUN_FILE);
   await writeFile(`${file}.part`, JSON.stringify({ version: 1, ...run }), { flush: true });

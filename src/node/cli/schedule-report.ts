@@ -2,24 +2,9 @@
 import type { CrawlView } from '../../crawl/views.ts';
 import type { ScheduleView, Source } from '../../schedules/views.ts';
 import { countOf, shorten } from './report.ts';
+import { factTable, table, time } from './table.ts';
 
 const MAX_REASON_CHARS = 120;
-
-function time(iso: string | null): string {
-  return iso === null ? 'never' : `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
-}
-
-export function table(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
-}
 
 function seedsOf({ url, seeds }: ScheduleView): string {
   return seeds > 1 ? `${url} and ${seeds - 1} more` : url;
@@ -44,7 +29,7 @@ export function scheduleLines(schedule: ScheduleView, server: string): string[] 
     ['Pages', lastRun && schedule.pages.toLocaleString('en-US')],
     ['Feed', server + schedule.feedPath],
   ];
-  return table(facts.filter((fact): fact is string[] => Boolean(fact[1])));
+  return factTable(facts);
 }
 
 export function schedulesTable(schedules: ScheduleView[]): string[] {

@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CrawlView, hasEnded } from '../../crawl/views.ts';
+import type { CrawlView } from '../../crawl/views.ts';
 import { InputError } from '../../errors.ts';
 import type { ScheduleView } from '../../schedules/views.ts';
-import { ApiError, Client } from '../client.ts';
-import { ScheduleClient } from '../schedule-client.ts';
+import { ApiError } from '../client.ts';
+import type { NewSchedule, ScheduleClient } from '../schedule-client.ts';
+import { type Action, type Call as ActionCall, COMMON_FLAGS, chooseAction } from './actions.ts';
 import type { Command } from './command.ts';
-import { parseServer } from './crawl.ts';
 import { CRAWL_FLAGS } from './crawl-flags.ts';
 import { failure } from './crawl-run.ts';
-import { type Arguments, type Flag, flagValue } from './flags.ts';
+import { type Flag, flagValue } from './flags.ts';
 import { checkWritable, formatOf, writeAtomically } from './output-file.ts';
 import { size } from './report.ts';
 import { CHANGE_FLAGS, PLAN_FLAGS, readNewSchedule, readPatch } from './schedule-flags.ts';
 import { runsTable, scheduleLines, schedulesTable, sourcesTable } from './schedule-report.ts';
-import { COMMON_FLAGS, DEFAULT_SERVER, pickAction } from './server-flags.ts';
 import { writeLines } from './terminal.ts';
 
 const RUNS_SHOWN = 50;
@@ -29,31 +28,21 @@ const EXPORT_FLAGS: Flag[] = [
   { name: 'html', description: "With export: add each page's HTML." },
 ];
 
-interface Call {
-  client: Client;
+interface Call extends ActionCall {
   schedules: ScheduleClient;
   id: string;
-  args: Arguments;
-  signal: AbortSignal;
-  /** Prints the values as JSON if that was asked for, and else the lines. */
-  show(values: unknown[], lines: string[]): void;
 }
 
-interface Action {
-  /** What follows the action's name. Default: the schedule's id. */
-  takes?: 'seeds' | 'nothing';
-  flags?: Flag[];
-  run(call: Call): Promise<void>;
-}
+const operands = ['the id or name of a schedule'];
 
-function showing(get: (call: Call) => Promise<ScheduleView>): Action['run'] {
+function showing(get: (call: Call) => Promise<ScheduleView>): Action<Call>['run'] {
   return async (call) => {
     const schedule = await get(call);
     call.show([schedule], scheduleLines(schedule, call.client.url));
   };
 }
 
-function listing<Item>(get: (call: Call) => Promise<Item[]>, lines: (items: Item[]) => string[]): Action['run'] {
+function listing<Item>(get: (call: Call) => Promise<Item[]>, lines: (items: Item[]) => string[]): Action<Call>['run'] {
   return async (call) => {
     const items = await get(call);
     call.show(items, lines(items));
@@ -68,7 +57,7 @@ async function runNow({ client, schedules, id, args, signal, show }: Call): Prom
     return (await schedules.latestRuns(id, 1))[0] as CrawlView;
   });
   if (!waits) return show([crawl], [`Started the run ${crawl.id}.`]);
-  while (!hasEnded(crawl.state)) crawl = await client.getCrawl(crawl.id, { waitMs: 20_000, signal });
+  await client.waitForCrawl(crawl.id, { signal });
   // What is gone is known only once the schedule has taken the run in.
   while ((await schedules.get(id)).running === crawl.id) await sleep(200, undefined, { signal });
   crawl = await client.getCrawl(crawl.id);
@@ -93,28 +82,31 @@ async function printChanges({ schedules, id, args, signal, show }: Call): Promis
   }
 }
 
-const ACTIONS: Record<string, Action> = {
+const ACTIONS: Record<string, Action<Call>> = {
   create: {
-    takes: 'seeds',
+    operands: [],
+    takesMore: true,
     flags: [...PLAN_FLAGS, ...CRAWL_FLAGS],
-    run: showing(({ schedules, args }) => schedules.create(readNewSchedule(args))),
+    run: showing(({ schedules, args }) => schedules.create(readNewSchedule(args) as NewSchedule)),
   },
-  list: { takes: 'nothing', run: listing(({ schedules }) => Array.fromAsync(schedules.list()), schedulesTable) },
-  show: { run: showing(({ schedules, id }) => schedules.get(id)) },
+  list: { operands: [], run: listing(({ schedules }) => Array.fromAsync(schedules.list()), schedulesTable) },
+  show: { operands, run: showing(({ schedules, id }) => schedules.get(id)) },
   change: {
+    operands,
     flags: [...PLAN_FLAGS, ...CHANGE_FLAGS, ...CRAWL_FLAGS],
     run: showing(async ({ schedules, id, args }) =>
       schedules.change(id, readPatch(args, (await schedules.get(id)).url)),
     ),
   },
-  pause: { run: showing(({ schedules, id }) => schedules.pause(id)) },
-  resume: { run: showing(({ schedules, id }) => schedules.resume(id)) },
-  run: { flags: [WAIT], run: runNow },
-  runs: { run: listing(({ schedules, id }) => schedules.latestRuns(id, RUNS_SHOWN), runsTable) },
-  sources: { run: listing(({ schedules, id }) => Array.fromAsync(schedules.sources(id)), sourcesTable) },
-  changes: { flags: [CURSOR], run: printChanges },
-  export: { flags: EXPORT_FLAGS, run: exportTo },
+  pause: { operands, run: showing(({ schedules, id }) => schedules.pause(id)) },
+  resume: { operands, run: showing(({ schedules, id }) => schedules.resume(id)) },
+  run: { operands, flags: [WAIT], run: runNow },
+  runs: { operands, run: listing(({ schedules, id }) => schedules.latestRuns(id, RUNS_SHOWN), runsTable) },
+  sources: { operands, run: listing(({ schedules, id }) => Array.fromAsync(schedules.sources(id)), sourcesTable) },
+  changes: { operands, flags: [CURSOR], run: printChanges },
+  export: { operands, flags: EXPORT_FLAGS, run: exportTo },
   delete: {
+    operands,
     async run({ schedules, id, show }) {
       await schedules.delete(id);
       show([{ id, deleted: true }], [`Deleted the schedule ${id}, with its runs.`]);
@@ -144,28 +136,11 @@ export const command: Command = {
     ['export news --out articles.csv', 'The current copy of every page'],
   ],
 
-  async run({ positionals: [name = '', ...positionals], values }, { signal }): Promise<number> {
-    const action = pickAction(ACTIONS, name, values);
-    const target = action.takes ? '' : positionals.shift();
-    if (target === undefined) throw new InputError(`give the id or name of a schedule after ${name}`);
-    if (action.takes !== 'seeds' && positionals.length > 0) {
-      throw new InputError(`unexpected argument "${positionals[0]}". See --help.`);
-    }
-
-    const args = { positionals, values };
-    const client = new Client(parseServer(flagValue(args, 'server') ?? (process.env.SKEIN_SERVER || DEFAULT_SERVER)));
-    const schedules = new ScheduleClient(client);
-    const isJson = flagValue(args, 'json') === 'true';
-    const show: Call['show'] = (items, lines) =>
-      writeLines(process.stdout, isJson ? items.map((item) => JSON.stringify(item)) : lines);
-    await action.run({
-      client,
-      schedules,
-      id: action.takes ? '' : await findId(schedules, target),
-      args,
-      signal,
-      show,
-    });
+  async run(args, { signal }): Promise<number> {
+    const { action, call } = chooseAction(ACTIONS, args, signal);
+    const { schedules } = call.client;
+    const [target] = call.operands;
+    await action.run({ ...call, schedules, id: target === undefined ? '' : await findId(schedules, target) });
     return 0;
   },
 };

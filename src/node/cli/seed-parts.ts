@@ -1,10 +1,11 @@
 import { Buffer } from 'node:buffer';
+import type { CrawlInput } from '../../crawl/options.ts';
 import type { CrawlView } from '../../crawl/views.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Client } from '../client.ts';
 import { writeLines } from './terminal.ts';
 
-type Seeds = (string | object)[];
+type Seeds = NonNullable<CrawlInput['urls']>;
 
 /** Leaves room for a crawl's other options. */
 const PART_BYTES = LIMITS.requestBytes - 1_000_000;

@@ -4,11 +4,12 @@ import { InputError } from '../../errors.ts';
 import { PlainError } from '../errors.ts';
 import { startRuntime } from '../runtime.ts';
 import { tickEveryMinute } from '../ticker.ts';
+import { printer } from './actions.ts';
 import type { Command } from './command.ts';
 import { flagValue } from './flags.ts';
+import { DEFAULT_PORT } from './server.ts';
 import { writeLines } from './terminal.ts';
 
-const DEFAULT_PORT = '8787';
 const DEFAULT_DATA = '.skein/server';
 
 export const command: Command = {
@@ -17,12 +18,13 @@ export const command: Command = {
     { name: 'port', value: 'N', description: `Port on 127.0.0.1, or 0 for any free one. Default: ${DEFAULT_PORT}.` },
     { name: 'data', value: 'DIR', description: `Folder for all crawls and their pages. Default: ${DEFAULT_DATA}.` },
     { name: 'verbose', description: 'Print a line of JSON for each lease.' },
+    { name: 'json', description: 'Print the address and the data folder as JSON.' },
   ],
   examples: [['--port 9000 --data ~/skein', 'Another port, and a folder of your choice']],
 
   async run(args, { signal }): Promise<number> {
     if (args.positionals.length > 0) throw new InputError(`unexpected argument "${args.positionals[0]}". See --help.`);
-    const port = parsePort(flagValue(args, 'port') ?? DEFAULT_PORT);
+    const port = parsePort(flagValue(args, 'port') ?? `${DEFAULT_PORT}`);
     const dataDir = resolve(flagValue(args, 'data') ?? DEFAULT_DATA);
     const interrupted = once(signal, 'abort');
     const onLog = (text: string): void => writeLines(process.stderr, text.trimEnd().split('\n'));
@@ -33,11 +35,15 @@ export const command: Command = {
       onLog,
       isVerbose: flagValue(args, 'verbose') === 'true',
     });
-    writeLines(process.stdout, [
-      `Skein is listening on ${runtime.url}`,
-      `Its data is in ${dataDir}`,
-      'Press Ctrl-C to stop. Unfinished crawls go on at the next start.',
-    ]);
+    printer(args)(
+      [{ url: runtime.url, dataDir }],
+      [
+        `Skein is listening on ${runtime.url}`,
+        'Open that address in a browser for the dashboard.',
+        `Its data is in ${dataDir}`,
+        'Press Ctrl-C to stop. Unfinished crawls go on at the next start.',
+      ],
+    );
     const stopTicks = tickEveryMinute(runtime.tick, onLog);
     await Promise.race([interrupted, runtime.exited]);
     stopTicks();

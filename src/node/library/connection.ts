@@ -1,3 +1,4 @@
+import { WebSocket } from 'ws';
 import type { Answer, Call, Results, ServerMessage } from '../../group/calls.ts';
 import { CoordinatorError } from './coordinator.ts';
 
@@ -22,11 +23,11 @@ export class Connection {
     this.opened = this.#expect(0).then(() => undefined);
     this.#socket.addEventListener('open', () => this.#waiting.get(0)?.({ result: null }));
     this.#socket.addEventListener('message', ({ data }) => {
-      const message: ServerMessage = JSON.parse(data);
+      const message: ServerMessage = JSON.parse(String(data));
       if ('nudge' in message) on.nudge();
       else this.#waiting.get(message.id)?.(message);
     });
-    for (const event of ['close', 'error']) this.#socket.addEventListener(event, () => this.end());
+    for (const event of ['close', 'error'] as const) this.#socket.addEventListener(event, () => this.end());
   }
 
   async #expect(id: number): Promise<unknown> {

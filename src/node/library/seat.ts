@@ -193,7 +193,9 @@ export class Seat {
     if (!isLeaving) this.#silence();
     try {
       const who = await this.#joined;
-      await Promise.try(onSeatEnd, isLeaving).catch((error) => process.emitWarning(`onSeatEnd: ${messageOf(error)}`));
+      await (async () => onSeatEnd(isLeaving))().catch((error) =>
+        process.emitWarning(`onSeatEnd: ${messageOf(error)}`),
+      );
       this.#silence();
       if (isLeaving) await coordinator.leave(who);
     } finally {

@@ -66,7 +66,12 @@ export class Session {
 
   async #ask<Value>(send: (reply: Reply<Value>) => void): Promise<Value> {
     if (this.#hasEnded) throw new SessionEnded('no connection');
-    const { promise, resolve, reject } = Promise.withResolvers<Value>();
+    let resolve!: (value: Value) => void;
+    let reject!: (error: unknown) => void;
+    // Node.js 20 has no `Promise.withResolvers`.
+    const promise = new Promise<Value>((...settlers) => {
+      [resolve, reject] = settlers;
+    });
     const timer = setTimeout(() => this.#end(`no answer in ${ANSWER_MS / 1000} s`), ANSWER_MS);
     this.#waiting.add(reject);
     try {
