@@ -5,6 +5,7 @@ import { race } from './race.ts';
 import { articles } from './scenarios/articles.ts';
 import { costs } from './scenarios/cost.ts';
 import { large } from './scenarios/large.ts';
+import { links } from './scenarios/links.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
 import { slowHosts } from './scenarios/slow-hosts.ts';
 import { smallPages } from './scenarios/small-pages.ts';
@@ -19,6 +20,7 @@ const BENCHMARKS: Benchmark[] = [
   ...costs,
   takeover,
   articles,
+  links,
 ];
 
 function readArguments(): { benchmarks: Benchmark[]; runs: number; isAlone: boolean } {
