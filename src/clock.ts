@@ -13,6 +13,47 @@ export const systemClock: Clock = {
   },
 };
 
+interface Appointment {
+  at: number;
+  callback(): void;
+}
+
+/**
+ * A clock for one object, with one real timer behind all of its own. A runner sets and cancels several timers for each
+ * page, and on workerd those calls are dear.
+ */
+export function thriftyClock(real: Clock): Clock {
+  const appointments = new Set<Appointment>();
+  let timer: { at: number; cancel(): void } | undefined;
+  const arm = (at: number): void => {
+    if (at >= (timer?.at ?? Infinity)) return;
+    timer?.cancel();
+    timer = { at, cancel: real.after(Math.max(0, at - real.now()), () => ring(at)) };
+  };
+  const ring = (at: number): void => {
+    timer = undefined;
+    const now = Math.max(at, real.now());
+    const due = [...appointments].filter((each) => each.at <= now).sort((a, b) => a.at - b.at);
+    arm([...appointments].reduce((next, each) => (each.at > now ? Math.min(next, each.at) : next), Infinity));
+    for (const appointment of due) if (appointments.delete(appointment)) appointment.callback();
+  };
+  return {
+    now: () => real.now(),
+    after(ms, callback) {
+      const appointment = { at: real.now() + ms, callback };
+      appointments.add(appointment);
+      arm(appointment.at);
+      return () => {
+        appointments.delete(appointment);
+        if (appointments.size > 0) return;
+        // A timer that is left would keep the object awake.
+        timer?.cancel();
+        timer = undefined;
+      };
+    },
+  };
+}
+
 export function sleep(clock: Clock, ms: number): Promise<void> {
   return new Promise((resolve) => clock.after(ms, resolve));
 }

@@ -42,7 +42,10 @@ function record(type: string, time: number, fields: string, blockHead: string, b
   bytes.set(body, head.length);
   bytes.write(BLANK_LINE, head.length + body.length, 'latin1');
   // Most pages compress into one chunk of this size, which spares zlib from joining several.
-  return gzipSync(bytes, { level: 1, chunkSize: MIN_GZIP_CHUNK_BYTES + (bytes.length >> 2) });
+  const chunkSize = MIN_GZIP_CHUNK_BYTES + (bytes.length >> 2);
+  // Clearing zlib's tables takes longer than compressing a small page, so they are no larger than it needs.
+  const windowBits = Math.max(9, Math.min(15, 32 - Math.clz32(bytes.length)));
+  return gzipSync(bytes, { level: 1, chunkSize, windowBits, memLevel: windowBits - 7 });
 }
 
 /** The record of one fetched page, with headers that describe the body as it is stored. */

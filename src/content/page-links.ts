@@ -4,6 +4,8 @@ import { isHtml } from './sniff.ts';
 import { MAX_URL_LENGTH, originOf, resolveLink } from './url.ts';
 
 const ABSOLUTE = /^https?:\/\//i;
+const PLAIN_PATH = /^[\w~/.-]+$/;
+const NEEDS_PARSER = /(?:^|\/)\.\.?(?:\/|$)|^\/\//;
 
 export function scanPage(body: Uint8Array, type: string, encoding: string): Scan | null {
   return isHtml(type) ? scanHtml(body, encoding, type === 'application/xhtml+xml') : null;
@@ -27,12 +29,20 @@ function knownUnder(known: KnownLinks, prefix: string): Set<string> {
   return hrefs;
 }
 
+/** Most links are paths that a URL parser would leave as they are, and parsing is slow. */
+function plainLink(href: string, origin: string, folder: string): string | null {
+  if (!PLAIN_PATH.test(href) || NEEDS_PARSER.test(href)) return null;
+  return (href[0] === '/' ? origin : folder) + href;
+}
+
 /** The page's links as absolute URLs. Resolving is costly and pages share most links, so `known` ones are left out. */
 export function* pageLinks(scan: Scan, url: string, known: KnownLinks = new Map()): Generator<string> {
   const base = baseOf(scan, url);
   const path = base.split('?', 1)[0] as string;
-  const rooted = knownUnder(known, originOf(base));
-  const relative = knownUnder(known, path.slice(0, path.lastIndexOf('/') + 1));
+  const origin = originOf(base);
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  const rooted = knownUnder(known, origin);
+  const relative = knownUnder(known, folder);
   const hrefs = scan.links.slice(0, LIMITS.linksPerPage);
   if (scan.refresh) hrefs.push(scan.refresh.url);
   for (const href of hrefs) {
@@ -43,7 +53,7 @@ export function* pageLinks(scan: Scan, url: string, known: KnownLinks = new Map(
       if (seen.has(href)) continue;
       seen.add(href);
     }
-    const link = resolveLink(href, base);
+    const link = plainLink(href, origin, folder) ?? resolveLink(href, base);
     if (link !== null) yield link;
   }
 }

@@ -84,6 +84,8 @@ export function mediaTypeOf(contentType: string | null): string | null {
 
 /** A body's real media type, from the result of `mediaTypeOf` and the body's first bytes. */
 export function sniffType(declared: string | null, head: Uint8Array): string {
+  // No signature starts like a tag.
+  if (declared !== null && head[0] === 0x3c) return declared;
   const bytes = Buffer.from(head.buffer, head.byteOffset, Math.min(head.byteLength, SNIFF_BYTES));
   const raw = bytes.toString('latin1');
   const isBinary = bytes.some(isBinaryByte);

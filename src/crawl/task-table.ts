@@ -6,15 +6,13 @@ import type { StoredState, Task } from './task.ts';
 /** The index of each state is its stored number. */
 const STATES: readonly StoredState[] = ['ready', 'deferred', 'done', 'failed', 'skipped'];
 
-// Ids have 62 bits, more than a JavaScript number holds, so they cross as text.
-const COLUMNS = `CAST(id AS TEXT) AS id, url, origin, type, state, priority, rank, depth, parent, profile, attempts, losses,
-  available_at AS availableAt, started_at AS startedAt, ended_at AS endedAt, status, reason, hop, page, hint`;
+type Field = Exclude<keyof Task, 'id'>;
 
-const INSERT = `INSERT INTO tasks (url, origin, type, state, priority, rank, depth, parent, profile, attempts, losses,
-  available_at, started_at, ended_at, status, reason, hop, page, hint, id) VALUES (${Array(20).fill('?').join(', ')})`;
-const UPDATE = `UPDATE tasks SET url = ?, origin = ?, type = ?, state = ?, priority = ?, rank = ?, depth = ?, parent = ?,
-  profile = ?, attempts = ?, losses = ?, available_at = ?, started_at = ?, ended_at = ?, status = ?, reason = ?, hop = ?,
-  page = ?, hint = ? WHERE id = ?`;
+const FIELDS = `url origin type state priority rank depth parent profile attempts losses availableAt startedAt endedAt
+  status reason hop page hint`.split(/\s+/) as Field[];
+const COLUMN_OF = Object.fromEntries(FIELDS.map((field) => [field, field.replace('At', '_at')]));
+// Ids have 62 bits, more than a JavaScript number holds, so they cross as text.
+const COLUMNS = `CAST(id AS TEXT) AS id, ${FIELDS.map((field) => `${COLUMN_OF[field]} AS ${field}`)}`;
 const IN_LANE = 'INDEXED BY ready WHERE state = 0 AND origin = ? AND type = ?';
 
 type JsonColumn = 'hop' | 'page' | 'hint';
@@ -30,12 +28,9 @@ function toTask(row: Row): Task {
   };
 }
 
-function toValues(task: Task): SqlValue[] {
-  const { url, origin, type, priority, rank, depth, parent, profile, attempts, losses } = task;
-  const place = [url, origin, type, STATES.indexOf(task.state), priority, rank, depth, parent, profile];
-  const history = [attempts, losses, task.availableAt, task.startedAt, task.endedAt, task.status, task.reason];
-  const json = [task.hop, task.page, task.hint].map((value) => value && JSON.stringify(value));
-  return [...place, ...history, ...json, task.id];
+function storedValue(task: Task, field: Field): SqlValue {
+  const value = field === 'state' ? STATES.indexOf(task.state) : task[field];
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
 }
 
 export interface LaneHead {
@@ -73,10 +68,26 @@ export class TaskTable {
 
   /** Stores `task` in place of `before`, which is its current row, if it has one. */
   put(task: Task, before: Task | undefined): void {
-    this.#sql.run(before ? UPDATE : INSERT, ...toValues(task));
+    if (before) this.#update(task, before);
+    else this.#insert(task);
     if (before) count(this.#tally, before, -1);
     count(this.#tally, task, 1);
     if (task.state === 'ready') this.#onReady(task);
+  }
+
+  /** Each bound value costs time, so the columns that are null are left out. */
+  #insert(task: Task): void {
+    const fields = FIELDS.filter((field) => task[field] !== null);
+    const query = `INSERT INTO tasks (id, ${fields.map((field) => COLUMN_OF[field])}) VALUES (?${', ?'.repeat(fields.length)})`;
+    this.#sql.run(query, task.id, ...fields.map((field) => storedValue(task, field)));
+  }
+
+  /** Only what has changed is set, which also spares the indexes. */
+  #update(task: Task, before: Task): void {
+    const fields = FIELDS.filter((field) => task[field] !== before[field]);
+    if (fields.length === 0) return;
+    const query = `UPDATE tasks SET ${fields.map((field) => `${COLUMN_OF[field]} = ?`)} WHERE id = ?`;
+    this.#sql.run(query, ...fields.map((field) => storedValue(task, field)), task.id);
   }
 
   /** The first ready tasks of one origin and type, in the order in which they are to run. */

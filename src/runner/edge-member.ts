@@ -1,6 +1,6 @@
 import { DurableObject } from 'cloudflare:workers';
 import { packKey } from '../archive/packs.ts';
-import { systemClock } from '../clock.ts';
+import { systemClock, thriftyClock } from '../clock.ts';
 import { objectSource } from '../crawl/object-source.ts';
 import type { Env } from '../env.ts';
 import { ByteBudget } from './budget.ts';
@@ -24,7 +24,7 @@ export class EdgeMember extends DurableObject<Env> {
   readonly #owner = this.ctx.id.name as string;
   readonly #worker = new EdgeWorker(groupLink(this.env, this.#owner), {
     owner: this.#owner,
-    clock: systemClock,
+    clock: thriftyClock(systemClock),
     budget,
     transport: (url, { reach: _, ...init }) => fetch(url, { ...init, redirect: 'manual', cache: 'no-store' }),
     newId: () => crypto.randomUUID(),
