@@ -1,5 +1,8 @@
 import { bodyLimit } from 'hono/body-limit';
 import { InputError } from '../errors.ts';
+import { jobRoutes } from '../firecrawl/job-routes.ts';
+import { startRoutes } from '../firecrawl/start-routes.ts';
+import { firecrawlErrors } from '../firecrawl/wire.ts';
 import { LIMITS } from '../limits.ts';
 import { linkBatchRoutes } from '../links/batch-routes.ts';
 import { linkRoutes } from '../links/routes.ts';
@@ -26,6 +29,7 @@ export const app: Router = newRouter();
 
 app.onError(answerError);
 app.notFound((c) => errorResponse(404, 'not_found', `there is no route ${c.req.method} ${c.req.path.slice(0, 200)}`));
+app.use('/v2/*', firecrawlErrors);
 app.use((c, next) => {
   const refusal = doorRefusal(c.req.raw, c.env.SKEIN_TOKEN);
   if (refusal) throw refusal;
@@ -55,6 +59,8 @@ app.route('/', scheduleRoutes);
 app.route('/', changeRoutes);
 app.route('/', groupRoutes);
 app.route('/', memberRoutes);
+app.route('/', startRoutes);
+app.route('/', jobRoutes);
 app.route('/', linkRoutes);
 app.route('/', linkBatchRoutes);
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

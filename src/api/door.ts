@@ -19,8 +19,11 @@ function isToken(given: string, token: string): boolean {
   return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', token, 'buffer'));
 }
 
-function tokenRefusal(headers: Headers, token: string): Refusal | null {
-  const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+function tokenRefusal(url: URL, headers: Headers, token: string): Refusal | null {
+  // The watcher of Firecrawl's SDK sends its key as the protocol of a WebSocket.
+  const isWatcher = url.pathname.startsWith('/v2/') && headers.get('upgrade')?.toLowerCase() === 'websocket';
+  const protocol = (isWatcher && headers.get('sec-websocket-protocol')) || undefined;
+  const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? protocol;
   if (given === undefined) return new Refusal(401, 'unauthorized', 'send the token as "Authorization: Bearer TOKEN"');
   return isToken(given, token) ? null : new Refusal(401, 'unauthorized', 'the token is wrong');
 }
@@ -45,7 +48,7 @@ export function doorRefusal({ method, url: address, headers }: Knock, setting: s
   const isOpen = (method === 'GET' || method === 'HEAD') && OPEN_PATHS.some((path) => path.test(url.pathname));
   // A secret that was piped in often ends in a line break, which no header can carry.
   const token = setting?.trim();
-  if (token) return isOpen ? null : tokenRefusal(headers, token);
+  if (token) return isOpen ? null : tokenRefusal(url, headers, token);
   if (!isLocal(url, headers)) {
     return new Refusal(403, 'no_token_set', `this server has no token, so it serves only localhost. ${HOW_TO_SET}`);
   }

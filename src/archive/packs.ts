@@ -2,7 +2,8 @@
 import type { Span } from '../crawl/protocol.ts';
 import { withRetries } from '../retry.ts';
 
-function prefixOf(crawl: string): string {
+/** All that lies under it is removed with the crawl. */
+export function prefixOf(crawl: string): string {
   return `crawls/${crawl}/`;
 }
 

@@ -4,6 +4,7 @@ import { RecentCache } from '../cache.ts';
 import { periodInAddress } from '../content/news/address.ts';
 import { hostnameOf, MAX_URL_LENGTH, originOf, urlId } from '../content/url.ts';
 import { nextAnchor } from '../hosts/addresses.ts';
+import { folded } from './folding.ts';
 import { type Candidate, leadsInScope, sift } from './leads.ts';
 import type { Carried, Memo, Memos } from './memory.ts';
 import { newsRank } from './news-order.ts';
@@ -126,12 +127,15 @@ export class Admission {
 
   /** The sitemaps that an origin's robots.txt names may lie anywhere, and stand as near as seeds. */
   addSitemaps(origin: string, urls: readonly string[], memos: Memos, now: number): void {
-    const { origins, scope } = this.#store;
-    const lineage = origins.get(origin).lineage ?? (scope.has(`${origin}/`) && { profile: 0, priority: 0 });
+    const { origins, scope, settings } = this.#store;
+    // A sitemap that counts as seeds must be a seed's own, or each site that is linked to would be crawled whole.
+    const isWanted = !settings.sitemapSeeds && scope.has(`${origin}/`);
+    const lineage = origins.get(origin).lineage ?? (isWanted && { profile: 0, priority: 0 });
     if (!lineage) return;
     const descent: Descent = { ...lineage, depth: 0, parent: `${origin}/robots.txt` };
-    const sitemaps = urls.map((url): Newcomer => {
-      const hint = { isIndex: true, isFree: true, ...this.#periodOf(url, now) };
+    const isGuess = urls.length === 0 && settings.sitemapSeeds;
+    const sitemaps = (isGuess ? [`${origin}/sitemap.xml`] : urls).map((url): Newcomer => {
+      const hint = { isIndex: true, isFree: true, ...(isGuess && { isGuess }), ...this.#periodOf(url, now) };
       return { ...descent, id: urlId(url), url, type: 'list', hint };
     });
     this.#admit(sitemaps, memos, now);
@@ -153,10 +157,11 @@ export class Admission {
     const { wanted, known } = sift(this.#store, source, leadsInScope(this.#store, source, found), memos);
     for (const { id } of known) this.#countOnly(id);
     // Going from an index to its parts, or from a page to its feed, is not following a link.
+    const isLevel = found.source === 'sitemap' && this.#store.settings.sitemapSeeds;
     const leads = wanted.map(
-      (lead): Newcomer => ({ ...descent, ...lead, depth: depth + (lead.hint?.isIndex ? 0 : 1) }),
+      (lead): Newcomer => ({ ...descent, ...lead, depth: depth + (lead.hint?.isIndex || isLevel ? 0 : 1) }),
     );
-    this.#admit([...leads, ...links], memos, now, found.isForbidden);
+    this.#admit(folded(this.#store, [...leads, ...links]), memos, now, found.isForbidden);
   }
 
   /** Passes a task's new depth on to where its redirects led. */

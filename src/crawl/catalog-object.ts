@@ -1,10 +1,19 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Env } from '../env.ts';
+import { logFailure } from '../log.ts';
 import { objectSql } from '../object-sql.ts';
 import { migrate, type Sql } from '../sql.ts';
 import type { Listing } from './views.ts';
 
-const MIGRATIONS = [['CREATE TABLE entries (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)']];
+const MIGRATIONS = [
+  ['CREATE TABLE entries (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)'],
+  [
+    'ALTER TABLE entries ADD COLUMN expires_at INTEGER',
+    'CREATE INDEX expiring ON entries (expires_at) WHERE expires_at IS NOT NULL',
+  ],
+];
+const EXPIRED_AT_ONCE = 200;
+const RETRY_MS = 60_000;
 
 export const CATALOG_CURSOR = /^\d{1,15}$/;
 
@@ -21,8 +30,34 @@ export class Catalog extends DurableObject<Env> {
     this.#sql.run('INSERT OR IGNORE INTO entries (id) VALUES (?)', id);
   }
 
+  /** Lists a crawl that is to be destroyed at `expiresAt`. */
+  async addPassing(id: string, expiresAt: number): Promise<void> {
+    this.#sql.run('INSERT OR IGNORE INTO entries (id, expires_at) VALUES (?, ?)', id, expiresAt);
+    await this.#setAlarm();
+  }
+
   remove(id: string): void {
     this.#sql.run('DELETE FROM entries WHERE id = ?', id);
+  }
+
+  async #setAlarm(): Promise<void> {
+    const query = 'SELECT expires_at AS at FROM entries WHERE expires_at IS NOT NULL ORDER BY expires_at LIMIT 1';
+    const [first] = this.#sql.all<{ at: number }>(query);
+    if (first) await this.ctx.storage.setAlarm(first.at);
+  }
+
+  override async alarm(): Promise<void> {
+    const query = 'SELECT id FROM entries WHERE expires_at <= ? LIMIT ?';
+    for (const { id } of this.#sql.all<{ id: string }>(query, Date.now(), EXPIRED_AT_ONCE)) {
+      try {
+        await this.env.CRAWLS.getByName(id).destroy();
+        this.remove(id);
+      } catch (error) {
+        logFailure('expiry-failed', error, { crawl: id });
+        this.#sql.run('UPDATE entries SET expires_at = ? WHERE id = ?', Date.now() + RETRY_MS, id);
+      }
+    }
+    await this.#setAlarm();
   }
 
   /** Newest first. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { exportersSchema } from '../archive/exporters/options.ts';
 import { selectorProblem } from '../content/article/selectors.ts';
+import { regexProblem } from '../content/regex.ts';
 import { seedUrl } from '../content/url.ts';
 import { messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
@@ -29,11 +30,16 @@ export const addressSchema = z.string().transform((text, context) => {
 const patterns = z
   .array(z.string().min(1).max(LIMITS.patternLength, `at most ${LIMITS.patternLength} characters a pattern`))
   .max(LIMITS.patterns, `at most ${LIMITS.patterns} patterns`);
+export const regexesSchema = patterns.superRefine((given, context) => {
+  const isBounded = given.length <= LIMITS.patterns && given.every(({ length }) => length <= LIMITS.patternLength);
+  const problem = isBounded ? regexProblem(given) : null;
+  if (problem !== null) context.addIssue(problem);
+});
 const isOn = z.boolean().default(true);
 const concurrency = z.int().min(1).max(LIMITS.concurrency);
 const delayMs = z.int().min(0).max(LIMITS.delayMs);
 
-function selector(kind: 'select' | 'css'): z.ZodString {
+export function selector(kind: 'select' | 'css'): z.ZodString {
   return z
     .string()
     .max(LIMITS.patternLength, { error: `at most ${LIMITS.patternLength} characters a selector`, abort: true })
@@ -93,11 +99,32 @@ export const crawlOptionsSchema = z.strictObject({
     .default('site')
     .describe('"site" stores every page. "news" reads lists for links, and stores articles.'),
   scope: z
-    .enum(['path', 'host', 'domain', 'any'])
+    .enum(['prefix', 'path', 'host', 'domain', 'any'])
     .default('host')
     .describe('How far from the seeds links are followed.'),
   include: patterns.default([]).describe('Follow only links whose path and query match one of these globs.'),
   exclude: patterns.default([]).describe('Never follow links whose path and query match one of these globs.'),
+  regex: z
+    .strictObject({
+      include: regexesSchema.default([]),
+      exclude: regexesSchema.default([]),
+      wholeUrl: z.boolean().default(false),
+    })
+    .optional()
+    .describe(
+      'Regular expressions in RE2\'s syntax, on a link\'s path: {"include": [], "exclude": [], "wholeUrl": false}.',
+    ),
+  follow: z
+    .enum(['all', 'lists', 'none'])
+    .optional()
+    .describe('Whose links to follow in site mode: those of all pages, only of sitemaps and feeds, or none.'),
+  fold: z
+    .array(z.enum(['query', 'similar']))
+    .max(2)
+    .optional()
+    .describe(
+      '"query" drops the query of each link. "similar" takes spellings such as /a, /a/ and /a/index.html for one.',
+    ),
   maxDepth: z.int().min(0).optional().describe('Most links from the nearest seed; seeds are at 0.'),
   maxPages: z.int().min(1).default(10_000).describe('Most pages to store.'),
   maxPagesPerHost: z.int().min(1).optional().describe('Most pages to store from one host.'),
@@ -119,6 +146,10 @@ export const crawlOptionsSchema = z.strictObject({
     .default([])
     .describe('Media types to store besides HTML, such as application/pdf or image/*.'),
   sitemaps: z.boolean().optional().describe('Also read the sitemaps that robots.txt names. On in news mode.'),
+  sitemapSeeds: z
+    .boolean()
+    .optional()
+    .describe('Read the sitemaps, or /sitemap.xml where robots.txt names none, and put their entries at depth 0.'),
   select: selectSchema
     .optional()
     .describe('Fields to take by CSS selector: {"name": "h1", "next": "a.next@href", "all": ["li"]}.'),
@@ -154,10 +185,15 @@ export const crawlOptionsSchema = z.strictObject({
 });
 
 /** What `POST /api/crawls` takes. */
-export const crawlRequestSchema = crawlOptionsSchema.refine(
-  (options) => options.url !== undefined || options.urls !== undefined,
-  { path: ['url'], message: 'give url or urls' },
-);
+export const crawlRequestSchema = crawlOptionsSchema
+  .refine((options) => options.url !== undefined || options.urls !== undefined, {
+    path: ['url'],
+    message: 'give url or urls',
+  })
+  .refine(({ mode, follow = 'all' }) => mode === 'site' || follow === 'all', {
+    path: ['follow'],
+    message: 'news mode decides by itself which links to follow',
+  });
 
 export type CrawlInput = z.input<typeof crawlOptionsSchema>;
 export type CrawlOptions = z.output<typeof crawlOptionsSchema>;
@@ -187,7 +223,7 @@ export function splitOptions(
   { url, urls = [], ...given }: CrawlOptions,
   now = Date.now(),
 ): { seeds: Seed[]; settings: Settings } {
-  const { mode, sitemaps = mode === 'news', extract = mode === 'news', since } = given;
+  const { mode, sitemaps = mode === 'news' || given.sitemapSeeds === true, extract = mode === 'news', since } = given;
   const settings: Settings = { ...given, sitemaps, extract };
   if (since !== undefined) settings.sinceAt = sinceTime(since, now) as number;
   return { seeds: toSeeds(url === undefined ? urls : [url, ...urls]), settings };

@@ -1,18 +1,34 @@
 import { globMatcher } from '../content/glob.ts';
+import { regexMatcher } from '../content/regex.ts';
 import { targetOf } from '../content/url.ts';
+import { withoutQuery } from './folding.ts';
 import type { Settings } from './options.ts';
 import { reason } from './reasons.ts';
 
 /** Gives the reason why a link is not followed, or null when it is. */
 export type PatternCheck = (url: string) => string | null;
 
-export function patternCheck({ include, exclude }: Pick<Settings, 'include' | 'exclude'>): PatternCheck {
+type Matcher = (patterns: readonly string[]) => (text: string) => boolean;
+
+function checkWith(
+  matcher: Matcher,
+  { include, exclude }: Pick<Settings, 'include' | 'exclude'>,
+  partOf: (url: string) => string,
+): PatternCheck {
   if (include.length === 0 && exclude.length === 0) return () => null;
-  const isIncluded = globMatcher(include);
-  const isExcluded = globMatcher(exclude);
+  const isIncluded = matcher(include);
+  const isExcluded = matcher(exclude);
   return (url) => {
-    const target = targetOf(url);
-    if (isExcluded(target)) return reason('excluded', 'matches an exclude pattern');
-    return include.length === 0 || isIncluded(target) ? null : reason('excluded', 'matches no include pattern');
+    const part = partOf(url);
+    if (isExcluded(part)) return reason('excluded', 'matches an exclude pattern');
+    return include.length === 0 || isIncluded(part) ? null : reason('excluded', 'matches no include pattern');
   };
+}
+
+export function patternCheck(settings: Pick<Settings, 'include' | 'exclude' | 'regex'>): PatternCheck {
+  const { regex } = settings;
+  const byGlob = checkWith(globMatcher, settings, targetOf);
+  if (!regex) return byGlob;
+  const byRegex = checkWith(regexMatcher, regex, (url) => (regex.wholeUrl ? url : withoutQuery(targetOf(url))));
+  return (url) => byGlob(url) ?? byRegex(url);
 }

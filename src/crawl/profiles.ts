@@ -51,7 +51,7 @@ export class Profiles {
         own,
         settings,
         check: patternCheck(settings),
-        checkExcluded: patternCheck({ ...settings, include: [] }),
+        checkExcluded: patternCheck({ include: [], exclude: settings.exclude }),
       };
       this.#byId.set(id, entry);
     }

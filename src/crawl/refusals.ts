@@ -62,6 +62,7 @@ export class Refusals {
       return reason('maxPages', `the limit of ${settings.maxPages} pages was reached`);
     }
     if (this.#store.roomOn(hostKey(task.origin)) <= uncounted) return this.#hostIsFull();
+    if (task.hint?.isGuess) return reason('content-type', 'it is no sitemap');
     if (task.type === 'page' || isSeed(task) || task.hop?.variant) return null;
     return scope.has(url)
       ? this.ofLink(url, { ...task, hint: null })

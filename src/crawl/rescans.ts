@@ -32,7 +32,8 @@ export async function rescan(
   now: () => number,
 ): Promise<void> {
   const stale = store.tasks.get(id) as Task;
-  const links = stale.page ? await read(copyOf(store.charter.id, stale.url, stale.page)) : [];
+  const isFollowed = (store.settings.follow ?? 'all') === 'all';
+  const links = stale.page && isFollowed ? await read(copyOf(store.charter.id, stale.url, stale.page)) : [];
   store.change(() => {
     // It may have moved nearer still while the pack was being read.
     const task = store.tasks.get(id) as Task;

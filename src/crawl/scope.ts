@@ -19,7 +19,7 @@ function domainOf(url: string): string {
   return getDomain(hostnameOf(url), { allowPrivateDomains: true }) ?? hostKey(url);
 }
 
-/** The places that a crawl may visit: hosts, domains, or folders on hosts. */
+/** The places that a crawl may visit: hosts, domains, or folders or starts of paths on hosts. */
 export class Scope {
   readonly #sql: Sql;
   readonly #places: Register;
@@ -28,7 +28,8 @@ export class Scope {
 
   constructor(sql: Sql, kind: Settings['scope'], notebook?: Notebook) {
     // Folders are searched by range, which needs the table.
-    this.#places = notebook && kind !== 'path' ? notebook.register('scope') : tableRegister(sql, 'scope');
+    const isRanged = kind === 'path' || kind === 'prefix';
+    this.#places = notebook && !isRanged ? notebook.register('scope') : tableRegister(sql, 'scope');
     this.#sql = sql;
     this.#kind = kind;
   }
@@ -37,6 +38,7 @@ export class Scope {
     if (this.#kind === 'domain') return domainOf(url);
     if (this.#kind === 'host') return hostKey(url);
     const path = pathOf(url);
+    if (this.#kind === 'prefix') return hostKey(url) + path;
     return hostKey(url) + path.slice(0, path.lastIndexOf('/') + 1);
   }
 
@@ -49,10 +51,18 @@ export class Scope {
     return known;
   }
 
+  /** No stored prefix begins with another, so only the nearest one before `place` can fit. */
+  #holdsStartOf(place: string): boolean {
+    const query = 'SELECT key AS place FROM scope WHERE key <= ? ORDER BY key DESC LIMIT 1';
+    return this.#sql.all<{ place: string }>(query, place).some((row) => place.startsWith(row.place));
+  }
+
   /** Takes in the place of a seed, and says whether it is new. */
   add(url: string): boolean {
     if (this.has(url)) return false;
     const place = this.#placeOf(url);
+    // Paths are ASCII, so this range is all that begins with the place.
+    if (this.#kind === 'prefix') this.#sql.run('DELETE FROM scope WHERE key > ? AND key < ?', place, `${place}\x7f`);
     this.#places.set(place, '');
     this.#known.set(place, true);
     return true;
@@ -60,6 +70,7 @@ export class Scope {
 
   has(url: string): boolean {
     if (this.#kind === 'any') return true;
+    if (this.#kind === 'prefix') return this.#holdsStartOf(this.#placeOf(url));
     if (this.#kind !== 'path') return this.#holds(this.#placeOf(originOf(url)));
     const place = this.#placeOf(url);
     let end = place.indexOf('/');
@@ -71,7 +82,7 @@ export class Scope {
 
   /** Some of the origin's folders in scope, or null where the whole origin is. */
   folders(origin: string): string[] | null {
-    if (this.#kind !== 'path') return null;
+    if (this.#kind !== 'path' && this.#kind !== 'prefix') return null;
     const host = hostKey(origin);
     // "0" is the character after "/".
     const query = 'SELECT key AS place FROM scope WHERE key >= ? AND key < ? LIMIT ?';

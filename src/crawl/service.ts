@@ -36,13 +36,17 @@ export function crawlIdOf(key: string): string {
   return hash('sha256', `crawl ${key}`, 'hex').slice(0, 20);
 }
 
-/** With the same `key`, a repeat reaches the same object and so returns the same crawl. */
+/**
+ * With the same `key`, a repeat reaches the same object and so returns the same crawl.
+ * One with `keptMs` is passing: it is left out of the list of crawls, and destroyed after that long.
+ */
 export async function createCrawl(
   env: Env,
   options: CrawlOptions,
   mayBePrivate: boolean,
   key: string = crypto.randomUUID(),
   run?: RunPlan,
+  keptMs?: number,
 ): Promise<CrawlView> {
   const { seeds, settings } = splitOptions(options);
   checkSettingsSize(settings);
@@ -60,7 +64,11 @@ export async function createCrawl(
     fingerprint: hash('sha256', JSON.stringify(options), 'hex'),
   };
   // Listed first: an entry with no crawl is passed over, while a crawl with no entry could not be found.
-  await withRetries(async () => env.CATALOG.getByName('crawls').add(id));
+  await withRetries(async () =>
+    keptMs === undefined
+      ? env.CATALOG.getByName('crawls').add(id)
+      : env.CATALOG.getByName('passing').addPassing(id, Date.now() + keptMs),
+  );
   const answer = await askCrawl<Answer>(env, id, async (crawl) => crawl.create(charter, seeds, run?.carried));
   if (!answer.ok) throw new Refusal(409, 'key_reused', 'this Idempotency-Key was used for a crawl with other options');
   return answer.crawl;
@@ -79,9 +87,9 @@ export async function listCrawls(env: Env, cursor: string | undefined, limit: nu
 }
 
 /** Does nothing where there is no such crawl. */
-export async function destroyCrawl(env: Env, id: string): Promise<void> {
+export async function destroyCrawl(env: Env, id: string, catalog: 'crawls' | 'passing' = 'crawls'): Promise<void> {
   await withRetries(() => env.CRAWLS.getByName(id).destroy());
-  await withRetries(async () => env.CATALOG.getByName('crawls').remove(id));
+  await withRetries(async () => env.CATALOG.getByName(catalog).remove(id));
 }
 
 export function crawlPages(

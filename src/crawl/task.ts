@@ -23,6 +23,8 @@ export interface Hint {
   isIndex?: boolean;
   /** It may lie, and lead, out of scope. */
   isFree?: boolean;
+  /** Nothing names it: it is only where a sitemap usually lies. */
+  isGuess?: boolean;
   /** What its entry in a feed or a news sitemap says. */
   entry?: { publishedAt: number | null; title: string | null; author: string | null };
   /** Nothing that it holds was published after this time. */

@@ -89,7 +89,8 @@ export class PageReader {
     const { settings, known, task } = this.#reading;
     // With maxDepth, a link counts anew on each page, since that page may be the nearer one.
     const isOnce = settings.maxDepth === undefined && !this.#page.nofollow;
-    for (const link of scan ? pageLinks(scan, url, isOnce ? known : undefined) : []) {
+    const isFollowed = (settings.follow ?? 'all') === 'all';
+    for (const link of scan && isFollowed ? pageLinks(scan, url, isOnce ? known : undefined) : []) {
       this.#batch.addLink(link);
       if (this.#batch.isFull) await this.#batch.send();
     }

@@ -42,7 +42,7 @@ export async function receive(
   response: Response,
   url: string,
   task: LeasedTask,
-  { maxBytes, accept, mode }: FetchSettings,
+  { maxBytes, accept, mode, follow }: FetchSettings,
 ): Promise<Arrival | ListArrival | Skipped> {
   const { status, headers } = response;
   const skipped = (code: ReasonCode, text: string): Skipped => ({
@@ -56,7 +56,7 @@ export async function receive(
 
   const declared = mediaTypeOf(headers.get('content-type'));
   const mayBeList =
-    (task.isSeed || task.type === 'list' || (mode === 'news' && !isHtml(declared ?? ''))) &&
+    ((task.isSeed && follow !== 'none') || task.type === 'list' || (mode === 'news' && !isHtml(declared ?? ''))) &&
     LIST_TYPE.test(declared ?? 'text/');
   if (mayBeList && looksLikeList(await exchange.peek(response, PEEK_BYTES))) {
     return { kind: 'listing', url, response, exchange };

@@ -47,7 +47,7 @@ function flattenCode(pre: Element): void {
 }
 
 /** An image that is loaded by script keeps its address in another attribute. */
-function settleSource({ attributes }: Element): void {
+export function settleSource({ attributes }: Element): void {
   const firstOfSet = (attributes['data-srcset'] ?? attributes.srcset)?.trim().split(/,?\s/, 1)[0];
   const source = [
     attributes['data-src'],
