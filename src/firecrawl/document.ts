@@ -1,0 +1,62 @@
+// A stored page as one of Firecrawl's documents. The same page always gives the same JSON, as the SDK's watcher needs.
+import { Shortfall } from '../content/article/tree.ts';
+import { decodeBody } from '../content/charset.ts';
+import { storedPageLinks } from '../content/page-links.ts';
+import { isHtml } from '../content/sniff.ts';
+import type { PageEntry } from '../crawl/page-listing.ts';
+import type { Document } from './answers.ts';
+import { htmlWriters, textWriters, WRITING_ORDER } from './formats.ts';
+import type { Rendering } from './translate.ts';
+
+/** With its metadata, a document then fits Firecrawl's page of 10 MiB. */
+const MAX_DOCUMENT_BYTES = 9_000_000;
+
+/** No less than the value's size as JSON, without making that of a long text. */
+function jsonBytes(value: unknown): number {
+  if (typeof value !== 'string') return Buffer.byteLength(JSON.stringify(value));
+  let bytes = Buffer.byteLength(value);
+  for (let at = 0; at < value.length; at++) {
+    const code = value.charCodeAt(at);
+    if (code === 0x22 || code === 0x5c || code === 0x0a || code === 0x09 || code === 0x0d) bytes++;
+    else if (code < 0x20) bytes += 5;
+  }
+  return bytes;
+}
+
+/** A format that the page is too large for is left out, and named in `warning`. */
+export function toDocument(
+  { record, crawl, encoding }: Pick<PageEntry, 'record' | 'crawl' | 'encoding'>,
+  body: Uint8Array,
+  rendering: Rendering,
+  sourceURL: string,
+): Document {
+  const { url, contentType, title, note } = record;
+  const text = decodeBody(body, encoding);
+  const writers = isHtml(contentType)
+    ? htmlWriters(text, url, rendering, () => storedPageLinks(url, body, { contentType, encoding }))
+    : textWriters(text, contentType, rendering);
+  const warnings = [rendering.warning, note && `${note}.`];
+  const parts: Partial<Document> = {};
+  let room = MAX_DOCUMENT_BYTES;
+  for (const name of WRITING_ORDER) {
+    if (name !== 'metadata' && !rendering.formats.includes(name)) continue;
+    try {
+      const value = writers[name]();
+      const bytes = jsonBytes(value);
+      if (bytes > room) throw new Shortfall('the document would have over 9 MB');
+      room -= bytes;
+      Object.assign(parts, { [name]: value });
+    } catch (error) {
+      const cause =
+        error instanceof Shortfall ? error.message : `it could not be made (${String(error).slice(0, 200)})`;
+      warnings.push(`${name} is left out, since ${cause}.`);
+    }
+  }
+  const { metadata, ...formats } = parts;
+  const fetched = { sourceURL, url, statusCode: record.status, contentType, scrapeId: `${crawl}-${record.id}` };
+  return {
+    ...formats,
+    warning: warnings.filter(Boolean).join(' ') || undefined,
+    metadata: { ...metadata, ...(title !== null && { title }), ...fetched },
+  };
+}

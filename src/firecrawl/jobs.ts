@@ -1,0 +1,80 @@
+// Crawl and batch jobs: each is a crawl, with a note in R2 of how its pages are to be shown.
+import { prefixOf } from '../archive/packs.ts';
+import { type CrawlInput, parseCrawlOptions } from '../crawl/options.ts';
+import { CRAWL_ID, createCrawl } from '../crawl/service.ts';
+import { type CrawlView, hasEnded } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { Refusal } from '../errors.ts';
+import { withRetries } from '../retry.ts';
+import type { ActiveCrawl } from './answers.ts';
+import { BATCH_KEPT_MS, type JobKind } from './outcomes.ts';
+import type { Rendering } from './translate.ts';
+
+const VERSION = 1;
+const ACTIVE = 'firecrawl';
+const MAX_ACTIVE = 500;
+
+export interface Job {
+  kind: JobKind;
+  rendering: Rendering;
+  /** How the user wrote the addresses that Skein spells otherwise. */
+  spellings: Record<string, string>;
+  /** What the list of active crawls shows of the request. It holds no header. */
+  shown?: Record<string, unknown>;
+}
+
+const keyOf = (id: string): string => `${prefixOf(id)}firecrawl.json`;
+
+function readNote(env: Env, id: string): Promise<string | undefined> {
+  return withRetries(async () => (await env.PACKS.get(keyOf(id)))?.text());
+}
+
+/** With the same `key`, a repeat gives the same job. */
+export async function startJob(
+  env: Env,
+  job: Job,
+  input: CrawlInput,
+  mayBePrivate: boolean,
+  key?: string,
+): Promise<string> {
+  const keptMs = job.kind === 'batch' ? BATCH_KEPT_MS : undefined;
+  const name = key && `firecrawl ${job.kind} ${key}`;
+  const { id } = await createCrawl(env, parseCrawlOptions(input), mayBePrivate, name, undefined, keptMs);
+  const note = JSON.stringify({ version: VERSION, ...job });
+  if (key && ((await readNote(env, id)) ?? note) !== note) {
+    throw new Refusal(409, 'key_reused', 'this Idempotency-Key was used for a job with other options');
+  }
+  await withRetries(() => env.PACKS.put(keyOf(id), note));
+  if (job.kind === 'crawl') await withRetries(async () => env.CATALOG.getByName(ACTIVE).add(id));
+  return id;
+}
+
+async function jobOf(env: Env, id: string): Promise<Job | null> {
+  const note = CRAWL_ID.test(id) ? await readNote(env, id) : undefined;
+  if (note === undefined) return null;
+  const { version, ...job } = JSON.parse(note) as Job & { version: number };
+  if (version > VERSION) throw new Error(`the job ${id} was made by a newer version of Skein`);
+  return job;
+}
+
+export async function findJob(env: Env, id: string, kind: JobKind): Promise<Job> {
+  const job = await jobOf(env, id);
+  if (job?.kind !== kind) throw new Refusal(404, 'not_found', `there is no ${kind} job "${id.slice(0, 100)}"`);
+  return job;
+}
+
+/** Strikes a crawl that was seen to have ended from those that may be active. */
+export function retire(env: Env, id: string): Promise<void> {
+  return withRetries(async () => env.CATALOG.getByName(ACTIVE).remove(id));
+}
+
+export async function activeCrawls(env: Env): Promise<ActiveCrawl[]> {
+  const { items } = await withRetries(async () => env.CATALOG.getByName(ACTIVE).list(undefined, MAX_ACTIVE));
+  const found = items.map(async (id): Promise<ActiveCrawl[]> => {
+    const crawl = await withRetries(async () => (await env.CRAWLS.getByName(id).view()) as CrawlView | null);
+    if (!crawl || hasEnded(crawl.state)) return retire(env, id).then(() => []);
+    const options = (await jobOf(env, id))?.shown ?? {};
+    return [{ id, teamId: 'skein', url: crawl.url, created_at: crawl.createdAt, options }];
+  });
+  return (await Promise.all(found)).flat();
+}

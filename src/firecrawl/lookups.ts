@@ -1,0 +1,114 @@
+// Scrape and map: crawls that are waited for, read once and destroyed.
+import { type CrawlInput, parseCrawlOptions } from '../crawl/options.ts';
+import { crawlPages, createCrawl, destroyCrawl, viewCrawl } from '../crawl/service.ts';
+import { type CrawlView, hasEnded, type TaskView } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+import { Refusal } from '../errors.ts';
+import { logFailure } from '../log.ts';
+import type { Document, Mapped } from './answers.ts';
+import { toDocument } from './document.ts';
+import { errorDocument, refusalOf } from './outcomes.ts';
+import { eachBody, eachTask } from './reading.ts';
+import { MAX_TIMEOUT_MS, type MapRequest, mapSchema, type ScrapeRequest, scrapeSchema } from './requests.ts';
+import { SiteMap } from './site-map.ts';
+import {
+  DEFAULT_MAP_LINKS,
+  DEFAULT_TIMEOUT_MS,
+  MAP_PAGES,
+  mapOptions,
+  renderingOf,
+  scrapeOptions,
+} from './translate.ts';
+import { unknownOptions, unknownWarning } from './unsupported.ts';
+
+/** Only the crawl of a request that was cut short lasts this long. */
+const KEPT_MS = 2 * MAX_TIMEOUT_MS;
+const LONGEST_WAIT_MS = 20_000;
+
+export interface Caller {
+  env: Env;
+  mayBePrivate: boolean;
+  /** Lets work go on after the answer. */
+  later(work: Promise<unknown>): void;
+}
+
+/** Gives `read` the crawls once all have ended, or as they are after `timeoutMs`. */
+async function withCrawls<Result>(
+  { env, mayBePrivate, later }: Caller,
+  inputs: CrawlInput[],
+  timeoutMs: number,
+  read: (crawls: CrawlView[]) => Promise<Result>,
+): Promise<Result> {
+  const deadline = Date.now() + timeoutMs;
+  const ids: string[] = [];
+  const run = async (input: CrawlInput): Promise<CrawlView> => {
+    let crawl = await createCrawl(env, parseCrawlOptions(input), mayBePrivate, undefined, undefined, KEPT_MS);
+    ids.push(crawl.id);
+    while (!hasEnded(crawl.state) && Date.now() < deadline) {
+      crawl = await viewCrawl(env, crawl.id, Math.min(deadline - Date.now(), LONGEST_WAIT_MS));
+    }
+    return crawl;
+  };
+  try {
+    return await read(await Promise.all(inputs.map(run)));
+  } finally {
+    for (const id of ids) {
+      later(destroyCrawl(env, id, 'passing').catch((error) => logFailure('expiry-failed', error, { crawl: id })));
+    }
+  }
+}
+
+function lateness(code: string, timeoutMs: number, { waiting }: CrawlView): Refusal {
+  const cause = waiting ? `. It was waiting for: ${waiting.reason}` : '';
+  return new Refusal(408, code, `timeout: there was no answer within ${timeoutMs} ms${cause}`);
+}
+
+export function scrape(caller: Caller, request: ScrapeRequest): Promise<Document> {
+  const { env } = caller;
+  const rendering = renderingOf(request, unknownOptions(scrapeSchema, request));
+  const timeoutMs = request.timeout ?? DEFAULT_TIMEOUT_MS;
+  return withCrawls(caller, [scrapeOptions(request)], timeoutMs, async ([ended]) => {
+    const crawl = ended as CrawlView;
+    for await (const [entry, body] of eachBody(env, (await crawlPages(env, crawl.id, undefined, 1)).items)) {
+      return toDocument(entry, body, rendering, request.url);
+    }
+    if (!hasEnded(crawl.state)) throw lateness('SCRAPE_TIMEOUT', timeoutMs, crawl);
+    const task = (await eachTask(env, crawl.id).next()).value as TaskView;
+    const document = errorDocument(task, rendering, request.url);
+    if (document === null) throw refusalOf(task);
+    return document;
+  });
+}
+
+export function map(caller: Caller, request: MapRequest): Promise<Mapped> {
+  const { env } = caller;
+  const timeoutMs = request.timeout ?? DEFAULT_TIMEOUT_MS;
+  const limit = request.limit ?? DEFAULT_MAP_LINKS;
+  return withCrawls(caller, mapOptions(request), timeoutMs, async (crawls) => {
+    const siteMap = new SiteMap();
+    let seed: TaskView | undefined;
+    for (const { id } of crawls) {
+      for await (const task of eachTask(env, id)) {
+        if (task.parent === null) seed ??= task;
+        siteMap.add(task);
+      }
+    }
+    for (const { id } of crawls) {
+      const { items } = await crawlPages(env, id, undefined, MAP_PAGES);
+      for (const { record } of items) siteMap.addTitle(record.url, record.title);
+    }
+    const links = siteMap.links(request.search ?? '', limit);
+    const cutShort = crawls.find(({ state, reason }) => !hasEnded(state) || /^max(?!PagesPerHost)/.test(reason ?? ''));
+    if (cutShort && crawls.every(({ counts }) => counts.done + counts.failed === 0)) {
+      throw lateness('MAP_TIMEOUT', timeoutMs, cutShort);
+    }
+    if (links.length === 0 && seed?.reason && seed.state !== 'done') throw refusalOf(seed);
+    const isPartial = (cutShort !== undefined || siteMap.isFull) && links.length < limit;
+    const warnings = [
+      unknownWarning(unknownOptions(mapSchema, request)),
+      isPartial &&
+        `The site may have more pages: a map reads at most ${MAP_PAGES}, for a short time. Crawl it for all.`,
+    ];
+    return { success: true, links, warning: warnings.filter(Boolean).join(' ') || undefined };
+  });
+}

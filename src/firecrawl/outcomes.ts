@@ -1,0 +1,72 @@
+// What became of a crawl and of its tasks, in Firecrawl's terms.
+import { type CrawlView, hasEnded, isoTime, type TaskView } from '../crawl/views.ts';
+import { Refusal } from '../errors.ts';
+import type { Document, JobErrors, JobStatus } from './answers.ts';
+import { BATCH_DURATION_MS, type Rendering } from './translate.ts';
+
+export type JobKind = 'crawl' | 'batch';
+
+/** A day longer than a batch may run. */
+export const BATCH_KEPT_MS: number = BATCH_DURATION_MS + 86_400_000;
+/** A crawl is kept until it is deleted, but typed clients need a time. */
+const NEVER = '9999-12-31T00:00:00.000Z';
+
+const FAILURES: Readonly<Record<string, [status: number, code: string]>> = {
+  robots: [403, 'BLOCKED_BY_ROBOTS'],
+  address: [403, 'BLOCKED_URL'],
+  timeout: [408, 'SCRAPE_TIMEOUT'],
+  http: [500, 'SCRAPE_SITE_ERROR'],
+  network: [500, 'SCRAPE_SITE_ERROR'],
+  redirect: [500, 'SCRAPE_SITE_ERROR'],
+  'robots-unreachable': [500, 'SCRAPE_SITE_ERROR'],
+  'content-type': [500, 'SCRAPE_UNSUPPORTED_FILE_ERROR'],
+  maxBytes: [500, 'SCRAPE_UNSUPPORTED_FILE_ERROR'],
+};
+/** Of a crawl's skipped links, those that its user would miss. */
+const MISSED = /^(?:noindex|address|maxBytes|content-type(?!.*\b(?:image|audio|video|font)\/)):/;
+
+export const codeOf = ({ reason }: TaskView): string => reason?.split(':', 1)[0] ?? '';
+
+/** The error for a task that gave no page. */
+export function refusalOf(task: TaskView): Refusal {
+  const [status, code] = FAILURES[codeOf(task)] ?? [500, 'SCRAPE_ALL_ENGINES_FAILED'];
+  // Firecrawl's users have no `accept` to change.
+  const text = task.reason?.replace(/(?:, which)? is not in accept$/, ' is not supported: only HTML and text are');
+  return new Refusal(status, code, text ?? 'the page could not be read');
+}
+
+/** A site's own error is an answer to a scrape, not a failure of it. Null for any other task. */
+export function errorDocument(task: TaskView, { warning }: Rendering, sourceURL: string): Document | null {
+  if (codeOf(task) !== 'http' || task.status === undefined) return null;
+  const error = task.reason?.replace(/^http: \d+ ?/, '') || `HTTP ${task.status}`;
+  return {
+    warning: `${warning ?? ''} The site answered ${task.status}, and Skein keeps no body of an error.`.trim(),
+    metadata: { sourceURL, statusCode: task.status, error },
+  };
+}
+
+/** A batch has completed even if all of its URLs failed: they are among its errors. */
+export function statusOf(crawl: CrawlView, kind: JobKind): Omit<JobStatus, 'data' | 'next'> {
+  const { state, pages, counts } = crawl;
+  const hasFailed = state === 'failed' && kind === 'crawl';
+  const ending = state === 'cancelled' ? 'cancelled' : hasFailed ? 'failed' : 'completed';
+  return {
+    success: true,
+    status: hasEnded(state) ? ending : 'scraping',
+    error: hasFailed ? (crawl.reason ?? undefined) : undefined,
+    total: Math.min(pages + counts.new + counts.working, crawl.options.maxPages as number),
+    completed: pages,
+    creditsUsed: 0,
+    expiresAt: kind === 'batch' ? isoTime(Date.parse(crawl.createdAt) + BATCH_KEPT_MS) : NEVER,
+  };
+}
+
+/** Where a failed or skipped task is reported, if anywhere. Each URL of a batch is accounted for. */
+export function complaintOf(task: TaskView, kind: JobKind): JobErrors['errors'][number] | 'robots' | null {
+  // Sitemaps are looked for unasked.
+  if (task.type === 'list' || codeOf(task) === 'cancelled') return null;
+  if (codeOf(task) === 'robots') return 'robots';
+  if (kind === 'crawl' && task.state === 'skipped' && !MISSED.test(task.reason ?? '')) return null;
+  const { code, message } = refusalOf(task);
+  return { id: task.id, timestamp: task.endedAt ?? undefined, url: task.url, code, error: message };
+}

@@ -1,0 +1,29 @@
+// Reads a crawl's tasks and pages, a bounded number at a time.
+import { packReader } from '../archive/packs.ts';
+import { readMembers } from '../archive/page-reader.ts';
+import { readResponseRecord } from '../archive/warc.ts';
+import type { PageEntry } from '../crawl/page-listing.ts';
+import { askCrawl } from '../crawl/service.ts';
+import type { Listing, TaskView } from '../crawl/views.ts';
+import type { Env } from '../env.ts';
+
+export async function* eachTask(env: Env, id: string, state?: TaskView['state']): AsyncGenerator<TaskView, void> {
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const query = { state, cursor, limit: 500 };
+    const { items, next }: Listing<TaskView> = await askCrawl<Listing<TaskView>>(env, id, async (crawl) =>
+      crawl.tasks(query),
+    );
+    yield* items;
+    cursor = next;
+  }
+}
+
+export async function* eachBody(
+  env: Env,
+  entries: readonly PageEntry[],
+): AsyncGenerator<[PageEntry, Uint8Array], void> {
+  let index = 0;
+  for await (const member of readMembers(entries, packReader(env.PACKS))) {
+    yield [entries[index++] as PageEntry, readResponseRecord(member).body];
+  }
+}

@@ -1,0 +1,81 @@
+// A job's documents, a page at a time, and its errors.
+import { crawlPages, viewCrawl } from '../crawl/service.ts';
+import type { Env } from '../env.ts';
+import type { JobErrors } from './answers.ts';
+import { toDocument } from './document.ts';
+import { type Job, retire } from './jobs.ts';
+import { complaintOf, statusOf } from './outcomes.ts';
+import { eachBody, eachTask } from './reading.ts';
+
+export const PAGE_DOCUMENTS = 100;
+/** Well under Firecrawl's 10 MiB, since several clients may poll one isolate. A larger document has a page to itself. */
+const PAGE_BYTES = 4_000_000;
+const MAX_ERROR_CHARACTERS = 4_000_000;
+const SKIPPED_AT_ONCE = 1000;
+
+export interface Paging {
+  cursor?: string;
+  skip: number;
+  limit?: number;
+}
+
+/** Null where the job has no more documents than are skipped. */
+async function cursorAfter(env: Env, id: string, { cursor, skip }: Paging): Promise<string | null | undefined> {
+  let at: string | null | undefined = cursor;
+  for (let left = skip; left > 0 && at !== null; ) {
+    const { items, next } = await crawlPages(env, id, at, Math.min(left, SKIPPED_AT_ONCE));
+    left -= items.length;
+    at = next;
+  }
+  return at;
+}
+
+/** Each document is turned into bytes as it is made, so only one is ever held as text. */
+async function documentPage(
+  env: Env,
+  id: string,
+  { rendering, spellings }: Job,
+  paging: Paging,
+): Promise<{ pieces: Uint8Array[]; next: string | null }> {
+  const cursor = await cursorAfter(env, id, paging);
+  const pieces: Uint8Array[] = [];
+  if (cursor === null) return { pieces, next: null };
+  const { items, next } = await crawlPages(env, id, cursor, Math.min(paging.limit ?? Infinity, PAGE_DOCUMENTS));
+  let room = PAGE_BYTES;
+  for await (const [entry, body] of eachBody(env, items)) {
+    const { requestedUrl } = entry.record;
+    const json = JSON.stringify(toDocument(entry, body, rendering, spellings[requestedUrl] ?? requestedUrl));
+    room -= Buffer.byteLength(json);
+    if (room < 0 && pieces.length > 0) return { pieces, next: items[pieces.length - 1]?.cursor as string };
+    pieces.push(Buffer.from(pieces.length > 0 ? `,${json}` : json));
+  }
+  return { pieces, next };
+}
+
+/** The status as JSON. `address` is where it was asked for. */
+export async function jobStatus(env: Env, id: string, job: Job, paging: Paging, address: string): Promise<Blob> {
+  // The state is read first, so that a job that is said to have ended lacks no document.
+  const status = statusOf(await viewCrawl(env, id), job.kind);
+  if (job.kind === 'crawl' && status.status !== 'scraping' && !paging.cursor) await retire(env, id);
+  const { pieces, next } = await documentPage(env, id, job, paging);
+  const limit = paging.limit === undefined ? '' : `&limit=${paging.limit}`;
+  const head = JSON.stringify({ ...status, next: next === null ? undefined : `${address}?cursor=${next}${limit}` });
+  return new Blob([`${head.slice(0, -1)},"data":[`, ...pieces, ']}']);
+}
+
+export async function jobErrors(env: Env, id: string, { kind, spellings }: Job): Promise<JobErrors> {
+  const answer: JobErrors = { success: true, errors: [], robotsBlocked: [] };
+  let room = MAX_ERROR_CHARACTERS;
+  for (const state of ['failed', 'skipped'] as const) {
+    for await (const task of eachTask(env, id, state)) {
+      const url = spellings[task.url] ?? task.url;
+      const complaint = complaintOf({ ...task, url }, kind);
+      if (complaint === null) continue;
+      room -= JSON.stringify(complaint).length + url.length;
+      if (room < 0) return { ...answer, warning: `There are more: /api/crawls/${id}/tasks lists them all.` };
+      if (complaint === 'robots') answer.robotsBlocked.push(url);
+      else answer.errors.push(complaint);
+    }
+  }
+  return answer;
+}

@@ -1,0 +1,70 @@
+// The addresses that a map's crawls came across, in the order in which they are answered.
+import { similarUrls } from '../crawl/folding.ts';
+import type { TaskView } from '../crawl/views.ts';
+import type { Mapped } from './answers.ts';
+import { codeOf } from './outcomes.ts';
+
+const MAX_CHARACTERS = 8_000_000;
+/** A link that was left for one of these reasons is a page of the site all the same. */
+const UNFETCHED = /^(?:maxPages|maxPagesPerHost|maxDurationMs|maxBytes|noindex|nofollow)$/;
+const MEDIA = /\b(?:image|audio|video|font)\//;
+
+interface Place {
+  url: string;
+  title?: string;
+}
+
+const keyOf = (url: string): string => similarUrls(url)[0] as string;
+
+function isPage(task: TaskView): boolean {
+  const code = codeOf(task);
+  if (task.state === 'failed') return false;
+  if (task.state !== 'skipped') return code !== 'redirect';
+  return UNFETCHED.test(code) || (code === 'content-type' && !MEDIA.test(task.reason ?? ''));
+}
+
+function relevance({ url, title = '' }: Place, words: readonly string[]): number {
+  const texts = [url.replace(/^https?:\/\//, '').toLowerCase(), title.toLowerCase()];
+  const isIn = (text: string, word: string): boolean =>
+    text.includes(word) || text.includes(encodeURI(word).toLowerCase());
+  // Matching a further word counts for more than matching one word in both places.
+  return words
+    .map((word) => texts.filter((text) => isIn(text, word)).length)
+    .reduce((sum, count) => sum + (count > 0 ? 100 + count : 0), 0);
+}
+
+export class SiteMap {
+  readonly #places = new Map<string, Place>();
+  readonly #dead = new Set<string>();
+  #room = MAX_CHARACTERS;
+
+  get isFull(): boolean {
+    return this.#room <= 0;
+  }
+
+  add(task: TaskView): void {
+    if (task.type === 'list' || this.isFull) return;
+    const { url } = task;
+    const key = keyOf(url);
+    if (task.state === 'failed') this.#dead.add(key);
+    else if (isPage(task) && !this.#places.has(key)) this.#places.set(key, { url });
+    else return;
+    this.#room -= url.length;
+  }
+
+  addTitle(url: string, title: string | null): void {
+    const place = this.#places.get(keyOf(url));
+    if (place && title) place.title = title;
+    this.#dead.delete(keyOf(url));
+  }
+
+  /** The most relevant come first, and among equals the shortest. */
+  links(search: string, limit: number): Mapped['links'] {
+    const words = [...new Set(search.toLowerCase().match(/[\p{L}\p{N}]+/gu))].slice(0, 20);
+    return [...this.#places]
+      .flatMap(([key, place]) => (this.#dead.has(key) ? [] : [{ ...place, score: relevance(place, words) }]))
+      .sort((a, b) => b.score - a.score || a.url.length - b.url.length || (a.url < b.url ? -1 : 1))
+      .slice(0, limit)
+      .map(({ url, title }) => ({ url, title }));
+  }
+}

@@ -1,0 +1,127 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { json, jsonBody, newRouter, type Router } from '../api/router.ts';
+import { seedUrl } from '../content/url.ts';
+import { InputError, messageOf, Refusal } from '../errors.ts';
+import { mappedSchema, scrapedSchema, startedSchema } from './answers.ts';
+import { type Job, startJob } from './jobs.ts';
+import { type Caller, map, scrape } from './lookups.ts';
+import {
+  type BatchRequest,
+  batchSchema,
+  crawlSchema,
+  mapSchema,
+  scrapeOptionsSchema,
+  scrapeSchema,
+} from './requests.ts';
+import { batchOptions, crawlOptions, renderingOf } from './translate.ts';
+import { unknownOptions } from './unsupported.ts';
+import { type Call, FAILURES, guard, tags } from './wire.ts';
+
+const headers = z.object({ 'x-idempotency-key': z.string().min(1).max(500).optional() });
+const started = { 200: json(startedSchema, 'The job.'), ...FAILURES };
+
+function callerOf(c: Call, url: string): Caller {
+  return { env: c.env, mayBePrivate: guard(c, 'url', [url]), later: (work) => c.executionCtx.waitUntil(work) };
+}
+
+function statusUrl(c: Call, id: string): string {
+  return `${new URL(c.req.url).origin}${c.req.path}/${id}`;
+}
+
+/** A batch's good addresses, each with the user's own spelling, and its bad ones. */
+function sortUrls(c: Call, request: BatchRequest): { valid: Map<string, string>; invalidURLs: string[] } {
+  const valid = new Map<string, string>();
+  const invalidURLs: string[] = [];
+  let firstFault: Error | undefined;
+  for (const [index, given] of request.urls.entries()) {
+    try {
+      const url = seedUrl(given);
+      guard(c, `urls[${index}]`, [url]);
+      if (!valid.has(url)) valid.set(url, given);
+    } catch (error) {
+      firstFault ??= error instanceof Refusal ? error : new InputError(`urls[${index}]: ${messageOf(error)}`);
+      invalidURLs.push(given);
+    }
+  }
+  if (firstFault && (request.ignoreInvalidURLs === false || valid.size === 0)) throw firstFault;
+  return { valid, invalidURLs };
+}
+
+export const startRoutes: Router = newRouter();
+
+startRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/v2/scrape',
+    tags,
+    summary: 'Fetch one page, and answer with it',
+    request: { body: jsonBody(scrapeSchema) },
+    responses: { 200: json(scrapedSchema, 'The document.'), ...FAILURES },
+  }),
+  async (c) => {
+    const request = c.req.valid('json');
+    return c.json({ success: true as const, data: await scrape(callerOf(c, seedUrl(request.url)), request) }, 200);
+  },
+);
+
+startRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/v2/map',
+    tags,
+    summary: "List a site's addresses",
+    request: { body: jsonBody(mapSchema) },
+    responses: { 200: json(mappedSchema, 'The addresses.'), ...FAILURES },
+  }),
+  async (c) => {
+    const request = c.req.valid('json');
+    return c.json(await map(callerOf(c, request.url), request), 200);
+  },
+);
+
+startRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/v2/crawl',
+    tags,
+    summary: 'Start a crawl job',
+    request: { headers, body: jsonBody(crawlSchema) },
+    responses: started,
+  }),
+  async (c) => {
+    const request = c.req.valid('json');
+    const { url, scrapeOptions, ...rest } = request;
+    const rendering = renderingOf(scrapeOptions ?? {}, [
+      ...unknownOptions(crawlSchema, request),
+      ...unknownOptions(scrapeOptionsSchema, scrapeOptions ?? {}, 'scrapeOptions.'),
+    ]);
+    const shown = Object.entries(rest).filter(
+      ([name]) => Object.hasOwn(crawlSchema.shape, name) && name !== 'origin' && name !== 'integration',
+    );
+    const job: Job = { kind: 'crawl', rendering, spellings: {}, shown: Object.fromEntries(shown) };
+    const key = c.req.valid('header')['x-idempotency-key'];
+    const id = await startJob(c.env, job, crawlOptions(request), guard(c, 'url', [url]), key);
+    return c.json({ success: true as const, id, url: statusUrl(c, id), warning: rendering.warning }, 200);
+  },
+);
+
+startRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/v2/batch/scrape',
+    tags,
+    summary: 'Start a batch job, which fetches just the given pages',
+    request: { headers, body: jsonBody(batchSchema) },
+    responses: started,
+  }),
+  async (c) => {
+    const request = c.req.valid('json');
+    const { valid, invalidURLs } = sortUrls(c, request);
+    const rendering = renderingOf(request, unknownOptions(batchSchema, request));
+    const spellings = Object.fromEntries([...valid].filter(([url, given]) => url !== given));
+    const job: Job = { kind: 'batch', rendering, spellings };
+    const key = c.req.valid('header')['x-idempotency-key'];
+    const id = await startJob(c.env, job, batchOptions(request, [...valid.keys()]), guard(c, 'urls', []), key);
+    return c.json({ success: true as const, id, url: statusUrl(c, id), invalidURLs, warning: rendering.warning }, 200);
+  },
+);

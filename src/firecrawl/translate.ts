@@ -1,0 +1,127 @@
+// Firecrawl's requests as Skein's crawl options, and as the way in which their pages are shown.
+import { targetOf } from '../content/url.ts';
+import { withoutQuery } from '../crawl/folding.ts';
+import type { CrawlInput } from '../crawl/options.ts';
+import { LIMITS } from '../limits.ts';
+import type {
+  AttributeQuery,
+  BatchRequest,
+  CrawlRequest,
+  Format,
+  MapRequest,
+  ScrapeOptions,
+  ScrapeRequest,
+} from './requests.ts';
+import { unknownWarning } from './unsupported.ts';
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+export const BATCH_DURATION_MS = 86_400_000;
+export const DEFAULT_MAP_LINKS = 5000;
+export const MAP_PAGES = 100;
+/** A page is held in memory beside its tree and each of its formats. */
+const MAX_BYTES = 5_000_000;
+const MAP_WALK_MS = 10_000;
+/** Links that a search or a path will leave out take room too. */
+const MAP_SIFTED_URLS = 50_000;
+const TEXT_TYPES = ['text/*', 'application/json', 'application/xml', 'application/rss+xml', 'application/atom+xml'];
+
+/** How a stored page becomes a document. */
+export interface Rendering {
+  formats: Format[];
+  attributes: AttributeQuery[];
+  onlyMainContent: boolean;
+  includeTags: string[];
+  excludeTags: string[];
+  warning?: string;
+}
+
+export function renderingOf(options: ScrapeOptions, unknown: readonly string[]): Rendering {
+  const formats = options.formats?.length ? options.formats : [{ type: 'markdown', selectors: [] }];
+  return {
+    formats: [...new Set(formats.map(({ type }) => type as Format))],
+    attributes: formats.find(({ type }) => type === 'attributes')?.selectors ?? [],
+    onlyMainContent: options.onlyMainContent ?? true,
+    includeTags: options.includeTags ?? [],
+    excludeTags: options.excludeTags ?? [],
+    warning: unknownWarning(unknown),
+  };
+}
+
+function fetching({ headers, timeout }: ScrapeOptions, maxConcurrency?: number | null): CrawlInput {
+  return {
+    headers: headers ?? {},
+    timeoutMs: Math.min(timeout ?? DEFAULT_TIMEOUT_MS, LIMITS.timeoutMs),
+    maxBytes: MAX_BYTES,
+    concurrency: maxConcurrency ? Math.min(maxConcurrency, LIMITS.concurrency) : undefined,
+  };
+}
+
+/** `noindex` speaks to those who gather pages, not to someone who asks for this one. robots.txt still holds. */
+const GIVEN_URLS: CrawlInput = { follow: 'none', accept: TEXT_TYPES, robots: { meta: false } };
+
+export function scrapeOptions(request: ScrapeRequest): CrawlInput {
+  return { ...fetching(request), ...GIVEN_URLS, url: request.url, retries: 0 };
+}
+
+export function batchOptions(request: BatchRequest, urls: string[]): CrawlInput {
+  const limits = { maxPages: urls.length, maxDurationMs: BATCH_DURATION_MS };
+  return { ...fetching(request, request.maxConcurrency), ...GIVEN_URLS, ...limits, urls };
+}
+
+/** Unless `isAnyPath`, a path must begin with the start page's, on whichever host. */
+function reach(url: string, hosts: 'host' | 'domain' | 'any', isAnyPath: boolean): CrawlInput {
+  const path = withoutQuery(targetOf(url));
+  if (isAnyPath || path === '/') return { scope: hosts };
+  return hosts === 'host' ? { scope: 'prefix' } : { scope: hosts, include: [`${path}**`] };
+}
+
+export function crawlOptions(request: CrawlRequest): CrawlInput {
+  const { url, sitemap } = request;
+  const hosts = request.allowExternalLinks ? 'any' : request.allowSubdomains ? 'domain' : 'host';
+  const fold: CrawlInput['fold'] = [];
+  if (request.ignoreQueryParameters) fold.push('query');
+  if (request.deduplicateSimilarURLs ?? true) fold.push('similar');
+  return {
+    ...fetching(request.scrapeOptions ?? {}, request.maxConcurrency),
+    ...reach(url, hosts, request.crawlEntireDomain ?? false),
+    url,
+    regex: {
+      include: request.includePaths ?? [],
+      exclude: request.excludePaths ?? [],
+      wholeUrl: request.regexOnFullURL ?? false,
+    },
+    fold,
+    follow: sitemap === 'only' ? 'lists' : 'all',
+    sitemapSeeds: sitemap !== 'skip',
+    maxPages: request.limit ?? undefined,
+    maxDepth: request.maxDiscoveryDepth ?? undefined,
+    delayMs: Math.ceil((request.delay ?? 0) * 1000),
+    accept: ['text/plain', 'text/markdown'],
+    robots: request.ignoreRobotsTxt ? { rules: false, crawlDelay: false, meta: false } : undefined,
+  };
+}
+
+/** A map joins two short crawls: one follows links, and one reads sitemaps and fetches none of their entries. */
+export function mapOptions(request: MapRequest): CrawlInput[] {
+  const { url, sitemap, search } = request;
+  const limit = request.limit ?? DEFAULT_MAP_LINKS;
+  const timeMs = Math.ceil((request.timeout ?? DEFAULT_TIMEOUT_MS) * 0.8);
+  const place = reach(url, (request.includeSubdomains ?? true) ? 'domain' : 'host', false);
+  const shared: CrawlInput = {
+    ...place,
+    url,
+    fold: (request.ignoreQueryParameters ?? true) ? ['query', 'similar'] : ['similar'],
+    maxUrls: limit + (search || place.include ? MAP_SIFTED_URLS : 1000),
+    retries: 0,
+  };
+  const maxPages = search ? MAP_PAGES : Math.min(limit, MAP_PAGES);
+  const walk: CrawlInput = { ...shared, maxPages, maxDurationMs: Math.min(timeMs, MAP_WALK_MS) };
+  const lists: CrawlInput = {
+    ...shared,
+    follow: 'lists',
+    sitemapSeeds: true,
+    maxPagesPerHost: 1,
+    maxDurationMs: timeMs,
+  };
+  return [...(sitemap === 'only' ? [] : [walk]), ...(sitemap === 'skip' ? [] : [lists])];
+}

@@ -1,0 +1,46 @@
+// Firecrawl's options that Skein cannot honour. Each is refused by name, unless its value asks for nothing.
+import { z } from 'zod';
+
+export const BROWSER = 'it needs a browser, and Skein fetches pages over plain HTTP';
+export const MODEL = 'it needs a language model, and Skein uses none';
+export const HOSTED = "it is a feature of Firecrawl's hosted service";
+export const PROXIES = 'it needs proxies, and Skein uses none';
+
+export const UNSUPPORTED_FORMATS: Readonly<Record<string, string>> = {
+  screenshot: BROWSER,
+  branding: BROWSER,
+  json: MODEL,
+  summary: MODEL,
+  question: MODEL,
+  highlights: MODEL,
+  query: MODEL,
+  product: HOSTED,
+  menu: HOSTED,
+  audio: HOSTED,
+  video: HOSTED,
+  changeTracking: 'a schedule under /api/schedules tracks changes instead',
+};
+
+/** Clients fill in options that their user left out with such values. */
+export function asksNothing(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+export function unsupported(why: string, isHarmless: (value: unknown) => boolean = asksNothing): z.ZodOptional {
+  return z
+    .unknown()
+    .refine((value) => value === null || isHarmless(value), `not supported: ${why}`)
+    .optional()
+    .describe(`Refused, since ${why}.`);
+}
+
+/** Firecrawl gains options often, so one that is not known here is named in a warning and breaks no program. */
+export function unknownOptions(schema: z.ZodObject, given: object, prefix = ''): string[] {
+  return Object.entries(given)
+    .filter(([name, value]) => !Object.hasOwn(schema.shape, name) && !asksNothing(value))
+    .map(([name]) => prefix + name.slice(0, 100));
+}
+
+export function unknownWarning(names: readonly string[]): string | undefined {
+  return names.length === 0 ? undefined : `Skein does not know these options: ${names.slice(0, 20).join(', ')}.`;
+}

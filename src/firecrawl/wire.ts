@@ -1,0 +1,37 @@
+// What the routes under /v2 share: Firecrawl's shape of an error, and the address guard.
+import type { Context, Next } from 'hono';
+import { guardAddresses } from '../api/guard.ts';
+import { json } from '../api/router.ts';
+import type { Env } from '../env.ts';
+import { InputError, Refusal } from '../errors.ts';
+import { failureSchema } from './answers.ts';
+
+export type Call = Context<{ Bindings: Env }>;
+
+export const tags = ['Firecrawl'];
+export const FAILURES = { default: json(failureSchema, 'An error, whose text names the field or cause.') } as const;
+
+function firecrawlCode(code: string, message: string): string {
+  if (code === 'internal') return 'UNKNOWN_ERROR';
+  return message.startsWith('Malformed JSON') ? 'BAD_REQUEST_INVALID_JSON' : code.toUpperCase();
+}
+
+/** Rewrites every error under /v2, those of the door and of the rate limit too. */
+export async function firecrawlErrors(c: Call, next: Next): Promise<void> {
+  await next();
+  if (c.res.status < 400) return;
+  const { status, headers } = c.res;
+  const { code, message } = ((await c.res.json()) as { error: { code: string; message: string } }).error;
+  const hint = message.startsWith('there is no route') ? '. Skein supports scrape, crawl, map and batch scrape' : '';
+  const failure = { success: false, code: firecrawlCode(code, message), error: message + hint };
+  c.res = Response.json(failure, { status, headers });
+}
+
+/** Whether the request may name private addresses. Firecrawl answers 403 for an address that it will not fetch. */
+export function guard(c: Call, field: string, urls: string[]): boolean {
+  try {
+    return guardAddresses(c, field, urls);
+  } catch (error) {
+    throw error instanceof InputError ? new Refusal(403, 'BLOCKED_URL', error.message) : error;
+  }
+}
