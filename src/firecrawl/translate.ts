@@ -20,7 +20,6 @@ export const DEFAULT_MAP_LINKS = 5000;
 export const MAP_PAGES = 100;
 /** A page is held in memory beside its tree and each of its formats. */
 const MAX_BYTES = 5_000_000;
-const MAP_WALK_MS = 10_000;
 /** Links that a search or a path will leave out take room too. */
 const MAP_SIFTED_URLS = 50_000;
 const TEXT_TYPES = ['text/*', 'application/json', 'application/xml', 'application/rss+xml', 'application/atom+xml'];
@@ -105,7 +104,7 @@ export function crawlOptions(request: CrawlRequest): CrawlInput {
 export function mapOptions(request: MapRequest): CrawlInput[] {
   const { url, sitemap, search } = request;
   const limit = request.limit ?? DEFAULT_MAP_LINKS;
-  const timeMs = Math.ceil((request.timeout ?? DEFAULT_TIMEOUT_MS) * 0.8);
+  const timeoutMs = request.timeout ?? DEFAULT_TIMEOUT_MS;
   const place = reach(url, (request.includeSubdomains ?? true) ? 'domain' : 'host', false);
   const shared: CrawlInput = {
     ...place,
@@ -115,13 +114,13 @@ export function mapOptions(request: MapRequest): CrawlInput[] {
     retries: 0,
   };
   const maxPages = search ? MAP_PAGES : Math.min(limit, MAP_PAGES);
-  const walk: CrawlInput = { ...shared, maxPages, maxDurationMs: Math.min(timeMs, MAP_WALK_MS) };
+  const walk: CrawlInput = { ...shared, maxPages, maxDurationMs: Math.ceil(timeoutMs / 3) };
   const lists: CrawlInput = {
     ...shared,
     follow: 'lists',
     sitemapSeeds: true,
     maxPagesPerHost: 1,
-    maxDurationMs: timeMs,
+    maxDurationMs: Math.ceil(timeoutMs * 0.8),
   };
   return [...(sitemap === 'only' ? [] : [walk]), ...(sitemap === 'skip' ? [] : [lists])];
 }

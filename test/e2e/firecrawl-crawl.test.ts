@@ -94,7 +94,7 @@ describe.concurrent('crawl', () => {
     expect(await crawl((await serve()).url)).toMatchObject({ status: 'failed', data: [] });
   });
 
-  test('is active until it is cancelled, and keeps its pages', async () => {
+  test('is active until it is cancelled, and keeps its pages', async ({ expect }) => {
     const site = await serve({ '/': page('Home', '/slow'), '/slow': () => new Promise(() => {}) });
     const scrapeOptions = { headers: { authorization: 'hush-hush' }, timeout: 120_000 };
     const { id } = await firecrawl.startCrawl(site.url, { limit: 7, scrapeOptions });
@@ -132,7 +132,7 @@ describe.concurrent('map', () => {
     [{ search: 'anchors', limit: 2 }, '/docs/a /docs'],
   ])('with %j', async ([options, expected]) => {
     const site = await manual();
-    const { links } = await firecrawl.map(`${site.url}/docs`, options);
+    const { links } = await firecrawl.map(`${site.url}/docs`, { ...options, timeout: 120_000 });
     expect(links.map(({ url }) => url.slice(site.url.length)).join(' ')).toBe(expected);
     expect(links).toContainEqual(expect.objectContaining({ url: `${site.url}/docs`, title: 'Docs' }));
     expect(site.hits('/docs/listed')).toEqual([]);

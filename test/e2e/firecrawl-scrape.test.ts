@@ -93,7 +93,7 @@ describe.concurrent('scrape', () => {
     await site.close();
   });
 
-  test('leaves no crawl behind', async () => {
+  test('leaves no crawl behind', async ({ expect }) => {
     const site = await serve({ '/': GUIDE });
     const [id] = String((await firecrawl.scrape(site.url)).metadata?.scrapeId).split('-');
     expect(id).toMatch(/^[0-9a-f]{20}$/);
@@ -130,7 +130,10 @@ describe.concurrent('what Skein cannot do', () => {
   });
 
   test("other routes and broken JSON get Firecrawl's error", async () => {
-    await expect(firecrawl.search('knots')).rejects.toMatchObject({ status: 404, message: /\/v2\/search/ });
+    await expect(firecrawl.search('knots')).rejects.toMatchObject({
+      status: 404,
+      message: expect.stringContaining('/v2/search'),
+    });
     const headers = { 'content-type': 'application/json' };
     const response = await fetch(`${server}/v2/scrape`, { method: 'POST', headers, body: '{' });
     expect(await response.json()).toMatchObject({ success: false, code: 'BAD_REQUEST_INVALID_JSON' });
@@ -138,7 +141,7 @@ describe.concurrent('what Skein cannot do', () => {
 });
 
 describe.concurrent('batch scrape', () => {
-  test('fetches just the given URLs, and accounts for each', async () => {
+  test('fetches just the given URLs, and accounts for each', async ({ expect }) => {
     const site = await serve({
       '/robots.txt': text('User-agent: *\nDisallow: /private'),
       '/': page('Home', '/linked'),
