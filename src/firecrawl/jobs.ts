@@ -70,11 +70,16 @@ export function retire(env: Env, id: string): Promise<void> {
 
 export async function activeCrawls(env: Env): Promise<ActiveCrawl[]> {
   const { items } = await withRetries(async () => env.CATALOG.getByName(ACTIVE).list(undefined, MAX_ACTIVE));
-  const found = items.map(async (id): Promise<ActiveCrawl[]> => {
-    const crawl = await withRetries(async () => (await env.CRAWLS.getByName(id).view()) as CrawlView | null);
-    if (!crawl || hasEnded(crawl.state)) return retire(env, id).then(() => []);
-    const options = (await jobOf(env, id))?.shown ?? {};
-    return [{ id, teamId: 'skein', url: crawl.url, created_at: crawl.createdAt, options }];
-  });
-  return (await Promise.all(found)).flat();
+  const views = await Promise.all(
+    items.map((id) => withRetries(async () => (await env.CRAWLS.getByName(id).view()) as CrawlView | null)),
+  );
+  const active: ActiveCrawl[] = [];
+  for (const [index, id] of items.entries()) {
+    const crawl = views[index];
+    if (crawl && !hasEnded(crawl.state)) {
+      const options = (await jobOf(env, id))?.shown ?? {};
+      active.push({ id, teamId: 'skein', url: crawl.url, created_at: crawl.createdAt, options });
+    } else await retire(env, id);
+  }
+  return active;
 }

@@ -1,0 +1,15 @@
+// The real Worker, with a way to make a passing crawl that is kept for as short a time as a test can wait.
+import { parseCrawlOptions } from '../../src/crawl/options.ts';
+import { createCrawl } from '../../src/crawl/service.ts';
+import worker from '../../src/worker.ts';
+
+export * from '../../src/worker.ts';
+
+export default {
+  ...worker,
+  async fetch(request, env, context) {
+    if (new URL(request.url).pathname !== '/api/passing') return worker.fetch(request, env, context);
+    const { url, keptMs } = await request.json();
+    return Response.json(await createCrawl(env, parseCrawlOptions({ url }), true, undefined, undefined, keptMs));
+  },
+};

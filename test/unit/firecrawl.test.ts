@@ -1,0 +1,83 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { regexMatcher, regexProblem } from '../../src/content/regex.ts';
+import { similarUrls } from '../../src/crawl/folding.ts';
+import { toDocument } from '../../src/firecrawl/document.ts';
+import { scrapeOptionsSchema } from '../../src/firecrawl/requests.ts';
+import { renderingOf } from '../../src/firecrawl/translate.ts';
+
+const runs = { seed: 8, numRuns: 300 };
+const joined = (...parts: string[]) =>
+  fc.array(fc.constantFrom(...parts), { maxLength: 12 }).map((some) => some.join(''));
+
+function render(html: string, options = {}) {
+  const record = { id: '1', url: 'https://example.com/a/', status: 200, contentType: 'text/html', title: null };
+  const rendering = renderingOf(scrapeOptionsSchema.parse(options), []);
+  return toDocument({ record, crawl: 'c', encoding: 'utf-8' } as never, Buffer.from(html), rendering, record.url);
+}
+
+test('a pattern matches what it does in JavaScript', () => {
+  const patterns = joined('a', 'b+', '/', '\\/', '.*', '^', '$', '(a|b)', '[^/]+', '\\d{1,2}', '|', 'a?', '\\.');
+  fc.assert(
+    fc.property(patterns, joined('a', 'b', '/', '1', '.'), (pattern, path) => {
+      expect(regexProblem([pattern])).toBeNull();
+      expect(regexMatcher([pattern])(path)).toBe(new RegExp(pattern).test(path));
+    }),
+    runs,
+  );
+});
+
+test.for(['(?=a)', '(?<!a)b', '(a)\\1', '*.html', '(a{1000}){1000}'])('%s is refused by name', (pattern) => {
+  expect(regexProblem(['fine', pattern])).toContain(`"${pattern}"`);
+});
+
+test('an address is among its similar ones, which all share one list', () => {
+  const origins = fc.constantFrom('http://example.com', 'https://www.example.com:8443');
+  const rests = fc.tuple(joined('/a', '/b.html'), fc.constantFrom('/', '/c', '/index.html'), joined('?q=/'));
+  fc.assert(
+    fc.property(origins, rests, (origin, rest) => {
+      const all = similarUrls(origin + rest.join(''));
+      expect(all).toContain(origin + rest.join(''));
+      for (const url of all) expect(similarUrls(url)).toEqual(all);
+    }),
+    runs,
+  );
+});
+
+test('any markup gives every format, without its scripts', () => {
+  const tags = [
+    '<nav>',
+    '</nav>',
+    '<main>',
+    '<table><tr><td>',
+    '<a href="b">',
+    '<img src=//[>',
+    '<base href=::>',
+    '<pre>',
+  ];
+  const markup = joined(...tags, '</body>', '<meta name=__proto__ content=x>', '<script>run()</script>', 'text');
+  const formats = ['markdown', 'html', 'rawHtml', 'links', 'images'];
+  fc.assert(
+    fc.property(markup, fc.boolean(), (html, onlyMainContent) => {
+      const { warning, metadata: _, ...made } = render(html, { formats, onlyMainContent });
+      expect(warning).toBeUndefined();
+      expect(Object.keys(made).sort()).toEqual(formats.toSorted());
+      expect(`${made.markdown} ${made.html}`).not.toContain('run()');
+    }),
+    runs,
+  );
+});
+
+test.for([
+  ['<header>Site</header><article><header><h1>Title</h1></header>Text</article>', '# Title\n\nText'],
+  ['<div class="sidebar"><main>Text</main></div><div id="cookie-banner">Accept</div>', 'Text'],
+  ['<section id="cookies">Text</section><aside class="footnote">Note</aside><aside>More</aside>', 'Text\n\nNote'],
+  ['<nav>All there is</nav>', 'All there is'],
+])('the main content of %s', ([html, markdown]) => {
+  expect(render(html).markdown).toBe(markdown);
+});
+
+test('includeTags gives a part once, and relative links follow <base>', () => {
+  const html = '<base href="/b/"><nav><p><a href="c">Link</a></p></nav>Rest';
+  expect(render(html, { includeTags: ['nav', 'p'] }).markdown).toBe('[Link](https://example.com/b/c)');
+});
