@@ -1,6 +1,7 @@
 // Who may use the API. docs/security.md gives the model.
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../errors.ts';
+import { expectedTicket } from './tickets.ts';
 
 /** Its route checks the key, which opens that one feed and nothing else. */
 export const SHARED_FEED_PATH = /^\/feeds\/([0-9a-f]{20})\/([0-9a-f]{32})\.atom$/;
@@ -28,6 +29,12 @@ function tokenRefusal(url: URL, headers: Headers, token: string): Refusal | null
   return isToken(given, token) ? null : new Refusal(401, 'unauthorized', 'the token is wrong');
 }
 
+function ticketRefusal(ticket: string, path: string, token: string): Refusal | null {
+  const expected = expectedTicket(ticket, path, token, Date.now());
+  if (expected !== null && isToken(ticket, expected)) return null;
+  return new Refusal(401, 'unauthorized', 'the ticket is wrong or has run out');
+}
+
 /** A name that was pointed at this machine is not localhost, and neither is a caller behind a tunnel or proxy. */
 function isLocal(url: URL, headers: Headers): boolean {
   const callers = ['cf-connecting-ip', 'x-forwarded-for', 'x-real-ip'].flatMap(
@@ -48,7 +55,11 @@ export function doorRefusal({ method, url: address, headers }: Knock, setting: s
   const isOpen = (method === 'GET' || method === 'HEAD') && OPEN_PATHS.some((path) => path.test(url.pathname));
   // A secret that was piped in often ends in a line break, which no header can carry.
   const token = setting?.trim();
-  if (token) return isOpen ? null : tokenRefusal(url, headers, token);
+  if (token) {
+    if (isOpen) return null;
+    const ticket = method === 'GET' ? url.searchParams.get('ticket') : null;
+    return ticket === null ? tokenRefusal(url, headers, token) : ticketRefusal(ticket, url.pathname, token);
+  }
   if (!isLocal(url, headers)) {
     return new Refusal(403, 'no_token_set', `this server has no token, so it serves only localhost. ${HOW_TO_SET}`);
   }

@@ -1,0 +1,36 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { isoTime } from '../crawl/views.ts';
+import { exportQuery } from './page-routes.ts';
+import { ERRORS, json, jsonBody, newRouter, type Router } from './router.ts';
+import { EXPORT_PATH, TICKET_MS, ticketFor } from './tickets.ts';
+
+const requestSchema = z.strictObject({
+  path: z
+    .string()
+    .regex(EXPORT_PATH, "expected the path of a crawl's or a schedule's export")
+    .describe('Such as /api/crawls/ID/export.csv.'),
+  ...exportQuery.shape,
+});
+
+export const downloadRoutes: Router = newRouter();
+
+downloadRoutes.openapi(
+  createRoute({
+    method: 'post',
+    path: '/api/downloads',
+    tags: ['Pages'],
+    summary: 'Get an address that starts one export with no token, for a minute',
+    request: { body: jsonBody(requestSchema) },
+    responses: { 201: json(z.object({ path: z.string(), expiresAt: z.iso.datetime() }), 'The address.'), ...ERRORS },
+  }),
+  (c) => {
+    const { path, include } = c.req.valid('json');
+    const token = c.env.SKEIN_TOKEN?.trim();
+    const expiresAt = Date.now() + TICKET_MS;
+    const query = new URLSearchParams({
+      ...(include && { include }),
+      ...(token && { ticket: ticketFor(path, expiresAt, token) }),
+    }).toString();
+    return c.json({ path: query ? `${path}?${query}` : path, expiresAt: isoTime(expiresAt) }, 201);
+  },
+);

@@ -1,0 +1,15 @@
+// A browser cannot add a header to a download. A ticket opens one export for a minute, and tells nothing of the token.
+import { createHmac } from 'node:crypto';
+
+export const TICKET_MS = 60_000;
+export const EXPORT_PATH = /^\/api\/(?:crawls|schedules)\/[0-9a-f]{20}\/export\.(?:jsonl|csv|warc\.gz)$/;
+
+export function ticketFor(path: string, expiresAt: number, token: string): string {
+  return `${expiresAt}.${createHmac('sha256', token).update(`download ${expiresAt} ${path}`).digest('hex')}`;
+}
+
+/** What `given` must be to open `path` now, or null where nothing would. */
+export function expectedTicket(given: string, path: string, token: string, now: number): string | null {
+  const expiresAt = Number.parseInt(given, 10);
+  return EXPORT_PATH.test(path) && expiresAt > now ? ticketFor(path, expiresAt, token) : null;
+}
