@@ -11,11 +11,13 @@ import { VERSION } from '../version.ts';
 import { changeRoutes } from './change-routes.ts';
 import { crawlRoutes } from './crawl-routes.ts';
 import { doorRefusal } from './door.ts';
+import { downloadRoutes } from './download-routes.ts';
 import { answerError, errorResponse } from './error-answers.ts';
 import { exporterRoutes } from './exporter-routes.ts';
 import { extractionRoutes } from './extraction-routes.ts';
 import { groupRoutes } from './group-routes.ts';
 import { healthRoutes } from './health-routes.ts';
+import { insightRoutes } from './insight-routes.ts';
 import { shapeFault } from './json-shape.ts';
 import { memberRoutes, PACK_PATH } from './member-routes.ts';
 import { pageRoutes } from './page-routes.ts';
@@ -52,7 +54,9 @@ app.use(async (c, next) => {
 
 app.route('/', healthRoutes);
 app.route('/', crawlRoutes);
+app.route('/', insightRoutes);
 app.route('/', pageRoutes);
+app.route('/', downloadRoutes);
 app.route('/', extractionRoutes);
 app.route('/', exporterRoutes);
 app.route('/', scheduleRoutes);
@@ -63,4 +67,11 @@ app.route('/', startRoutes);
 app.route('/', jobRoutes);
 app.route('/', linkRoutes);
 app.route('/', linkBatchRoutes);
+app.openAPIRegistry.registerPath({
+  method: 'get',
+  path: '/api/openapi.json',
+  tags: ['Service'],
+  summary: 'Get this description of the API',
+  responses: { 200: { description: 'An OpenAPI 3.1 document.' } },
+});
 app.doc31('/api/openapi.json', { openapi: '3.1.0', info: { title: 'Skein', version: VERSION } });

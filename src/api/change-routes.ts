@@ -5,7 +5,7 @@ import { EXPORT_TYPES, type ExportFormat } from '../archive/exports.ts';
 import type { Listing } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
 import { Refusal } from '../errors.ts';
-import { currentCopies, isFeedKey, listChanges, scheduleFeed } from '../schedules/results.ts';
+import { currentCopies, isFeedKey, latestChanges, listChanges, scheduleFeed } from '../schedules/results.ts';
 import { askSchedule } from '../schedules/service.ts';
 import { changeSchema, NUMBER_CURSOR, type Source, sourceSchema } from '../schedules/views.ts';
 import { SHARED_FEED_PATH } from './door.ts';
@@ -43,6 +43,21 @@ changeRoutes.openapi(
   async (c) => {
     const { cursor = '0', limit } = c.req.valid('query');
     return c.json(await listChanges(c.env, c.req.valid('param').id, cursor, limit), 200);
+  },
+);
+
+changeRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/schedules/{id}/latest',
+    tags,
+    summary: 'List the latest changes, newest first',
+    request: { params, query: paging(NUMBER_CURSOR, 20).pick({ limit: true }) },
+    responses: { 200: json(listOf(changeSchema), 'Changes. `next` is always null.'), ...ERRORS },
+  }),
+  async (c) => {
+    const { items } = await latestChanges(c.env, c.req.valid('param').id, c.req.valid('query').limit);
+    return c.json({ items, next: null }, 200);
   },
 );
 

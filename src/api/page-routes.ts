@@ -4,8 +4,9 @@ import { packReader } from '../archive/packs.ts';
 import { fullRecords } from '../archive/page-reader.ts';
 import { readResponseRecord } from '../archive/warc.ts';
 import { PAGE_CURSOR, type PageEntry } from '../crawl/page-listing.ts';
+import { SEARCH_STEP } from '../crawl/page-search.ts';
 import { askCrawl, crawlPages, exportSource, viewCrawl } from '../crawl/service.ts';
-import { type PageRecord, pageRecordSchema } from '../crawl/views.ts';
+import { type Listing, type PageRecord, pageRecordSchema } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
 import { Refusal } from '../errors.ts';
 import { streamOf } from '../stream.ts';
@@ -44,13 +45,32 @@ pageRoutes.openapi(
     path: '/api/crawls/{id}/pages',
     tags,
     summary: 'List stored pages, in the order in which they were stored',
-    request: { params, query: paging(PAGE_CURSOR, 200) },
-    responses: { 200: json(listOf(pageRecordSchema), 'Page records.'), ...ERRORS },
+    request: {
+      params,
+      query: paging(PAGE_CURSOR, 200).extend({
+        q: z
+          .string()
+          .trim()
+          .max(500)
+          .optional()
+          .describe(`Words that the address or title must hold. One call looks at ${SEARCH_STEP} pages.`),
+        brief: z.enum(['true', 'false']).optional().describe('Leaves out `article` and `fields`.'),
+      }),
+    },
+    responses: {
+      200: json(listOf(pageRecordSchema), 'Page records. With `q`, a short or empty page may still have a `next`.'),
+      ...ERRORS,
+    },
   }),
   async (c) => {
-    const { cursor, limit } = c.req.valid('query');
-    const { items, next } = await crawlPages(c.env, c.req.valid('param').id, cursor, limit);
-    return c.json({ items: await fullRecords(items, packReader(c.env.PACKS)), next }, 200);
+    const { id } = c.req.valid('param');
+    const { cursor, limit, q, brief } = c.req.valid('query');
+    const { items, next } = await (q
+      ? askCrawl<Listing<PageEntry>>(c.env, id, async (crawl) => crawl.search(q, cursor, limit))
+      : crawlPages(c.env, id, cursor, limit));
+    const records =
+      brief === 'true' ? items.map(({ record }) => record) : await fullRecords(items, packReader(c.env.PACKS));
+    return c.json({ items: records, next }, 200);
   },
 );
 

@@ -14,18 +14,22 @@ import { CrawlEngine, DROP, REFUSED } from './engine.ts';
 import { startExtraction } from './extraction.ts';
 import type { ExtractionOrders } from './extraction-orders.ts';
 import { ordersProblem } from './extraction-scope.ts';
+import { listHosts } from './host-listing.ts';
+import type { HostView, PaceView, Verdict } from './insight-views.ts';
 import { listLessons } from './lessons.ts';
 import type { Command } from './lifecycle.ts';
 import type { Carried, Lesson } from './memory.ts';
 import type { Seed } from './options.ts';
 import { listPages, type PageEntry, pageEntry } from './page-listing.ts';
+import { searchPages } from './page-search.ts';
 import type { CrawlPorts } from './ports.ts';
 import type { Claim, Claimant, FoundLinks, GroupNews, Lease, Receipt, Renewal, Report } from './protocol.ts';
 import { offerSender } from './queues.ts';
 import { recallAll } from './recollection.ts';
-import { crawlView } from './status.ts';
+import { crawlView, paceView } from './status.ts';
 import type { Charter } from './store.ts';
 import { listTasks, type TaskQuery } from './task-listing.ts';
+import { verdictOn } from './verdict.ts';
 import { type CrawlView, hasEnded, type Listing, type TaskView } from './views.ts';
 
 /** The crawl after a request, and whether its state allowed that request. */
@@ -118,6 +122,22 @@ export class Crawl extends DurableObject<Env> {
 
   pages(cursor: string | undefined, limit: number): Listing<PageEntry> | null {
     return this.#engine && listPages(this.#engine.store, cursor, limit);
+  }
+
+  search(query: string, cursor: string | undefined, limit: number): Listing<PageEntry> | null {
+    return this.#engine && searchPages(this.#engine.store, query, cursor, limit);
+  }
+
+  pace(): PaceView | null {
+    return this.#engine && paceView(this.#engine.store, Date.now());
+  }
+
+  hosts(from: number, limit: number): (Listing<HostView> & { total: number }) | null {
+    return this.#engine && listHosts(this.#engine.store, this.#engine.permits, { from, limit }, Date.now());
+  }
+
+  why(url: string): Verdict | null {
+    return this.#engine && verdictOn(this.#engine.store, url);
   }
 
   page(id: string): { entry: PageEntry | null } | null {

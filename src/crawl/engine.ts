@@ -102,6 +102,10 @@ export class CrawlEngine implements LeaseSource {
     this.dispatcher = new Dispatcher(this.#parts, ports);
   }
 
+  get permits(): Permits {
+    return this.#parts.permits;
+  }
+
   #plant(seeds: readonly Seed[], carried: readonly Carried[] = [], memos: Memos = {}): void {
     const { admission } = this.#parts;
     const now = this.#ports.clock.now();

@@ -63,7 +63,13 @@ export function pageEntry(store: CrawlStore, task: Task): PageEntry | null {
   };
 }
 
-export function listPages(store: CrawlStore, cursor: string | undefined, limit: number): Listing<PageEntry> {
+/** With a `filter`, it looks at `among` pages and gives up to `limit` of them. */
+export function listPages(
+  store: CrawlStore,
+  cursor: string | undefined,
+  limit: number,
+  filter?: { among: number; matches(record: PageRecord): boolean },
+): Listing<PageEntry> {
   let [seq = 0, skip = 0] = cursor?.split('.').map(Number) ?? [];
   const ids: string[] = [];
   const cursors: string[] = [];
@@ -72,7 +78,7 @@ export function listPages(store: CrawlStore, cursor: string | undefined, limit: 
     const packs = store.packs.from(seq, PACKS_AT_ONCE);
     for (const pack of packs) {
       const start = pack.seq === seq ? skip : 0;
-      const end = start + limit - ids.length;
+      const end = start + (filter?.among ?? limit) - ids.length;
       for (const [index, id] of pack.pages.slice(start, end).entries()) {
         ids.push(id);
         cursors.push(`${pack.seq}.${start + index + 1}`);
@@ -87,8 +93,9 @@ export function listPages(store: CrawlStore, cursor: string | undefined, limit: 
   const items: PageEntry[] = [];
   let digestBytes = 0;
   for (const [index, id] of ids.entries()) {
-    if (digestBytes > MAX_DIGEST_BYTES) return { items, next: cursors[index - 1] as string };
+    if (digestBytes > MAX_DIGEST_BYTES || items.length === limit) return { items, next: cursors[index - 1] as string };
     const entry = { ...(pageEntry(store, tasks.get(id) as Task) as PageEntry), cursor: cursors[index] };
+    if (filter && !filter.matches(entry.record)) continue;
     digestBytes += entry.digest?.span.length ?? 0;
     items.push(entry);
   }

@@ -8,6 +8,7 @@ import { withRules } from './lifecycle.ts';
 import type { Memos } from './memory.ts';
 import { afterRobots } from './origins.ts';
 import { Outcomes } from './outcomes.ts';
+import { paceAt } from './pace.ts';
 import type { Permits } from './permits.ts';
 import type { FoundLinks, Report, SliceReport } from './protocol.ts';
 import { reason } from './reasons.ts';
@@ -68,6 +69,8 @@ export class Settlement {
     }
     this.addLinks(found, memos, now);
     packs.record(this.#store.nextSerial(), lease.id, report.packBytes, pages);
+    const { status } = this.#store;
+    if (pages.length > 0) status.pace = paceAt(status.pace, now - status.life.createdAt, pages.length);
     if (report.packBytes > 0 && pages.length === 0) packs.addStray(lease.id);
     // Their connections are still open, and a wide crawl should yield pages before it has read every robots.txt.
     for (const { origin } of lease.slices) if (!waiting.has(origin)) lanes.move(origin, 'warm');

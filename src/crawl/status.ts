@@ -4,17 +4,19 @@ import { publicExporter } from '../archive/exporters/options.ts';
 import { hostKey } from '../content/url.ts';
 import type { CrawlEngine } from './engine.ts';
 import { extractionView } from './extraction.ts';
+import type { PaceView } from './insight-views.ts';
 import { isRunning, pausedTime, urlLimit } from './lifecycle.ts';
 import type { Settings } from './options.ts';
+import { paceAt } from './pace.ts';
 import type { Wait } from './planner.ts';
 import { tallyKey } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
-import { nextUrl } from './task.ts';
+import { nextUrl, type Task } from './task.ts';
 import { type CrawlView, isoTime, type Waiting } from './views.ts';
 
 export const HIDDEN = '[hidden]';
 
-const WAIT_TEXTS: Record<Wait['cause'], string> = {
+export const WAIT_TEXTS: Record<Wait['cause'], string> = {
   delay: 'the gap between requests',
   'retry-after': 'the host asked for a pause (Retry-After)',
   'back-off': 'the host refused requests, so it gets fewer',
@@ -25,6 +27,10 @@ const WAIT_TEXTS: Record<Wait['cause'], string> = {
 export function publicSettings({ schedule: _, sinceAt: __, ...settings }: Settings): Record<string, unknown> {
   const headers = Object.fromEntries(Object.keys(settings.headers).map((name) => [name, HIDDEN]));
   return { ...settings, headers, exporters: settings.exporters.map(publicExporter) };
+}
+
+export function deferralText({ reason }: Task): string {
+  return reason === null ? 'a task that is not yet available' : `the next try after ${reason}`;
 }
 
 function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
@@ -40,8 +46,7 @@ function waitingFor({ store, dispatcher }: CrawlEngine): Waiting | null {
     return { reason: WAIT_TEXTS[wait.cause], host: wait.host, until: isoTime(wait.until) };
   }
   if (!task) return null;
-  const reason = task.reason === null ? 'a task that is not yet available' : `the next try after ${task.reason}`;
-  return { reason, host: hostKey(nextUrl(task)), until: isoTime(task.availableAt) };
+  return { reason: deferralText(task), host: hostKey(nextUrl(task)), until: isoTime(task.availableAt) };
 }
 
 function reasonsOf({ status: { tally, life }, tasks }: CrawlStore): CrawlView['reasons'] {
@@ -88,6 +93,11 @@ export function crawlSummary(store: CrawlStore): CrawlSummary {
     createdAt: isoTime(life.createdAt),
     endedAt: isoTime(endedAt as number),
   };
+}
+
+export function paceView({ status: { pace, life } }: CrawlStore, now: number): PaceView {
+  const to = (life.outcome ?? life).endedAt ?? now;
+  return { from: isoTime(life.createdAt), to: isoTime(to), ...paceAt(pace, to - life.createdAt) };
 }
 
 export function crawlView(engine: CrawlEngine): CrawlView {

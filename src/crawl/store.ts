@@ -11,6 +11,7 @@ import type { Life } from './lifecycle.ts';
 import { Notebook } from './notebook.ts';
 import type { Settings } from './options.ts';
 import { Origins } from './origins.ts';
+import type { Pace } from './pace.ts';
 import { PackIndex } from './pack-index.ts';
 import { Profiles } from './profiles.ts';
 import { CRAWL_MIGRATIONS } from './schema.ts';
@@ -35,6 +36,7 @@ export interface Charter {
 export interface Status {
   life: Life;
   tally: Tally;
+  pace?: Pace;
   seeds: number;
   /** Those of its CSV export. */
   columns: string[];

@@ -1,3 +1,4 @@
+import type { BrokenLink, HostView, PaceView, Verdict } from '../crawl/insight-views.ts';
 import type { CrawlInput } from '../crawl/options.ts';
 import { type CrawlView, hasEnded, type PageRecord, type TaskView } from '../crawl/views.ts';
 import type { Assignment } from '../group/assignments.ts';
@@ -123,9 +124,28 @@ export class Client {
     return this.list(`${crawlPath(id)}/tasks`, { state, url });
   }
 
-  /** The pages stored so far, in the order in which they were stored. */
-  pages(id: string): AsyncGenerator<PageRecord> {
-    return this.list(`${crawlPath(id)}/pages`, {});
+  /** The pages stored so far, in order. `q` filters by address or title, and `brief` omits articles and fields. */
+  pages(id: string, { q, brief }: { q?: string; brief?: boolean } = {}): AsyncGenerator<PageRecord> {
+    return this.list(`${crawlPath(id)}/pages`, { q, brief: brief ? 'true' : undefined });
+  }
+
+  brokenLinks(id: string): AsyncGenerator<BrokenLink> {
+    return this.list(`${crawlPath(id)}/broken-links`, {});
+  }
+
+  /** The hosts for which a running crawl has work, and what each waits for. */
+  hosts(id: string): AsyncGenerator<HostView> {
+    return this.list(`${crawlPath(id)}/hosts`, {});
+  }
+
+  /** Pages stored over time. */
+  pace(id: string): Promise<PaceView> {
+    return this.request('GET', `${crawlPath(id)}/pace`);
+  }
+
+  /** Why a URL is or is not in the crawl. */
+  why(id: string, url: string): Promise<Verdict> {
+    return this.request('GET', `${crawlPath(id)}/why`, { query: { url } });
   }
 
   /** Every stored page, as the bytes of a file. `html` adds each page's decoded body. */

@@ -65,11 +65,21 @@ export async function listChanges(
   return { items, next: rows.length > items.length ? cursor : null, cursor };
 }
 
-export async function scheduleFeed(env: Env, id: string, limit: number, self: string): Promise<string> {
+/** Newest first. */
+export async function latestChanges(
+  env: Env,
+  id: string,
+  limit: number,
+): Promise<{ schedule: ScheduleView; items: Change[] }> {
   const { schedule, rows } = await askSchedule<{ schedule: ScheduleView; rows: ChangeRow[] }>(env, id, async (own) =>
     own.latestChanges(limit),
   );
-  return atomFeed(schedule, await toChanges(env, rows), self);
+  return { schedule, items: await toChanges(env, rows) };
+}
+
+export async function scheduleFeed(env: Env, id: string, limit: number, self: string): Promise<string> {
+  const { schedule, items } = await latestChanges(env, id, limit);
+  return atomFeed(schedule, items, self);
 }
 
 export async function isFeedKey(env: Env, id: string, given: string): Promise<boolean> {

@@ -1,0 +1,50 @@
+// What the API says when asked how a crawl is doing and what it missed.
+import { z } from 'zod';
+import { taskViewSchema } from './views.ts';
+
+export const paceViewSchema = z
+  .object({
+    from: z.iso.datetime(),
+    to: z.iso.datetime().describe('Now, or the end of the crawl. It cuts the last step short.'),
+    stepMs: z.int(),
+    pages: z.array(z.int()).describe('The pages stored in each step.'),
+  })
+  .meta({ id: 'Pace' });
+
+export const hostViewSchema = z
+  .object({
+    host: z.string(),
+    queued: z.int().describe('An estimate of its tasks that are due and not yet given out.'),
+    working: z.int().describe('Its tasks that runners hold.'),
+    delayMs: z.int().describe('The gap between requests that is in force.'),
+    latencyMs: z.int().nullable(),
+    waiting: z
+      .object({ reason: z.string(), until: z.iso.datetime().nullable() })
+      .nullable()
+      .describe('Null while its pages are being fetched.'),
+  })
+  .meta({ id: 'Host' });
+
+export const brokenLinkSchema = z
+  .object({
+    url: z.string(),
+    foundOn: z.string().describe('A page that holds the link. Others may hold it too.'),
+    status: z.int().nullable(),
+    reason: z.string(),
+  })
+  .meta({ id: 'BrokenLink' });
+
+export const verdictSchema = z
+  .object({
+    url: z.string(),
+    verdict: z.enum(['stored', 'read', 'pending', 'failed', 'skipped', 'absent']),
+    reason: z.string().nullable().describe('A code, a colon and an explanation.'),
+    page: z.string().nullable().describe('The id of the stored page that the URL is, or leads to.'),
+    task: taskViewSchema.nullable().describe('Null where the verdict is `absent`.'),
+  })
+  .meta({ id: 'Verdict' });
+
+export type PaceView = z.output<typeof paceViewSchema>;
+export type HostView = z.output<typeof hostViewSchema>;
+export type BrokenLink = z.output<typeof brokenLinkSchema>;
+export type Verdict = z.output<typeof verdictSchema>;

@@ -1,0 +1,23 @@
+// Pages over time, kept in the status row so that it costs no row of its own.
+
+export const MAX_STEPS = 90;
+
+/** `pages[n]` were stored in step `n` since the crawl was made. Steps double as the crawl grows older. */
+export interface Pace {
+  stepMs: number;
+  pages: number[];
+}
+
+const NO_PACE: Pace = { stepMs: 1000, pages: [] };
+
+/** The pace up to `ageMs`, with `added` pages stored at that time. */
+export function paceAt(before: Pace | undefined, ageMs: number, added = 0): Pace {
+  let { stepMs, pages } = before ?? NO_PACE;
+  for (; ageMs >= stepMs * MAX_STEPS; stepMs *= 2) {
+    const fine = pages;
+    pages = Array.from({ length: Math.ceil(fine.length / 2) }, (_, n) => (fine[2 * n] ?? 0) + (fine[2 * n + 1] ?? 0));
+  }
+  const step = Math.max(0, Math.floor(ageMs / stepMs));
+  const length = Math.max(pages.length, step + 1);
+  return { stepMs, pages: Array.from({ length }, (_, n) => (pages[n] ?? 0) + (n === step ? added : 0)) };
+}

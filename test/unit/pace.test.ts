@@ -1,0 +1,17 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MAX_STEPS, paceAt } from '../../src/crawl/pace.ts';
+
+test('every page stays in the step that holds its time, however often the steps double', () => {
+  const commit = fc.tuple(fc.oneof(fc.nat(200_000), fc.nat(1e10)), fc.nat(100));
+  fc.assert(
+    fc.property(fc.array(commit, { minLength: 1 }), (commits) => {
+      const { stepMs, pages } = commits.reduce((pace, [ageMs, added]) => paceAt(pace, ageMs, added), undefined);
+      const expected = pages.map(() => 0);
+      for (const [ageMs, added] of commits) expected[Math.floor(ageMs / stepMs)] += added;
+      expect(pages).toEqual(expected);
+      expect(pages.length).toBeLessThanOrEqual(MAX_STEPS);
+    }),
+    { seed: 1 },
+  );
+});
