@@ -1,3 +1,4 @@
 import { render } from 'preact';
+import { App } from './app.tsx';
 
-render(<h1>Skein</h1>, document.getElementById('app') as HTMLElement);
+render(<App />, document.getElementById('app') as HTMLElement);

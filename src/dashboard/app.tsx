@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
+import { Notice } from './components/notice.tsx';
+import { useRoute } from './lib/route.ts';
+import { forgetToken, hasToken, onTokenNeeded } from './lib/token.ts';
+import { viewOf } from './routes.tsx';
+import { TokenGate } from './views/token-gate.tsx';
+
+const SECTIONS = { crawls: 'Crawls', schedules: 'Schedules', groups: 'Groups', links: 'Links', api: 'API' };
+
+export function App(): VNode {
+  const route = useRoute();
+  const [isLocked, setLocked] = useState(false);
+  const [crash, recover] = useErrorBoundary();
+  const main = useRef<HTMLElement>(null);
+  const [section = 'crawls', subject] = route.parts;
+  useEffect(() => onTokenNeeded(() => setLocked(true)), []);
+  useEffect(recover, [route]);
+
+  const signOut = (): void => {
+    forgetToken();
+    setLocked(true);
+  };
+  const content = (): VNode => {
+    if (isLocked) return <TokenGate onOpen={() => setLocked(false)} />;
+    if (crash) return <Notice tone="bad">This view could not be shown: {String(crash)}</Notice>;
+    return <div key={`${section}/${subject}`}>{viewOf(route)}</div>;
+  };
+  return (
+    <>
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
+      <header class="top">
+        <a class="brand" href="#/crawls">
+          <img src="/icon.svg" alt="" width="26" height="26" />
+          Skein
+        </a>
+        <nav aria-label="Sections">
+          {Object.entries(SECTIONS).map(([name, label]) => (
+            <a key={name} href={`#/${name}`} aria-current={name === section ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        {hasToken() && !isLocked && (
+          <button type="button" class="quiet" onClick={signOut}>
+            Sign out
+          </button>
+        )}
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {content()}
+      </main>
+    </>
+  );
+}

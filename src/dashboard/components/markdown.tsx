@@ -1,0 +1,65 @@
+// Only the lexer is used, and each token becomes an element here, so no crawled text is ever read as HTML.
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { type ComponentChildren, h, type VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { OutsideLink } from './outside-link.tsx';
+
+/** Beyond this, reading the marks could freeze the page. */
+const MAX_MARKED_LENGTH = 200_000;
+const WRAPPERS: Record<string, string> = {
+  paragraph: 'p',
+  blockquote: 'blockquote',
+  list_item: 'li',
+  strong: 'strong',
+  em: 'em',
+  del: 'del',
+};
+
+function nodesOf(tokens: Token[]): ComponentChildren[] {
+  return (tokens as MarkedToken[]).map(nodeOf);
+}
+
+function rowOf(cells: Tokens.TableCell[]): VNode {
+  return <tr>{cells.map(({ header, tokens }) => h(header ? 'th' : 'td', null, nodesOf(tokens)))}</tr>;
+}
+
+function nodeOf(token: MarkedToken): ComponentChildren {
+  switch (token.type) {
+    case 'heading':
+      return h(`h${Math.min(6, Math.max(3, token.depth + 1))}`, null, nodesOf(token.tokens));
+    case 'list':
+      return h(token.ordered ? 'ol' : 'ul', { start: token.start || undefined }, nodesOf(token.items));
+    case 'table':
+      return (
+        <table>
+          <thead>{rowOf(token.header)}</thead>
+          <tbody>{token.rows.map(rowOf)}</tbody>
+        </table>
+      );
+    case 'link':
+      return <OutsideLink url={token.href}>{nodesOf(token.tokens)}</OutsideLink>;
+    case 'image':
+      // Loading it would tell the site who is reading.
+      return <span class="muted">[Image{token.text && `: ${token.text}`}]</span>;
+    case 'code':
+      return <pre>{token.text}</pre>;
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'br':
+    case 'hr':
+      return h(token.type, null);
+    default: {
+      const inner = 'tokens' in token && token.tokens ? nodesOf(token.tokens) : 'text' in token && token.text;
+      const tag = WRAPPERS[token.type];
+      return tag ? h(tag, null, inner) : inner;
+    }
+  }
+}
+
+export function Markdown({ source }: { source: string }): VNode {
+  const nodes = useMemo(
+    () => (source.length > MAX_MARKED_LENGTH ? <pre>{source}</pre> : nodesOf(Lexer.lex(source))),
+    [source],
+  );
+  return <div class="prose">{nodes}</div>;
+}

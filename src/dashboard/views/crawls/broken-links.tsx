@@ -1,0 +1,44 @@
+import type { VNode } from 'preact';
+import type { BrokenLink } from '../../../crawl/insight-views.ts';
+import type { CrawlView } from '../../../crawl/views.ts';
+import { Card } from '../../components/card.tsx';
+import { Empty } from '../../components/empty.tsx';
+import { OutsideLink } from '../../components/outside-link.tsx';
+import { PagedTable } from '../../components/paged-table.tsx';
+import type { Column } from '../../components/table.tsx';
+import { splitReason } from '../../lib/format.ts';
+import { usePaged } from '../../lib/use-paged.ts';
+import { refreshMs } from './state.ts';
+
+const COLUMNS: Column<BrokenLink>[] = [
+  [
+    'Link',
+    ({ url, foundOn }) => (
+      <>
+        <OutsideLink url={url} />
+        <small>
+          Found on <OutsideLink url={foundOn} />
+        </small>
+      </>
+    ),
+    'main',
+  ],
+  [
+    'Fault',
+    ({ reason, status }) => (
+      <span class="badge bad" title={reason}>
+        {reason.startsWith('http:') ? `HTTP ${status}` : splitReason(reason)[0]}
+      </span>
+    ),
+    'number',
+  ],
+];
+
+export function BrokenLinks({ crawl }: { crawl: CrawlView }): VNode {
+  const list = usePaged<BrokenLink>(`/api/crawls/${crawl.id}/broken-links`, 50, refreshMs(crawl));
+  return (
+    <Card title="Broken links" aside="Links that leave the crawl's scope are not checked">
+      <PagedTable list={list} columns={COLUMNS} empty={<Empty title="No broken link was found" />} />
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+import type { TargetedSubmitEvent, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { CrawlView, TaskView } from '../../../crawl/views.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Card } from '../../components/card.tsx';
+import { Empty } from '../../components/empty.tsx';
+import { PagedTable } from '../../components/paged-table.tsx';
+import { Switch } from '../../components/switch.tsx';
+import { type Column, Table } from '../../components/table.tsx';
+import { path } from '../../lib/api.ts';
+import { number, shortAddress } from '../../lib/format.ts';
+import { go } from '../../lib/route.ts';
+import { usePaged } from '../../lib/use-paged.ts';
+import { refreshMs } from './state.ts';
+import { Why } from './why.tsx';
+
+export function Missing({ crawl, url }: { crawl: CrawlView; url: string }): VNode {
+  const [state, setState] = useState<'Failed' | 'Skipped'>(crawl.counts.failed > 0 ? 'Failed' : 'Skipped');
+  const list = usePaged<TaskView>(`/api/crawls/${crawl.id}/tasks?state=${state.toLowerCase()}`, 25, refreshMs(crawl));
+  const question = (address: string): string => path`#/crawls/${crawl.id}/missing?url=${address}`;
+  const ask = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const typed = String(new FormData(event.currentTarget).get('url')).trim();
+    go(question(/^\/(?!\/)/.test(typed) ? new URL(crawl.url).origin + typed : typed));
+  };
+  const reasons = crawl.reasons.filter((reason) => reason.state !== 'done');
+  const reasonColumns: Column<CrawlView['reasons'][number]>[] = [
+    ['Reason', ({ code }) => <code>{code}</code>],
+    ['Example', ({ example }) => example && <a href={question(example)}>{shortAddress(example)}</a>, 'main'],
+    ['State', (reason) => <Badge state={reason.state} />, 'wide'],
+    ['URLs', ({ count }) => number(count), 'number'],
+  ];
+  const taskCell = (task: TaskView): VNode => (
+    <>
+      <a href={question(task.url)}>{shortAddress(task.url)}</a>
+      <small>{task.reason}</small>
+    </>
+  );
+  return (
+    <div class="stack">
+      <Card title="Why is a URL in the crawl, or not?">
+        <form key={url} class="row bar" onSubmit={ask}>
+          <input
+            name="url"
+            aria-label="URL or path"
+            placeholder="A URL, or a path such as /about"
+            defaultValue={url}
+            required
+          />
+          <button type="submit" class="primary">
+            Look up
+          </button>
+        </form>
+        <div aria-live="polite">{url && <Why key={url} crawl={crawl} url={url} />}</div>
+      </Card>
+      {reasons.length > 0 && (
+        <Card title="Reasons">
+          <Table columns={reasonColumns} items={reasons} />
+        </Card>
+      )}
+      <Card title="URLs left out" aside={<Switch choices={['Failed', 'Skipped']} value={state} onChange={setState} />}>
+        <PagedTable
+          list={list}
+          columns={[
+            ['URL', taskCell, 'main'],
+            ['Tries', ({ attempts }) => attempts, 'number wide'],
+          ]}
+          empty={<Empty title={state === 'Failed' ? 'No URL has failed' : 'No URL was skipped'} />}
+        />
+      </Card>
+    </div>
+  );
+}

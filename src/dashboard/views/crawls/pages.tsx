@@ -1,0 +1,67 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { CrawlView, PageRecord } from '../../../crawl/views.ts';
+import { Card } from '../../components/card.tsx';
+import { Empty } from '../../components/empty.tsx';
+import { PagedTable } from '../../components/paged-table.tsx';
+import type { Column } from '../../components/table.tsx';
+import { Time } from '../../components/time.tsx';
+import { path } from '../../lib/api.ts';
+import { bytes, plural, shortAddress } from '../../lib/format.ts';
+import { goInPlace } from '../../lib/route.ts';
+import { usePaged } from '../../lib/use-paged.ts';
+import { refreshMs } from './state.ts';
+
+const TYPING_MS = 250;
+
+export function Pages({ crawl, filter }: { crawl: CrawlView; filter: string }): VNode {
+  const { id } = crawl;
+  const [typed, setTyped] = useState(filter);
+  useEffect(() => setTyped(filter), [filter]);
+  useEffect(() => {
+    if (typed === filter) return;
+    const timer = setTimeout(() => goInPlace(path`#/crawls/${id}/pages?q=${typed}`), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, filter]);
+  // A search may pass over the whole crawl, which is too much to repeat every few seconds.
+  const every = filter ? undefined : refreshMs(crawl);
+  const list = usePaged<PageRecord>(path`/api/crawls/${id}/pages?brief=true&q=${filter}`, 50, every);
+  const columns: Column<PageRecord>[] = [
+    [
+      'Page',
+      (page) => (
+        <>
+          <a href={`#/crawls/${id}/pages/${page.id}`}>{page.title || 'Untitled'}</a>
+          <small>{shortAddress(page.url)}</small>
+        </>
+      ),
+      'main',
+    ],
+    ['Depth', ({ depth }) => depth, 'number wide'],
+    ['Size', (page) => bytes(page.bytes), 'number'],
+    ['Fetched', ({ fetchedAt }) => <Time at={fetchedAt} />, 'number wide'],
+  ];
+  const empty = filter ? (
+    <Empty title="No page matches">
+      <a href={`#/crawls/${id}/missing`}>Ask why a URL is missing</a>
+    </Empty>
+  ) : (
+    <Empty title="No page has been stored" />
+  );
+  return (
+    <Card>
+      <div class="row bar">
+        <input
+          type="search"
+          aria-label="Filter by address or title"
+          placeholder="Filter by address or title"
+          maxLength={500}
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        <span class="muted">{plural(crawl.pages, 'page')} in all</span>
+      </div>
+      <PagedTable list={list} columns={columns} empty={empty} />
+    </Card>
+  );
+}

@@ -1,0 +1,20 @@
+// src/crawl/views.ts would bring its schemas into the bundle, so only its types are used.
+import type { CrawlView } from '../../../crawl/views.ts';
+import { shortAddress } from '../../lib/format.ts';
+
+export function isActive({ state }: CrawlView): boolean {
+  return state === 'starting' || state === 'crawling' || state === 'exporting';
+}
+
+export function isOpen(crawl: CrawlView): boolean {
+  return isActive(crawl) || crawl.state === 'paused';
+}
+
+/** Time between loads of a list that grows with the crawl. */
+export function refreshMs(crawl: CrawlView): number | undefined {
+  return isActive(crawl) ? 3000 : undefined;
+}
+
+export function seedsLabel({ url, seeds }: { url: string; seeds: number }): string {
+  return shortAddress(url) + (seeds > 1 ? ` and ${seeds - 1} more` : '');
+}

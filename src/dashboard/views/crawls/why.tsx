@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Verdict } from '../../../crawl/insight-views.ts';
+import type { CrawlView } from '../../../crawl/views.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Facts } from '../../components/facts.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { OutsideLink } from '../../components/outside-link.tsx';
+import { Reason } from '../../components/reason.tsx';
+import { path } from '../../lib/api.ts';
+import { useApi } from '../../lib/use-load.ts';
+import { refreshMs } from './state.ts';
+
+const SENTENCES: Record<Verdict['verdict'], string> = {
+  stored: 'It is in the crawl.',
+  read: 'It was read, but not stored as a page.',
+  pending: 'It has been found, and is yet to be fetched.',
+  failed: 'It could not be fetched.',
+  skipped: 'It was found, and left out.',
+  absent: 'The crawl never took it up.',
+};
+
+export function Why({ crawl, url }: { crawl: CrawlView; url: string }): VNode {
+  const load = useApi<Verdict>(path`/api/crawls/${crawl.id}/why?url=${url}`, refreshMs(crawl));
+  // The question may have come from a link far down the page.
+  useEffect(() => void scrollTo(0, 0), []);
+  return (
+    <Loaded load={load}>
+      {({ verdict, reason, page, task }) => (
+        <div class="verdict">
+          <p class="row">
+            <Badge state={verdict} />
+            <strong>{SENTENCES[verdict]}</strong>
+            {page && <a href={`#/crawls/${crawl.id}/pages/${page}`}>Read the page</a>}
+          </p>
+          <Facts
+            items={[
+              ['Reason', reason && <Reason text={reason} />],
+              ['Found on', task && (task.parent ? <OutsideLink url={task.parent} /> : 'It is a seed')],
+              ['Status', task?.status],
+            ]}
+          />
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { GroupEvent, GroupView, MemberView } from '../../../group/views.ts';
+import { Member } from './member.tsx';
+import { reseat } from './seats.ts';
+import { useGlide } from './use-glide.ts';
+
+interface Props {
+  group: GroupView;
+  /** Newest first. */
+  events: GroupEvent[];
+  onStop(member: string): void;
+}
+
+/** How long a takeover stays marked. */
+const NEWS_MS = 15_000;
+
+export function Formation({ group, events, onStop }: Props): VNode {
+  const seats = useRef<string[]>([]);
+  const inRole = (...roles: MemberView['role'][]): MemberView[] =>
+    group.members.filter(({ role }) => roles.includes(role));
+  const seated = new Map(inRole('runner').map((member) => [member.name, member]));
+  seats.current = reseat(seats.current, [...seated.keys()]);
+  const runners = seats.current.flatMap((name) => seated.get(name) ?? []);
+  const backups = inRole('backup-runner', 'initial').sort((a, b) => Number(b.standby) - Number(a.standby));
+  const dead = inRole('dead-runner', 'dead-backup-runner');
+  const stage = useGlide([runners, backups, dead].map((lane) => lane.map(({ name }) => name)).join(' '));
+  const takeover = events.find(
+    ({ type, text, at }) => type === 'promoted' && text.includes('took over') && Date.now() - Date.parse(at) < NEWS_MS,
+  );
+
+  const lane = (title: string, about: string, members: MemberView[], vacancy: string | false): VNode => (
+    <section class="lane" aria-label={title}>
+      <h2>
+        {title} <span class="muted">{about}</span>
+      </h2>
+      <ul>
+        {members.map((member) => (
+          <Member key={member.name} member={member} isHeir={member.name === takeover?.member} onStop={onStop} />
+        ))}
+        {vacancy && <li class="vacancy">{vacancy}</li>}
+      </ul>
+    </section>
+  );
+  const vacant = group.total_runner - runners.length;
+  return (
+    <div class="card formation" ref={stage}>
+      <p class={takeover ? 'takeover fresh' : 'takeover'} role="status">
+        {takeover?.text ?? 'Stop a runner to rehearse a failure. The standby takes its seat, and no page is lost.'}
+      </p>
+      {lane('Runners', 'do the crawling', runners, vacant > 0 && `${vacant} vacant`)}
+      <div class="lanes">
+        {lane('Backups', 'the standby is next', backups, backups.length === 0 && 'No backup')}
+        {lane('Dead', group.edge ? 'edge members come back' : 'until they join again', dead, !dead.length && 'Nobody')}
+      </div>
+    </div>
+  );
+}

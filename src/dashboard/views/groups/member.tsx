@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import type { MemberView } from '../../../group/views.ts';
+import { Time } from '../../components/time.tsx';
+
+interface Props {
+  member: MemberView;
+  /** Whether it has just taken over. */
+  isHeir: boolean;
+  onStop(member: string): void;
+}
+
+const ROLES: Record<MemberView['role'], string> = {
+  initial: 'Candidate',
+  runner: 'Runner',
+  'backup-runner': 'Backup',
+  'dead-runner': 'Was runner',
+  'dead-backup-runner': 'Was backup',
+};
+const HEALTH: Record<MemberView['heartbeat']['healthy_state'], [pulse: string, text: string]> = {
+  Newborn: ['asleep', 'Joining'],
+  Healthy: ['beating', 'Beating'],
+  Arrhythmia: ['late', 'Late'],
+  'Apparent Death': ['flat', 'Left'],
+  Asystole: ['flat', 'Dead'],
+};
+const BEATS = `M0 16${'h18l3-3 3 3h4l3 5 4-18 4 21 3-8h18'.repeat(7)}`;
+
+export function Member({ member, isHeir, onStop }: Props): VNode {
+  const { name, role, kind, standby, asleep, heartbeat } = member;
+  const [pulse, health] = asleep ? ['asleep', 'Asleep'] : HEALTH[heartbeat.healthy_state];
+  const isDead = role.startsWith('dead');
+  const look = isDead ? 'dead' : standby ? 'standby' : role;
+  return (
+    <li class={`member ${look} ${isHeir && !isDead ? 'heir' : ''}`} data-member={name}>
+      <div class="row between">
+        <strong title={`${name}, ${kind} member`}>{name}</strong>
+        <span class="role">{standby ? 'Standby' : ROLES[role]}</span>
+      </div>
+      <svg class={`pulse ${pulse}`} aria-hidden="true">
+        <path d={pulse === 'beating' || pulse === 'late' ? BEATS : 'M0 16h420'} />
+      </svg>
+      <div class="row between">
+        <small>
+          {health}
+          {pulse === 'late' && [', ', <Time key="at" at={`${heartbeat.heart_rhythm_time.replace(' ', 'T')}Z`} />]}
+          {asleep && ', no work'}
+        </small>
+        {!isDead && (
+          <button type="button" aria-label={`Stop ${name}`} onClick={() => onStop(name)}>
+            Stop
+          </button>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import type { LinkStats } from '../../../links/views.ts';
+import { BarChart } from '../../components/bar-chart.tsx';
+import { Card } from '../../components/card.tsx';
+import { Empty } from '../../components/empty.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { path } from '../../lib/api.ts';
+import { plural } from '../../lib/format.ts';
+import { useApi } from '../../lib/use-load.ts';
+import { Shares } from './shares.tsx';
+
+const DAY_MS = 86_400_000;
+const FEWEST_DAYS = 15;
+const MOST_DAYS = 365;
+
+/** Every day up to today, in UTC, since those with no visit are not listed. */
+function daysOf(byDay: LinkStats['byDay']): string[] {
+  const now = Date.now();
+  const first = Math.min(now, ...Object.keys(byDay).map(Date.parse).filter(Number.isFinite));
+  const length = Math.min(MOST_DAYS, Math.max(FEWEST_DAYS, Math.floor((now - first) / DAY_MS) + 1));
+  return Array.from({ length }, (_, n) => new Date(now - (length - 1 - n) * DAY_MS).toISOString().slice(0, 10));
+}
+
+function dayLabel(day: string | undefined): string {
+  return day ? new Date(day).toLocaleDateString(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' }) : '';
+}
+
+export function Visits({ code }: { code: string }): VNode {
+  const load = useApi<LinkStats>(path`/api/links/${code}/stats`, 3000);
+  return (
+    <Loaded load={load}>
+      {({ total, byDay, ...stats }) => {
+        const days = daysOf(byDay);
+        if (total === 0) {
+          return (
+            <Card>
+              <Empty title="No visits yet">
+                <p>A visit takes a few seconds to appear.</p>
+              </Empty>
+            </Card>
+          );
+        }
+        return (
+          <div class="stack">
+            <Card title="Visits by day" aside={`${plural(total, 'visit')} in all`}>
+              <BarChart
+                summary={`Visits on each of the last ${days.length} days`}
+                values={days.map((day) => byDay[day] ?? 0)}
+                labelOf={(n) => dayLabel(days[n])}
+                unit="visits"
+              />
+            </Card>
+            <div class="columns even">
+              <Shares title="Referrers" counts={stats.byReferrer} total={total} />
+              <Shares title="Countries" counts={stats.byCountry} total={total} />
+              <Shares title="Browsers" counts={stats.byBrowser} total={total} />
+              <Shares title="Platforms" counts={stats.byPlatform} total={total} />
+            </div>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}

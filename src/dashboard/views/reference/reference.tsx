@@ -1,0 +1,66 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Card } from '../../components/card.tsx';
+import { Empty } from '../../components/empty.tsx';
+import { Heading } from '../../components/heading.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { useApi } from '../../lib/use-load.ts';
+import { Disclosure } from './disclosure.tsx';
+import { type OpenApi, type Operation, operationsOf } from './openapi.ts';
+import { OperationDetails } from './operation.tsx';
+import { Ticks } from './ticks.tsx';
+
+const ABOUT =
+  'Made from `/api/openapi.json`. Send a token as `Authorization: Bearer TOKEN`. ' +
+  'A list answers `{items, next}`: pass `next` as `cursor` until it is null.';
+
+function summaryOf({ method, path, summary }: Operation): VNode {
+  return (
+    <>
+      <span class={`method ${method}`}>{method}</span>
+      <span class="mono">{path}</span>
+      <span class="muted">
+        <Ticks text={summary} />
+      </span>
+    </>
+  );
+}
+
+export function Reference(): VNode {
+  const load = useApi<OpenApi>('/api/openapi.json');
+  const [filter, setFilter] = useState('');
+  const words = filter.toLowerCase().split(/\s+/);
+  const matches = ({ method, path, summary }: Operation): boolean =>
+    words.every((word) => `${method} ${path} ${summary}`.toLowerCase().includes(word));
+  return (
+    <>
+      <Heading title="API reference" about={<Ticks text={ABOUT} />}>
+        <input
+          type="search"
+          aria-label="Find a route"
+          placeholder="Find a route"
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      </Heading>
+      <Loaded load={load}>
+        {(document) => {
+          const groups = Map.groupBy(operationsOf(document).filter(matches), ({ tags }) => tags?.[0] ?? 'Other');
+          if (groups.size === 0) return <Empty title="No route matches" />;
+          return (
+            <div class="stack reference">
+              {[...groups].map(([tag, operations]) => (
+                <Card key={tag} title={tag}>
+                  {operations.map((operation) => (
+                    <Disclosure key={operation.method + operation.path} summary={summaryOf(operation)}>
+                      {() => <OperationDetails operation={operation} schemas={document.components?.schemas ?? {}} />}
+                    </Disclosure>
+                  ))}
+                </Card>
+              ))}
+            </div>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import type { ScheduleView } from '../../../schedules/views.ts';
+import { seedsLabel } from '../crawls/state.ts';
+
+export function nameOf(schedule: ScheduleView): string {
+  return schedule.name ?? seedsLabel(schedule);
+}
+
+export function stateOf({ running, state }: ScheduleView): string {
+  return running && state === 'active' ? 'running' : state;
+}
+
+/** Changes whenever the schedule's lists may have. */
+export function versionOf({ running, lastRun, pages }: ScheduleView): string {
+  return [running, lastRun?.id, pages].join();
+}
