@@ -30,6 +30,7 @@ export default defineConfig({
           ...patience,
         },
       },
+      { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 480_000 } },
       { test: { name: 'limits', include: ['test/limits/**/*.test.ts'], ...patience } },
     ],
   },

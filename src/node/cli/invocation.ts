@@ -15,6 +15,8 @@ export interface Invocation {
 /** npm has settings of these names, so their presence says nothing about the command line. */
 const NPM_SETTINGS = new Set(['include', 'scope', 'user-agent']);
 
+const OWN_SCRIPTS = new Set(['crawl', 'deploy']);
+
 export function readInvocation(env: NodeJS.ProcessEnv, program: string, processCwd: string): Invocation {
   // npm's variables are inherited, so they may describe some other script further up.
   const npmScript = env.npm_lifecycle_script?.includes('bin/skein.js') ? env.npm_lifecycle_event : undefined;
@@ -23,7 +25,8 @@ export function readInvocation(env: NodeJS.ProcessEnv, program: string, processC
     if (npmScript) {
       const npm = relative(processCwd, cwd).startsWith('..') ? `npm --prefix ${shellWord(processCwd)}` : 'npm';
       if (npmScript === 'skein') return `${npm} run -s skein -- ${command}`;
-      return npmScript === 'start' ? `${npm} start --` : `${npm} run ${npmScript} --`;
+      if (command === 'serve') return `${npm} start --`;
+      return OWN_SCRIPTS.has(command) ? `${npm} run ${command} --` : `${npm} run -s skein -- ${command}`;
     }
     if (basename(program) === 'skein') return `${env.npm_command === 'exec' ? 'npx ' : ''}skein ${command}`;
     const path = relative(cwd, program);

@@ -14,6 +14,10 @@ const COMMANDS = new Map<string, { summary: string; load(): Promise<{ command: C
     'crawls',
     { summary: "List and control a server's crawls, and see their tasks.", load: () => import('./crawls.ts') },
   ],
+  [
+    'deploy',
+    { summary: 'Put Skein on your Cloudflare account, or upgrade it there.', load: () => import('./deploy.ts') },
+  ],
   ['export', { summary: "Write the pages of a server's crawl to a file.", load: () => import('./export.ts') }],
   ['extract', { summary: "Extract anew from a crawl's stored pages.", load: () => import('./extract.ts') }],
   ['group', { summary: 'Show, make and resize groups of crawlers.', load: () => import('./group.ts') }],
@@ -55,7 +59,7 @@ function commandHelp({ usage, flags, examples }: Command, summary: string, spell
     ...flagHelp(flags),
     '',
     'Examples:',
-    ...examples.flatMap(([args, purpose]) => [`  # ${purpose}`, `  ${spelling} ${args}`]),
+    ...examples.flatMap(([args, purpose]) => [`  # ${purpose}`, `  ${spelling} ${args}`.trimEnd()]),
   ];
 }
 
@@ -79,7 +83,7 @@ async function main(words: string[]): Promise<number> {
   if (words.some(isHelp)) return show(commandHelp(command, entry.summary, spelling));
   if (invocation.npmScript) refuseFlagsTakenByNpm(process.env, command.flags, spelling);
   process.chdir(invocation.cwd);
-  return command.run(parseFlags(args, command.flags), { spelling, signal });
+  return command.run(parseFlags(args, command.flags), { spelling, spell: invocation.spell, signal });
 }
 
 function report(error: unknown): number {

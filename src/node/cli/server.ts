@@ -11,7 +11,7 @@ export const SERVER_FLAG: Flag = {
   description: `The Skein server, with its token in SKEIN_TOKEN. Default: SKEIN_SERVER, or ${DEFAULT_SERVER}.`,
 };
 
-function parseServer(text: string, source: string): string {
+export function parseServer(text: string, source: string): string {
   const url = URL.parse(text);
   if (url?.username || url?.password)
     throw new InputError(`${source} takes no credentials. Put the token in SKEIN_TOKEN.`);

@@ -1,0 +1,94 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { awaitService } from '../../src/node/deploy/check.ts';
+import { deploy, type Wishes } from '../../src/node/deploy/steps.ts';
+import { VERSION } from '../../src/version.ts';
+import { MockCloudflare } from '../support/cloudflare.ts';
+import { serve } from '../support/site.ts';
+
+const BIN = resolve(import.meta.dirname, '../../bin/skein.js');
+
+test('the real Wrangler takes a mock account from nothing to a service, and an upgrade keeps the token', async () => {
+  const cloudflare = await new MockCloudflare().start();
+  const home = mkdtempSync(join(tmpdir(), 'skein-deploy-test-'));
+  onTestFinished(() => {
+    cloudflare.stop();
+    rmSync(home, { recursive: true });
+  });
+  // Nothing is inherited, so no login of this machine can be used.
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    CLOUDFLARE_API_BASE_URL: cloudflare.url,
+    WRANGLER_SEND_METRICS: 'false',
+    WRANGLER_SEND_ERROR_REPORTS: 'false',
+  };
+  const skeinDeploy = async (more: object) => {
+    const args = [BIN, 'deploy', '--name', 'trial', '--url', cloudflare.url, '--json'];
+    const running = promisify(execFile)(process.execPath, args, { cwd: home, env: { ...env, ...more } });
+    return JSON.parse((await running.finally(() => expect(cloudflare.unknown).toEqual([]))).stdout);
+  };
+
+  await expect(skeinDeploy({})).rejects.toThrow('nobody is logged in');
+  const first = await skeinDeploy({ CLOUDFLARE_API_TOKEN: 'mock' });
+  expect(first.token).toMatch(/^[0-9a-f]{64}$/);
+  expect(first.queues).toContain('trial-dead');
+  expect(cloudflare).toMatchObject({ buckets: ['trial-packs'], queues: first.queues, crons: ['* * * * *'] });
+  expect(cloudflare.consumers.toSorted()).toEqual(first.queues.toSorted());
+
+  expect(await skeinDeploy({ CLOUDFLARE_API_TOKEN: 'mock' })).toMatchObject({ token: null });
+  expect(cloudflare).toMatchObject({
+    tokens: [first.token, first.token],
+    buckets: ['trial-packs'],
+    queues: first.queues,
+  });
+}, 240_000);
+
+const ONE = { id: 'one', name: 'Home' };
+const TWO = { id: 'two', name: 'Work' };
+
+/** The calls that a deployment makes, and the error that ends it, if one does. */
+async function callsOf(
+  wishes: Partial<Wishes>,
+  { accounts = [ONE], isLoggedIn = true, secrets = [] as string[] | Error },
+) {
+  const calls: string[] = [];
+  const cloudflare = {
+    accounts: async () => (isLoggedIn || calls.includes('login') ? accounts : null),
+    login: async () => void calls.push('login'),
+    secretNames: async () => (secrets instanceof Error ? Promise.reject(secrets) : secrets),
+    deploy: async (account, { SKEIN_TOKEN = 'kept' }) => void calls.push(`deploy ${account} ${SKEIN_TOKEN}`),
+  };
+  await deploy(cloudflare, { replacesToken: false, isAttended: true, say() {}, ...wishes }).catch((error) =>
+    calls.push(error.message),
+  );
+  return calls.join('; ');
+}
+
+const OWN = 'a-token-of-my-own-making-123';
+
+test.for([
+  ['logs in first', {}, { isLoggedIn: false }, /^login; deploy one \w{64}$/],
+  ['asks which account', {}, { accounts: [ONE, TWO] }, /^choose an account.*two \(Work\)/],
+  ['takes an account by name', { account: 'Work' }, { accounts: [ONE, TWO] }, /^deploy two/],
+  ['refuses a foreign account', { account: 'three' }, {}, /^this login has no account "three"/],
+  ['sets a given token', { token: OWN }, { secrets: ['OTHER'] }, new RegExp(`^deploy one ${OWN}$`)],
+  ['refuses a weak token', { token: 'sesame' }, {}, /^SKEIN_TOKEN is too weak/],
+  ['keeps the token that is there', { token: OWN }, { secrets: ['SKEIN_TOKEN'] }, /^deploy one kept$/],
+  ['replaces it on request', { token: OWN, replacesToken: true }, { secrets: ['SKEIN_TOKEN'] }, /^deploy one \w{64}$/],
+  ['stops if it cannot tell whether there is one', {}, { secrets: new Error('outage') }, /^outage$/],
+] as const)('a deployment %s', async ([, wishes, account, calls]) => {
+  expect(await callsOf(wishes, account)).toMatch(calls);
+});
+
+test.for([
+  [VERSION, 'it answers without the token'],
+  ['0.0.0', 'it still runs version 0.0.0'],
+])('the check of version %s fails because %s', async ([version, cause]) => {
+  const { url } = await serve((_, response) => void response.end(JSON.stringify({ version, problems: [] })));
+  await expect(awaitService(url, null, new AbortController().signal, 0)).rejects.toThrow(cause);
+});
