@@ -110,7 +110,8 @@ export function hostnameOf(url: string): string {
 }
 
 function withoutRootDot(hostOrOrigin: string): string {
-  return hostOrOrigin.replace(/\.(?=(?::\d+)?$)/, '');
+  const mayHaveOne = hostOrOrigin.endsWith('.') || hostOrOrigin.includes('.:');
+  return mayHaveOne ? hostOrOrigin.replace(/\.(?=(?::\d+)?$)/, '') : hostOrOrigin;
 }
 
 /** What counts as one host for scope and politeness: the name without `www.`, and any explicit port. */

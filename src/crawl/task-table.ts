@@ -61,8 +61,11 @@ export class TaskTable {
   }
 
   getMany(ids: readonly string[]): Map<string, Task> {
-    if (ids.length === 0) return new Map();
-    const tasks = this.#select('WHERE tasks.id IN (SELECT value FROM json_each(?))', `[${ids.join()}]`);
+    // json_each costs as much as several look-ups.
+    const tasks =
+      ids.length <= 2
+        ? ids.flatMap((id) => this.get(id) ?? [])
+        : this.#select('WHERE tasks.id IN (SELECT value FROM json_each(?))', `[${ids.join()}]`);
     return new Map(tasks.map((task) => [task.id, task]));
   }
 
@@ -92,6 +95,8 @@ export class TaskTable {
 
   /** The first ready tasks of one origin and type, in the order in which they are to run. */
   ready(origin: string, type: TaskType, except: readonly string[], limit: number): Task[] {
+    if (except.length === 0)
+      return this.#select(`${IN_LANE} ORDER BY priority DESC, rank LIMIT ?`, origin, type, limit);
     return this.#select(
       `${IN_LANE} AND tasks.id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, rank LIMIT ?`,
       origin,

@@ -7,7 +7,6 @@ import type { GroupPorts } from './ports.ts';
 import { type Application, type Beat, type Orders, type Standing, standingOf } from './protocol.ts';
 import type { ItemResult, TaskItem, TaskRecord } from './records.ts';
 import {
-  byIndex,
   incarnate,
   inRole,
   isLiving,
@@ -19,7 +18,7 @@ import {
   type Scaling,
   type Sizes,
 } from './roster.ts';
-import { GROW_AFTER_MS, grownSize, SHRINK_AFTER_MS, shrunkSize } from './scaling.ts';
+import { SHRINK_AFTER_MS, shrunkSize, Throttle } from './scaling.ts';
 import { GroupStore } from './store.ts';
 import { Vigil } from './vigil.ts';
 
@@ -34,8 +33,8 @@ export class GroupEngine {
   readonly #ports: GroupPorts;
   readonly #desk = new Desk();
   readonly #post: Errand;
+  readonly #throttle: Throttle;
   #postAt = 0;
-  #growAt = Infinity;
   #shrinkAt: number;
   #state: Membership;
 
@@ -62,6 +61,11 @@ export class GroupEngine {
     this.store = store;
     this.#state = observe(store.roster(), ports.clock.now());
     this.#shrinkAt = ports.clock.now() + SHRINK_AFTER_MS;
+    const unserved = (): number => this.#desk.unserved(this.#throttle.active());
+    this.#throttle = new Throttle(
+      { roster: () => this.roster, unserved, widen: (runners) => this.#widen(runners) },
+      ports.clock,
+    );
     this.#post = new Errand('group-news', ports.clock, () => {
       this.#postAt = 0;
       this.vigil.review();
@@ -105,33 +109,33 @@ export class GroupEngine {
   #act(): void {
     const now = this.#ports.clock.now();
     if (dueAt(this.#state) <= now) this.apply({ type: 'check' });
-    if (this.#scaleAt() <= now) this.#scale(now);
+    if (this.#scaleAt() <= now) this.#shrink(now);
     if (this.#chaseAt() <= now) void this.#call(this.#sleepersWithItems());
     if (this.store.hasLetters && this.#postAt <= now) this.#postAt = this.#post.start(() => this.#deliver());
   }
 
-  #grownSize(): number {
-    return grownSize(this.roster, this.#desk.unserved(inRole(this.roster, 'runner')));
-  }
-
-  /** Call this after anything that changes the waiting offers or the runners' room. */
-  #noteDemand(): void {
-    const isShort = this.#grownSize() > this.roster.runners;
-    this.#growAt = isShort ? Math.min(this.#growAt, this.#ports.clock.now() + GROW_AFTER_MS) : Infinity;
+  #widen(runners: number): void {
+    this.#shrinkAt = this.#ports.clock.now() + SHRINK_AFTER_MS;
+    if (runners > this.roster.runners) this.apply({ type: 'scale', runners });
+    else void this.#summon();
   }
 
   #scaleAt(): number {
     const { runners, scaling } = this.roster;
-    return Math.min(this.#growAt, runners > (scaling?.min ?? Infinity) ? this.#shrinkAt : Infinity);
+    return runners > (scaling?.min ?? Infinity) ? this.#shrinkAt : Infinity;
   }
 
-  #scale(now: number): void {
+  #shrink(now: number): void {
     const isInUse = ({ name, role }: Member): boolean =>
       role === 'runner' && (this.#state.watches.has(name) || (this.beats.get(name)?.at ?? 0) > now - SHRINK_AFTER_MS);
-    const runners = this.#growAt <= now ? this.#grownSize() : shrunkSize(this.roster, isInUse);
-    this.#growAt = Infinity;
     this.#shrinkAt = now + SHRINK_AFTER_MS;
-    this.apply({ type: 'scale', runners });
+    this.apply({ type: 'scale', runners: shrunkSize(this.roster, isInUse) });
+  }
+
+  /** Ends all timers, for a group that is being deleted. */
+  stop(): void {
+    this.vigil.stop();
+    this.#throttle.stop();
   }
 
   /** Tells the crawls of each change, which is how a dead member's leases come back. Tried until it succeeds. */
@@ -159,7 +163,7 @@ export class GroupEngine {
   }
 
   #summon(): Promise<void> {
-    return this.#call(this.#desk.summon(byIndex(inRole(this.roster, 'runner')), this.#ports.clock.now()));
+    return this.#call(this.#desk.summon(this.#throttle.active(), this.#ports.clock.now()));
   }
 
   /** An edge member is watched from the moment that it is called, so one that never comes is replaced. */
@@ -172,8 +176,7 @@ export class GroupEngine {
 
   offer(offers: readonly Offer[]): Promise<void> {
     for (const offer of offers) this.#desk.inbox.add(offer);
-    this.#noteDemand();
-    this.vigil.review();
+    this.#throttle.review();
     return this.#summon();
   }
 
@@ -206,15 +209,16 @@ export class GroupEngine {
     const who = { member: beat.member, incarnation: beat.incarnation };
     const standing = this.standing(who);
     const isRunner = standing.role === 'runner';
-    const offer = isRunner ? this.#desk.serve(beat) : null;
+    const isSpare = isRunner && !this.#throttle.active().some(({ name }) => name === beat.member);
+    const offer = isRunner && !isSpare ? this.#desk.serve(beat) : null;
     const member = incarnate(this.roster, who);
     if (member)
       this.beats.set(member.name, { incarnation: who.incarnation, at: this.#ports.clock.now(), isLast: false });
     const isIdle = member?.kind === 'edge' && !beat.busy && !offer && !(isRunner && standing.hasItems);
     if (isIdle) this.#desk.forget(member.name);
-    this.#noteDemand();
+    this.#throttle.review();
     this.apply({ type: isIdle ? 'sleep' : 'beat', who });
-    return { ...standing, offer, waiting: this.#desk.inbox.crawls };
+    return { ...standing, offer, isSpare, waiting: isSpare ? [] : this.#desk.inbox.crawls };
   }
 
   rest(who: Claimant): void {

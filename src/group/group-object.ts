@@ -84,7 +84,7 @@ export class GroupState extends DurableObject<Env> {
   async destroy(): Promise<string[]> {
     const crawls = this.#engine?.store.crawls(NAMED_CRAWLS) ?? [];
     if (crawls.length > 0) return crawls;
-    this.#engine?.vigil.stop();
+    this.#engine?.stop();
     this.#engine = null;
     this.#switchboard.nudgeAll();
     await this.ctx.storage.deleteAll();

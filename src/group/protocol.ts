@@ -53,6 +53,8 @@ export interface Standing {
 /** Commands travel in replies, since objects that call each other back and forth run out of depth. */
 export interface Orders extends Standing {
   offer: Offer | null;
+  /** It is to take no further lease, because more runners would only slow the group down. */
+  isSpare?: boolean;
   /** The crawls that have offers waiting. A runner makes way for those that are not its own. */
   waiting: string[];
 }

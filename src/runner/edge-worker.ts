@@ -86,7 +86,7 @@ export class EdgeWorker {
           isOnItems = false;
         });
       }
-      const mayLease = isRunner && (isOnItems || !needsLine);
+      const mayLease = isRunner && !orders.isSpare && (isOnItems || !needsLine);
       runner.mayContinue = (crawl) => mayLease && !isSpent() && orders.waiting.every((other) => other === crawl);
       if (orders.offer) {
         // A claim may be slow, and beats must not be.

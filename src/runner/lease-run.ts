@@ -93,6 +93,11 @@ export class LeaseRun {
     this.#harvest.release();
   }
 
+  /** Whether it holds connections and is within the time that it was sized for. */
+  get endsSoon(): boolean {
+    return this.#gate.width > 0 && this.#ports.clock.now() < this.#lastStartAt + STRAGGLER_MS;
+  }
+
   /** Reports what is done, and hands back the rest without waiting for it. */
   handBack(): void {
     this.#hurried = true;

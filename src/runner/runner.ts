@@ -18,6 +18,9 @@ export interface RunnerPorts {
   putPack(crawl: string, lease: number, pack: Uint8Array): Promise<void>;
 }
 
+/** Fewer connections than this are worth a lease only when the others will not be free soon. */
+const MIN_WIDTH = 3;
+
 /** Shares one member's connections out among its leases. */
 export class Runner {
   /** Rings when connections come free. */
@@ -41,7 +44,9 @@ export class Runner {
   }
 
   get free(): number {
-    return this.#stopped ? 0 : this.#free;
+    // Narrow leases are small, and each that follows one at once would be as narrow.
+    const isSliver = this.#free < MIN_WIDTH && [...this.#runs].some((run) => run.endsSoon);
+    return this.#stopped || isSliver ? 0 : this.#free;
   }
 
   get isBusy(): boolean {

@@ -98,10 +98,10 @@ export class MachineMember extends ClusterCrawler {
     runner.freed.ring();
   }
 
-  #obey({ role, offer, waiting }: Orders): void {
+  #obey({ role, offer, waiting, isSpare }: Orders): void {
     const runner = this.#runner;
     if (!runner) return;
-    runner.mayContinue = (crawl) => role === 'runner' && waiting.every((other) => other === crawl);
+    runner.mayContinue = (crawl) => role === 'runner' && !isSpare && waiting.every((other) => other === crawl);
     if (offer) void runner.take(offer);
   }
 
