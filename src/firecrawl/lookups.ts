@@ -1,4 +1,6 @@
 // Scrape and map: crawls that are waited for, read once and destroyed.
+import { systemClock } from '../clock.ts';
+import { hostKey, seedUrl } from '../content/url.ts';
 import { type CrawlInput, parseCrawlOptions } from '../crawl/options.ts';
 import { crawlPages, createCrawl, destroyCrawl, viewCrawl } from '../crawl/service.ts';
 import { type CrawlView, hasEnded, type TaskView } from '../crawl/views.ts';
@@ -19,11 +21,14 @@ import {
   renderingOf,
   scrapeOptions,
 } from './translate.ts';
+import { Turns } from './turns.ts';
 import { unknownOptions, unknownWarning } from './unsupported.ts';
 
 /** Only the crawl of a request that was cut short lasts this long. */
 const KEPT_MS = 2 * MAX_TIMEOUT_MS;
 const LONGEST_WAIT_MS = 20_000;
+
+const turns = new Turns(systemClock);
 
 export interface Caller {
   env: Env;
@@ -35,11 +40,13 @@ export interface Caller {
 /** Gives `read` the crawls once all have ended, or as they are after `timeoutMs`. */
 async function withCrawls<Result>(
   { env, mayBePrivate, later }: Caller,
+  { url, timeoutMs, lateCode }: { url: string; timeoutMs: number; lateCode: string },
   inputs: CrawlInput[],
-  timeoutMs: number,
   read: (crawls: CrawlView[]) => Promise<Result>,
 ): Promise<Result> {
   const deadline = Date.now() + timeoutMs;
+  const leave = await turns.take(hostKey(seedUrl(url)), deadline);
+  if (leave === null) throw lateness(lateCode, timeoutMs, 'earlier scrapes of this host. Use a batch for many pages');
   const ids: string[] = [];
   const run = async (input: CrawlInput): Promise<CrawlView> => {
     let crawl = await createCrawl(env, parseCrawlOptions(input), mayBePrivate, undefined, undefined, KEPT_MS);
@@ -52,14 +59,15 @@ async function withCrawls<Result>(
   try {
     return await read(await Promise.all(inputs.map(run)));
   } finally {
+    leave();
     for (const id of ids) {
       later(destroyCrawl(env, id, 'passing').catch((error) => logFailure('expiry-failed', error, { crawl: id })));
     }
   }
 }
 
-function lateness(code: string, timeoutMs: number, { waiting }: CrawlView): Refusal {
-  const cause = waiting ? `. It was waiting for: ${waiting.reason}` : '';
+function lateness(code: string, timeoutMs: number, waitingFor?: string): Refusal {
+  const cause = waitingFor ? `. It was waiting for: ${waitingFor}` : '';
   return new Refusal(408, code, `timeout: there was no answer within ${timeoutMs} ms${cause}`);
 }
 
@@ -67,12 +75,13 @@ export function scrape(caller: Caller, request: ScrapeRequest): Promise<Document
   const { env } = caller;
   const rendering = renderingOf(request, unknownOptions(scrapeSchema, request));
   const timeoutMs = request.timeout ?? DEFAULT_TIMEOUT_MS;
-  return withCrawls(caller, [scrapeOptions(request)], timeoutMs, async ([ended]) => {
+  const terms = { url: request.url, timeoutMs, lateCode: 'SCRAPE_TIMEOUT' };
+  return withCrawls(caller, terms, [scrapeOptions(request)], async ([ended]) => {
     const crawl = ended as CrawlView;
     for await (const [entry, body] of eachBody(env, (await crawlPages(env, crawl.id, undefined, 1)).items)) {
       return toDocument(entry, body, rendering, request.url);
     }
-    if (!hasEnded(crawl.state)) throw lateness('SCRAPE_TIMEOUT', timeoutMs, crawl);
+    if (!hasEnded(crawl.state)) throw lateness(terms.lateCode, timeoutMs, crawl.waiting?.reason);
     const task = (await eachTask(env, crawl.id).next()).value as TaskView;
     const document = errorDocument(task, rendering, request.url);
     if (document === null) throw refusalOf(task);
@@ -84,7 +93,8 @@ export function map(caller: Caller, request: MapRequest): Promise<Mapped> {
   const { env } = caller;
   const timeoutMs = request.timeout ?? DEFAULT_TIMEOUT_MS;
   const limit = request.limit ?? DEFAULT_MAP_LINKS;
-  return withCrawls(caller, mapOptions(request), timeoutMs, async (crawls) => {
+  const terms = { url: request.url, timeoutMs, lateCode: 'MAP_TIMEOUT' };
+  return withCrawls(caller, terms, mapOptions(request), async (crawls) => {
     const siteMap = new SiteMap();
     let seed: TaskView | undefined;
     for (const { id } of crawls) {
@@ -100,7 +110,7 @@ export function map(caller: Caller, request: MapRequest): Promise<Mapped> {
     const links = siteMap.links(request.search ?? '', limit);
     const cutShort = crawls.find(({ state, reason }) => !hasEnded(state) || /^max(?!PagesPerHost)/.test(reason ?? ''));
     if (cutShort && crawls.every(({ counts }) => counts.done + counts.failed === 0)) {
-      throw lateness('MAP_TIMEOUT', timeoutMs, cutShort);
+      throw lateness(terms.lateCode, timeoutMs, cutShort.waiting?.reason);
     }
     if (links.length === 0 && seed?.reason && seed.state !== 'done') throw refusalOf(seed);
     const isPartial = (cutShort !== undefined || siteMap.isFull) && links.length < limit;

@@ -93,6 +93,14 @@ describe.concurrent('scrape', () => {
     await site.close();
   });
 
+  test('gives each of many scrapes of one host its own page, politely', async () => {
+    const site = await serve(({ path }) => (path === '/robots.txt' ? undefined : `<p>Page ${path.slice(1)}`));
+    const numbers = Array.from({ length: 12 }, (_, index) => index);
+    const documents = await Promise.all(numbers.map((n) => firecrawl.scrape(`${site.url}/${n}`, { timeout: 120_000 })));
+    expect(documents.map(({ markdown }) => markdown)).toEqual(numbers.map((n) => `Page ${n}`));
+    expect(site.peak).toBeLessThanOrEqual(4);
+  });
+
   test('leaves no crawl behind', async ({ expect }) => {
     const site = await serve({ '/': GUIDE });
     const [id] = String((await firecrawl.scrape(site.url)).metadata?.scrapeId).split('-');

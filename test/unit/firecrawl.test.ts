@@ -1,10 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { systemClock } from '../../src/clock.ts';
 import { regexMatcher, regexProblem } from '../../src/content/regex.ts';
 import { similarUrls } from '../../src/crawl/folding.ts';
 import { toDocument } from '../../src/firecrawl/document.ts';
 import { scrapeOptionsSchema } from '../../src/firecrawl/requests.ts';
 import { renderingOf } from '../../src/firecrawl/translate.ts';
+import { Turns } from '../../src/firecrawl/turns.ts';
 
 const runs = { seed: 8, numRuns: 300 };
 const joined = (...parts: string[]) =>
@@ -80,4 +82,18 @@ test.for([
 test('includeTags gives a part once, and relative links follow <base>', () => {
   const html = '<base href="/b/"><nav><p><a href="c">Link</a></p></nav>Rest';
   expect(render(html, { includeTags: ['nav', 'p'] }).markdown).toBe('[Link](https://example.com/b/c)');
+});
+
+test('a fifth lookup of a host waits until one leaves or runs out', async () => {
+  let now = 0;
+  const turns = new Turns({ ...systemClock, now: () => now });
+  const held = await Promise.all([1, 2, 3, 4].map(() => turns.take('a', 100)));
+  expect(await turns.take('a', 0)).toBeNull();
+  expect(await turns.take('b', 0)).not.toBeNull();
+  const fifth = turns.take('a', 100);
+  held[0]?.();
+  expect(await fifth).not.toBeNull();
+  expect(await turns.take('a', 0)).toBeNull();
+  now = 101;
+  expect(await turns.take('a', 0)).not.toBeNull();
 });
