@@ -30,7 +30,10 @@ export async function measure(crawler: Crawler, scenario: Scenario, site: Site, 
   const errors = child.stderr.toArray();
   await once(child, 'spawn');
   const stopWatching = watchMemory(child.pid as number);
+  const kill = (): boolean => child.kill();
+  process.once('exit', kill);
   await once(child, 'exit');
+  process.off('exit', kill);
   const commandMs = Date.now() - startedMs;
   const peakBytes = stopWatching() ?? 0;
 

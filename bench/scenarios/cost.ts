@@ -56,9 +56,9 @@ function untilIdle(worker: Metered): ReturnType<Metered['ledger']> {
   });
 }
 
-function expectPages({ state, pages }: Crawl, expected: number): void {
-  if (state !== 'done' || pages !== expected)
-    throw new Error(`The crawl is ${state} with ${pages} of ${expected} pages`);
+function expectPages({ state, pages, reason, reasons }: Crawl & { reasons?: unknown }, expected: number): void {
+  if (state === 'done' && pages === expected) return;
+  throw new Error(`The crawl is ${state} with ${pages} of ${expected} pages: ${JSON.stringify({ reason, reasons })}`);
 }
 
 const site: Workload = {
