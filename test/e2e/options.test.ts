@@ -162,3 +162,9 @@ describe.concurrent('how they are requested', () => {
     for (const { headers } of site.log) expect(headers['user-agent']).toMatch(sent);
   });
 });
+
+test('the prefix scope holds for seeds whose paths begin with one another', async () => {
+  const site = await serve({ '/a/b': page('B', '/a/c', '/ab', '/b', '/x/y2', '/x/z'), '*': leaf });
+  const crawl = await api.crawl({ urls: ['/a/b', '/a', '/x/y'].map((path) => site.url + path), scope: 'prefix' });
+  expect(crawl.paths).toEqual(['/a', '/a/b', '/a/c', '/ab', '/x/y', '/x/y2']);
+});
