@@ -121,21 +121,25 @@ const news: Workload = {
     await worker.api.post('/schedules', { cron: '*/15 * * * *', crawl: { mode: 'news', urls: room.urls } });
     let minute = Math.floor(Date.now() / MINUTE_MS);
     // Fifteen ticks of the cron trigger, of which one starts a run.
-    const quarter = async (articles: number): Promise<number> => {
+    const quarter = async (): Promise<Crawl> => {
       for (let tick = 0; tick < 15; tick++) await worker.tick(++minute * MINUTE_MS);
       const [run] = (await worker.api.get<{ items: Crawl[] }>('/crawls?limit=1')).items;
-      expectPages(await worker.api.ended(run?.id ?? '', 600_000), articles);
-      return 1;
+      return worker.api.ended(run?.id ?? '', 600_000);
     };
     let published = 0;
     const trickle = async (): Promise<Counts> => {
       const articles = Math.round((NEWS.sites * NEWS.storiesADay) / NEWS.runsADay);
       for (let nth = 0; nth < articles; nth++) room.outlets[published++ % NEWS.sites]?.publish();
       await sleep(HIBERNATED_MS);
-      return counted(worker, () => quarter(articles));
+      return counted(worker, async () => {
+        expectPages(await quarter(), articles);
+        return 1;
+      });
     };
-    // The first run finds the backlog, and is not typical.
-    await quarter(room.stories().length);
+    // The first run finds the backlog, and is not typical. The second makes up for any of its failures.
+    const backlog = room.stories().length - (await quarter()).pages;
+    await untilIdle(worker);
+    expectPages(await quarter(), backlog);
     await untilIdle(worker);
     room.outlets.forEach(slowDown);
     return trickle;
