@@ -4,6 +4,7 @@ import {
   LEAST_BACKOFF_MS,
   MAX_BACKOFF_MS,
   MAX_PAUSE_MS,
+  MAX_SHARED_ROUNDS,
   PLACE_KEPT_MS,
   RUNNER_WAIT_MS,
   SHARED_RETRY_MS,
@@ -110,8 +111,8 @@ local function room(host, me, concurrency, paced)
       if isWaiting or tenant.held > 0 then rivals = rivals + 1 end
     end
   end
-  if paced then return (held > 0 or ahead > 0) and 0 or concurrency end
-  return min(concurrency - held - ahead, ceil(concurrency / (rivals + 1)) - me.held)
+  if paced then return (held > 0 or ahead > 0) and 0 or concurrency, ahead end
+  return min(concurrency - held - ahead, ceil(concurrency / (rivals + 1)) - me.held), ahead
 end
 
 local function pause(host, delayMs)
@@ -131,8 +132,11 @@ local function exchange(host, crawl, ask)
   local waitMs, cause = pause(host, delayMs)
   local granted = 0
   if ask.want > 0 and waitMs <= ${RUNNER_WAIT_MS} then
-    granted = max(0, min(ask.want, room(host, me, concurrency, delayMs > 0)))
-    if granted == 0 then waitMs, cause = ${SHARED_RETRY_MS}, 'shared' end
+    local free, ahead = room(host, me, concurrency, delayMs > 0)
+    granted = max(0, min(ask.want, free))
+    if granted == 0 then
+      waitMs, cause = ${SHARED_RETRY_MS} * min(${MAX_SHARED_ROUNDS}, 1 + math.floor(ahead / concurrency)), 'shared'
+    end
   end
   me.held = me.held + granted
   if granted > 0 then

@@ -9,6 +9,7 @@ export const MAX_PAUSE_MS = 24 * 3_600_000;
 /** A shorter wait is left to the runner, which is cheaper than a second offer. */
 export const RUNNER_WAIT_MS = 1000;
 export const SHARED_RETRY_MS = 200;
+export const MAX_SHARED_ROUNDS = 25;
 /** A crawl that has not come back this long after its time loses its place in line. */
 export const PLACE_KEPT_MS = 1500;
 
@@ -93,18 +94,29 @@ function strictest(host: HostState): { concurrency: number; delayMs: number } {
   };
 }
 
+/** How many crawls that hold nothing have waited longer than `me`. */
+function aheadOf(host: HostState, me: Tenant, now: number): number {
+  const since = me.place?.since ?? Infinity;
+  return [...host.tenants.values()].filter(
+    ({ held, place }) => held === 0 && place && place.keptUntil > now && place.since < since,
+  ).length;
+}
+
+/** Each ask costs an offer and a claim, so a crawl that is far back in line comes again later. */
+function sharedWaitMs(ahead: number, concurrency: number): number {
+  return SHARED_RETRY_MS * Math.min(MAX_SHARED_ROUNDS, 1 + Math.floor(ahead / concurrency));
+}
+
 /** How many more requests `me` may have in flight, leaving their share to the crawls that wait. */
 function room(host: HostState, me: Tenant, concurrency: number, paced: boolean, now: number): number {
   const others = [...host.tenants.values()].filter((tenant) => tenant !== me);
   const held = others.reduce((sum, tenant) => sum + tenant.held, me.held);
   const waiting = others.filter((tenant) => tenant.place !== null && tenant.place.keptUntil > now);
-  const ahead = waiting.filter(
-    (tenant) => tenant.held === 0 && (tenant.place?.since ?? now) < (me.place?.since ?? Infinity),
-  );
+  const ahead = aheadOf(host, me, now);
   // Only one slice at a time can keep a gap between requests.
-  if (paced) return held > 0 || ahead.length > 0 ? 0 : concurrency;
+  if (paced) return held > 0 || ahead > 0 ? 0 : concurrency;
   const rivals = others.filter((tenant) => tenant.held > 0 || waiting.includes(tenant)).length;
-  return Math.min(concurrency - held - ahead.length, Math.ceil(concurrency / (rivals + 1)) - me.held);
+  return Math.min(concurrency - held - ahead, Math.ceil(concurrency / (rivals + 1)) - me.held);
 }
 
 function pause(host: HostState, delayMs: number, now: number): { waitMs: number; cause: WaitCause | null } {
@@ -133,7 +145,8 @@ export function exchange(host: HostState, crawl: string, ask: HostAsk, now: numb
   const answer: HostAnswer = { granted: 0, ...limits, ...pause(host, limits.delayMs, now) };
   if (ask.want > 0 && answer.waitMs <= RUNNER_WAIT_MS) {
     answer.granted = Math.max(0, Math.min(ask.want, room(host, me, limits.concurrency, limits.delayMs > 0, now)));
-    if (answer.granted === 0) Object.assign(answer, { waitMs: SHARED_RETRY_MS, cause: 'shared' });
+    if (answer.granted === 0)
+      Object.assign(answer, { waitMs: sharedWaitMs(aheadOf(host, me, now), limits.concurrency), cause: 'shared' });
   }
   me.held += answer.granted;
   if (answer.granted > 0) me.place = null;
