@@ -31,6 +31,7 @@ export default defineConfig({
         },
       },
       { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 480_000 } },
+      { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...patience } },
       { test: { name: 'limits', include: ['test/limits/**/*.test.ts'], ...patience } },
     ],
   },

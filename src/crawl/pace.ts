@@ -10,14 +10,18 @@ export interface Pace {
 
 const NO_PACE: Pace = { stepMs: 1000, pages: [] };
 
-/** The pace up to `ageMs`, with `added` pages stored at that time. */
-export function paceAt(before: Pace | undefined, ageMs: number, added = 0): Pace {
+/** The pace up to `ageMs`, with `added` pages spread over the `spanMs` before it, since leases report in lumps. */
+export function paceAt(before: Pace | undefined, ageMs: number, added = 0, spanMs = 0): Pace {
   let { stepMs, pages } = before ?? NO_PACE;
   for (; ageMs >= stepMs * MAX_STEPS; stepMs *= 2) {
     const fine = pages;
     pages = Array.from({ length: Math.ceil(fine.length / 2) }, (_, n) => (fine[2 * n] ?? 0) + (fine[2 * n + 1] ?? 0));
   }
-  const step = Math.max(0, Math.floor(ageMs / stepMs));
-  const length = Math.max(pages.length, step + 1);
-  return { stepMs, pages: Array.from({ length }, (_, n) => (pages[n] ?? 0) + (n === step ? added : 0)) };
+  const stepOf = (ms: number): number => Math.max(0, Math.floor(ms / stepMs));
+  const counts = Array.from({ length: Math.max(pages.length, stepOf(ageMs) + 1) }, (_, n) => pages[n] ?? 0);
+  for (let n = 0; n < added; n++) {
+    const step = stepOf(ageMs - (Math.max(0, spanMs) * n) / added);
+    counts[step] = (counts[step] ?? 0) + 1;
+  }
+  return { stepMs, pages: counts };
 }

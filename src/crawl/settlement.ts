@@ -70,7 +70,8 @@ export class Settlement {
     this.addLinks(found, memos, now);
     packs.record(this.#store.nextSerial(), lease.id, report.packBytes, pages);
     const { status } = this.#store;
-    if (pages.length > 0) status.pace = paceAt(status.pace, now - status.life.createdAt, pages.length);
+    if (pages.length > 0)
+      status.pace = paceAt(status.pace, now - status.life.createdAt, pages.length, now - lease.openedAt);
     if (report.packBytes > 0 && pages.length === 0) packs.addStray(lease.id);
     // Their connections are still open, and a wide crawl should yield pages before it has read every robots.txt.
     for (const { origin } of lease.slices) if (!waiting.has(origin)) lanes.move(origin, 'warm');

@@ -15,3 +15,7 @@ test('every page stays in the step that holds its time, however often the steps 
     { seed: 1 },
   );
 });
+
+test("a lease's pages are spread over its time", () => {
+  expect(paceAt(undefined, 3999, 30, 3000).pages).toEqual([0, 10, 10, 10]);
+});

@@ -17,7 +17,7 @@ export function Table<Item>({ columns, items }: { columns: Column<Item>[]; items
       </thead>
       <tbody>
         {items.map((item, index) => (
-          <tr key={(item as { id?: string }).id ?? index}>
+          <tr key={index}>
             {columns.map(([title, cell, classes]) => (
               <td key={title} class={classes}>
                 {cell(item)}

@@ -46,9 +46,8 @@ function flagsOf(options: Body): string[] {
     [values].flat().map((value) => {
       const flag = quoted(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`);
       const text = typeof value === 'string' ? value : JSON.stringify(value);
-      if (value === true) return flag;
-      const needsEquals = value === false || name === 'extract' || text.startsWith('-');
-      return `${flag}${needsEquals ? '=' : ' '}${quoted(text)}`;
+      if (typeof value === 'boolean') return value ? flag : flag.replace('--', '--no-');
+      return `${flag}${text.startsWith('-') ? '=' : ' '}${quoted(text)}`;
     }),
   );
 }

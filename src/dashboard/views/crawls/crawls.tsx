@@ -30,7 +30,7 @@ const COLUMNS: Column<CrawlView>[] = [
 ];
 
 export function Crawls(): VNode {
-  const list = usePaged<CrawlView>('/api/crawls', 25, ({ items }) => (items.some(isActive) ? 2000 : 15_000));
+  const list = usePaged<CrawlView>('/api/crawls', 25, ({ items }) => (items.some(isActive) ? 2000 : 5000));
   const empty = (
     <Empty title="No crawls yet">
       <p>Give Skein a URL, and it stores the site's pages for you to read and export.</p>

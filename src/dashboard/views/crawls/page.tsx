@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { CrawlView, PageRecord } from '../../../crawl/views.ts';
 import { Card } from '../../components/card.tsx';
 import { Facts } from '../../components/facts.tsx';
@@ -24,12 +25,19 @@ export function Page({ crawl, id, onChange }: Props): VNode {
   const load = useLoad(`${address} ${crawl.extraction?.endedAt ?? ''}`, (signal) =>
     api<PageRecord>('GET', address, { signal }),
   );
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    scrollTo(0, 0);
+    title.current?.focus({ preventScroll: true });
+  }, [load.data?.id]);
   return (
     <Loaded load={load}>
       {({ article, fields, ...page }) => (
         <div class="columns">
           <article class="card article" dir="auto">
-            <h2>{article?.title || page.title || 'Untitled'}</h2>
+            <h2 ref={title} tabIndex={-1}>
+              {article?.title || page.title || 'Untitled'}
+            </h2>
             <p class="muted">
               {[article?.author, article?.publishedAt && dateTime(article.publishedAt)].filter(Boolean).join(' · ')}
             </p>

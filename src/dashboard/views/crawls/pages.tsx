@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { CrawlView, PageRecord } from '../../../crawl/views.ts';
 import { Card } from '../../components/card.tsx';
 import { Empty } from '../../components/empty.tsx';
@@ -17,7 +17,11 @@ const TYPING_MS = 250;
 export function Pages({ crawl, filter }: { crawl: CrawlView; filter: string }): VNode {
   const { id } = crawl;
   const [typed, setTyped] = useState(filter);
-  useEffect(() => setTyped(filter), [filter]);
+  const field = useRef<HTMLInputElement>(null);
+  // The address lags behind the typing, and must not undo it.
+  useEffect(() => {
+    if (document.activeElement !== field.current) setTyped(filter);
+  }, [filter]);
   useEffect(() => {
     if (typed === filter) return;
     const timer = setTimeout(() => goInPlace(path`#/crawls/${id}/pages?q=${typed}`), TYPING_MS);
@@ -52,6 +56,7 @@ export function Pages({ crawl, filter }: { crawl: CrawlView; filter: string }): 
     <Card>
       <div class="row bar">
         <input
+          ref={field}
           type="search"
           aria-label="Filter by address or title"
           placeholder="Filter by address or title"

@@ -12,11 +12,10 @@ interface Props {
   onStop(member: string): void;
 }
 
-/** How long a takeover stays marked. */
-const NEWS_MS = 15_000;
-
 export function Formation({ group, events, onStop }: Props): VNode {
   const seats = useRef<string[]>([]);
+  const firstEpoch = useRef(group.epoch);
+  const news = useRef<HTMLParagraphElement>(null);
   const inRole = (...roles: MemberView['role'][]): MemberView[] =>
     group.members.filter(({ role }) => roles.includes(role));
   const seated = new Map(inRole('runner').map((member) => [member.name, member]));
@@ -26,8 +25,13 @@ export function Formation({ group, events, onStop }: Props): VNode {
   const dead = inRole('dead-runner', 'dead-backup-runner');
   const stage = useGlide([runners, backups, dead].map((lane) => lane.map(({ name }) => name)).join(' '));
   const takeover = events.find(
-    ({ type, text, at }) => type === 'promoted' && text.includes('took over') && Date.now() - Date.parse(at) < NEWS_MS,
+    ({ type, text, epoch }) => type === 'promoted' && text.includes('took over') && epoch > firstEpoch.current,
   );
+  const stop = (member: string): void => {
+    // The button is about to move away, and would take the keyboard's focus with it.
+    news.current?.focus({ preventScroll: true });
+    onStop(member);
+  };
 
   const lane = (title: string, about: string, members: MemberView[], vacancy: string | false): VNode => (
     <section class="lane" aria-label={title}>
@@ -36,7 +40,7 @@ export function Formation({ group, events, onStop }: Props): VNode {
       </h2>
       <ul>
         {members.map((member) => (
-          <Member key={member.name} member={member} isHeir={member.name === takeover?.member} onStop={onStop} />
+          <Member key={member.name} member={member} isHeir={member.name === takeover?.member} onStop={stop} />
         ))}
         {vacancy && <li class="vacancy">{vacancy}</li>}
       </ul>
@@ -45,10 +49,15 @@ export function Formation({ group, events, onStop }: Props): VNode {
   const vacant = group.total_runner - runners.length;
   return (
     <div class="card formation" ref={stage}>
-      <p class={takeover ? 'takeover fresh' : 'takeover'} role="status">
-        {takeover?.text ?? 'Stop a runner to rehearse a failure. The standby takes its seat, and no page is lost.'}
+      <p class={takeover ? 'takeover fresh' : 'takeover'} role="status" ref={news} tabIndex={-1}>
+        {takeover?.text ?? 'Stop a runner, and watch the standby take its seat.'}
       </p>
-      {lane('Runners', 'do the crawling', runners, vacant > 0 && `${vacant} vacant`)}
+      {lane(
+        'Runners',
+        group.edge ? 'crawl, and sleep when there is no work' : 'do the crawling',
+        runners,
+        vacant > 0 && `${vacant} vacant`,
+      )}
       <div class="lanes">
         {lane('Backups', 'the standby is next', backups, backups.length === 0 && 'No backup')}
         {lane('Dead', group.edge ? 'edge members come back' : 'until they join again', dead, !dead.length && 'Nobody')}

@@ -43,7 +43,6 @@ export function Member({ member, isHeir, onStop }: Props): VNode {
         <small>
           {health}
           {pulse === 'late' && [', ', <Time key="at" at={`${heartbeat.heart_rhythm_time.replace(' ', 'T')}Z`} />]}
-          {asleep && ', no work'}
         </small>
         {!isDead && (
           <button type="button" aria-label={`Stop ${name}`} onClick={() => onStop(name)}>

@@ -50,7 +50,7 @@ export function Visits({ code }: { code: string }): VNode {
                 unit="visits"
               />
             </Card>
-            <div class="columns even">
+            <div class="columns even level">
               <Shares title="Referrers" counts={stats.byReferrer} total={total} />
               <Shares title="Countries" counts={stats.byCountry} total={total} />
               <Shares title="Browsers" counts={stats.byBrowser} total={total} />

@@ -9,7 +9,7 @@ export function stateOf({ running, state }: ScheduleView): string {
   return running && state === 'active' ? 'running' : state;
 }
 
-/** Changes whenever the schedule's lists may have. */
-export function versionOf({ running, lastRun, pages }: ScheduleView): string {
-  return [running, lastRun?.id, pages].join();
+/** Changes when a run starts or ends. */
+export function versionOf({ running, lastRun }: ScheduleView): string {
+  return [running, lastRun?.id].join();
 }

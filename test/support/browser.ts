@@ -1,0 +1,21 @@
+import axe from 'axe-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { provide } from './programs.ts';
+
+export async function openBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: await provide({ file: 'chromium', apt: ['chromium'] }) });
+}
+
+/** What axe finds serious or critical, and whether the page is wider than its window. */
+export async function flawsOf(page: Page): Promise<string[]> {
+  // The page's policy lets in no script element, but does not bind the debugger.
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ['violations'], preload: false });
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))
+      .concat(scrollWidth > clientWidth ? [`${scrollWidth} px wide in a window of ${clientWidth}`] : []);
+  });
+}
