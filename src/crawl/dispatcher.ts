@@ -11,7 +11,7 @@ import { Offers } from './offers.ts';
 import type { Permits } from './permits.ts';
 import { Planner, type Wait } from './planner.ts';
 import type { CrawlPorts } from './ports.ts';
-import { MAX_WIDTH, type Staffing } from './protocol.ts';
+import { LEASE_MS, MAX_WIDTH, type Staffing } from './protocol.ts';
 import { reason } from './reasons.ts';
 import { hasRescans, nextRescan, rescan } from './rescans.ts';
 import type { Settlement } from './settlement.ts';
@@ -21,6 +21,7 @@ import { hasEnded } from './views.ts';
 /** Leases that are out when the time is up get this long to bring in what they have. */
 const LAST_CALL_MS = 1000;
 const LONGEST_NEWS_WAIT_MS = 900_000;
+const LATE_LOOK_MS = 250;
 const PROMOTIONS_AT_ONCE = 2000;
 /** A runner that was thought dead may write its pack late, so strays are swept twice. */
 const SECOND_SWEEP_MS = 600_000;
@@ -127,6 +128,9 @@ export class Dispatcher {
   #expireLeases(now: number): number {
     const { store, settlement } = this.#parts;
     for (const lease of store.leases.all()) {
+      // Its renewal may be waiting behind whatever held the crawl up.
+      if (now - lease.deadline > LATE_LOOK_MS && !lease.hasHadGrace)
+        Object.assign(lease, { deadline: now + LEASE_MS / 2, hasHadGrace: true });
       if (lease.deadline <= now) store.change(() => settlement.takeBack(lease, takesWork(store.status.life), now));
     }
     return Math.min(...store.leases.all().map((lease) => lease.deadline));

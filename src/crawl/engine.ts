@@ -227,10 +227,20 @@ export class CrawlEngine implements LeaseSource {
     return lease;
   }
 
+  #pardon(who: Claimant, lease: number): void {
+    const { store, settlement } = this.#parts;
+    if (!takesWork(store.status.life)) return;
+    store.change(() => settlement.pardon(who, lease));
+    this.dispatcher.run();
+  }
+
   async renew(who: Claimant, id: number, progress: number): Promise<Renewal> {
     const { store, permits, settlement } = this.#parts;
     const lease = store.leases.heldBy(who, id);
-    if (!lease) return DROP;
+    if (!lease) {
+      this.#pardon(who, id);
+      return DROP;
+    }
     const now = this.#ports.clock.now();
     if (progress !== lease.progress) Object.assign(lease, { progress, progressAt: now });
     const isStuck = now - lease.progressAt > store.settings.timeoutMs + STALL_GRACE_MS;
@@ -240,6 +250,7 @@ export class CrawlEngine implements LeaseSource {
       return DROP;
     }
     lease.deadline = now + LEASE_MS;
+    lease.hasHadGrace = false;
     const origins = lease.slices.map((slice) => slice.origin);
     for (const origin of origins) permits.keep(origin);
     if (permits.hasNews) this.dispatcher.run();
@@ -285,6 +296,7 @@ export class CrawlEngine implements LeaseSource {
       store.change(() => settlement.takeBack(lease, false, now));
       this.dispatcher.run();
     }
+    this.#pardon(who, report.lease);
     // A live lease of another member is not this caller's to clear away.
     const isLive = store.leases.all().some((live) => live.id === report.lease);
     if (report.packBytes > 0 && !isLive) await this.#ports.removePacks([report.lease]);

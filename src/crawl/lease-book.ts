@@ -23,6 +23,8 @@ interface LeaseRow extends Claimant {
 export interface HeldLease extends LeaseRow {
   openedAt: number;
   deadline: number;
+  /** Whether its deadline was put off once, because the crawl itself was late. */
+  hasHadGrace?: boolean;
   progress: number;
   progressAt: number;
   /** Kept until the runner is heard from, to answer a repeated claim. */

@@ -1,4 +1,5 @@
 // How a lease ends: by its runner's report, or by being taken back. Call these within a transaction.
+import { RecentCache } from '../cache.ts';
 import { urlId } from '../content/url.ts';
 import type { LogEntry } from '../log.ts';
 import type { Admission } from './admission.ts';
@@ -10,14 +11,16 @@ import { afterRobots } from './origins.ts';
 import { Outcomes } from './outcomes.ts';
 import { paceAt } from './pace.ts';
 import type { Permits } from './permits.ts';
-import type { FoundLinks, Report, SliceReport } from './protocol.ts';
-import { reason } from './reasons.ts';
+import type { Claimant, FoundLinks, Report, SliceReport } from './protocol.ts';
+import { hasCode, reason } from './reasons.ts';
 import type { Refusals } from './refusals.ts';
 import type { CrawlStore } from './store.ts';
-import { backoffMs, ended, isSeed, type Task } from './task.ts';
+import { backoffMs, ended, isOpen, isSeed, type Task } from './task.ts';
 
 /** The first loss only makes a task go alone; these are the losses that follow. */
 const MAX_LOSSES_ALONE = 3;
+/** A page that stalls each runner without killing it must still come to an end. */
+const MAX_PARDONS = 10;
 
 export class Settlement {
   readonly #store: CrawlStore;
@@ -25,6 +28,9 @@ export class Settlement {
   readonly #refusals: Refusals;
   readonly #permits: Permits;
   readonly #log: (entry: LogEntry) => void;
+  /** Leases that were taken back with blame, and how often each task has been let off. */
+  readonly #blamed = new RecentCache<number, HeldLease | null>(500);
+  readonly #pardons = new RecentCache<string, number>(20_000);
 
   constructor(
     store: CrawlStore,
@@ -123,6 +129,7 @@ export class Settlement {
     const { tasks, leases, lanes, packs } = this.#store;
     leases.close(lease, 'taken-back');
     packs.addStray(lease.id);
+    if (blame) this.#blamed.set(lease.id, lease);
     this.#logEnd(lease, now, { end: blame ? 'lost' : 'taken-back' });
     for (const slice of lease.slices) {
       // For all we know, it started a request this very moment.
@@ -132,6 +139,22 @@ export class Settlement {
         if (blame) tasks.put(this.#suspected(task, now), task);
         else lanes.add(task);
       }
+    }
+  }
+
+  /** A runner that speaks of a lost lease was only late, so none of that lease's pages killed it. */
+  pardon(who: Claimant, id: number): void {
+    const lease = this.#blamed.get(id);
+    if (lease?.member !== who.member || lease.incarnation !== who.incarnation) return;
+    this.#blamed.set(id, null);
+    const { tasks } = this.#store;
+    for (const task of tasks.getMany(lease.slices.flatMap((slice) => slice.tasks)).values()) {
+      const pardons = this.#pardons.get(task.id) ?? 0;
+      const wasGivenUp = hasCode(task.reason, 'crashed');
+      if (task.losses === 0 || pardons >= MAX_PARDONS || !(isOpen(task) || wasGivenUp)) continue;
+      this.#pardons.set(task.id, pardons + 1);
+      const revived = wasGivenUp ? { state: 'ready' as const, reason: null, endedAt: null } : {};
+      tasks.put({ ...task, ...revived, losses: task.losses - 1 }, task);
     }
   }
 
