@@ -68,7 +68,7 @@ export function listPages(
   store: CrawlStore,
   cursor: string | undefined,
   limit: number,
-  filter?: { among: number; matches(record: PageRecord): boolean },
+  filter?: { among: number; matches(page: Pick<PageRecord, 'url' | 'title'>): boolean },
 ): Listing<PageEntry> {
   let [seq = 0, skip = 0] = cursor?.split('.').map(Number) ?? [];
   const ids: string[] = [];
@@ -94,8 +94,9 @@ export function listPages(
   let digestBytes = 0;
   for (const [index, id] of ids.entries()) {
     if (digestBytes > MAX_DIGEST_BYTES || items.length === limit) return { items, next: cursors[index - 1] as string };
-    const entry = { ...(pageEntry(store, tasks.get(id) as Task) as PageEntry), cursor: cursors[index] };
-    if (filter && !filter.matches(entry.record)) continue;
+    const task = tasks.get(id) as Task;
+    if (filter && !filter.matches({ url: task.url, title: task.page?.title ?? null })) continue;
+    const entry = { ...(pageEntry(store, task) as PageEntry), cursor: cursors[index] };
     digestBytes += entry.digest?.span.length ?? 0;
     items.push(entry);
   }
