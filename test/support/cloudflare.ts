@@ -64,7 +64,7 @@ export class MockCloudflare {
     const old = this.#bindings?.filter(({ type }) => kept.includes(type)) ?? [];
     this.#bindings = [...bindings, ...old];
     this.tokens.push(this.#bindings.find(({ name }) => name === 'SKEIN_TOKEN')?.text);
-    return { id: 'version', deployment_id: ACCOUNT.id };
+    return { id: 'version', deployment_id: ACCOUNT.id, metadata: {}, resources: { script: {} } };
   }
 
   async #api(route: string, query: URLSearchParams, body: Response): Promise<unknown> {
@@ -105,7 +105,8 @@ export class MockCloudflare {
       [/^POST \/queues$/, async () => this.queues.push((await body.json()).queue_name)],
       [/^POST \/queues\/[^/]+\/consumers$/, () => this.consumers.push(route.split('/')[2])],
       [/\/assets-upload-session$/, () => ({ jwt: 'jwt', buckets: [] })],
-      [/^PUT \/workers\/scripts\/[^/]+$/, () => this.#upload(body)],
+      [/^(PUT \/workers\/scripts\/[^/]+|POST .*\/versions)$/, () => this.#upload(body)],
+      [/^(POST .*\/deployments|PATCH .*\/script-settings)$/, () => ({ id: 'deployment' })],
       [
         /^PUT .*\/schedules$/,
         async () => Object.assign(this, { crons: (await body.json()).map(({ cron }) => cron) }).crons,
