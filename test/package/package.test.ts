@@ -22,7 +22,12 @@ import { serve } from '../support/site.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'skein-package-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+/** Ends an install that has outlasted its test. */
+const over = new AbortController();
+afterAll(() => {
+  over.abort();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+});
 
 const inherited = /^(?:SKEIN_|UPSTASH_|INIT_CWD$|NODE_PATH$|npm_(?!config_)|npm_config_local_prefix$)/;
 const env = {
@@ -37,7 +42,7 @@ const env = {
 };
 
 async function run(cwd: string, file: string, ...args: string[]): Promise<string> {
-  const { stdout } = await promisify(execFile)(file, args, { cwd, env }).catch((error) => {
+  const { stdout } = await promisify(execFile)(file, args, { cwd, env, signal: over.signal }).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
   return stdout;

@@ -29,12 +29,12 @@ export interface RecordConverter {
   /** Text is stored as UTF-8. */
   serialize(record: Records[RecordKind], kind: RecordKind): string | Uint8Array;
   /** Never given an empty znode. */
-  deserialize(data: Buffer, kind: RecordKind): unknown;
+  deserialize(data: Uint8Array, kind: RecordKind): unknown;
 }
 
 export const jsonConverter: RecordConverter = {
   serialize: (record: Records[RecordKind]): string => JSON.stringify(record),
-  deserialize: (data: Buffer): unknown => JSON.parse(data.toString()),
+  deserialize: (data: Uint8Array): unknown => JSON.parse(new TextDecoder().decode(data)),
 };
 
 function blankHeartbeat(): HeartbeatRecord {
@@ -72,6 +72,7 @@ export function validated<Value>(schema: z.ZodType<Value>, subject: string, prod
   throw new InputError(`${subject} is not valid: ${fault}`);
 }
 
+/** @internal The package's declarations must do without `Buffer`. */
 export function encodeRecord<Kind extends RecordKind>(
   converter: RecordConverter,
   kind: Kind,
@@ -81,7 +82,10 @@ export function encodeRecord<Kind extends RecordKind>(
   return Buffer.from(converter.serialize(checked, kind));
 }
 
-/** No bytes read as the blank record. `subject` is what an error calls the record. */
+/**
+ * No bytes read as the blank record. `subject` is what an error calls the record.
+ * @internal
+ */
 export function decodeRecord<Kind extends RecordKind>(
   converter: RecordConverter,
   kind: Kind,
