@@ -101,7 +101,7 @@ test('bad input gets one line that names it, and nothing is started or left', as
     [['crawl', url, '--out', 'folder.jsonl'], 'folder.jsonl'],
     [['crawl', url, '--out', 'out.txt'], 'out.txt'],
     [['crawl', url, '--max-pages', '0'], '--max-pages: must be at least 1'],
-    [['crawl', url, '--scope', 'wide'], '--scope: must be one of path, host'],
+    [['crawl', url, '--scope', 'wide'], '--scope: must be one of prefix, path, host'],
     [['crawl', '--resume', 'nothing'], '"nothing"'],
     [['serve', '--port', `${busy.port}`, '--data', 'folder.jsonl'], `port ${busy.port}: it is already in use`],
   ];

@@ -39,8 +39,8 @@ export const command: Command = {
       [{ url: runtime.url, dataDir }],
       [
         `Skein is listening on ${runtime.url}`,
-        'Open that address in a browser for the dashboard.',
         `Its data is in ${dataDir}`,
+        'Open the address in a browser for the dashboard.',
         'Press Ctrl-C to stop. Unfinished crawls go on at the next start.',
       ],
     );
