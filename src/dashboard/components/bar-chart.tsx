@@ -24,7 +24,7 @@ function optionsOf(labelOf: Props['labelOf'], onPoint: (index: number | null) =>
   return {
     width: 0,
     height: HEIGHT,
-    padding: [10, 16, 0, 0],
+    padding: [10, 30, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
     scales: {
