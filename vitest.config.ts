@@ -30,7 +30,7 @@ export default defineConfig({
           ...patience,
         },
       },
-      { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 720_000 } },
+      { test: { name: 'package', include: ['test/package/**/*.test.ts'], ...patience, testTimeout: 720_000 } },
       { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...patience } },
       { test: { name: 'limits', include: ['test/limits/**/*.test.ts'], ...patience } },
     ],
