@@ -1,5 +1,6 @@
 // Which of a list's leads are worth a task. It reads no tasks and changes nothing.
 import { hash } from 'node:crypto';
+import { roleByAddress } from '../content/news/address.ts';
 import { hostKey, urlId } from '../content/url.ts';
 import type { Memos } from './memory.ts';
 import type { FoundLinks, Lead } from './protocol.ts';
@@ -48,7 +49,12 @@ export function sift(
   if (store.settings.mode !== 'news') return { wanted: all, known: [] };
   const isKnown = ({ id }: Candidate): boolean => ['article', 'other', 'dead'].includes(memos[id]?.kind ?? '');
   const unknown = all.filter((lead) => !isKnown(lead));
-  const articles = unknown.filter(({ type, hint }) => type === 'page' && !isTooOld(store, hint));
+  // Where headlines are too short to be known as such, any link that has not been placed may be an article.
+  const mayBeArticle = all.some(({ type }) => type === 'page')
+    ? ({ type }: Candidate): boolean => type === 'page'
+    : ({ id, url, hint }: Candidate): boolean =>
+        !memos[id] && !hint?.isNext && !hint?.isIndex && !hint?.refusal && roleByAddress(url) === null;
+  const articles = unknown.filter((lead) => mayBeArticle(lead) && !isTooOld(store, lead.hint));
   const isRecentOnly = store.settings.sinceAt !== undefined || store.settings.schedule !== undefined;
   const digest = hash(
     'sha1',

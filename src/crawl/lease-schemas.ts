@@ -37,6 +37,7 @@ const hint = z
     entry: z.object({ publishedAt: z.number().nullable(), title: short.nullable(), author: short.nullable() }),
     latestAt: z.number(),
     at: z.number(),
+    isHeadlined: flag,
     isNext: flag,
     isAside: flag,
     refusal: reason,

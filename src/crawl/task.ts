@@ -33,6 +33,8 @@ export interface Hint {
   // News mode only.
   /** Its estimated place in time. A list without one is fresh, and is read before all articles. */
   at?: number;
+  /** A list page sets it out as a story. */
+  isHeadlined?: boolean;
   /** It is the next page of its parent. */
   isNext?: boolean;
   /** It is a lesser list, such as a tag's. */

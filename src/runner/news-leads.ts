@@ -60,7 +60,7 @@ export function pageLeads(found: readonly PageLead[], context: ListContext): Lea
     .map(({ url, latestAt }, position): Lead => {
       cursor = latestAt === null ? cursor - STEP_MS : Math.min(latestAt, now) - position;
       tail = Math.min(tail, cursor);
-      return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined } };
+      return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true } };
     });
   // The middle date is safe from old favourites in a sidebar, and errs towards reading the next page early.
   const dates = articles.flatMap((lead) => (lead.hint?.latestAt === undefined ? [] : (lead.hint.at ?? [])));

@@ -5,7 +5,7 @@ import { decodeBody } from '../content/charset.ts';
 import { directivesOf, NO_DIRECTIVES } from '../content/directives.ts';
 import { isSameHeadline } from '../content/headlines.ts';
 import { hollowness } from '../content/hollow.ts';
-import { originalOf } from '../content/news/copies.ts';
+import { originalOf, possibleOriginalOf } from '../content/news/copies.ts';
 import { type Metadata, readMetadata, surveyPage } from '../content/news/survey.ts';
 import { pageLinks } from '../content/page-links.ts';
 import { textHash } from '../content/text-hash.ts';
@@ -119,7 +119,7 @@ export class PageReader {
     const { status } = response;
     const { note } = this.#page;
     if (note === CHALLENGE) return this.#challenged();
-    const survey = surveyPage(this.#html, url, this.#fromFeed);
+    const survey = surveyPage(this.#html, url, this.#fromFeed, task.hint?.isHeadlined);
     const guessed = survey.kind === 'other' && task.isSeed ? 'list' : survey.kind;
     const kind = override(url) ?? override(task.url) ?? guessed;
 
@@ -143,7 +143,9 @@ export class PageReader {
     // A copy's own address still tells whose it is when its canonical link is missing or leads nowhere.
     const original = originalOf(url);
     const canonical =
-      canonicalKind(url, survey.canonical) === 'twin' ? survey.canonical : (original ?? survey.canonical);
+      canonicalKind(url, survey.canonical) === 'twin'
+        ? survey.canonical
+        : (possibleOriginalOf(url) ?? survey.canonical);
     if (original) this.#page.alias = original;
     const relation = canonicalKind(url, canonical);
     if (canonical && relation === 'alias') this.#page.alias = canonical;

@@ -70,6 +70,31 @@ describe.concurrent('a news crawl', () => {
     });
   });
 
+  test('finds stories behind a page of bare links, and on further pages of short headlines', async (context) => {
+    const short = (n: number) =>
+      `<h2><a href="/n/${n}">Pier ${n}</a></h2><a rel="next" href="/sail?page=${n + 1}">Older</a>`;
+    const crawl = await crawlSite(context, {
+      '/': '<a href="/sport">Sport</a>',
+      '/sport': '<h1>Sport</h1><a href="/sail">Sailing</a>',
+      '/sail': short(1),
+      '/sail?page=2': short(2),
+      '/n/1': story('Pier 1'),
+      '/n/2': story('Pier 2'),
+    });
+    expect(crawl.paths).toEqual(['/n/1', '/n/2']);
+  });
+
+  test('keeps a bare brief that a list gives a headline, but no error page', async (context) => {
+    const brief = (title: string) => `<title>${title}</title><h1>${title}</h1><p>${SENTENCE} ${SENTENCE}</p>`;
+    const crawl = await crawlSite(context, {
+      '/': `${list('/b/77', '/2026/03/01/withdrawn')}<a href="/hours">Hours</a>`,
+      '/b/77': brief('Pier vote'),
+      '/hours': brief('Opening hours'),
+      '/2026/03/01/withdrawn': brief('Page not found'),
+    });
+    expect(crawl.paths).toEqual(['/b/77']);
+  });
+
   test('follows the user’s patterns over its own guess', async (context) => {
     const routes = {
       '/': `${list('/digest/all-of-the-week')}<a href="/notice/about">About</a>`,
@@ -179,6 +204,19 @@ describe.concurrent('one article under several addresses', () => {
       [`${PIER}/amp`]: copy,
     });
     expect(titlesOf(crawl)).toEqual(['Pier vote']);
+  });
+
+  test('is stored once at a short address, where a like address with another story is no copy', async (context) => {
+    const copy = story('Pier vote');
+    const routes = {
+      '/n/2/amp': copy,
+      '/print/n/2': copy,
+      '/n/2': copy,
+      '/n/3': story('Ferry'),
+      '/n/3/amp': story('Amps'),
+    };
+    const crawl = await crawlSite(context, { '/': list(...Object.keys(routes)), ...routes });
+    expect(crawl.paths).toEqual(['/n/2', '/n/3', '/n/3/amp']);
   });
 
   test('is stored once when two copies name each other', async (context) => {

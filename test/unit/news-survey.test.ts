@@ -79,6 +79,7 @@ describe('the kind of a page', () => {
       '/world',
       `<article><h1>World</h1>${times(9, (n) => `<p>${headline(n)}</p>${prose(2)}`)}</article>`,
     ],
+    ['a section with no story yet', '/world', '<nav><a href="/world">World</a></nav><h1>World</h1><p>Nothing yet.</p>'],
     ['one teaser', '/world', teasers(1, 1)],
     ['one long teaser', '/world', `<h1>World</h1>${teasers(1, 6)}`],
     [

@@ -1,4 +1,4 @@
-import { roleByAddress } from './address.ts';
+import { type Role, roleByAddress } from './address.ts';
 
 const IN_PATH = /\/(?:amp|print)(?=\/|$)|\.amp(?=\.html$|$)/i;
 const IN_QUERY =
@@ -6,6 +6,15 @@ const IN_QUERY =
 
 /** The address of the story of which `url` looks like an AMP copy or a print view. Null for any other address. */
 export function originalOf(url: string): string | null {
+  return withoutMarks(url, (role) => role === 'article');
+}
+
+/** Where the original would lie, if `url` is a copy. Only the page there can tell. */
+export function possibleOriginalOf(url: string): string | null {
+  return withoutMarks(url, (role) => role === 'article' || role === null);
+}
+
+function withoutMarks(url: string, isStory: (role: Role | null) => boolean): string | null {
   if (!/amp|print/i.test(url) || !URL.canParse(url)) return null;
   const { origin, pathname, search } = new URL(url);
   const parameters = search.slice(1).split('&').filter(Boolean);
@@ -13,6 +22,6 @@ export function originalOf(url: string): string | null {
   const query = kept.length > 0 ? `?${kept.join('&')}` : '';
   // In a path, the same words can name a section or a subject.
   const plain = origin + pathname.replace(IN_PATH, '') + query;
-  if (IN_PATH.test(pathname) && roleByAddress(plain) === 'article') return plain;
+  if (IN_PATH.test(pathname) && isStory(roleByAddress(plain))) return plain;
   return kept.length < parameters.length ? origin + pathname + query : null;
 }

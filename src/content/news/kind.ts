@@ -5,13 +5,17 @@ import { declaredDate, type Metadata } from './metadata.ts';
 import type { Page } from './page.ts';
 import type { Link } from './parts.ts';
 import { LONG_STORY, SHORT_STORY, shapeOf } from './shape.ts';
-import { STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
-import { MENU } from './zones.ts';
+import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from './words.ts';
+import { MENU, NOT_OWN } from './zones.ts';
 
 export type Verdict = { kind: 'article' | 'list' | 'other'; why: string };
 
+/** How the page was come by: as the entry of a feed, or as a story on a list page. */
+type Referral = { isListed: boolean; isHeadlined: boolean };
+
 /** Weighs address, markup and content together, since sites get each of them wrong. */
-export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadata, isListed: boolean): Verdict {
+export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadata, referral: Referral): Verdict {
+  const { isListed, isHeadlined } = referral;
   const shape = shapeOf(page, targets);
   const role = roleByAddress(page.url);
   const { linkedData } = page;
@@ -27,6 +31,7 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
   if (isFrontPage(page.url) && !(hasOwnText && shape.headlines === 0 && (isDeclared || isDated)))
     return { kind: 'list', why: 'it is the front page' };
   const name = squeeze(metadata.title ?? '');
+  if (NOT_FOUND.has(name) && !hasOwnText) return { kind: 'other', why: 'it says that the page was not found' };
   const isAboutSite =
     role === 'other' ||
     linkedData.isStanding ||
@@ -48,6 +53,7 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
     [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
     [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
     [2, role === 'article', 'its address is like a story’s'],
+    [2, isHeadlined && role === null && isBrief && shape.headlines < 2, 'a list gives it a headline'],
     [
       3,
       role === 'article' && isDated && (isDeclared || isBrief) && page.heading?.isLinked === false,
@@ -81,8 +87,19 @@ export function kindOf(page: Page, targets: Map<Link, Target>, metadata: Metadat
   if (held.reduce((sum, [points]) => sum + points, 0) >= 3) return { kind: 'article', why: reasons(1) };
   if (isListAddress || linkedData.isList || shape.teasers >= 3 || (shape.headlines > 0 && !hasOwnText))
     return { kind: 'list', why: reasons(-1) || listing.why };
+  if (shape.prose === 0 && role !== 'article' && !isHeadlined) {
+    if (leadsOn(targets)) return { kind: 'list', why: 'it holds only links to other pages' };
+    // A schedule must come back to a section that is empty for now.
+    if (isInMenu(targets)) return { kind: 'list', why: 'the site’s menu links to it, and it is empty' };
+  }
   return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
 }
 
 const isInMenu = (targets: Map<Link, Target>): boolean =>
   [...targets].some(([link, target]) => target.isSelf && link.zone & MENU && link.weight < 25);
+
+const leadsOn = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(
+    ([link, { url, isLocal, isSelf, byAddress }]) =>
+      isLocal && !isSelf && !(link.zone & NOT_OWN) && byAddress !== 'other' && !isFrontPage(url),
+  );

@@ -17,11 +17,11 @@ export interface Survey {
 }
 
 /** What a page is, and where it leads. It builds no DOM, and no result keeps `html` alive. */
-export function surveyPage(html: string, url: string, fromFeed?: FeedEntry): Survey {
+export function surveyPage(html: string, url: string, fromFeed?: FeedEntry, isHeadlined = false): Survey {
   const page = readPage(html, url);
   const metadata = metadataOf(page, fromFeed);
   const targets = targetsOf(page);
-  const { kind, why } = kindOf(page, targets, metadata, fromFeed?.isListed ?? false);
+  const { kind, why } = kindOf(page, targets, metadata, { isListed: fromFeed?.isListed ?? false, isHeadlined });
   return { kind, why, metadata, canonical: page.canonical, leads: leadsOf(page, targets, kind === 'article') };
 }
 

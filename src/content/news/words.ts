@@ -34,6 +34,12 @@ export const STANDING_PAGES = setOf(`about about-us about-me who-we-are our-team
 export const STANDING_OR_TOPIC = setOf(`privacy cookies legal help support jobs careers advertising accessibility team
   newsletter newsletters copyright datenschutz privacidad privacidade`);
 
+/** The titles of error pages, which some sites send with status 200. */
+export const NOT_FOUND = setOf(`404 error-404 404-error not-found 404-not-found page-not-found 404-page-not-found
+  article-not-found seite-nicht-gefunden page-introuvable page-non-trouvée página-no-encontrada página-não-encontrada
+  pagina-non-trovata pagina-niet-gevonden nie-znaleziono-strony sayfa-bulunamadı страница-не-найдена 页面不存在
+  ページが見つかりません`);
+
 /** What comes before the name of a tag or a writer. */
 export const INDEXES = setOf(`tag tags tagged topic topics label labels keyword keywords author authors by byline
   profile profiles contributor contributors writer writers autor autores autoren auteur auteurs autore thema themen
