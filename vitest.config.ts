@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { cloudflareTest } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
 
@@ -7,6 +8,8 @@ export default defineConfig({
   test: {
     // Concurrent cases mostly wait on timers and slow test sites.
     maxConcurrency: 8,
+    // So do most files, and one at a time would leave the cores idle.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     onConsoleLog: (log) => !/\[wrangler:info\]|bootstrap compile cache|"event":"lease"/.test(log),
     projects: [
       {
