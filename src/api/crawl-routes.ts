@@ -3,12 +3,12 @@ import { CATALOG_CURSOR } from '../crawl/catalog-object.ts';
 import type { Answer } from '../crawl/crawl-object.ts';
 import type { Command } from '../crawl/lifecycle.ts';
 import { addressSchema, crawlRequestSchema, seedsSchema, toSeeds } from '../crawl/options.ts';
-import { allowed, askCrawl, createCrawl, listCrawls, viewCrawl } from '../crawl/service.ts';
+import { allowed, askCrawl, createCrawl, listCrawls } from '../crawl/service.ts';
 import { checkSeedsSize } from '../crawl/sizes.ts';
 import { TASK_CURSOR } from '../crawl/task-listing.ts';
 import { crawlViewSchema, type Listing, TASK_STATES, type TaskView, taskViewSchema } from '../crawl/views.ts';
 import { Refusal } from '../errors.ts';
-import { deleteCrawlOrRun } from '../schedules/service.ts';
+import { deleteCrawlOrRun, viewCrawlOrRun } from '../schedules/service.ts';
 import { guardAddresses, guardOptions } from './guard.ts';
 import { ERRORS, json, jsonBody, listOf, newRouter, paging, type Router } from './router.ts';
 
@@ -78,7 +78,7 @@ crawlRoutes.openapi(
     },
     responses: { 200: theCrawl, ...ERRORS },
   }),
-  async (c) => c.json(await viewCrawl(c.env, c.req.valid('param').id, c.req.valid('query').waitMs), 200),
+  async (c) => c.json(await viewCrawlOrRun(c.env, c.req.valid('param').id, c.req.valid('query').waitMs), 200),
 );
 
 for (const [command, summary] of Object.entries(COMMANDS) as [Command, string][]) {

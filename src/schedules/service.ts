@@ -1,7 +1,7 @@
 // Schedules as the rest of the Worker uses them: each call is retried, and a refusal becomes an error with a status.
 import { randomBytes } from 'node:crypto';
 import { destroyCrawl, viewCrawl } from '../crawl/service.ts';
-import type { CrawlView, Listing } from '../crawl/views.ts';
+import { type CrawlView, hasEnded, type Listing } from '../crawl/views.ts';
 import type { Env } from '../env.ts';
 import { InputError, Refusal } from '../errors.ts';
 import { logFailure } from '../log.ts';
@@ -94,6 +94,14 @@ export async function listRuns(
     items.map((crawl) => withRetries(async () => (await env.CRAWLS.getByName(crawl).view()) as CrawlView | null)),
   );
   return { items: views.filter((view) => view !== null), next };
+}
+
+/** Only the schedule can tell which pages are gone, so it catches up before a run is shown as ended. */
+export async function viewCrawlOrRun(env: Env, id: string, waitMs: number): Promise<CrawlView> {
+  const view = await viewCrawl(env, id, waitMs);
+  if (view.schedule === undefined || view.options.mode === 'news' || !hasEnded(view.state)) return view;
+  await replyOf(env, view.schedule, async (own) => own.view());
+  return viewCrawl(env, id);
 }
 
 /** A run is deleted by its schedule, which refuses while it needs the run. */

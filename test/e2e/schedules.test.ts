@@ -45,7 +45,8 @@ describe.concurrent('a schedule', () => {
       '/moved': redirect('/added', 301),
       '/down': { status: 500 },
     });
-    const second = await schedule.run();
+    // The first answer that shows the run as ended has its final counts.
+    const second = await schedule.api.ended(await schedule.start());
     expect(second.changes).toMatchObject({ new: 1, changed: 2, unchanged: 5, gone: 3 });
     expect(site.hits('/same')[1].headers['if-none-match']).toBe('"1"');
     const later = await api.list(`${schedule.path}/changes`, { cursor, limit: '2' });
