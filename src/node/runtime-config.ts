@@ -49,7 +49,7 @@ function byKey<Item, Value>(items: Item[] | undefined, entry: (item: Item) => [s
 
 /** Objects are stored where `wrangler dev --persist-to` stores them. Buckets get `bucketSuffix` behind their names. */
 export function bindingsOf(config: WorkerConfig, bucketSuffix: string): Partial<V4WorkerOptions> {
-  const { name, assets, queues } = config;
+  const { name, queues } = config;
   return {
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
@@ -68,6 +68,5 @@ export function bindingsOf(config: WorkerConfig, bucketSuffix: string): Partial<
         deadLetterQueue: consumer.dead_letter_queue,
       },
     ]),
-    assets: assets && { ...assets, routerConfig: { has_user_worker: true } },
   };
 }

@@ -8,10 +8,12 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getCACertificates } from 'node:tls';
 import type { V4ModuleDefinition } from 'miniflare';
 import { explain, PlainError } from './errors.ts';
 import { buildAssets, workerScript } from './runtime-bundle.ts';
 import { bindingsOf, readConfig } from './runtime-config.ts';
+import { entryScript } from './runtime-entry.ts';
 
 export interface HostRequest {
   port: number;
@@ -35,18 +37,10 @@ const LOCK_WAIT_MS = 2500;
 const DISPOSE_WAIT_MS = 2000;
 const SQLITE_BUSY = 5;
 const DEAD_END = 'export default { fetch: () => new Response(null, { status: 404 }) };';
-/** workerd hangs up on a body that was not read, and the sender then sees a broken pipe in place of the refusal. */
-const DRAINING_ENTRY = `
-import worker from './worker.js';
-export * from './worker.js';
-export default {
-  ...worker,
-  async fetch(request, env, context) {
-    const response = await worker.fetch(request, env, context);
-    if (request.body && !request.body.locked) await request.body.pipeTo(new WritableStream()).catch(() => {});
-    return response;
-  },
-};`;
+const NETWORK = {
+  allow: ['public', 'private', '240.0.0.0/4'],
+  tlsOptions: { trustBrowserCas: true, trustedCertificates: getCACertificates('extra') },
+};
 
 let lock: DatabaseSync | undefined;
 let dispose: (() => Promise<void>) | undefined;
@@ -98,7 +92,7 @@ async function start({ port, dataDir, config: file, vars, hasAssets }: HostReque
     import('miniflare'),
   ]);
   // Miniflare's port lets a caller state any address, and reaches the first Worker and any other by its name.
-  // So the first is a dead end, Skein's name is a secret, and users get a socket that leads straight to Skein.
+  // So the first has only the assets, Skein's name is a secret, and users get a socket that leads straight to Skein.
   const name = `${config.name}-${randomUUID()}`;
   const module = (path: string, contents: string): V4ModuleDefinition => ({ type: 'ESModule', path, contents });
   const miniflare = new Miniflare(
@@ -112,13 +106,17 @@ async function start({ port, dataDir, config: file, vars, hasAssets }: HostReque
       resourceTmpPath: join(dataDir, 'tmp'),
       handleStructuredLogs: ({ message }: { message: string }) => console.error(message),
       workers: [
-        { name: 'dead-end', compatibilityDate: config.compatibility_date, modules: [module('entry.js', DEAD_END)] },
+        {
+          name: 'dead-end',
+          compatibilityDate: config.compatibility_date,
+          modules: [module('entry.js', DEAD_END)],
+          assets: config.assets && { directory: config.assets.directory },
+        },
         {
           ...bindingsOf(config, bucketSuffix(dataDir)),
           name,
-          // Sites see this in the CF-Worker header, which would otherwise hold the secret name.
-          zone: `${config.name}.localhost`,
-          modules: [module('entry.js', DRAINING_ENTRY), module('worker.js', script)],
+          serviceBindings: { LOCAL_NETWORK: { network: NETWORK }, LOCAL_ASSETS: 'dead-end' },
+          modules: [module('entry.js', entryScript(config.assets)), module('worker.js', script)],
           bindings: { ...config.vars, ...vars },
           unsafeDirectSockets: [{ host: HOSTNAME, port }],
         },
