@@ -10,7 +10,7 @@ import type { Benchmark } from '../types.ts';
 
 const LINKS = 10;
 const CONNECTIONS = 16;
-const REQUESTS = 4000;
+const REQUESTS = 12_000;
 /** The two servers take turns this often in a run, so that both meet the same noise. */
 const TURNS = 4;
 const TARGET_SHARE = 0.7;
@@ -82,7 +82,7 @@ async function rowsPerVisit(): Promise<number> {
 
 export const links: Benchmark = {
   name: 'links',
-  method: `Links: ${REQUESTS} redirects over ${CONNECTIONS} connections, in turns with a Worker that only redirects, both behind Wrangler's local proxy.`,
+  method: `Links: ${REQUESTS} redirects over ${CONNECTIONS} connections, in turns with a Worker that only redirects, each on the local runtime.`,
   async run(runs) {
     const { sides, visits, sent } = await race(runs);
     const [ours, bare] = sides as [Figures, Figures];

@@ -9,6 +9,7 @@ export const SHARED_FEED_PATH = /^\/feeds\/([0-9a-f]{20})\/([0-9a-f]{32})\.atom$
 const OPEN_PATHS: readonly RegExp[] = [/^\/api\/health$/, /^\/s\/[^/]+$/, SHARED_FEED_PATH];
 const LOCAL_NAME = /^(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d{1,3}){3}|\[::1\])$/;
 const LOOPBACK = /^(?:(?:::ffff:)?127(?:\.\d{1,3}){3}|::1)$/;
+const CALLER_HEADERS: readonly string[] = ['cf-connecting-ip', 'x-forwarded-for', 'x-real-ip'];
 const HOW_TO_SET =
   'Set one with "npx wrangler secret put SKEIN_TOKEN", or as SKEIN_TOKEN in the environment of "npm start", ' +
   'and send it as "Authorization: Bearer TOKEN"';
@@ -37,10 +38,12 @@ function ticketRefusal(ticket: string, path: string, token: string): Refusal | n
 
 /** A name that was pointed at this machine is not localhost, and neither is a caller behind a tunnel or proxy. */
 function isLocal(url: URL, headers: Headers): boolean {
-  const callers = ['cf-connecting-ip', 'x-forwarded-for', 'x-real-ip'].flatMap(
-    (name) => headers.get(name)?.split(',') ?? [],
-  );
-  return LOCAL_NAME.test(url.hostname) && callers.every((caller) => LOOPBACK.test(caller.trim()));
+  const isFromHere = (name: string): boolean =>
+    headers
+      .get(name)
+      ?.split(',')
+      .every((caller) => LOOPBACK.test(caller.trim())) ?? true;
+  return LOCAL_NAME.test(url.hostname) && CALLER_HEADERS.every(isFromHere);
 }
 
 /** A page on another port of localhost is foreign too. A WebSocket's handshake may carry only `Origin`. */
@@ -50,8 +53,8 @@ function isFromForeignPage(url: URL, headers: Headers): boolean {
 }
 
 /** Why the request is turned away, or null when it may come in. */
-export function doorRefusal({ method, url: address, headers }: Knock, setting: string | undefined): Refusal | null {
-  const url = new URL(address);
+export function doorRefusal(knock: Knock, setting: string | undefined, url = new URL(knock.url)): Refusal | null {
+  const { method, headers } = knock;
   const isOpen = (method === 'GET' || method === 'HEAD') && OPEN_PATHS.some((path) => path.test(url.pathname));
   // A secret that was piped in often ends in a line break, which no header can carry.
   const token = setting?.trim();

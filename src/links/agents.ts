@@ -14,11 +14,35 @@ function readAgent(text: string): Agent {
   return { browser: browser.slice(0, 50), platform: parser.getOSName().slice(0, 50) };
 }
 
-export function readVisit({ agent: text, ...visit }: Visit): ReadVisit {
+export function readVisit({
+  at,
+  code,
+  born,
+  host,
+  ip,
+  country,
+  region,
+  city,
+  agent: text,
+  referrer,
+}: Visit): ReadVisit {
   let agent = agents.get(text);
   if (!agent) {
     agent = readAgent(text);
     agents.set(text, agent);
   }
-  return { ...visit, ...agent };
+  // Spelled out, since spreading is slow and this runs for every visit.
+  return {
+    at,
+    code,
+    born,
+    host,
+    ip,
+    country,
+    region,
+    city,
+    referrer,
+    browser: agent.browser,
+    platform: agent.platform,
+  };
 }

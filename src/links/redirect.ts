@@ -22,10 +22,10 @@ export function isShortLink({ method, url }: Request): boolean {
 }
 
 async function redirect(request: Request, env: Env, ctx: ExecutionContext): Promise<Response> {
-  const refusal = doorRefusal(request, env.SKEIN_TOKEN);
+  const url = new URL(request.url);
+  const refusal = doorRefusal(request, env.SKEIN_TOKEN, url);
   if (refusal) throw refusal;
   await limitRate(env, request, 'SKEIN_VISIT_RATE_LIMIT');
-  const url = new URL(request.url);
   const code = url.pathname.slice('/s/'.length);
   const target = CODE.test(code) ? await lookUp(env, code) : null;
   if (!target) throw noSuchLink(code);

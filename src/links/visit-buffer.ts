@@ -9,6 +9,17 @@ const MESSAGE_BYTES = 56_000;
 
 type Send = (message: VisitMessage) => Promise<unknown>;
 
+const PLAIN = /^[ !#-[\]-~]*$/;
+/** The names and numbers of a visit as JSON. */
+const FRAME_BYTES = 140;
+
+/** Text that needs no escapes is as long as it looks, which spares most visits being serialised twice. */
+function sizeOf(visit: Visit): number {
+  const { code, host, ip, country, region, city, agent, referrer } = visit;
+  const text = code + host + ip + country + region + city + agent + referrer;
+  return PLAIN.test(text) ? FRAME_BYTES + text.length : Buffer.byteLength(JSON.stringify(visit));
+}
+
 /** Gathers an isolate's visits for a second, so that many share one queue message. */
 export class VisitBuffer {
   readonly #clock: Clock;
@@ -23,7 +34,7 @@ export class VisitBuffer {
   /** Gives work that the request must keep alive past its response, if there is any. */
   add(visit: Visit, send: Send): Promise<void> | null {
     this.#visits.push(visit);
-    this.#bytes += Buffer.byteLength(JSON.stringify(visit));
+    this.#bytes += sizeOf(visit);
     if (this.#bytes >= MESSAGE_BYTES) return this.#flush(send);
     // Past that time, the request that was to send them has done so or has died.
     if (this.#clock.now() < this.#dueAt) return null;

@@ -36,7 +36,7 @@ export function idPrefix(time: number): string {
 
 /** `short` keeps the network: 24 bits of IPv4, and 48 of IPv6. */
 export function loggedAddress(address: string, detail: AddressDetail): string {
-  if (detail === 'none' || !ipaddr.isValid(address)) return '';
+  if (detail === 'none' || address === '' || !ipaddr.isValid(address)) return '';
   const parsed = ipaddr.process(address);
   if (detail === 'full') return parsed.toString();
   return ipaddr.fromByteArray(parsed.toByteArray().fill(0, parsed.kind() === 'ipv4' ? 3 : 6)).toString();
@@ -62,13 +62,19 @@ function locationOf(request: Request, isLocal: boolean): Pick<Visit, 'country' |
 /** The address is shortened here, so the whole of it reaches neither the queue nor storage. */
 export function visitOf(request: Request, url: URL, code: string, born: number, detail: AddressDetail): Visit {
   const address = request.headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
+  const { country, region, city } = locationOf(
+    request,
+    privateKind(url.hostname) !== null || privateKind(address) !== null,
+  );
   return {
     at: Date.now(),
     code,
     born,
     host: url.host.slice(0, 260),
     ip: loggedAddress(address, detail),
-    ...locationOf(request, privateKind(url.hostname) !== null || privateKind(address) !== null),
+    country,
+    region,
+    city,
     agent: request.headers.get('user-agent')?.slice(0, 400) ?? '',
     referrer: loggedReferrer(request.headers.get('referer') ?? ''),
   };
