@@ -8,7 +8,7 @@ import type { TaskType } from './protocol.ts';
 import type { CrawlStore } from './store.ts';
 
 /** A lease is sized to take about this long. */
-export const RUN_MS = 2000;
+export const RUN_MS = 3000;
 /** A crash fetches a lease's tasks again, so there are never many. */
 const MAX_TASKS = 100;
 /** Lists overtake pages until this many are waiting, and more than the crawl may store. */
@@ -17,6 +17,7 @@ const AMPLE_BACKLOG = 10_000;
 const BLOCKED_MS = 15_000;
 /** Once a lease has some work, it looks no further than this for more. */
 const MAX_MISSES = 200;
+const FIRST_LEASES = 5;
 
 export interface Pick {
   lane: Lane;
@@ -116,9 +117,12 @@ export class Planner {
     let budgetMs = width * RUN_MS;
     let room = MAX_TASKS;
     let misses = 0;
+    // Until the first pages are in, nothing else can be found, so the hosts are spread over several runners.
+    const { lanes, status } = this.#store;
+    const maxSlices = status.tally.done === 0 ? Math.max(width, Math.ceil(lanes.size / FIRST_LEASES)) : Infinity;
     let doubtfulSlots = 0;
-    for (const lane of this.#store.lanes.inTurn(this.#named)) {
-      if (budgetMs <= 0 || room <= 0 || misses > MAX_MISSES) break;
+    for (const lane of lanes.inTurn(this.#named)) {
+      if (budgetMs <= 0 || room <= 0 || misses > MAX_MISSES || picks.length >= maxSlices) break;
       if (lane.type === 'list' && this.#skipsLists) continue;
       const doubt = doubtOf(this.#permits, lane.host);
       // A lease's slices share its connections, so with room for all of those, any number will fit.
@@ -134,7 +138,12 @@ export class Planner {
       room -= pick.tasks;
       if (doubt) doubtfulSlots += pick.slots;
       pick.isTrial = pick.robots && doubt === 'untried' && this.#isCrowded;
-      budgetMs -= Math.min(pick.slots * RUN_MS, pick.tasks * this.#permits.latencyMs(lane.host));
+      // A host that is put behind a long slice would wait for it, while another runner could serve it now.
+      const workMs = pick.tasks * this.#permits.latencyMs(lane.host);
+      budgetMs -=
+        pick.tasks > pick.slots && workMs > (pick.slots * RUN_MS) / 3
+          ? pick.slots * RUN_MS
+          : Math.min(workMs, pick.slots * RUN_MS);
     }
     // A runner starts its slices in order, and a slow one could keep the rest from starting at all.
     const isSlow = ({ lane }: Pick): number => Number(doubtOf(this.#permits, lane.host) === 'slow');

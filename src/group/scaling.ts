@@ -10,6 +10,7 @@ const LOOK_MS = 150;
  */
 const CALM_LAG_MS = 40;
 const STRAINED_LAG_MS = 200;
+const MAX_STEP = 8;
 /** A runner that has had no work for this long is spare. */
 export const SHRINK_AFTER_MS = 2000;
 
@@ -17,7 +18,7 @@ export const SHRINK_AFTER_MS = 2000;
 export function activeSize({ min, max }: Scaling, active: number, unserved: number, lagMs: number): number {
   if (lagMs > STRAINED_LAG_MS) return Math.max(min, Math.floor(active * 0.75));
   if (unserved <= 0 || lagMs > CALM_LAG_MS) return active;
-  return Math.min(max, active + Math.max(1, active >> 1));
+  return Math.min(max, active + Math.min(active, MAX_STEP));
 }
 
 /** A group shrinks from its highest indexes, and stops at the first member that is in use. */

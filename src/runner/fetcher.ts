@@ -1,3 +1,4 @@
+import { sleep } from '../clock.ts';
 import type { FetchedPage, FoundLinks, Lease, LeasedTask, Verdict } from '../crawl/protocol.ts';
 import { hasCode, reason } from '../crawl/reasons.ts';
 import { messageOf } from '../errors.ts';
@@ -13,11 +14,16 @@ import type { Arrival, ListArrival } from './receive.ts';
 import type { Job, SliceRun } from './slice-run.ts';
 import { visit } from './visit.ts';
 
+/** Where a request takes this long, the next is sent first, and the page is worked on during the wait for it. */
+const OVERLAP_MS = 100;
+
 export interface FetcherPorts {
   wire: Wire;
   /** The harvest changes when the lease reports early. */
   harvest(): Harvest;
   sendLinks(found: FoundLinks): Promise<void>;
+  /** A job has given up its connection. */
+  onRelease(): void;
 }
 
 /** Does a lease's jobs, and leaves their results in its harvest. */
@@ -70,6 +76,11 @@ export class Fetcher {
     try {
       const result = await visit({ job, task, run, wire, settings: outlook.settings, check: outlook.check });
       if (result.kind !== 'arrival' && result.kind !== 'listing') return () => result;
+      if (result.kind === 'arrival' && run.hasWork && wire.clock.now() - job.startedAt >= OVERLAP_MS) {
+        run.release(job, wire.clock.now());
+        this.#ports.onRelease();
+        await sleep(wire.clock, OVERLAP_MS / 10);
+      }
       const batch = new LinkBatch(task.id, result.url, sendLinks);
       const reading: Reading = { ...outlook, task, secrets: run.secrets, now: wire.clock.now() };
       const verdict = await (result.kind === 'listing'

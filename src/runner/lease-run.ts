@@ -51,7 +51,9 @@ export class LeaseRun {
   readonly #lastStartAt: number;
   #id: number;
   #harvest: Harvest;
+  /** Jobs that hold a connection, and those that are past their request. */
   #running = 0;
+  #released = 0;
   #progress = 0;
   /** When it stopped starting requests. */
   #closedAt: number | undefined;
@@ -74,6 +76,11 @@ export class LeaseRun {
       wire: { transport, clock, budget, owner, gate: this.#gate, timeoutMs: lease.settings.timeoutMs, onProgress },
       harvest: () => this.#harvest,
       sendLinks: (found) => withRetries(() => source.addLinks(who, [found]), clock).then(onProgress),
+      onRelease: () => {
+        this.#running--;
+        this.#released++;
+        this.#bell.ring();
+      },
     });
   }
 
@@ -143,14 +150,16 @@ export class LeaseRun {
   }
 
   #start(slice: SliceRun, now: number): void {
+    const job = slice.start(now);
     this.#running++;
     const ended = (): void => {
-      this.#running--;
+      if (job.answeredAt === undefined) this.#running--;
+      else this.#released--;
       this.#harvest.since ??= this.#ports.clock.now();
       this.#ports.onRequest();
       this.#bell.ring();
     };
-    this.#fetcher.run(slice.start(now), slice).then(ended, (error) => {
+    this.#fetcher.run(job, slice).then(ended, (error) => {
       logFailure('job-failed', error, { member: this.#ports.who.member, lease: this.#id });
       this.drop();
     });
@@ -161,6 +170,7 @@ export class LeaseRun {
     const now = this.#ports.clock.now();
     const nextAt = this.#fill(now);
     if (this.#closedAt === undefined) return Math.max(1, Math.min(nextAt - now, IDLE_MS));
+    if (this.#released > 0) return IDLE_MS;
     if (this.#running === 0) return 0;
     const { since, isFull, packBytes } = this.#harvest;
     const hasNews = since !== undefined || this.#slices.some((slice) => slice.hasWork);

@@ -14,6 +14,8 @@ export interface Job {
   exchange?: Exchange;
   /** Set when the job is given up. Its task goes back uncharged. */
   abandoned?: boolean;
+  /** When its response was in, if it gave up its connection before it was done. */
+  answeredAt?: number;
 }
 
 /** The progress of one slice: what may start when, and what the host has shown. */
@@ -26,6 +28,7 @@ export class SliceRun {
   readonly #userAgent: string;
   #queue: (LeasedTask | undefined)[];
   #nextStartAt: number;
+  #answered = 0;
   #allows: ((url: string) => boolean) | undefined;
   #lastStartAt: number | undefined;
   #seen = { answered: 0, throttled: false, rateLimited: false, retryAt: 0, ended: 0, totalMs: 0 };
@@ -44,7 +47,7 @@ export class SliceRun {
 
   /** When its next job may start; never, while it has none or no slot for one. */
   get startsAt(): number {
-    return this.hasWork && this.jobs.size < this.slice.slots ? this.#nextStartAt : Infinity;
+    return this.hasWork && this.jobs.size - this.#answered < this.slice.slots ? this.#nextStartAt : Infinity;
   }
 
   start(now: number): Job {
@@ -55,10 +58,17 @@ export class SliceRun {
     return job;
   }
 
+  /** Frees the job's slot while its page is still being worked on. */
+  release(job: Job, now: number): void {
+    job.answeredAt = now;
+    this.#answered++;
+  }
+
   end(job: Job, now: number): void {
     this.jobs.delete(job);
+    if (job.answeredAt !== undefined) this.#answered--;
     this.#seen.ended++;
-    this.#seen.totalMs += now - job.startedAt;
+    this.#seen.totalMs += (job.answeredAt ?? now) - job.startedAt;
   }
 
   /** Hands back the tasks that have not started. */

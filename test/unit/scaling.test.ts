@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { activeSize } from '../../src/group/scaling.ts';
 
 test.for([
-  ['grows by half while offers wait', 10, 3, 0, 15],
+  ['doubles while offers wait', 5, 3, 0, 10],
+  ['grows by eight at most', 10, 3, 0, 18],
   ['stops at its maximum', 30, 3, 0, 32],
   ['stays while none waits', 10, 0, 0, 10],
   ['stays while its thread is busy', 10, 3, 100, 10],
