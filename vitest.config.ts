@@ -1,6 +1,18 @@
 import { availableParallelism } from 'node:os';
 import { cloudflareTest } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** These take longest, and one that started last would run on alone. */
+const SLOWEST = /package|simulation|limits\/crawl|browser|news-guide|e2e\/(?:cli|politeness|restart|links-scale)\./;
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number =>
+      Number(SLOWEST.test(moduleId.replace(import.meta.dirname, '')));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 const patience = { testTimeout: 180_000, hookTimeout: 120_000 };
 
@@ -10,6 +22,7 @@ export default defineConfig({
     maxConcurrency: 8,
     // So do most files, and one at a time would leave the cores idle.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    sequence: { sequencer: SlowestFirst },
     onConsoleLog: (log) => !/\[wrangler:info\]|bootstrap compile cache|"event":"lease"/.test(log),
     projects: [
       {

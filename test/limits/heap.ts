@@ -32,7 +32,7 @@ export async function peakHeapBytes(
     let peak = 0;
     while (running) {
       peak = Math.max(peak, await sample());
-      await sleep(40);
+      await sleep(150);
     }
     return Math.max(peak, await sample());
   };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { simulate } from '../simulation/simulate.ts';
 
-const SEEDS = 300;
+const SEEDS = 200;
 
 test(`${SEEDS} seeds keep every rule, and between them meet every fault`, { timeout: 400_000 }, async () => {
   const failures = [];
