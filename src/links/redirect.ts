@@ -22,23 +22,31 @@ export function isShortLink({ method, url }: Request): boolean {
 }
 
 async function redirect(request: Request, env: Env, ctx: ExecutionContext): Promise<Response> {
-  const url = new URL(request.url);
-  const refusal = doorRefusal(request, env.SKEIN_TOKEN, url);
+  // Each read of a request's property is a call into the runtime, so they are read once.
+  const knock = { method: request.method, url: request.url, headers: request.headers };
+  const url = new URL(knock.url);
+  const refusal = doorRefusal(knock, env.SKEIN_TOKEN, url);
   if (refusal) throw refusal;
-  await limitRate(env, request, 'SKEIN_VISIT_RATE_LIMIT');
+  await limitRate(env, knock, 'SKEIN_VISIT_RATE_LIMIT');
   const code = url.pathname.slice('/s/'.length);
   const target = CODE.test(code) ? await lookUp(env, code) : null;
   if (!target) throw noSuchLink(code);
   const state = stateOf(target, Date.now());
   if (state !== 'active') throw new Refusal(410, state, `the link "${code}" is ${state}`);
-  if (request.method === 'GET') {
+  if (knock.method === 'GET') {
     const visit = visitOf(request, url, code, target.createdAt, addressDetail(env));
     const sending = visits.add(visit, (message) => env.VISIT_QUEUE.send(message));
     if (sending) ctx.waitUntil(sending);
   }
   // A header holds only ASCII.
   const location = target.url.replace(/[^ -~]+/g, encodeURIComponent);
-  return new Response(null, { status: 302, headers: { location, 'cache-control': 'no-store' } });
+  return new Response(null, {
+    status: 302,
+    headers: [
+      ['location', location],
+      ['cache-control', 'no-store'],
+    ],
+  });
 }
 
 export function followLink(request: Request, env: Env, ctx: ExecutionContext): Promise<Response> {

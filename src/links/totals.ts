@@ -3,6 +3,7 @@ import type { ReadVisit } from './visit.ts';
 
 /** Visitors choose these names, so their number is bounded. */
 const MAX_NAMES = 250;
+const DAY_MS = 86_400_000;
 
 export type Counts = Omit<LinkStats, 'code' | 'total'>;
 
@@ -21,12 +22,20 @@ function siteOf(referrer: string): string {
   return referrer === '' ? 'direct' : URL.parse(referrer)?.hostname.slice(0, 100) || 'unknown';
 }
 
+/** Visits share few days and referrers, and naming one is slow. */
+function remembered<Key>(name: (key: Key) => string): (key: Key) => string {
+  const names = new Map<Key, string>();
+  return (key) => names.get(key) ?? (names.set(key, name(key)).get(key) as string);
+}
+
 export function withVisits(counts: Counts, visits: readonly ReadVisit[]): Counts {
   const each = (name: (visit: ReadVisit) => string): string[] => visits.map((visit) => name(visit) || 'unknown');
+  const dayName = remembered((day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10));
+  const siteName = remembered(siteOf);
   return {
     byDay: added(
       counts.byDay,
-      each(({ at }) => new Date(at).toISOString().slice(0, 10)),
+      each(({ at }) => dayName(Math.floor(at / DAY_MS))),
       Infinity,
     ),
     byCountry: added(
@@ -43,7 +52,7 @@ export function withVisits(counts: Counts, visits: readonly ReadVisit[]): Counts
     ),
     byReferrer: added(
       counts.byReferrer,
-      each(({ referrer }) => siteOf(referrer)),
+      each(({ referrer }) => siteName(referrer)),
     ),
   };
 }

@@ -61,7 +61,8 @@ function locationOf(request: Request, isLocal: boolean): Pick<Visit, 'country' |
 
 /** The address is shortened here, so the whole of it reaches neither the queue nor storage. */
 export function visitOf(request: Request, url: URL, code: string, born: number, detail: AddressDetail): Visit {
-  const address = request.headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
+  const { headers } = request;
+  const address = headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
   const { country, region, city } = locationOf(
     request,
     privateKind(url.hostname) !== null || privateKind(address) !== null,
@@ -75,7 +76,7 @@ export function visitOf(request: Request, url: URL, code: string, born: number, 
     country,
     region,
     city,
-    agent: request.headers.get('user-agent')?.slice(0, 400) ?? '',
-    referrer: loggedReferrer(request.headers.get('referer') ?? ''),
+    agent: headers.get('user-agent')?.slice(0, 400) ?? '',
+    referrer: loggedReferrer(headers.get('referer') ?? ''),
   };
 }

@@ -22,7 +22,7 @@ export class RateRefusal extends Refusal {
 const allowances = new Allowances(() => Date.now());
 
 /** A client is an IPv4 address or an IPv6 /64, since one machine may use every address of that. */
-function clientOf(request: Request): string {
+function clientOf(request: Pick<Request, 'headers'>): string {
   const address = request.headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
   if (!address.includes(':') || !ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);
@@ -40,7 +40,7 @@ function counterOf(env: Env): Counter {
 }
 
 /** Counts the request against its client, and throws if that is over the limit. */
-export async function limitRate(env: Env, request: Request, name: RateName, cost = 1): Promise<void> {
+export async function limitRate(env: Env, request: Pick<Request, 'headers'>, name: RateName, cost = 1): Promise<void> {
   const limit = rateOf(env, name);
   if (limit === 0) return;
   const waitMs = await allowances.spend(`${name}:${clientOf(request)}`, Math.min(cost, limit), limit, counterOf(env));
