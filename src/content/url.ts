@@ -148,12 +148,8 @@ function scramble(word: number): number {
   return (twice ^ (twice >>> 16)) >>> 0;
 }
 
-/**
- * A 62-bit hash of `urlKey(url)` in 19 digits, which fits an SQLite integer. It does not resist forgery.
- * Ids are stored, so a change here or in `urlKey` needs a migration.
- */
-export function urlId(url: string): string {
-  const key = urlKey(url);
+/** Two 32-bit hashes of the text. */
+export function textHashes(key: string): [number, number] {
   let left = 0x243f6a88;
   let right = 0x13198a2e;
   for (let i = 0; i < key.length; i++) {
@@ -165,5 +161,14 @@ export function urlId(url: string): string {
   }
   const high = scramble(left ^ scramble(right));
   const low = scramble(right ^ high);
+  return [high, low];
+}
+
+/**
+ * A 62-bit hash of `urlKey(url)` in 19 digits, which fits an SQLite integer. It does not resist forgery.
+ * Ids are stored, so a change here or in `urlKey` needs a migration.
+ */
+export function urlId(url: string): string {
+  const [high, low] = textHashes(urlKey(url));
   return `${1e9 + high}${String(low % 1e9).padStart(9, '0')}`;
 }

@@ -1,6 +1,5 @@
 // How seeds and links become tasks.
 import { withColumns } from '../archive/columns.ts';
-import { RecentCache } from '../cache.ts';
 import { periodInAddress } from '../content/news/address.ts';
 import { hostnameOf, MAX_URL_LENGTH, originOf, urlId } from '../content/url.ts';
 import { nextAnchor } from '../hosts/addresses.ts';
@@ -12,10 +11,9 @@ import type { Seed } from './options.ts';
 import type { FoundLinks } from './protocol.ts';
 import { hasCode, reason } from './reasons.ts';
 import type { Refusals } from './refusals.ts';
+import { SeenLinks } from './seen-links.ts';
 import type { CrawlStore } from './store.ts';
 import { ended, type Hint, isOpen, isSeed, type Task } from './task.ts';
-
-const SEEN_BYTES = 6_000_000;
 
 /** What a link inherits from the task that found it. */
 type Descent = Pick<Task, 'depth' | 'parent' | 'priority' | 'profile'>;
@@ -44,8 +42,7 @@ function saysMore({ hint, type }: Newcomer, before: Task): boolean {
 export class Admission {
   readonly #store: CrawlStore;
   readonly #refusals: Refusals;
-  /** The depth at which a link was last dealt with. Most links repeat, and this spares them the table. */
-  readonly #seen = new RecentCache<string, number>(SEEN_BYTES, (url) => 80 + url.length);
+  readonly #seen = new SeenLinks();
 
   constructor(store: CrawlStore, refusals: Refusals) {
     this.#store = store;

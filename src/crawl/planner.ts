@@ -17,7 +17,7 @@ const AMPLE_BACKLOG = 10_000;
 const BLOCKED_MS = 15_000;
 /** Once a lease has some work, it looks no further than this for more. */
 const MAX_MISSES = 200;
-const FIRST_LEASES = 5;
+const FIRST_LEASES = 8;
 
 export interface Pick {
   lane: Lane;

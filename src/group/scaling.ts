@@ -8,7 +8,7 @@ const LOOK_MS = 150;
  * Objects may share a thread, as all do on a laptop, and timers come late when it is saturated.
  * More runners would then only make leases smaller and beats late.
  */
-const CALM_LAG_MS = 40;
+const CALM_LAG_MS = 60;
 const STRAINED_LAG_MS = 200;
 const MAX_STEP = 8;
 /** A runner that has had no work for this long is spare. */
