@@ -75,11 +75,13 @@ describe.concurrent('the task table', () => {
 
   test('only runners crawl', async () => {
     const site = await serve(({ path }) => treePage(path, 300));
-    const crawl = await api.crawl({ url: `${site.url}/p/0`, concurrency: 24 });
+    // The default group grows and shrinks with the other tests' work.
+    await api.post('/groups', { name: 'steady-roles', runners: 2, backups: 2 });
+    const crawl = await api.crawl({ url: `${site.url}/p/0`, concurrency: 24, group: 'steady-roles' });
     expect(crawl.paths).toEqual(treePaths(300));
-    const { members } = await api.get<{ members: { name: string; role: string }[] }>('/groups/default');
+    const { members } = await api.get<{ members: { name: string; role: string }[] }>('/groups/steady-roles');
     const runners = members.filter(({ role }) => role === 'runner').map(({ name }) => name);
-    expect([runners.length, members.length]).toEqual([5, 6]);
+    expect([runners.length, members.length]).toEqual([2, 4]);
     expect(crawl.records.filter(({ runner }) => !runners.includes(runner))).toEqual([]);
   });
 });

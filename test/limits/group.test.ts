@@ -27,7 +27,12 @@ test('an idle group of edge members runs no alarm and writes no row', async () =
   await sleep(WATCHED_MS);
   // An alarm would count as a request.
   expect((await worker.ledger()).counts).toEqual({});
-  expect(await worker.api.get('/groups/default')).toMatchObject({ fail_crawler: [], epoch: 1 });
+  expect(await worker.api.get('/groups/default')).toMatchObject({
+    fail_crawler: [],
+    epoch: 1,
+    total_runner: 5,
+    total_backup: 1,
+  });
 });
 
 test('a heartbeat writes no row', async ({ onTestFinished }) => {
