@@ -111,12 +111,13 @@ describe.concurrent('politeness', () => {
   });
 
   test('a 503 slows the host to one request at a time, and it recovers', async () => {
-    const site = await siteOf(220, ({ path, nth }) => (path === '/' && nth === 1 ? { status: 503 } : undefined), 20);
+    // Recovery takes about 100 answers, and the last lease before it may hold 100 more.
+    const site = await siteOf(330, ({ path, nth }) => (path === '/' && nth === 1 ? { status: 503 } : undefined), 20);
     const id = await api.start({ url: site.url });
     await until('eight requests', () => site.log.length >= 8);
     expect(site.log[2].atMs - site.log[1].atMs).toBeGreaterThan(1000 - SLACK_MS);
     expect(site.log[7].atMs - site.log[2].atMs).toBeGreaterThan(700);
-    expect((await api.ended(id)).pages).toBe(220);
+    expect((await api.ended(id)).pages).toBe(330);
     expect(site.peak).toBeGreaterThan(1);
   });
 
