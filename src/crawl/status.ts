@@ -2,6 +2,7 @@
 
 import { publicExporter } from '../archive/exporters/options.ts';
 import { hostKey } from '../content/url.ts';
+import { HIDDEN } from '../hidden.ts';
 import type { CrawlEngine } from './engine.ts';
 import { extractionView } from './extraction.ts';
 import type { PaceView } from './insight-views.ts';
@@ -13,8 +14,6 @@ import { tallyKey } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
 import { nextUrl, type Task } from './task.ts';
 import { type CrawlView, isoTime, type Waiting } from './views.ts';
-
-export const HIDDEN = '[hidden]';
 
 export const WAIT_TEXTS: Record<Wait['cause'], string> = {
   delay: 'the gap between requests',

@@ -1,5 +1,7 @@
 // What the API says about a group. The schemas also describe it in the OpenAPI document.
+
 import { z } from 'zod';
+import { HIDDEN } from '../hidden.ts';
 import type { GroupEngine } from './engine.ts';
 import {
   groupStateSchema,
@@ -10,8 +12,6 @@ import {
 } from './records.ts';
 import { groupStateOf, heartbeatOf, isLiving, type Member, scalingSchema, standbyOf } from './roster.ts';
 import { CHANGE_TYPES } from './seating.ts';
-
-const HIDDEN = '[hidden]';
 
 export const memberViewSchema = z
   .object({

@@ -1,4 +1,5 @@
 // What a user asked of a schedule, and how a change is laid over it.
+
 import { z } from 'zod';
 import { urlId } from '../content/url.ts';
 import {
@@ -9,8 +10,8 @@ import {
   seedsSchema,
   toSeeds,
 } from '../crawl/options.ts';
-import { HIDDEN } from '../crawl/status.ts';
 import { InputError } from '../errors.ts';
+import { HIDDEN } from '../hidden.ts';
 import { LIMITS } from '../limits.ts';
 import { parseInput } from '../validate.ts';
 import type { Timing } from './cron.ts';

@@ -1,10 +1,11 @@
 // The crawl option `exporters`. No message here quotes what was given: a webhook's URL may be its only secret.
+
 import { z } from 'zod';
 import { headersSchema } from '../../crawl/headers.ts';
+import { HIDDEN } from '../../hidden.ts';
 import { LIMITS } from '../../limits.ts';
 
 export const SECRET_PREFIX = 'whsec_';
-const HIDDEN = '[hidden]';
 const OWN_HEADERS = /^(?:content-type|webhook-(?:id|timestamp|signature))$/i;
 
 function urlFault(text: string): string | null {
