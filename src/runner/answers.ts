@@ -58,10 +58,15 @@ function networkFailure(url: string, cause: string): Failure {
   };
 }
 
+/** The statuses under which bot challenges are served. */
+export function isRefusal(status: number): boolean {
+  return status === 401 || status === 403 || status === 405 || isThrottle(status);
+}
+
 /** `body` is that of an error, where it was read. */
 export function challengeFailure({ status, headers }: Response, body: Uint8Array | null): Failure | null {
-  const isRefusal = status === 401 || status === 403 || status === 405 || isThrottle(status);
-  const isChallenge = isChallengeHeader(headers) || (isRefusal && body !== null && hollowness(body, 0) === 'challenge');
+  const isChallenge =
+    isChallengeHeader(headers) || (isRefusal(status) && body !== null && hollowness(body, 0) === 'challenge');
   return isChallenge ? { kind: 'failed', status, mayPass: status === 429, reason: CHALLENGE } : null;
 }
 

@@ -165,10 +165,10 @@ export class Exchange {
     if (bytes > this.#holding.bytes) this.#wire.budget.add(this.#holding, bytes - this.#holding.bytes);
   }
 
-  /** Gets past a body that is of no use, and gives its start if it is small and comes quickly. */
-  async discard(response: Response): Promise<Uint8Array | null> {
+  /** Gets past a body that is of no use, and gives its start if it is small and comes in time. */
+  async discard(response: Response, patienceMs = DRAIN_MS): Promise<Uint8Array | null> {
     if ((knownLength(response) ?? 0) > DRAINED_BYTES) return null;
-    this.#endsAt = Math.min(this.#endsAt, this.#wire.clock.now() + DRAIN_MS);
+    this.#endsAt = Math.min(this.#endsAt, this.#wire.clock.now() + patienceMs);
     this.#watch();
     return this.read(response, DRAINED_BYTES).catch(() => null);
   }

@@ -9,13 +9,15 @@ import type { FetchSettings, Hop, LeasedTask, Verdict } from '../crawl/protocol.
 import { reason } from '../crawl/reasons.ts';
 import { pathOf } from '../crawl/scope.ts';
 import { LIMITS } from '../limits.ts';
-import { challengeFailure, errorFailure, isRedirect, redirectTarget, statusFailure } from './answers.ts';
+import { challengeFailure, errorFailure, isRedirect, isRefusal, redirectTarget, statusFailure } from './answers.ts';
 import { Exchange, type Wire } from './exchange.ts';
 import { type Arrival, type ListArrival, receive } from './receive.ts';
 import type { Job, SliceRun } from './slice-run.ts';
 
 /** A page that refreshes later than this is meant to be read first. Its target is only a link. */
 const MAX_REFRESH_SECONDS = 10;
+/** Only its body tells a bot challenge from another refusal, so that is worth a wait. */
+const REFUSAL_MS = 10_000;
 
 export interface Visit {
   job: Job;
@@ -39,7 +41,9 @@ function refreshTarget({ response, scan, url }: Arrival): string | null {
 
 async function arrive(exchange: Exchange, response: Response, url: string, context: Visit): Promise<Step> {
   const { task, settings } = context;
-  const body = response.ok ? null : await exchange.discard(response);
+  const body = response.ok
+    ? null
+    : await exchange.discard(response, isRefusal(response.status) ? REFUSAL_MS : undefined);
   if (response.status === 304 && task.hint?.validators?.url === url) return { kind: 'unchanged', url, status: 304 };
   const challenge = challengeFailure(response, body);
   if (challenge) return challenge;

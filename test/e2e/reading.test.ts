@@ -136,9 +136,13 @@ describe.concurrent('bodies', () => {
   test("shells, challenges and Cloudflare's own errors are named", async () => {
     const challenge = '<title>Just a moment...</title><script>window._cf_chl_opt={}</script>';
     const site = await serve({
-      '/': page('Home', '/app', '/wall', '/soft-wall', '/flagged', '/down'),
+      '/': page('Home', '/app', '/wall', '/slow-wall', '/soft-wall', '/flagged', '/down'),
       '/app': '<div id="app"></div><script src="/app.js"></script>',
       '/wall': { status: 403, body: challenge },
+      '/slow-wall': (_, response) => {
+        response.writeHead(403, { 'content-type': 'text/html' }).flushHeaders();
+        setTimeout(() => response.end(challenge), 700);
+      },
       '/soft-wall': challenge,
       '/flagged': { status: 403, headers: { 'cf-mitigated': 'challenge' } },
       '/down': { status: 522 },
@@ -148,6 +152,7 @@ describe.concurrent('bodies', () => {
       (path) => `${task(path).state} ${task(path).reason.split(':')[0]}`,
     );
     expect(ends).toEqual(['done shell', 'failed challenge', 'done challenge', 'failed challenge', 'failed network']);
+    expect(task('/slow-wall').reason).toMatch(/^challenge: /);
     expect(records.find(({ url }) => url.endsWith('/app')).note).toMatch(/^shell: /);
     expect(reasons).toContainEqual({ state: 'done', code: 'shell', count: 1, example: `${site.url}/app` });
     expect([site.hits('/wall').length, site.hits('/down').length]).toEqual([1, 2]);
