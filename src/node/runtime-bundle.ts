@@ -36,7 +36,6 @@ export async function bundleWorker(main: string): Promise<Bundle> {
       target: 'es2024',
       conditions: ['workerd', 'worker', 'browser'],
       external: ['node:*', 'cloudflare:*'],
-      keepNames: true,
       write: false,
       metafile: true,
       logLevel: 'silent',
