@@ -2,7 +2,7 @@ import { app } from './api/app.ts';
 import { consumeDeadLetters, consumeOffers } from './crawl/queues.ts';
 import type { Env } from './env.ts';
 import { consumeLinkBatches, consumeVisits } from './links/queues.ts';
-import { followLink, isShortLink } from './links/redirect.ts';
+import { clickOf, followLink } from './links/redirect.ts';
 import { tickSchedules } from './schedules/service.ts';
 
 export { Catalog } from './crawl/catalog-object.ts';
@@ -25,7 +25,10 @@ const CONSUMERS: Record<string, (batch: MessageBatch<never>, env: Env) => void |
 };
 
 export default {
-  fetch: (request, env, ctx) => (isShortLink(request) ? followLink : app.fetch)(request, env, ctx),
+  fetch(request, env, ctx) {
+    const click = clickOf(request);
+    return click ? followLink(click, request, env, ctx) : app.fetch(request, env, ctx);
+  },
   queue: (batch, env) => (CONSUMERS[batch.queue.replace(/.*-/, '')] ?? consumeOffers)(batch, env),
   scheduled: (event, env) => tickSchedules(env, event.scheduledTime),
 } satisfies ExportedHandler<Env, never>;

@@ -37,13 +37,13 @@ function ticketRefusal(ticket: string, path: string, token: string): Refusal | n
 }
 
 /** A name that was pointed at this machine is not localhost, and neither is a caller behind a tunnel or proxy. */
-function isLocal(url: URL, headers: Headers): boolean {
+function isLocal(hostname: string, headers: Headers): boolean {
   const isFromHere = (name: string): boolean =>
     headers
       .get(name)
       ?.split(',')
       .every((caller) => LOOPBACK.test(caller.trim())) ?? true;
-  return LOCAL_NAME.test(url.hostname) && CALLER_HEADERS.every(isFromHere);
+  return LOCAL_NAME.test(hostname) && CALLER_HEADERS.every(isFromHere);
 }
 
 /** A page on another port of localhost is foreign too. A WebSocket's handshake may carry only `Origin`. */
@@ -52,20 +52,25 @@ function isFromForeignPage(url: URL, headers: Headers): boolean {
   return (headers.get('origin') ?? url.origin) !== url.origin || (site !== 'none' && site !== 'same-origin');
 }
 
+/** Why a request for a path that needs no token is turned away, or null. */
+export function openDoorRefusal(hostname: string, headers: Headers, setting: string | undefined): Refusal | null {
+  if (setting?.trim() || isLocal(hostname, headers)) return null;
+  return new Refusal(403, 'no_token_set', `this server has no token, so it serves only localhost. ${HOW_TO_SET}`);
+}
+
 /** Why the request is turned away, or null when it may come in. */
-export function doorRefusal(knock: Knock, setting: string | undefined, url = new URL(knock.url)): Refusal | null {
+export function doorRefusal(knock: Knock, setting: string | undefined): Refusal | null {
   const { method, headers } = knock;
+  const url = new URL(knock.url);
   const isOpen = (method === 'GET' || method === 'HEAD') && OPEN_PATHS.some((path) => path.test(url.pathname));
+  const refusal = openDoorRefusal(url.hostname, headers, setting);
+  if (refusal || isOpen) return refusal;
   // A secret that was piped in often ends in a line break, which no header can carry.
   const token = setting?.trim();
   if (token) {
-    if (isOpen) return null;
     const ticket = method === 'GET' ? url.searchParams.get('ticket') : null;
     return ticket === null ? tokenRefusal(url, headers, token) : ticketRefusal(ticket, url.pathname, token);
   }
-  if (!isLocal(url, headers)) {
-    return new Refusal(403, 'no_token_set', `this server has no token, so it serves only localhost. ${HOW_TO_SET}`);
-  }
-  if (isOpen || !isFromForeignPage(url, headers)) return null;
+  if (!isFromForeignPage(url, headers)) return null;
   return new Refusal(403, 'foreign_page', `this server has no token, so it serves no other web page. ${HOW_TO_SET}`);
 }

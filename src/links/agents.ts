@@ -14,35 +14,12 @@ function readAgent(text: string): Agent {
   return { browser: browser.slice(0, 50), platform: parser.getOSName().slice(0, 50) };
 }
 
-export function readVisit({
-  at,
-  code,
-  born,
-  host,
-  ip,
-  country,
-  region,
-  city,
-  agent: text,
-  referrer,
-}: Visit): ReadVisit {
-  let agent = agents.get(text);
+/** Adds the names to the visit itself. */
+export function readVisit(visit: Visit): ReadVisit {
+  let agent = agents.get(visit.agent);
   if (!agent) {
-    agent = readAgent(text);
-    agents.set(text, agent);
+    agent = readAgent(visit.agent);
+    agents.set(visit.agent, agent);
   }
-  // Spelled out, since spreading is slow and this runs for every visit.
-  return {
-    at,
-    code,
-    born,
-    host,
-    ip,
-    country,
-    region,
-    city,
-    referrer,
-    browser: agent.browser,
-    platform: agent.platform,
-  };
+  return Object.assign(visit, agent);
 }

@@ -10,7 +10,7 @@ import { SharedCalls } from './shared-calls.ts';
 
 const KNOWN_MS = 5000;
 const UNKNOWN_MS = 2000;
-const CACHE_BYTES = 4_000_000;
+const CACHE_BYTES = 8_000_000;
 
 /**
  * `until` is counted from before the shard was read, and holds in every layer. So a change shows in time
@@ -23,7 +23,8 @@ interface Copy {
 
 const copies = new LRUCache<string, Copy>({
   maxSize: CACHE_BYTES,
-  sizeCalculation: ({ target }) => 250 + 2 * (target?.url.length ?? 0),
+  // With the headers that a redirect keeps for as long as the target lives.
+  sizeCalculation: ({ target }) => (target ? 600 + 4 * target.url.length : 250),
 });
 const loads = new SharedCalls<Copy>();
 

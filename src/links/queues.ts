@@ -4,17 +4,22 @@ import { withRetries } from '../retry.ts';
 import { readVisit } from './agents.ts';
 import type { BatchMessage } from './batch-object.ts';
 import { askShard, shardOf } from './shards.ts';
-import type { VisitMessage } from './visit.ts';
+import { rowsOf, type Sheet, sheetOf } from './sheet.ts';
+import { READ_COLUMNS, type ReadVisit, VISIT_COLUMNS, type Visit, type VisitMessage } from './visit.ts';
 
 const RETRY_SECONDS = 10;
+
+function byShard(sheet: Sheet): Map<number, ReadVisit[]> {
+  return Map.groupBy(rowsOf<Visit>(VISIT_COLUMNS, sheet).map(readVisit), ({ code }) => shardOf(code));
+}
 
 /** A shard remembers the messages that it has counted, so a message is simply tried again if any shard fails. */
 export async function consumeVisits(batch: MessageBatch<VisitMessage>, env: Env): Promise<void> {
   const shares = batch.messages.flatMap((message) =>
-    [...Map.groupBy(message.body.visits.map(readVisit), ({ code }) => shardOf(code))].map(([shard, visits]) => ({
+    [...byShard(message.body.visits)].map(([shard, visits]) => ({
       shard,
       message,
-      share: { ...message.body, visits },
+      share: { ...message.body, visits: sheetOf(READ_COLUMNS, visits) },
     })),
   );
   const deliveries = [...Map.groupBy(shares, ({ shard }) => shard)].map(async ([shard, some]) => {

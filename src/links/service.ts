@@ -10,11 +10,12 @@ import type { Link } from './link.ts';
 import type { LinkKey } from './link-table.ts';
 import { forgetCopies } from './lookup.ts';
 import { place, refusalOf, type Wish, wishFor } from './placing.ts';
-import { codeLength } from './settings.ts';
+import { codeLength, logKeptMs } from './settings.ts';
 import { askShard, askShards, SHARDS, type Shard, shardOf } from './shards.ts';
 import { SharedCalls } from './shared-calls.ts';
+import { rowsOf } from './sheet.ts';
 import { CODE, type LinkChange, type LinkStats, type NewLink } from './views.ts';
-import { LOG_COLUMNS, type LogPage } from './visit-book.ts';
+import { LOG_COLUMNS, type LogEntry, type LogPage } from './visit-book.ts';
 
 export const LINK_CURSOR = /^\d{1,15}\.[0-9A-Za-z]{1,32}$/;
 
@@ -117,10 +118,16 @@ export async function visitsCsv(env: Env, code: string): Promise<ReadableStream<
   const read = (after: number): Promise<LogPage> =>
     askAbout(env, code, async (shard) => (await shard.log(code, after)) as LogPage | null);
   async function* pieces(page: LogPage): AsyncGenerator<Uint8Array> {
-    yield Buffer.from(csvRow(LOG_COLUMNS));
+    const texts = LOG_COLUMNS.filter((column) => column !== 'at');
+    yield Buffer.from(csvRow(['time', ...texts]));
     for (; ; page = await read(page.next)) {
-      const rows = page.entries.map(([at, ...rest]) => csvRow([new Date(at).toISOString(), ...rest]));
-      if (rows.length > 0) yield Buffer.from(rows.join(''));
+      const since = Date.now() - logKeptMs(env);
+      for (const sheet of page.sheets) {
+        const rows = rowsOf<LogEntry>(LOG_COLUMNS, sheet)
+          .filter(({ at }) => at > since)
+          .map((entry) => csvRow([new Date(entry.at).toISOString(), ...texts.map((column) => entry[column])]));
+        if (rows.length > 0) yield Buffer.from(rows.join(''));
+      }
       if (page.next === null) return;
     }
   }

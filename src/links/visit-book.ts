@@ -1,9 +1,10 @@
 // The visits of one shard. A link's totals are one row, and so are all its log entries from one message.
 import type { Sql } from '../sql.ts';
 import type { LinkTable } from './link-table.ts';
+import { rowsOf, type Sheet, sheetOf } from './sheet.ts';
 import { type Counts, NO_COUNTS, withVisits } from './totals.ts';
 import type { LinkStats } from './views.ts';
-import { idPrefix, type ReadVisit, type VisitMessage } from './visit.ts';
+import { idPrefix, READ_COLUMNS, type ReadVisit, type VisitMessage } from './visit.ts';
 
 /** Longer than a queue can keep a message. */
 const HEARD_KEPT_MS = 15 * 86_400_000;
@@ -11,7 +12,7 @@ const ROWS_A_SWEEP = 10_000;
 const ROWS_A_PAGE = 50;
 
 export const LOG_COLUMNS = [
-  'time',
+  'at',
   'host',
   'ip',
   'country',
@@ -22,16 +23,12 @@ export const LOG_COLUMNS = [
   'platform',
   'referrer',
 ] as const;
-/** The values of `LOG_COLUMNS`. */
-export type LogEntry = [at: number, ...rest: string[]];
+export type LogEntry = Pick<ReadVisit, (typeof LOG_COLUMNS)[number]>;
 
 export interface LogPage {
-  entries: LogEntry[];
+  /** In `LOG_COLUMNS`. */
+  sheets: Sheet[];
   next: number | null;
-}
-
-function entryOf({ at, host, ip, country, region, city, code, browser, platform, referrer }: ReadVisit): LogEntry {
-  return [at, host, ip, country, region, city, code, browser, platform, referrer];
 }
 
 export class VisitBook {
@@ -44,16 +41,20 @@ export class VisitBook {
   }
 
   /** Counts the messages that were not heard before. Call it in a transaction. */
-  record(messages: readonly VisitMessage<ReadVisit>[], isLogged: boolean): void {
+  record(messages: readonly VisitMessage[], isLogged: boolean): void {
     const counted: ReadVisit[] = [];
     for (const { id, visits } of messages) {
       if (this.#sql.all('INSERT OR IGNORE INTO heard VALUES (?) RETURNING id', id).length === 0) continue;
-      for (const [code, all] of Map.groupBy(visits, (visit) => visit.code)) {
+      for (const [code, all] of Map.groupBy(rowsOf<ReadVisit>(READ_COLUMNS, visits), (visit) => visit.code)) {
         const createdAt = this.#links.target(code)?.createdAt;
         const own = all.filter(({ born }) => born === createdAt);
         counted.push(...own);
         if (!isLogged || own.length === 0) continue;
-        const values = [`${code}:${createdAt}`, (own.at(-1) as ReadVisit).at, JSON.stringify(own.map(entryOf))];
+        const values = [
+          `${code}:${createdAt}`,
+          (own.at(-1) as ReadVisit).at,
+          JSON.stringify(sheetOf(LOG_COLUMNS, own)),
+        ];
         this.#sql.run('INSERT INTO log (link, at, entries) VALUES (?, ?, ?)', ...values);
       }
     }
@@ -78,8 +79,8 @@ export class VisitBook {
     return this.#links.target(code) && { code, total, ...counts };
   }
 
-  /** In the order of arrival. Entries from before `since` are left out, whether or not they have been swept. */
-  log(code: string, after: number, since: number): LogPage | null {
+  /** In the order of arrival. It may hold entries that have expired and are not yet swept. */
+  log(code: string, after: number): LogPage | null {
     const link = this.#links.target(code);
     if (!link) return null;
     const rows = this.#sql.all<{ seq: number; entries: string }>(
@@ -88,8 +89,7 @@ export class VisitBook {
       after,
       ROWS_A_PAGE,
     );
-    const entries = rows.flatMap((row) => JSON.parse(row.entries) as LogEntry[]).filter(([at]) => at > since);
-    return { entries, next: rows[ROWS_A_PAGE - 1]?.seq ?? null };
+    return { sheets: rows.map((row) => JSON.parse(row.entries)), next: rows[ROWS_A_PAGE - 1]?.seq ?? null };
   }
 
   /** The rest of a very long log can no longer be read, and goes when it expires. */

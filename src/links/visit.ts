@@ -1,7 +1,9 @@
 // What is noted of a visitor, and how it travels.
+import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { privateKind } from '../hosts/addresses.ts';
 import type { AddressDetail } from './settings.ts';
+import type { Sheet } from './sheet.ts';
 
 export interface Visit {
   at: number;
@@ -23,11 +25,19 @@ export interface ReadVisit extends Omit<Visit, 'agent'> {
   platform: string;
 }
 
-export interface VisitMessage<Entry = Visit> {
+const SHARED_COLUMNS = ['at', 'code', 'born', 'host', 'ip', 'country', 'region', 'city', 'referrer'] as const;
+export const VISIT_COLUMNS = [...SHARED_COLUMNS, 'agent'] as const;
+export const READ_COLUMNS = [...SHARED_COLUMNS, 'browser', 'platform'] as const;
+
+/** Where a short link was asked for. */
+export type Site = Pick<URL, 'host' | 'hostname'>;
+
+export interface VisitMessage {
   version: 1;
   /** Starts with the time at which it was sent, so ids sort by age. */
   id: string;
-  visits: Entry[];
+  /** In `VISIT_COLUMNS` on the queue, and in `READ_COLUMNS` from there to a shard. */
+  visits: Sheet;
 }
 
 export function idPrefix(time: number): string {
@@ -36,7 +46,9 @@ export function idPrefix(time: number): string {
 
 /** `short` keeps the network: 24 bits of IPv4, and 48 of IPv6. */
 export function loggedAddress(address: string, detail: AddressDetail): string {
-  if (detail === 'none' || address === '' || !ipaddr.isValid(address)) return '';
+  if (detail === 'none' || address === '') return '';
+  if (isIPv4(address)) return detail === 'full' ? address : `${address.slice(0, address.lastIndexOf('.'))}.0`;
+  if (!ipaddr.isValid(address)) return '';
   const parsed = ipaddr.process(address);
   if (detail === 'full') return parsed.toString();
   return ipaddr.fromByteArray(parsed.toByteArray().fill(0, parsed.kind() === 'ipv4' ? 3 : 6)).toString();
@@ -60,18 +72,23 @@ function locationOf(request: Request, isLocal: boolean): Pick<Visit, 'country' |
 }
 
 /** The address is shortened here, so the whole of it reaches neither the queue nor storage. */
-export function visitOf(request: Request, url: URL, code: string, born: number, detail: AddressDetail): Visit {
+export function visitOf(
+  request: Request,
+  site: Site,
+  { at, code, born }: Pick<Visit, 'at' | 'code' | 'born'>,
+  detail: AddressDetail,
+): Visit {
   const { headers } = request;
   const address = headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
   const { country, region, city } = locationOf(
     request,
-    privateKind(url.hostname) !== null || privateKind(address) !== null,
+    privateKind(site.hostname) !== null || privateKind(address) !== null,
   );
   return {
-    at: Date.now(),
+    at,
     code,
     born,
-    host: url.host.slice(0, 260),
+    host: site.host.slice(0, 260),
     ip: loggedAddress(address, detail),
     country,
     region,

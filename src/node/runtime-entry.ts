@@ -16,20 +16,29 @@ export * from './worker.js';
 const WORKERS_OWN = ${JSON.stringify(workersOwn)};
 globalThis.fetch = (input, init) => env.LOCAL_NETWORK.fetch(input, init);
 
-function mayBeAsset({ method, url }) {
+function isWorkersOwn({ url }) {
   const path = url.indexOf('/', 8);
-  return (method === 'GET' || method === 'HEAD') && !WORKERS_OWN.some((prefix) => url.startsWith(prefix, path));
+  return WORKERS_OWN.some((prefix) => url.startsWith(prefix, path));
+}
+
+async function assetOrWorker(request, env, context) {
+  const asset = await env.LOCAL_ASSETS.fetch(request);
+  return asset.status === 404 ? worker.fetch(request, env, context) : asset;
+}
+
+// workerd hangs up on a body that was not read, and the sender then sees a broken pipe in place of the refusal.
+async function withBodyRead(request, env, context) {
+  const response = await worker.fetch(request, env, context);
+  if (request.body && !request.body.locked) await request.body.pipeTo(new WritableStream()).catch(() => {});
+  return response;
 }
 
 export default {
   ...worker,
-  async fetch(request, env, context) {
-    const asset = mayBeAsset(request) && (await env.LOCAL_ASSETS.fetch(request));
-    if (asset && asset.status !== 404) return asset;
-    const response = await worker.fetch(request, env, context);
-    // workerd hangs up on a body that was not read, and the sender then sees a broken pipe in place of the refusal.
-    if (request.body && !request.body.locked) await request.body.pipeTo(new WritableStream()).catch(() => {});
-    return response;
+  fetch(request, env, context) {
+    const { method } = request;
+    if (method !== 'GET' && method !== 'HEAD') return withBodyRead(request, env, context);
+    return isWorkersOwn(request) ? worker.fetch(request, env, context) : assetOrWorker(request, env, context);
   },
 };`;
 }

@@ -1,11 +1,13 @@
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { LinkTable } from '../../src/links/link-table.ts';
-import { idPrefix } from '../../src/links/visit.ts';
-import { VisitBook } from '../../src/links/visit-book.ts';
+import { rowsOf, sheetOf } from '../../src/links/sheet.ts';
+import { idPrefix, READ_COLUMNS } from '../../src/links/visit.ts';
+import { LOG_COLUMNS, VisitBook } from '../../src/links/visit-book.ts';
 
 const NOW = 1_800_000_000_000;
 const DAY = 86_400_000;
+const BLANK = Object.fromEntries(READ_COLUMNS.map((column) => [column, '']));
 
 test('a sweep deletes the old log and then the old message ids, and the totals stay', () => {
   const db = new DatabaseSync(':memory:');
@@ -17,15 +19,16 @@ test('a sweep deletes the old log and then the old message ids, and the totals s
   const message = (at: number, born = 1) => ({
     version: 1,
     id: idPrefix(at) + born,
-    visits: [{ at, born, code: 'a', referrer: '' }],
+    visits: sheetOf(READ_COLUMNS, [{ ...BLANK, at, born, code: 'a' }]),
   });
+  const logged = () => book.log('a', 0).sheets.flatMap((sheet) => rowsOf(LOG_COLUMNS, sheet).map(({ at }) => at));
   // Besides a repeat, one visit is to an earlier link of the same code.
   book.record([message(NOW - 3 * DAY), message(NOW), message(NOW), message(NOW, 0)], true);
 
   expect(book.sweep(NOW - DAY, NOW)).toBe('some');
-  expect(book.log('a', 0, 0)?.entries.map(([at]) => at)).toEqual([NOW]);
+  expect(logged()).toEqual([NOW]);
   book.record([message(NOW - 3 * DAY)], true);
   expect(book.sweep(NOW + 20 * DAY, NOW + 21 * DAY)).toBe('nothing');
-  expect(book.log('a', 0, 0)?.entries).toEqual([]);
+  expect(logged()).toEqual([]);
   expect(book.stats('a')).toMatchObject({ total: 2, byReferrer: { direct: 2 } });
 });

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CodeStock, nthCode, randomCodes } from '../../src/links/codes.ts';
 import { place, wishFor } from '../../src/links/placing.ts';
+import { rowsOf, SheetWriter } from '../../src/links/sheet.ts';
 import { NO_COUNTS, withVisits } from '../../src/links/totals.ts';
 import { loggedAddress, visitOf } from '../../src/links/visit.ts';
 
@@ -79,10 +80,22 @@ test.each([
   expect(loggedAddress(address, detail)).toBe(logged);
 });
 
+test('a sheet gives its rows back through JSON, and is no larger than it says', async () => {
+  const value = fc.oneof(fc.string({ unit: 'binary' }), fc.maxSafeNat(), fc.constantFrom('', '1', 1, '"\\'));
+  const property = fc.property(fc.array(fc.record({ a: value, b: value }), { maxLength: 300, size: 'max' }), (rows) => {
+    const writer = new SheetWriter(['a', 'b']);
+    for (const row of rows) writer.add(row);
+    const json = JSON.stringify(writer.sheet);
+    expect(rowsOf(['a', 'b'], JSON.parse(json))).toEqual(rows);
+    expect(Buffer.byteLength(json)).toBeLessThanOrEqual(writer.bytes + '{"values":[],"cells":[]}'.length);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 50 });
+});
+
 test("a visitor's place is Cloudflare's, and names beyond the bound are counted as other", () => {
   const cf = { country: 'DE', region: 'Hesse', city: 'Kassel' };
   const request = new Request('https://example.com/s/a', { cf, headers: { 'cf-connecting-ip': '93.184.216.34' } });
-  const visit = visitOf(request, new URL(request.url), 'a', 0, 'short');
+  const visit = visitOf(request, new URL(request.url), { at: 0, code: 'a', born: 0 }, 'short');
   expect(visit).toMatchObject(cf);
   const visits = Array.from({ length: 300 }, (_, n) => ({ ...visit, referrer: `https://${n}.example/` }));
   expect(withVisits(NO_COUNTS, visits)).toMatchObject({ byCountry: { DE: 300 }, byReferrer: { other: 50 } });
