@@ -12,8 +12,9 @@ import { isOpen, isSeed, type Task } from './task.ts';
 
 /** Tasks that one step may refuse before it lets other events in. */
 export const REFUSALS_AT_ONCE = 2000;
-/** Keeps a lease far below the limit on one message between objects. */
+/** These keep a lease far below the limit on one message between objects. */
 const MAX_RULE_BYTES = 2_000_000;
+const MAX_PROFILE_BYTES = 2_000_000;
 
 interface Portion {
   pick: Pick;
@@ -42,7 +43,7 @@ export class Leasing {
     size: number,
     mayGoAlone: boolean,
     now: number,
-    worstRank = Infinity,
+    isWanted: (task: Task) => boolean = () => true,
   ): { taken: Task[]; refused: number } {
     const { tasks, lanes } = this.#store;
     const leased = lanes.leased(lane.origin, lane.type);
@@ -63,7 +64,7 @@ export class Leasing {
           continue;
         }
         const fits = taken.length === 0 ? task.losses === 0 || mayGoAlone : task.losses === 0 && taken[0]?.losses === 0;
-        if (vetted === task && fits && taken.length < size && task.rank <= worstRank) {
+        if (vetted === task && fits && taken.length < size && isWanted(task)) {
           taken.push(task);
           continue;
         }
@@ -84,6 +85,7 @@ export class Leasing {
     // Commits may have come in while the hosts were being asked.
     let pageRoom = settings.maxPages - status.tally.pages - leases.pageTasks;
     let ruleBytes = 0;
+    const fitsLease = this.#store.profiles.allowance(MAX_PROFILE_BYTES);
     for (const pick of picks) {
       const { lane } = pick;
       const answer = answers.get(lane.host) as HostAnswer;
@@ -99,7 +101,7 @@ export class Leasing {
           lane.type === 'page' ? Math.min(size, pageRoom) : size,
           portions.length === 0,
           now,
-          pick.worstRank,
+          (task) => task.rank <= (pick.worstRank ?? Infinity) && fitsLease(task.profile),
         ).taken;
         if (tasks.length === 0) continue;
         if (lane.type === 'page') pageRoom -= tasks.length;

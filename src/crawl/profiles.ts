@@ -7,6 +7,8 @@ const CACHE_BYTES = 2_000_000;
 
 interface Entry {
   own: Profile;
+  /** The length of `own` as JSON. */
+  size: number;
   /** The crawl's settings with the profile laid over them. */
   settings: Settings;
   check: PatternCheck;
@@ -18,10 +20,7 @@ export class Profiles {
   readonly #register: Register;
   readonly #newId: () => number;
   readonly #settings: Settings;
-  readonly #byId = new RecentCache<number, Entry>(
-    CACHE_BYTES,
-    (_, entry) => 500 + 4 * JSON.stringify(entry.own).length,
-  );
+  readonly #byId = new RecentCache<number, Entry>(CACHE_BYTES, (_, entry) => 500 + 4 * entry.size);
   readonly #ids = new RecentCache<string, number>(CACHE_BYTES, (json) => 50 + json.length);
 
   constructor(register: Register, settings: Settings, newId: () => number) {
@@ -42,13 +41,29 @@ export class Profiles {
     return id;
   }
 
+  /** Says of each profile whether it fits beside those that it passed before. The first always does. */
+  allowance(maxSize: number): (id: number) => boolean {
+    const passed = new Set<number>();
+    let size = 0;
+    return (id) => {
+      if (passed.has(id)) return true;
+      const more = this.get(id).size;
+      if (passed.size > 0 && size + more > maxSize) return false;
+      size += more;
+      passed.add(id);
+      return true;
+    };
+  }
+
   get(id: number): Entry {
     let entry = this.#byId.get(id);
     if (!entry) {
-      const own: Profile = JSON.parse(this.#register.get(String(id)) ?? '{}');
+      const json = this.#register.get(String(id)) ?? '{}';
+      const own: Profile = JSON.parse(json);
       const settings = { ...this.#settings, ...own, headers: { ...this.#settings.headers, ...own.headers } };
       entry = {
         own,
+        size: json.length,
         settings,
         check: patternCheck(settings),
         checkExcluded: patternCheck({ include: [], exclude: settings.exclude }),

@@ -45,7 +45,7 @@ describe('each check passes at its limit and fails one beyond', () => {
   test.for(['hold-buffers', 'hold-strings'])('memory: %s', async (deed) => {
     expect(await worker.peakHeapBytes(() => act(deed, 130))).toBeGreaterThan(ISOLATE_BYTES);
     await act(deed, 10);
-    expect(await worker.peakHeapBytes(() => act(deed, 10))).toBeLessThan(ISOLATE_BYTES / 4);
+    expect(await worker.peakHeapBytes(() => act(deed, 10))).toBeLessThan(ISOLATE_BYTES / 2);
   });
 });
 

@@ -28,10 +28,11 @@ export class Disk implements Sql {
     try {
       return work();
     } catch (error) {
-      this.run('ROLLBACK TO step');
+      // A full disk makes SQLite roll everything back by itself.
+      if (this.#db.isTransaction) this.run('ROLLBACK TO step');
       throw error;
     } finally {
-      this.run('RELEASE step');
+      if (this.#db.isTransaction) this.run('RELEASE step');
     }
   }
 
