@@ -1,8 +1,9 @@
 import { app } from './api/app.ts';
 import { consumeDeadLetters, consumeOffers } from './crawl/queues.ts';
 import type { Env } from './env.ts';
+import { clickOf } from './links/click.ts';
 import { consumeLinkBatches, consumeVisits } from './links/queues.ts';
-import { clickOf, followLink } from './links/redirect.ts';
+import { followLink } from './links/redirect.ts';
 import { tickSchedules } from './schedules/service.ts';
 
 export { Catalog } from './crawl/catalog-object.ts';
@@ -27,7 +28,7 @@ const CONSUMERS: Record<string, (batch: MessageBatch<never>, env: Env) => void |
 export default {
   fetch(request, env, ctx) {
     const click = clickOf(request);
-    return click ? followLink(click, request, env, ctx) : app.fetch(request, env, ctx);
+    return click ? followLink(click, env, ctx) : app.fetch(request, env, ctx);
   },
   queue: (batch, env) => (CONSUMERS[batch.queue.replace(/.*-/, '')] ?? consumeOffers)(batch, env),
   scheduled: (event, env) => tickSchedules(env, event.scheduledTime),

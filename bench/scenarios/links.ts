@@ -10,14 +10,16 @@ import type { Benchmark } from '../types.ts';
 
 const LINKS = 10;
 const CONNECTIONS = 16;
-const REQUESTS = 12_000;
+/** A turn must last some seconds, or the statistics of its visits would be done outside it. */
+const REQUESTS = 120_000;
 /** The two servers take turns this often in a run, so that both meet the same noise. */
-const TURNS = 4;
+const TURNS = 3;
+const METERED_VISITS = 10_000;
 const TARGET_SHARE = 0.7;
 const TARGET_ROWS = 0.1;
 const url = 'https://example.com/a/page/worth/sharing';
 /** The limit is checked as usual, and never met. */
-const vars = { SKEIN_VISIT_RATE_LIMIT: '1000000' };
+const vars = { SKEIN_VISIT_RATE_LIMIT: '10000000' };
 
 type Made = { code: string; shortUrl: string };
 type Figures = { rate: number; p50: number; p99: number };
@@ -35,8 +37,9 @@ async function measure(sides: string[][]): Promise<Figures[]> {
   for (let turn = 0; turn < TURNS; turn++) {
     for (const tally of tallies) {
       const startedAt = performance.now();
-      tally.latencies.push(...(await flood(tally.urls, REQUESTS / TURNS, CONNECTIONS)));
+      const latencies = await flood(tally.urls, REQUESTS / TURNS, CONNECTIONS);
       tally.ms += performance.now() - startedAt;
+      tally.latencies = tally.latencies.concat(latencies);
     }
   }
   return tallies.map(({ ms, latencies }) => ({
@@ -72,9 +75,9 @@ async function rowsPerVisit(): Promise<number> {
   try {
     const { code, shortUrl } = await server.api.post<Made>('/links', { url });
     await server.reset();
-    await flood([shortUrl], REQUESTS, CONNECTIONS);
-    await counted(server.api, code, REQUESTS);
-    return (await server.ledger()).counts['rows.written'] / REQUESTS;
+    await flood([shortUrl], METERED_VISITS, CONNECTIONS);
+    await counted(server.api, code, METERED_VISITS);
+    return (await server.ledger()).counts['rows.written'] / METERED_VISITS;
   } finally {
     await server.stop();
   }

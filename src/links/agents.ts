@@ -1,5 +1,6 @@
 import Bowser from 'bowser';
 import { RecentCache } from '../cache.ts';
+import { mapped, type Sheet } from './sheet.ts';
 import type { ReadVisit, Visit } from './visit.ts';
 
 type Agent = Pick<ReadVisit, 'browser' | 'platform'>;
@@ -14,12 +15,20 @@ function readAgent(text: string): Agent {
   return { browser: browser.slice(0, 50), platform: parser.getOSName().slice(0, 50) };
 }
 
-/** Adds the names to the visit itself. */
-export function readVisit(visit: Visit): ReadVisit {
-  let agent = agents.get(visit.agent);
+function agentOf(text: string): Agent {
+  let agent = agents.get(text);
   if (!agent) {
-    agent = readAgent(visit.agent);
-    agents.set(visit.agent, agent);
+    agent = readAgent(text);
+    agents.set(text, agent);
   }
-  return Object.assign(visit, agent);
+  return agent;
+}
+
+export function readVisits({ agent, ...rest }: Sheet<Visit>): Sheet<ReadVisit> {
+  const read = mapped(agent, agentOf);
+  return {
+    ...rest,
+    browser: mapped(read, ({ browser }) => browser),
+    platform: mapped(read, ({ platform }) => platform),
+  };
 }

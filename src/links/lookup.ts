@@ -51,9 +51,15 @@ async function load(env: Env, code: string): Promise<Copy> {
   return copy;
 }
 
-export async function lookUp(env: Env, code: string): Promise<Target | null> {
+/** Null for a code that is known to be free, and undefined where the isolate cannot tell. */
+export function cachedTarget(code: string, now: number): Target | null | undefined {
   const cached = copies.get(code);
-  if (cached && cached.until > Date.now()) return cached.target;
+  return cached && cached.until > now ? cached.target : undefined;
+}
+
+export async function lookUp(env: Env, code: string): Promise<Target | null> {
+  const cached = cachedTarget(code, Date.now());
+  if (cached !== undefined) return cached;
   const copy = await loads.run(code, () => load(env, code));
   copies.set(code, copy);
   return copy.target;

@@ -1,27 +1,24 @@
 import type { Env } from '../env.ts';
 import { logFailure } from '../log.ts';
 import { withRetries } from '../retry.ts';
-import { readVisit } from './agents.ts';
+import { readVisits } from './agents.ts';
 import type { BatchMessage } from './batch-object.ts';
 import { askShard, shardOf } from './shards.ts';
-import { rowsOf, type Sheet, sheetOf } from './sheet.ts';
-import { READ_COLUMNS, type ReadVisit, VISIT_COLUMNS, type Visit, type VisitMessage } from './visit.ts';
+import { mapped, pick, rowsBy } from './sheet.ts';
+import type { VisitMessage } from './visit.ts';
 
 const RETRY_SECONDS = 10;
 
-function byShard(sheet: Sheet): Map<number, ReadVisit[]> {
-  return Map.groupBy(rowsOf<Visit>(VISIT_COLUMNS, sheet).map(readVisit), ({ code }) => shardOf(code));
-}
-
 /** A shard remembers the messages that it has counted, so a message is simply tried again if any shard fails. */
 export async function consumeVisits(batch: MessageBatch<VisitMessage>, env: Env): Promise<void> {
-  const shares = batch.messages.flatMap((message) =>
-    [...byShard(message.body.visits)].map(([shard, visits]) => ({
+  const shares = batch.messages.flatMap((message) => {
+    const visits = readVisits(message.body.visits);
+    return [...rowsBy(mapped(visits.code, shardOf))].map(([shard, rows]) => ({
       shard,
       message,
-      share: { ...message.body, visits: sheetOf(READ_COLUMNS, visits) },
-    })),
-  );
+      share: { ...message.body, visits: pick(visits, rows) },
+    }));
+  });
   const deliveries = [...Map.groupBy(shares, ({ shard }) => shard)].map(async ([shard, some]) => {
     try {
       await askShard(env, shard, (stub) => stub.record(some.map(({ share }) => share)));

@@ -13,9 +13,9 @@ import { place, refusalOf, type Wish, wishFor } from './placing.ts';
 import { codeLength, logKeptMs } from './settings.ts';
 import { askShard, askShards, SHARDS, type Shard, shardOf } from './shards.ts';
 import { SharedCalls } from './shared-calls.ts';
-import { rowsOf } from './sheet.ts';
+import { valueAt } from './sheet.ts';
 import { CODE, type LinkChange, type LinkStats, type NewLink } from './views.ts';
-import { LOG_COLUMNS, type LogEntry, type LogPage } from './visit-book.ts';
+import { LOG_COLUMNS, type LogPage, type LogPart } from './visit-book.ts';
 
 export const LINK_CURSOR = /^\d{1,15}\.[0-9A-Za-z]{1,32}$/;
 
@@ -114,19 +114,24 @@ export function linkStats(env: Env, code: string): Promise<LinkStats> {
   return askAbout<LinkStats>(env, code, async (shard) => shard.stats(code));
 }
 
+function csvOf([times, ...columns]: LogPart, since: number): string {
+  const line = (row: number): string => {
+    const at = valueAt(times, row);
+    return at > since ? csvRow([new Date(at).toISOString(), ...columns.map((column) => valueAt(column, row))]) : '';
+  };
+  return times[1].map((_, row) => line(row)).join('');
+}
+
 export async function visitsCsv(env: Env, code: string): Promise<ReadableStream<Uint8Array>> {
   const read = (after: number): Promise<LogPage> =>
     askAbout(env, code, async (shard) => (await shard.log(code, after)) as LogPage | null);
   async function* pieces(page: LogPage): AsyncGenerator<Uint8Array> {
-    const texts = LOG_COLUMNS.filter((column) => column !== 'at');
-    yield Buffer.from(csvRow(['time', ...texts]));
+    yield Buffer.from(csvRow(['time', ...LOG_COLUMNS]));
     for (; ; page = await read(page.next)) {
       const since = Date.now() - logKeptMs(env);
-      for (const sheet of page.sheets) {
-        const rows = rowsOf<LogEntry>(LOG_COLUMNS, sheet)
-          .filter(({ at }) => at > since)
-          .map((entry) => csvRow([new Date(entry.at).toISOString(), ...texts.map((column) => entry[column])]));
-        if (rows.length > 0) yield Buffer.from(rows.join(''));
+      for (const part of page.parts) {
+        const text = csvOf(part, since);
+        if (text !== '') yield Buffer.from(text);
       }
       if (page.next === null) return;
     }

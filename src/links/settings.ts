@@ -13,6 +13,7 @@ function given(env: LinkSettings, name: Name): string {
 }
 
 function read(env: LinkSettings, name: Name): string {
+  if (env[name] === undefined) return SETTINGS[name].usual;
   const text = given(env, name);
   return SETTINGS[name].pattern.test(text) ? text : SETTINGS[name].usual;
 }

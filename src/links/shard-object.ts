@@ -6,7 +6,7 @@ import type { Link, LinkDraft, Target } from './link.ts';
 import { type LinkKey, LinkTable } from './link-table.ts';
 import { logKeptMs } from './settings.ts';
 import type { LinkChange, LinkStats } from './views.ts';
-import type { VisitMessage } from './visit.ts';
+import type { ReadVisit, VisitMessage } from './visit.ts';
 import { type LogPage, VisitBook } from './visit-book.ts';
 
 const SWEEP_EVERY_MS = 3_600_000;
@@ -44,7 +44,7 @@ export class LinkShard extends DurableObject<Env> {
     this.#links.remove(code);
   }
 
-  async record(messages: VisitMessage[]): Promise<void> {
+  async record(messages: VisitMessage<ReadVisit>[]): Promise<void> {
     if (this.ctx.storage.sql.databaseSize > CROWDED_BYTES) this.#visits.sweep(Date.now(), Date.now());
     this.#sql.transaction(() => this.#visits.record(messages, logKeptMs(this.env) > 0));
     if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(Date.now() + SWEEP_EVERY_MS);

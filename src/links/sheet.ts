@@ -1,58 +1,87 @@
-// Visits repeat their hosts, user agents and referrers, so they travel and are stored with each value spelled once.
+// Visits repeat their hosts, user agents and referrers. A sheet holds rows by column, with each value spelled once,
+// so it is small, and work on a value is done once for all the rows that have it.
 
-type Value = string | number;
-type Row<Column extends string> = Record<Column, Value>;
-
-/** Row after row, each cell is a place in `values`. */
-export interface Sheet {
-  values: Value[];
-  cells: number[];
-}
+/** Each row's cell is a place in `values`. */
+export type Column<Value> = [values: Value[], cells: number[]];
+export type Sheet<Row> = { [Name in keyof Row]: Column<Row[Name]> };
 
 /** Four digits and a comma. */
 const CELL_BYTES = 5;
 
-export class SheetWriter<Column extends string> {
-  readonly sheet: Sheet = { values: [], cells: [] };
-  /** No less than the sheet's cells and values take as JSON, up to 10,000 values. */
+class ColumnWriter {
+  readonly #values: unknown[] = [];
+  readonly #cells: number[] = [];
+  readonly #places = new Map<unknown, number>();
+  #place = 0;
+  readonly column: Column<unknown> = [this.#values, this.#cells];
+
+  /** Gives the bytes that this adds. */
+  add(value: unknown): number {
+    // A comparison is cheaper than a hash.
+    if (value !== this.#values[this.#place]) this.#place = this.#places.get(value) ?? this.#values.length;
+    this.#cells.push(this.#place);
+    if (this.#place < this.#values.length) return CELL_BYTES;
+    this.#values.push(value);
+    this.#places.set(value, this.#place);
+    return CELL_BYTES + Buffer.byteLength(JSON.stringify(value)) + 1;
+  }
+}
+
+export class SheetWriter<Row> {
+  /** No less than the cells and values take as JSON, up to 10,000 rows. */
   bytes = 0;
   rows = 0;
-  readonly #columns: readonly Column[];
-  readonly #places = new Map<Value, number>();
+  readonly #writers: { name: keyof Row; writer: ColumnWriter }[];
 
-  constructor(columns: readonly Column[]) {
-    this.#columns = columns;
+  constructor(names: readonly (keyof Row)[]) {
+    this.#writers = names.map((name) => ({ name, writer: new ColumnWriter() }));
   }
 
-  add(row: Row<Column>): void {
-    for (const column of this.#columns) this.sheet.cells.push(this.#placeOf(row[column]));
-    this.bytes += CELL_BYTES * this.#columns.length;
+  add(row: Row): void {
+    for (const { name, writer } of this.#writers) this.bytes += writer.add(row[name]);
     this.rows++;
   }
 
-  #placeOf(value: Value): number {
-    let place = this.#places.get(value);
-    if (place === undefined) {
-      place = this.sheet.values.push(value) - 1;
-      this.#places.set(value, place);
-      this.bytes += Buffer.byteLength(JSON.stringify(value)) + 1;
-    }
-    return place;
+  get sheet(): Sheet<Row> {
+    return Object.fromEntries(this.#writers.map(({ name, writer }) => [name, writer.column])) as Sheet<Row>;
   }
 }
 
-export function sheetOf<Column extends string>(columns: readonly Column[], rows: readonly Row<Column>[]): Sheet {
-  const writer = new SheetWriter(columns);
-  for (const row of rows) writer.add(row);
-  return writer.sheet;
+export function valueAt<Value>([values, cells]: Column<Value>, row: number): Value {
+  return values[cells[row] as number] as Value;
 }
 
-export function rowsOf<Read>(columns: readonly (keyof Read)[], { values, cells }: Sheet): Read[] {
-  const rows: Read[] = [];
-  for (let cell = 0; cell < cells.length; ) {
-    const row = {} as Record<keyof Read, unknown>;
-    for (const column of columns) row[column] = values[cells[cell++] as number];
-    rows.push(row as Read);
-  }
-  return rows;
+export function mapped<Value, Other>([values, cells]: Column<Value>, map: (value: Value) => Other): Column<Other> {
+  return [values.map((value) => map(value)), cells];
+}
+
+/** The rows that have each value. */
+export function rowsBy<Value>([values, cells]: Column<Value>): Map<Value, number[]> {
+  const groups = new Map<Value, number[]>(values.map((value) => [value, []]));
+  const byPlace = values.map((value) => groups.get(value) as number[]);
+  cells.forEach((place, row) => void byPlace[place]?.push(row));
+  return groups;
+}
+
+/** How many rows have each of `values`. */
+export function tally([values, cells]: Column<unknown>): number[] {
+  const counts = values.map(() => 0);
+  for (const place of cells) (counts[place] as number)++;
+  return counts;
+}
+
+function picked([values, cells]: Column<unknown>, rows: readonly number[]): Column<unknown> {
+  const kept: unknown[] = [];
+  const places: number[] = new Array(values.length);
+  const place = (row: number): number => {
+    const old = cells[row] as number;
+    places[old] ??= kept.push(values[old]) - 1;
+    return places[old];
+  };
+  return [kept, rows.map(place)];
+}
+
+export function pick<Row>(sheet: Sheet<Row>, rows: readonly number[]): Sheet<Row> {
+  const columns = Object.entries<Column<unknown>>(sheet);
+  return Object.fromEntries(columns.map(([name, column]) => [name, picked(column, rows)])) as Sheet<Row>;
 }

@@ -1,3 +1,4 @@
+import { type Column, mapped, type Sheet, tally } from './sheet.ts';
 import type { LinkStats } from './views.ts';
 import type { ReadVisit } from './visit.ts';
 
@@ -9,33 +10,38 @@ export type Counts = Omit<LinkStats, 'code' | 'total'>;
 
 export const NO_COUNTS: Counts = { byDay: {}, byCountry: {}, byBrowser: {}, byPlatform: {}, byReferrer: {} };
 
-function added(counts: Record<string, number>, names: string[], maxNames = MAX_NAMES): Record<string, number> {
+function added(
+  counts: Record<string, number>,
+  columns: Column<string>[],
+  maxNames = MAX_NAMES,
+): Record<string, number> {
   const sums = new Map(Object.entries(counts));
-  for (const name of names) {
-    const key = sums.has(name) || sums.size < maxNames ? name : 'other';
-    sums.set(key, (sums.get(key) ?? 0) + 1);
+  for (const column of columns) {
+    for (const [place, count] of tally(column).entries()) {
+      const name = column[0][place] || 'unknown';
+      const key = sums.has(name) || sums.size < maxNames ? name : 'other';
+      sums.set(key, (sums.get(key) ?? 0) + count);
+    }
   }
   return Object.fromEntries(sums);
 }
 
 function siteOf(referrer: string): string {
-  return referrer === '' ? 'direct' : URL.parse(referrer)?.hostname.slice(0, 100) || 'unknown';
+  return referrer === '' ? 'direct' : (URL.parse(referrer)?.hostname.slice(0, 100) ?? '');
 }
 
-/** Visits share few days and referrers, and naming one is slow. */
-function remembered<Key>(name: (key: Key) => string): (key: Key) => string {
-  const names = new Map<Key, string>();
-  return (key) => names.get(key) ?? (names.set(key, name(key)).get(key) as string);
+/** Visits share few days, and naming one is slow. */
+function daysOf(times: Column<number>): Column<string> {
+  const names: Record<number, string> = {};
+  return mapped(times, (at) => (names[Math.floor(at / DAY_MS)] ??= new Date(at).toISOString().slice(0, 10)));
 }
 
-export function withVisits(counts: Counts, visits: readonly ReadVisit[]): Counts {
-  const each = (name: (visit: ReadVisit) => string): string[] => visits.map((visit) => name(visit) || 'unknown');
-  const dayName = remembered((day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10));
-  const siteName = remembered(siteOf);
+export function withVisits(counts: Counts, sheets: readonly Sheet<ReadVisit>[]): Counts {
+  const each = (column: (sheet: Sheet<ReadVisit>) => Column<string>): Column<string>[] => sheets.map(column);
   return {
     byDay: added(
       counts.byDay,
-      each(({ at }) => dayName(Math.floor(at / DAY_MS))),
+      each(({ at }) => daysOf(at)),
       Infinity,
     ),
     byCountry: added(
@@ -52,7 +58,7 @@ export function withVisits(counts: Counts, visits: readonly ReadVisit[]): Counts
     ),
     byReferrer: added(
       counts.byReferrer,
-      each(({ referrer }) => siteName(referrer)),
+      each(({ referrer }) => mapped(referrer, siteOf)),
     ),
   };
 }

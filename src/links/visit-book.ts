@@ -1,10 +1,10 @@
 // The visits of one shard. A link's totals are one row, and so are all its log entries from one message.
 import type { Sql } from '../sql.ts';
 import type { LinkTable } from './link-table.ts';
-import { rowsOf, type Sheet, sheetOf } from './sheet.ts';
+import { type Column, pick, rowsBy, type Sheet, valueAt } from './sheet.ts';
 import { type Counts, NO_COUNTS, withVisits } from './totals.ts';
 import type { LinkStats } from './views.ts';
-import { idPrefix, READ_COLUMNS, type ReadVisit, type VisitMessage } from './visit.ts';
+import { idPrefix, type ReadVisit, type VisitMessage } from './visit.ts';
 
 /** Longer than a queue can keep a message. */
 const HEARD_KEPT_MS = 15 * 86_400_000;
@@ -12,7 +12,6 @@ const ROWS_A_SWEEP = 10_000;
 const ROWS_A_PAGE = 50;
 
 export const LOG_COLUMNS = [
-  'at',
   'host',
   'ip',
   'country',
@@ -23,11 +22,11 @@ export const LOG_COLUMNS = [
   'platform',
   'referrer',
 ] as const;
-export type LogEntry = Pick<ReadVisit, (typeof LOG_COLUMNS)[number]>;
+/** Some visits to one link: their times, then `LOG_COLUMNS`. */
+export type LogPart = [at: Column<number>, ...rest: Column<string>[]];
 
 export interface LogPage {
-  /** In `LOG_COLUMNS`. */
-  sheets: Sheet[];
+  parts: LogPart[];
   next: number | null;
 }
 
@@ -41,32 +40,40 @@ export class VisitBook {
   }
 
   /** Counts the messages that were not heard before. Call it in a transaction. */
-  record(messages: readonly VisitMessage[], isLogged: boolean): void {
-    const counted: ReadVisit[] = [];
-    for (const { id, visits } of messages) {
+  record(messages: readonly VisitMessage<ReadVisit>[], isLogged: boolean): void {
+    const counted: { code: string; visits: Sheet<ReadVisit> }[] = [];
+    for (const { id, visits: all } of messages) {
       if (this.#sql.all('INSERT OR IGNORE INTO heard VALUES (?) RETURNING id', id).length === 0) continue;
-      for (const [code, all] of Map.groupBy(rowsOf<ReadVisit>(READ_COLUMNS, visits), (visit) => visit.code)) {
+      for (const [code, rows] of rowsBy(all.code)) {
         const createdAt = this.#links.target(code)?.createdAt;
-        const own = all.filter(({ born }) => born === createdAt);
-        counted.push(...own);
-        if (!isLogged || own.length === 0) continue;
-        const values = [
-          `${code}:${createdAt}`,
-          (own.at(-1) as ReadVisit).at,
-          JSON.stringify(sheetOf(LOG_COLUMNS, own)),
-        ];
-        this.#sql.run('INSERT INTO log (link, at, entries) VALUES (?, ?, ?)', ...values);
+        const own = rows.filter((row) => valueAt(all.born, row) === createdAt);
+        if (own.length === 0) continue;
+        const visits = pick(all, own);
+        counted.push({ code, visits });
+        if (isLogged) this.#log(`${code}:${createdAt}`, visits);
       }
     }
-    for (const [code, visits] of Map.groupBy(counted, (visit) => visit.code)) {
+    for (const [code, some] of Map.groupBy(counted, (each) => each.code)) {
+      const sheets = some.map(({ visits }) => visits);
       const { total, counts } = this.#totals(code);
       this.#sql.run(
         'INSERT INTO totals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET visits = excluded.visits, counts = excluded.counts',
         code,
-        total + visits.length,
-        JSON.stringify(withVisits(counts, visits)),
+        sheets.reduce((sum, { at: [, cells] }) => sum + cells.length, total),
+        JSON.stringify(withVisits(counts, sheets)),
       );
     }
+  }
+
+  #log(link: string, visits: Sheet<ReadVisit>): void {
+    const part: LogPart = [visits.at, ...LOG_COLUMNS.map((name) => visits[name])];
+    const [times] = visits.at;
+    this.#sql.run(
+      'INSERT INTO log (link, at, entries) VALUES (?, ?, ?)',
+      link,
+      Math.max(...times),
+      JSON.stringify(part),
+    );
   }
 
   #totals(code: string): { total: number; counts: Counts } {
@@ -89,7 +96,7 @@ export class VisitBook {
       after,
       ROWS_A_PAGE,
     );
-    return { sheets: rows.map((row) => JSON.parse(row.entries)), next: rows[ROWS_A_PAGE - 1]?.seq ?? null };
+    return { parts: rows.map((row) => JSON.parse(row.entries)), next: rows[ROWS_A_PAGE - 1]?.seq ?? null };
   }
 
   /** The rest of a very long log can no longer be read, and goes when it expires. */

@@ -13,7 +13,7 @@ type Send = (message: VisitMessage) => Promise<unknown>;
 /** Gathers an isolate's visits for a second, so that many share one queue message. */
 export class VisitBuffer {
   readonly #clock: Clock;
-  #writer = new SheetWriter(VISIT_COLUMNS);
+  #writer = new SheetWriter<Visit>(VISIT_COLUMNS);
   #dueAt = 0;
 
   constructor(clock: Clock) {
@@ -36,7 +36,7 @@ export class VisitBuffer {
   async #flush(send: Send): Promise<void> {
     const { sheet, rows } = this.#writer;
     if (rows === 0) return;
-    this.#writer = new SheetWriter(VISIT_COLUMNS);
+    this.#writer = new SheetWriter<Visit>(VISIT_COLUMNS);
     const id = idPrefix(this.#clock.now()) + crypto.randomUUID().slice(-12);
     await withRetries(() => send({ version: 1, id, visits: sheet }), this.#clock).catch((error) =>
       logFailure('visits-lost', error, { visits: rows }),

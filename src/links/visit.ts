@@ -2,6 +2,7 @@
 import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { privateKind } from '../hosts/addresses.ts';
+import type { Click } from './click.ts';
 import type { AddressDetail } from './settings.ts';
 import type { Sheet } from './sheet.ts';
 
@@ -25,19 +26,24 @@ export interface ReadVisit extends Omit<Visit, 'agent'> {
   platform: string;
 }
 
-const SHARED_COLUMNS = ['at', 'code', 'born', 'host', 'ip', 'country', 'region', 'city', 'referrer'] as const;
-export const VISIT_COLUMNS = [...SHARED_COLUMNS, 'agent'] as const;
-export const READ_COLUMNS = [...SHARED_COLUMNS, 'browser', 'platform'] as const;
+export const VISIT_COLUMNS = [
+  'at',
+  'code',
+  'born',
+  'host',
+  'ip',
+  'country',
+  'region',
+  'city',
+  'agent',
+  'referrer',
+] as const;
 
-/** Where a short link was asked for. */
-export type Site = Pick<URL, 'host' | 'hostname'>;
-
-export interface VisitMessage {
+export interface VisitMessage<Row = Visit> {
   version: 1;
   /** Starts with the time at which it was sent, so ids sort by age. */
   id: string;
-  /** In `VISIT_COLUMNS` on the queue, and in `READ_COLUMNS` from there to a shard. */
-  visits: Sheet;
+  visits: Sheet<Row>;
 }
 
 export function idPrefix(time: number): string {
@@ -56,34 +62,24 @@ export function loggedAddress(address: string, detail: AddressDetail): string {
 
 /** A query or fragment may hold the visitor's secrets. */
 function loggedReferrer(referrer: string): string {
-  return referrer
-    .slice(0, 500)
-    .replace(/[?#].*/s, '')
-    .replace(/\/\/[^/]*@/, '//');
+  const text = referrer.slice(0, 500);
+  return /[?#@]/.test(text) ? text.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//') : text;
 }
 
-function locationOf(request: Request, isLocal: boolean): Pick<Visit, 'country' | 'region' | 'city'> {
+function locationOf({ request, headers, site, address }: Click): Pick<Visit, 'country' | 'region' | 'city'> {
   // The local runtime gives every request one made-up place.
+  const isLocal = privateKind(site.hostname) !== null || privateKind(address) !== null;
   const place = isLocal ? undefined : (request.cf as IncomingRequestCfProperties | undefined);
-  const stated = request.headers.get('cf-ipcountry') ?? '';
-  const country = /^[A-Z][A-Z1]$/.test(stated) ? stated : (place?.country ?? '');
+  const stated = headers.get('cf-ipcountry');
+  const country = stated && /^[A-Z][A-Z1]$/.test(stated) ? stated : (place?.country ?? '');
   const { region = '', city = '' } = place?.country === country ? place : {};
   return { country, region, city };
 }
 
 /** The address is shortened here, so the whole of it reaches neither the queue nor storage. */
-export function visitOf(
-  request: Request,
-  site: Site,
-  { at, code, born }: Pick<Visit, 'at' | 'code' | 'born'>,
-  detail: AddressDetail,
-): Visit {
-  const { headers } = request;
-  const address = headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
-  const { country, region, city } = locationOf(
-    request,
-    privateKind(site.hostname) !== null || privateKind(address) !== null,
-  );
+export function visitOf(click: Click, at: number, born: number, detail: AddressDetail): Visit {
+  const { code, site, address, headers } = click;
+  const { country, region, city } = locationOf(click);
   return {
     at,
     code,

@@ -26,8 +26,8 @@ export class Allowances {
     this.#now = now;
   }
 
-  /** Spends `cost` of the key's `limit` and gives 0, or gives the time until the window ends. */
-  async spend(key: string, cost: number, limit: number, counter: Counter): Promise<number> {
+  /** Spends `cost` of the key's `limit` and gives 0, or gives the time until the window ends. Most calls answer at once. */
+  spend(key: string, cost: number, limit: number, counter: Counter): number | Promise<number> {
     const now = this.#now();
     let allowance = this.#byKey.get(key);
     if (!allowance || allowance.endsAt <= now) {
@@ -37,8 +37,10 @@ export class Allowances {
     if (allowance.used + cost > limit) return allowance.endsAt - now;
     allowance.used += cost;
     allowance.untold += cost;
-    if (allowance.untold < limit / REPORTS_A_WINDOW) return 0;
+    return allowance.untold < limit / REPORTS_A_WINDOW ? 0 : this.#report(key, allowance, limit, counter, now);
+  }
 
+  async #report(key: string, allowance: Allowance, limit: number, counter: Counter, now: number): Promise<number> {
     const amount = allowance.untold;
     allowance.untold = 0;
     const { count, endsInMs } = await counter(key, amount, allowance.endsAt - now);

@@ -21,9 +21,12 @@ export class RateRefusal extends Refusal {
 
 const allowances = new Allowances(() => Date.now());
 
+export function callerAddress(headers: Headers): string {
+  return headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
+}
+
 /** A client is an IPv4 address or an IPv6 /64, since one machine may use every address of that. */
-function clientOf(request: Pick<Request, 'headers'>): string {
-  const address = request.headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
+function clientOf(address: string): string {
   if (!address.includes(':') || !ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);
   return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : parsed.toString();
@@ -39,10 +42,17 @@ function counterOf(env: Env): Counter {
     });
 }
 
-/** Counts the request against its client, and throws if that is over the limit. */
-export async function limitRate(env: Env, request: Pick<Request, 'headers'>, name: RateName, cost = 1): Promise<void> {
+/** Counts a request against its client. Gives nothing if that is plainly under the limit, else a promise that may fail. */
+export function limitClient(env: Env, address: string, name: RateName, cost = 1): Promise<void> | undefined {
   const limit = rateOf(env, name);
   if (limit === 0) return;
-  const waitMs = await allowances.spend(`${name}:${clientOf(request)}`, Math.min(cost, limit), limit, counterOf(env));
-  if (waitMs > 0) throw new RateRefusal(name, limit, waitMs);
+  const waitMs = allowances.spend(`${name}:${clientOf(address)}`, Math.min(cost, limit), limit, counterOf(env));
+  if (waitMs === 0) return;
+  return Promise.resolve(waitMs).then((ms) => {
+    if (ms > 0) throw new RateRefusal(name, limit, ms);
+  });
+}
+
+export async function limitRate(env: Env, request: Request, name: RateName, cost = 1): Promise<void> {
+  await limitClient(env, callerAddress(request.headers), name, cost);
 }

@@ -1,13 +1,12 @@
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { LinkTable } from '../../src/links/link-table.ts';
-import { rowsOf, sheetOf } from '../../src/links/sheet.ts';
-import { idPrefix, READ_COLUMNS } from '../../src/links/visit.ts';
-import { LOG_COLUMNS, VisitBook } from '../../src/links/visit-book.ts';
+import { idPrefix } from '../../src/links/visit.ts';
+import { VisitBook } from '../../src/links/visit-book.ts';
+import { sheetOf } from '../support/sheets.ts';
 
 const NOW = 1_800_000_000_000;
 const DAY = 86_400_000;
-const BLANK = Object.fromEntries(READ_COLUMNS.map((column) => [column, '']));
 
 test('a sweep deletes the old log and then the old message ids, and the totals stay', () => {
   const db = new DatabaseSync(':memory:');
@@ -19,9 +18,9 @@ test('a sweep deletes the old log and then the old message ids, and the totals s
   const message = (at: number, born = 1) => ({
     version: 1,
     id: idPrefix(at) + born,
-    visits: sheetOf(READ_COLUMNS, [{ ...BLANK, at, born, code: 'a' }]),
+    visits: sheetOf([{ at, born, code: 'a' }]),
   });
-  const logged = () => book.log('a', 0).sheets.flatMap((sheet) => rowsOf(LOG_COLUMNS, sheet).map(({ at }) => at));
+  const logged = () => book.log('a', 0).parts.flatMap(([[times]]) => times);
   // Besides a repeat, one visit is to an earlier link of the same code.
   book.record([message(NOW - 3 * DAY), message(NOW), message(NOW), message(NOW, 0)], true);
 

@@ -1,10 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { clickOf } from '../../src/links/click.ts';
 import { CodeStock, nthCode, randomCodes } from '../../src/links/codes.ts';
 import { place, wishFor } from '../../src/links/placing.ts';
-import { rowsOf, SheetWriter } from '../../src/links/sheet.ts';
+import { mapped, pick, rowsBy, SheetWriter, tally, valueAt } from '../../src/links/sheet.ts';
 import { NO_COUNTS, withVisits } from '../../src/links/totals.ts';
 import { loggedAddress, visitOf } from '../../src/links/visit.ts';
+import { sheetOf } from '../support/sheets.ts';
 
 function world(length: number, taken: string[] = []) {
   const stamps = new Map(taken.map((code) => [code, 'earlier']));
@@ -80,14 +82,21 @@ test.each([
   expect(loggedAddress(address, detail)).toBe(logged);
 });
 
-test('a sheet gives its rows back through JSON, and is no larger than it says', async () => {
+test('a sheet gives its rows back through JSON and in groups, and is no larger than it says', async () => {
   const value = fc.oneof(fc.string({ unit: 'binary' }), fc.maxSafeNat(), fc.constantFrom('', '1', 1, '"\\'));
+  const rowsOf = ({ a, b }) => a[1].map((_, row) => ({ a: valueAt(a, row), b: valueAt(b, row) }));
   const property = fc.property(fc.array(fc.record({ a: value, b: value }), { maxLength: 300, size: 'max' }), (rows) => {
     const writer = new SheetWriter(['a', 'b']);
     for (const row of rows) writer.add(row);
     const json = JSON.stringify(writer.sheet);
-    expect(rowsOf(['a', 'b'], JSON.parse(json))).toEqual(rows);
-    expect(Buffer.byteLength(json)).toBeLessThanOrEqual(writer.bytes + '{"values":[],"cells":[]}'.length);
+    const sheet = JSON.parse(json);
+    expect(rowsOf(sheet)).toEqual(rows);
+    expect(Buffer.byteLength(json)).toBeLessThanOrEqual(writer.bytes + '{"a":[[],[]],"b":[[],[]]}'.length);
+
+    const kindOf = (a) => String(a).length % 3;
+    const parts = [...rowsBy(mapped(sheet.a, kindOf))].map(([kind, some]) => [kind, rowsOf(pick(sheet, some))]);
+    expect(new Map(parts)).toEqual(Map.groupBy(rows, ({ a }) => kindOf(a)));
+    expect(tally(sheet.b)).toEqual(sheet.b[0].map((each) => rows.filter(({ b }) => b === each).length));
   });
   await fc.assert(property, { seed: 7, numRuns: 50 });
 });
@@ -95,8 +104,8 @@ test('a sheet gives its rows back through JSON, and is no larger than it says', 
 test("a visitor's place is Cloudflare's, and names beyond the bound are counted as other", () => {
   const cf = { country: 'DE', region: 'Hesse', city: 'Kassel' };
   const request = new Request('https://example.com/s/a', { cf, headers: { 'cf-connecting-ip': '93.184.216.34' } });
-  const visit = visitOf(request, new URL(request.url), { at: 0, code: 'a', born: 0 }, 'short');
+  const visit = visitOf(clickOf(request), 0, 0, 'short');
   expect(visit).toMatchObject(cf);
   const visits = Array.from({ length: 300 }, (_, n) => ({ ...visit, referrer: `https://${n}.example/` }));
-  expect(withVisits(NO_COUNTS, visits)).toMatchObject({ byCountry: { DE: 300 }, byReferrer: { other: 50 } });
+  expect(withVisits(NO_COUNTS, [sheetOf(visits)])).toMatchObject({ byCountry: { DE: 300 }, byReferrer: { other: 50 } });
 });

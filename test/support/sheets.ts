@@ -1,0 +1,12 @@
+import { readVisits } from '../../src/links/agents.ts';
+import { SheetWriter } from '../../src/links/sheet.ts';
+import { VISIT_COLUMNS } from '../../src/links/visit.ts';
+
+const BLANK = Object.fromEntries(VISIT_COLUMNS.map((name) => [name, '']));
+
+/** Visits as a shard gets them. */
+export function sheetOf(visits: object[]) {
+  const writer = new SheetWriter(VISIT_COLUMNS);
+  for (const visit of visits) writer.add({ ...BLANK, ...visit });
+  return readVisits(writer.sheet);
+}
