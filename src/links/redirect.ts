@@ -4,7 +4,7 @@ import { answerError } from '../api/error-answers.ts';
 import { systemClock } from '../clock.ts';
 import type { Env } from '../env.ts';
 import { Refusal } from '../errors.ts';
-import { limitClient } from '../rates/limit.ts';
+import { Limiter } from '../rates/limit.ts';
 import type { Click } from './click.ts';
 import { stateOf, type Target } from './link.ts';
 import { cachedTarget, lookUp } from './lookup.ts';
@@ -14,6 +14,7 @@ import { CODE } from './views.ts';
 import { visitOf } from './visit.ts';
 import { VisitBuffer } from './visit-buffer.ts';
 
+const limiter = new Limiter('SKEIN_VISIT_RATE_LIMIT');
 const visits = new VisitBuffer(systemClock);
 /** Building the headers anew would add a tenth to a redirect. */
 const answers = new WeakMap<Target, ResponseInit>();
@@ -54,8 +55,8 @@ export function followLink(click: Click, env: Env, ctx: ExecutionContext): Respo
   const { code } = click;
   const refusal = openDoorRefusal(click.site.hostname, click.headers, env.SKEIN_TOKEN);
   if (refusal) return refuse(refusal);
-  const counting = limitClient(env, click.address, 'SKEIN_VISIT_RATE_LIMIT');
   const now = Date.now();
+  const counting = limiter.count(env, click.address, 1, now);
   const cached = counting ? undefined : cachedTarget(code, now);
   if (cached !== undefined) return redirect(click, cached, now, env, ctx);
   return Promise.resolve(counting)

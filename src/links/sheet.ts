@@ -7,6 +7,8 @@ export type Sheet<Row> = { [Name in keyof Row]: Column<Row[Name]> };
 
 /** Four digits and a comma. */
 const CELL_BYTES = 5;
+/** A safe integer and a comma. */
+const NUMBER_BYTES = 18;
 
 class ColumnWriter {
   readonly #values: unknown[] = [];
@@ -23,7 +25,7 @@ class ColumnWriter {
     if (this.#place < this.#values.length) return CELL_BYTES;
     this.#values.push(value);
     this.#places.set(value, this.#place);
-    return CELL_BYTES + Buffer.byteLength(JSON.stringify(value)) + 1;
+    return CELL_BYTES + (typeof value === 'number' ? NUMBER_BYTES : Buffer.byteLength(JSON.stringify(value)) + 1);
   }
 }
 

@@ -27,8 +27,7 @@ export class Allowances {
   }
 
   /** Spends `cost` of the key's `limit` and gives 0, or gives the time until the window ends. Most calls answer at once. */
-  spend(key: string, cost: number, limit: number, counter: Counter): number | Promise<number> {
-    const now = this.#now();
+  spend(key: string, cost: number, limit: number, counter: Counter, now = this.#now()): number | Promise<number> {
     let allowance = this.#byKey.get(key);
     if (!allowance || allowance.endsAt <= now) {
       allowance = { used: 0, untold: 0, endsAt: now + WINDOW_MS };

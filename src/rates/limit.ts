@@ -19,8 +19,6 @@ export class RateRefusal extends Refusal {
   }
 }
 
-const allowances = new Allowances(() => Date.now());
-
 export function callerAddress(headers: Headers): string {
   return headers.get('cf-connecting-ip')?.slice(0, 45) ?? '';
 }
@@ -33,26 +31,49 @@ function clientOf(address: string): string {
 }
 
 /** With neither counter in reach, the isolate's own count still holds. */
-function counterOf(env: Env): Counter {
-  return async (key, amount, windowMs) =>
-    (await redisOf(env)?.attempt((redis) => redisCounter(redis)(key, amount, windowMs))) ??
-    objectCounter(env)(key, amount, windowMs).catch((error) => {
-      logFailure('rate-uncounted', error);
-      return { count: 0, endsInMs: windowMs };
+function counterOf(env: Env, name: RateName): Counter {
+  return async (client, amount, windowMs) => {
+    const key = `${name}:${client}`;
+    return (
+      (await redisOf(env)?.attempt((redis) => redisCounter(redis)(key, amount, windowMs))) ??
+      objectCounter(env)(key, amount, windowMs).catch((error) => {
+        logFailure('rate-uncounted', error);
+        return { count: 0, endsInMs: windowMs };
+      })
+    );
+  };
+}
+
+/** An isolate's count of each client's requests of one kind. */
+export class Limiter {
+  readonly #name: RateName;
+  readonly #allowances = new Allowances(() => Date.now());
+  /** The setting is parsed again only if it changes. */
+  #parsed: { setting: unknown; limit: number } | undefined;
+
+  constructor(name: RateName) {
+    this.#name = name;
+  }
+
+  /** Gives nothing if the client is plainly under the limit, else a promise that fails if it is over. */
+  count(env: Env, address: string, cost: number, now: number): Promise<void> | undefined {
+    const name = this.#name;
+    const setting = env[name];
+    if (!this.#parsed || this.#parsed.setting !== setting) this.#parsed = { setting, limit: rateOf(env, name) };
+    const { limit } = this.#parsed;
+    if (limit === 0) return;
+    const waitMs = this.#allowances.spend(clientOf(address), Math.min(cost, limit), limit, counterOf(env, name), now);
+    if (waitMs === 0) return;
+    return Promise.resolve(waitMs).then((ms) => {
+      if (ms > 0) throw new RateRefusal(name, limit, ms);
     });
+  }
 }
 
-/** Counts a request against its client. Gives nothing if that is plainly under the limit, else a promise that may fail. */
-export function limitClient(env: Env, address: string, name: RateName, cost = 1): Promise<void> | undefined {
-  const limit = rateOf(env, name);
-  if (limit === 0) return;
-  const waitMs = allowances.spend(`${name}:${clientOf(address)}`, Math.min(cost, limit), limit, counterOf(env));
-  if (waitMs === 0) return;
-  return Promise.resolve(waitMs).then((ms) => {
-    if (ms > 0) throw new RateRefusal(name, limit, ms);
-  });
-}
+const limiters: Partial<Record<RateName, Limiter>> = {};
 
+/** Counts the request against its client, and throws if that is over the limit. */
 export async function limitRate(env: Env, request: Request, name: RateName, cost = 1): Promise<void> {
-  await limitClient(env, callerAddress(request.headers), name, cost);
+  limiters[name] ??= new Limiter(name);
+  await limiters[name].count(env, callerAddress(request.headers), cost, Date.now());
 }
