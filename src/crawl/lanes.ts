@@ -1,7 +1,7 @@
 import { hostKey } from '../content/url.ts';
 import type { LeaseBook } from './lease-book.ts';
 import type { TaskType } from './protocol.ts';
-import type { LaneHead, TaskTable } from './task-table.ts';
+import type { LaneHead, TaskStore } from './task-table.ts';
 
 /** Counting stops here: beyond it, the exact backlog changes no decision. */
 const COUNTED_TASKS = 2000;
@@ -39,11 +39,11 @@ export class Lanes {
   readonly #lanes = new Map<string, Lane>();
   /** Most urgent first. */
   readonly #tiers: Tier[] = [];
-  readonly #tasks: TaskTable;
+  readonly #tasks: TaskStore;
   readonly #leases: LeaseBook;
   #lists = 0;
 
-  constructor(tasks: TaskTable, leases: LeaseBook) {
+  constructor(tasks: TaskStore, leases: LeaseBook) {
     this.#tasks = tasks;
     this.#leases = leases;
     for (const head of tasks.lanes()) this.add(head, this.#count(head.origin, head.type));

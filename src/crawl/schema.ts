@@ -1,6 +1,6 @@
 /**
  * A crawl's tables. Each row and index entry written is billed, so a page costs three: its task,
- * the task's entry in `ready`, and the update that ends it. States are numbered in task-table.ts.
+ * the task's entry in `ready`, and the update that ends it, but see backlog.ts. States are numbered in task-table.ts.
  */
 export const CRAWL_MIGRATIONS: readonly (readonly string[])[] = [
   [
@@ -15,6 +15,7 @@ export const CRAWL_MIGRATIONS: readonly (readonly string[])[] = [
     'CREATE INDEX deferred ON tasks (available_at) WHERE state = 1',
     'CREATE INDEX missed ON tasks (state) WHERE state > 2',
     'CREATE TABLE notebook (seq INTEGER PRIMARY KEY, lines TEXT NOT NULL)',
+    'CREATE TABLE backlog (seq INTEGER PRIMARY KEY, json TEXT NOT NULL)',
     'CREATE TABLE origins (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID',
     'CREATE TABLE scope (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID',
     'CREATE TABLE profiles (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID',

@@ -3,6 +3,7 @@ import { hostnameOf } from '../content/url.ts';
 import { PUBLIC_ONLY, type Reach } from '../hosts/addresses.ts';
 import { LIMITS } from '../limits.ts';
 import { hasTable, migrate, type Sql } from '../sql.ts';
+import { Backlog } from './backlog.ts';
 import { Document } from './documents.ts';
 import type { Extraction } from './extraction.ts';
 import { Lanes } from './lanes.ts';
@@ -17,7 +18,8 @@ import { Profiles } from './profiles.ts';
 import { CRAWL_MIGRATIONS } from './schema.ts';
 import { Scope } from './scope.ts';
 import type { Tally } from './tally.ts';
-import { TaskTable } from './task-table.ts';
+import type { Task } from './task.ts';
+import { type TaskStore, TaskTable } from './task-table.ts';
 
 /** What never changes about a crawl. */
 export interface Charter {
@@ -57,7 +59,7 @@ export class CrawlStore {
   readonly sql: Sql;
   readonly charter: Charter;
   readonly status: Status;
-  readonly tasks: TaskTable;
+  readonly tasks: TaskStore;
   readonly leases: LeaseBook;
   readonly origins: Origins;
   readonly scope: Scope;
@@ -65,6 +67,7 @@ export class CrawlStore {
   readonly packs: PackIndex;
   readonly #status: Document<Status>;
   readonly #notebook: Notebook;
+  readonly #backlog: Backlog | undefined;
   readonly #hostPages = new RecentCache<string, number>(10_000);
   #lanes: Lanes | undefined;
 
@@ -86,7 +89,10 @@ export class CrawlStore {
     const { tally } = this.status;
     // A claim writes only its lease, so the stored counter may lag.
     tally.serial = Math.max(tally.serial, ...this.leases.all().map((lease) => lease.id));
-    this.tasks = new TaskTable(sql, tally, (task) => this.#lanes?.add(task));
+    const onReady = (task: Task): void => this.#lanes?.add(task);
+    const table = new TaskTable(sql, tally, onReady);
+    if (this.settings.schedule !== undefined) this.#backlog = new Backlog(sql, table, tally, onReady);
+    this.tasks = this.#backlog ?? table;
     this.#notebook = new Notebook(sql);
     this.origins = new Origins(this.#notebook.register('origins'));
     this.scope = new Scope(sql, this.settings.scope, this.#notebook);
@@ -110,6 +116,7 @@ export class CrawlStore {
     return this.sql.transaction(() => {
       const result = work();
       this.#notebook.save();
+      this.#backlog?.save();
       this.#status.save();
       return result;
     });

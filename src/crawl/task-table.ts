@@ -40,6 +40,8 @@ export interface LaneHead {
   rank: number;
 }
 
+export type TaskStore = Pick<TaskTable, keyof TaskTable>;
+
 /** The task table. Every query goes by key or by index, and every write keeps the tally. */
 export class TaskTable {
   readonly #sql: Sql;
@@ -118,7 +120,7 @@ export class TaskTable {
   }
 
   /** Each origin and type that has ready tasks, at the price of a seek or two for each. */
-  *lanes(): Generator<LaneHead> {
+  *lanes(): Iterable<LaneHead> {
     const first = (where: string, ...values: SqlValue[]): LaneHead | undefined =>
       this.#sql.all<LaneHead>(
         `SELECT origin, type, priority, rank FROM tasks INDEXED BY ready WHERE state = 0 AND ${where}
