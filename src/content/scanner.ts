@@ -51,7 +51,14 @@ export function scanHtml(body: Uint8Array, encoding: string, isXhtml = false): S
   const context = new TagContext();
   const findings = new Findings(page, tag.attributes);
   for (;;) {
-    if (context.isEmpty) tag.skip(OTHER_TAGS);
+    if (context.isEmpty) {
+      tag.skip(OTHER_TAGS);
+      const href = tag.skipLink();
+      if (href !== undefined) {
+        findings.addLink(href);
+        continue;
+      }
+    }
     if (!tag.next(isXhtml || context.isForeign)) return findings.finish();
     if (tag.isEnd) {
       context.close(tag.name);

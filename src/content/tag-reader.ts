@@ -8,6 +8,8 @@ const QUESTION = 0x3f;
 
 const COMMENT_END = /--!?>/g;
 const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
+const PLAIN_ATTRIBUTES = '(?: [a-z-]+="[^"]*"){0,16}';
+const PLAIN_LINK = new RegExp(`[^<]*<a(?: (?!href=)[a-z-]+="[^"]*"){0,16} href="([^"]*)"${PLAIN_ATTRIBUTES}>`, 'y');
 const RAW_TEXT_ENDS = new Map(
   ['iframe', 'noembed', 'noframes', 'style', 'textarea', 'title', 'xmp'].map((name) => [
     name,
@@ -29,9 +31,8 @@ const endsName = (code: number): boolean => code <= GREATER && (code === GREATER
  */
 export function allTagsBut(startTags: readonly string[], endTags: readonly string[]): RegExp {
   const nameBut = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z0-9]*`;
-  const attributes = '(?: [a-z-]+="[^"]*"){0,16}';
   const linkWithinPage = 'a(?: class="[^"]*")? href="#[^"]*"';
-  const start = `(?:${nameBut(startTags)}${startTags.includes('a') ? `|${linkWithinPage}` : ''})${attributes}(?: ?/)?`;
+  const start = `(?:${nameBut(startTags)}${startTags.includes('a') ? `|${linkWithinPage}` : ''})${PLAIN_ATTRIBUTES}(?: ?/)?`;
   return new RegExp(`(?:[^<]*<(?:/${nameBut(endTags)}|${start})>){0,512}`, 'y');
 }
 
@@ -63,6 +64,14 @@ export class TagReader {
   skip(pattern: RegExp): void {
     pattern.lastIndex = this.#at;
     if (pattern.test(this.#text)) this.#at = pattern.lastIndex;
+  }
+
+  /** If the next tag is a plainly written link, passes over it and gives its `href`, much faster than `next` would. */
+  skipLink(): string | undefined {
+    PLAIN_LINK.lastIndex = this.#at;
+    const href = PLAIN_LINK.exec(this.#text)?.[1];
+    if (href !== undefined) this.#at = PLAIN_LINK.lastIndex;
+    return href;
   }
 
   /** Moves to the next tag. False at the end of the text; a tag that is cut off there does not count. */
