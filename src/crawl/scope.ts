@@ -1,6 +1,6 @@
-import { getDomain } from 'tldts';
 import { RecentCache } from '../cache.ts';
-import { hostKey, hostnameOf, originOf, targetOf, urlKey } from '../content/url.ts';
+import { domainOf } from '../content/domain.ts';
+import { hostKey, originOf, targetOf, urlKey } from '../content/url.ts';
 import type { Sql } from '../sql.ts';
 import { type Notebook, type Register, tableRegister } from './notebook.ts';
 import type { Settings } from './options.ts';
@@ -12,11 +12,6 @@ const MAX_LEVELS_LOOKED_UP = 40;
 /** The path of `url` in the spelling of its key, so that `/%7Ea/` lies under `/~a/`. */
 export function pathOf(url: string): string {
   return targetOf(urlKey(url)).split('?', 1)[0] as string;
-}
-
-/** The registrable domain. Private suffixes count, so two sites on github.io are strangers. */
-function domainOf(url: string): string {
-  return getDomain(hostnameOf(url), { allowPrivateDomains: true }) ?? hostKey(url);
 }
 
 /** The places that a crawl may visit: hosts, domains, or folders or starts of paths on hosts. */

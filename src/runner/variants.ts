@@ -1,10 +1,6 @@
 // One article under several addresses: AMP, print views and the like, which name a canonical address.
-import { getDomain } from 'tldts';
-import { hostKey, hostnameOf, targetOf, urlKey } from '../content/url.ts';
-
-function domainOf(url: string): string {
-  return getDomain(hostnameOf(url), { allowPrivateDomains: true }) ?? hostnameOf(url);
-}
+import { domainOf } from '../content/domain.ts';
+import { hostKey, targetOf, urlKey } from '../content/url.ts';
 
 function looseKey(url: string): string {
   return hostKey(url) + targetOf(urlKey(url)).replace(/\/(?=\?|$)/, '');
