@@ -45,8 +45,9 @@ export function sift(
   leads: readonly Lead[],
   memos: Memos,
 ): { wanted: Candidate[]; known: Candidate[] } {
-  const all = leads.map((lead) => corrected({ ...lead, id: urlId(lead.url) }, source, memos));
-  if (store.settings.mode !== 'news') return { wanted: all, known: [] };
+  const given = leads.map((lead): Candidate => ({ ...lead, id: urlId(lead.url) }));
+  if (store.settings.mode !== 'news') return { wanted: given, known: [] };
+  const all = given.map((lead) => corrected(lead, source, memos));
   const isKnown = ({ id }: Candidate): boolean => ['article', 'other', 'dead'].includes(memos[id]?.kind ?? '');
   const unknown = all.filter((lead) => !isKnown(lead));
   // Where headlines are too short to be known as such, any link that has not been placed may be an article.

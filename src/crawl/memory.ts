@@ -1,6 +1,6 @@
 // What passes between a schedule and the crawls that are its runs. Memos and carried tasks are stored,
 // so fields are only ever added.
-import type { Lead, Span } from './protocol.ts';
+import type { FoundLinks, Lead, Span } from './protocol.ts';
 import type { Task } from './task.ts';
 
 /** What a conditional request asks with, and the address that gave them. */
@@ -29,13 +29,15 @@ export interface Copy {
 
 /** What a schedule remembers of one URL. It keeps this as it is given, and hands it back to later runs. */
 export interface Memo extends Print {
-  /** `page` is site mode's; the others are news mode's. */
+  /** `page` is site mode's, `list` is of both modes, and the others are news mode's. */
   kind: 'page' | 'article' | 'list' | 'other' | 'dead';
   /** After this time it counts as unknown, and may be dropped. */
   expiresAt?: number;
   copy?: Copy;
   /** The lists that a list names, which are read even when it has not changed. */
   lists?: Lead[];
+  /** In site mode, all that a sitemap or feed names, since a page that is not reached counts as gone. */
+  entries?: Pick<FoundLinks, 'leads' | 'source'>;
 }
 
 /** A task that one run did not get done, for the next to start with. */

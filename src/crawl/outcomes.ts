@@ -10,7 +10,7 @@ import type { Refusals } from './refusals.ts';
 import type { CrawlStore } from './store.ts';
 import { backoffMs, backToVariant, ended, isOpen, isSeed, type StoredPage, type Task } from './task.ts';
 
-const MAX_REMEMBERED_LISTS = 300;
+const MAX_REMEMBERED_LEADS = 300;
 /** A thousand memos go in one call between objects. */
 const MAX_REMEMBERED_LENGTH = 24_000;
 const FURTHER_LIST_KEPT_MS = 7 * 86_400_000;
@@ -26,6 +26,10 @@ export interface OutcomeParts {
 
 function arrivedAt(url: string): Hop {
   return { url, count: 0, cookies: [] };
+}
+
+function fitsMemo(leads: readonly Lead[]): boolean {
+  return leads.length <= MAX_REMEMBERED_LEADS && JSON.stringify(leads).length <= MAX_REMEMBERED_LENGTH;
 }
 
 /** The outcomes of one report. */
@@ -79,14 +83,17 @@ export class Outcomes {
   #list(task: Task, { note, endedAt, validators, url }: Of<'list'>): Task {
     const { settings } = this.#parts.store;
     const done: Task = { ...ended(task, 'done', note ?? null, endedAt), type: 'list', hop: null };
-    // A site crawl needs all of a list's links again, to know what is gone.
-    if (settings.schedule === undefined || settings.mode !== 'news') return done;
-    const lists = this.#found
-      .flatMap((found) => (found.task === task.id && !found.isForbidden ? this.#freshLists(found) : []))
-      .slice(0, MAX_REMEMBERED_LISTS + 1);
-    const fits = lists.length <= MAX_REMEMBERED_LISTS && JSON.stringify(lists).length <= MAX_REMEMBERED_LENGTH;
-    const memo: Memo = { kind: 'list', url, ...(fits && { ...validators, lists }) };
-    if (task.hint?.at !== undefined) memo.expiresAt = endedAt + FURTHER_LIST_KEPT_MS;
+    if (settings.schedule === undefined) return done;
+    const found = this.#found.filter((some) => some.task === task.id && !some.isForbidden);
+    const memo: Memo = { kind: 'list', url };
+    if (settings.mode === 'news') {
+      const lists = found.flatMap((some) => this.#freshLists(some));
+      if (fitsMemo(lists)) Object.assign(memo, validators, { lists });
+      if (task.hint?.at !== undefined) memo.expiresAt = endedAt + FURTHER_LIST_KEPT_MS;
+    } else if (validators) {
+      const { leads = [], source } = found[0] ?? {};
+      if (fitsMemo(leads)) Object.assign(memo, validators, { entries: { leads, source } });
+    }
     return { ...done, hint: { ...task.hint, memo } };
   }
 
@@ -105,7 +112,8 @@ export class Outcomes {
   #unchanged(task: Task, memo: Memo | undefined, print: Print | undefined, endedAt: number): Task {
     const renewed =
       memo && print && print.linksHash === memo.linksHash ? { kind: memo.kind, copy: memo.copy, ...print } : undefined;
-    return { ...ended(task, 'done', UNCHANGED, endedAt), hop: null, hint: renewed ? { memo: renewed } : null };
+    const type = memo?.entries ? 'list' : task.type;
+    return { ...ended(task, 'done', UNCHANGED, endedAt), type, hop: null, hint: renewed ? { memo: renewed } : null };
   }
 
   /** Duplicates are settled here, on the URL where the redirects ended. */

@@ -69,6 +69,7 @@ export class Recollection {
     const isDown = outcome.kind === 'failed' && outcome.status !== 404 && outcome.status !== 410;
     const memo = isUnsent || isDown ? memos[task] : undefined;
     if (memo?.lists) found.push({ task, from: memo.url ?? '', links: [], leads: memo.lists });
+    if (memo?.entries) found.push({ task, from: memo.url ?? '', links: [], ...memo.entries });
     if (!memo?.copy || memo.kind !== 'page') return outcome;
     try {
       found.push({ task, from: memo.copy.url, links: [...(await this.#readLinks(memo.copy))] });

@@ -13,6 +13,8 @@ function bounded(url: string): string {
 export class LinkBatch {
   found: FoundLinks;
   bytes = 0;
+  /** False once some have been sent ahead. */
+  isWhole = true;
   readonly #send: (found: FoundLinks) => Promise<void>;
 
   constructor(task: string, from: string, send: (found: FoundLinks) => Promise<void>) {
@@ -39,5 +41,6 @@ export class LinkBatch {
     await this.#send(this.found);
     this.found = { ...this.found, links: [], leads: undefined };
     this.bytes = 0;
+    this.isWhole = false;
   }
 }

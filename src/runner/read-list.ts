@@ -36,6 +36,7 @@ export async function readListInto(batch: LinkBatch, list: ListArrival, reading:
   if (format === null) return { kind: 'skipped', status, reason: reason('content-type', 'it is no sitemap or feed') };
   const passedOver = news?.passedOver ? `${news.passedOver} undated entries in its middle were taken for old` : null;
   const note = cutShort ?? passedOver;
-  const validators = validatorsOf(reading, url, response);
+  // A site crawl may ask with conditions only if it can remember every entry.
+  const validators = news || batch.isWhole ? validatorsOf(reading, url, response) : undefined;
   return { kind: 'list', url, status, validators, note: note === null ? undefined : reason('cut-short', note) };
 }

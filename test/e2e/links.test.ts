@@ -26,6 +26,7 @@ describe.concurrent('short links', () => {
     expect(code).toMatch(/^[0-9A-Za-z]{8}$/);
     expect(await links.get(code)).toMatchObject({ url: target, state: 'active', shortUrl: `${server}/s/${code}` });
     const { status, headers } = await follow(`${shortUrl}?from=mail`);
+    expect((await follow(`${shortUrl}/`)).headers.get('location')).toBe(location);
     expect([status, headers.get('location'), headers.get('cache-control')]).toEqual([302, location, 'no-store']);
   });
 

@@ -78,6 +78,33 @@ describe.concurrent('a schedule', () => {
     expect((await schedule.runs()).map(({ id }) => id).slice(1)).toEqual([second.id, first.id]);
   });
 
+  test('in site mode asks for lists with conditions, and still knows which of their pages are gone', async () => {
+    const site = await serve({ '*': ({ path }) => withText(path) });
+    const list = (etag, root, item, paths) => (hit: Hit) => {
+      const body = `<${root}>${paths.map((path) => `<${item}><loc>${site.url}${path}</loc></${item}>`).join('')}</${root}>`;
+      return hit.headers['if-none-match'] === etag
+        ? { status: 304 }
+        : { body, headers: { etag, 'content-type': 'text/xml' } };
+    };
+    // The long one is sent to the crawl in parts, of which the last alone would be small enough to remember.
+    const long = Array.from({ length: 252 }, (_, n) => (n < 250 ? `/skipped/${n}/${'x'.repeat(1920)}` : `/long/${n}`));
+    Object.assign(site.routes, {
+      '/index.xml': list('"i"', 'sitemapindex', 'sitemap', ['/short.xml', '/long.xml']),
+      '/short.xml': list('"1"', 'urlset', 'url', ['/a', '/b']),
+      '/long.xml': list('"l"', 'urlset', 'url', ['/long/first', ...long]),
+    });
+    const schedule = await Schedule.create(api, { url: `${site.url}/index.xml`, exclude: ['/skipped/**'] });
+    expect((await schedule.run()).changes).toMatchObject({ new: 5 });
+    expect((await schedule.run()).changes).toMatchObject({ new: 0, unchanged: 5, gone: 0 });
+    const asked = (path) => site.hits(path).at(-1).headers['if-none-match'];
+    expect(['/index.xml', '/short.xml', '/long.xml'].map(asked)).toEqual(['"i"', '"1"', undefined]);
+
+    site.routes['/short.xml'] = list('"2"', 'urlset', 'url', ['/a', '/c']);
+    expect((await schedule.run()).changes).toMatchObject({ new: 1, unchanged: 4, gone: 1 });
+    expect((await schedule.run()).changes).toMatchObject({ new: 0, unchanged: 5, gone: 0 });
+    expect(asked('/short.xml')).toBe('"2"');
+  });
+
   test('infers nothing gone from a run that was cut short, cancelled or kept out, or from a removed seed', async () => {
     const site = await serve({ '/': withText('home', '/a'), '/a': withText('a', '/b'), '/b': withText('b') });
     const other = await serve({ '/': withText('other') });
