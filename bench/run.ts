@@ -6,6 +6,7 @@ import { articles } from './scenarios/articles.ts';
 import { costs } from './scenarios/cost.ts';
 import { large } from './scenarios/large.ts';
 import { links } from './scenarios/links.ts';
+import { manyCodes } from './scenarios/many-codes.ts';
 import { pythonDocs } from './scenarios/python-docs.ts';
 import { slowHosts } from './scenarios/slow-hosts.ts';
 import { smallPages } from './scenarios/small-pages.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS: Benchmark[] = [
   takeover,
   articles,
   links,
+  manyCodes,
 ];
 
 function readArguments(): { benchmarks: Benchmark[]; runs: number; isAlone: boolean } {

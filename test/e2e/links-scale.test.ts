@@ -6,7 +6,7 @@ import { Client } from '../../src/node/client.ts';
 import { LinkClient } from '../../src/node/link-client.ts';
 import { startRuntime } from '../../src/node/runtime.ts';
 import { Api, until } from '../support/api.ts';
-import { counted, follow } from '../support/links.ts';
+import { counted, flood, follow } from '../support/links.ts';
 import { startRedis } from '../support/redis.ts';
 import { startServer } from '../support/server.ts';
 
@@ -15,7 +15,7 @@ const targetOf = async (address: string) => (await follow(address)).headers.get(
 
 test('100,000 links made at once have distinct codes and their own targets, across a SIGKILL', async () => {
   const dataDir = await mkdtemp(join(tmpdir(), 'skein-links-'));
-  const start = () => startRuntime({ dataDir, vars: { SKEIN_LINK_RATE_LIMIT: '0' } });
+  const start = () => startRuntime({ dataDir, vars: { SKEIN_LINK_RATE_LIMIT: '0', SKEIN_VISIT_RATE_LIMIT: '0' } });
   let runtime = await start();
   onTestFinished(() => runtime.stop().finally(() => rm(dataDir, { recursive: true, force: true })));
   let links = new LinkClient(new Client(runtime.url));
@@ -38,13 +38,13 @@ test('100,000 links made at once have distinct codes and their own targets, acro
   const targets = new Map(made.map((link) => [link.code, link.url]));
   expect(targets.size).toBe(100_020);
 
-  // Each link is read back from its shard. Following them all would take minutes.
+  // Each link is read back from its shard. A tenth are followed here, and all of them in the many-codes benchmark.
   const stored = await Array.fromAsync(links.list());
   expect(stored).toHaveLength(targets.size);
   expect(stored.filter((link) => targets.get(link.code) !== link.url || link.state !== 'active')).toEqual([]);
-  for (const link of made.filter((_, n) => n % 499 === 0 || n >= 100_000)) {
-    expect(await targetOf(`${runtime.url}/s/${link.code}`)).toBe(link.url);
-  }
+  const some = made.filter((_, n) => n % 20 < 2 || n >= 100_000);
+  const addresses = some.map(({ code }) => `${runtime.url}/s/${code}`);
+  expect(await flood(addresses, some.length, 16, (place) => some[place].url)).toHaveLength(some.length);
 }, 400_000);
 
 test('with tight settings and a Redis that dies', async () => {

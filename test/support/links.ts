@@ -18,9 +18,14 @@ const AGENT = 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/
 
 /**
  * Asks for `count` redirects over bare sockets, which take far less of the machine than `fetch`.
- * Gives the latency of each in milliseconds, and throws at any other answer.
+ * Gives the latency of each in milliseconds, and throws at any other answer, or at a target other than `targetOf` its place.
  */
-export async function flood(urls: string[], count: number, connections: number): Promise<number[]> {
+export async function flood(
+  urls: string[],
+  count: number,
+  connections: number,
+  targetOf?: (place: number) => string,
+): Promise<number[]> {
   const { hostname, port, host } = new URL(urls[0] as string);
   const headers = `Host: ${host}\r\nUser-Agent: ${AGENT}\r\nReferer: https://example.org/news\r\n\r\n`;
   const requests = urls.map((url) => `GET ${new URL(url).pathname} HTTP/1.1\r\n${headers}`);
@@ -33,13 +38,16 @@ export async function flood(urls: string[], count: number, connections: number):
     try {
       while (sent < count) {
         const startedAt = performance.now();
-        socket.write(requests[sent++ % requests.length] as string);
+        const place = sent++ % requests.length;
+        socket.write(requests[place] as string);
         let answer = '';
         while (!answer.endsWith(/chunked/i.test(answer) ? '\r\n0\r\n\r\n' : '\r\n\r\n')) {
           const { value = '', done } = await chunks.next();
           answer += value;
           if (done || !answer.startsWith('HTTP/1.1 302')) throw new Error(`Not a redirect: ${answer}`);
         }
+        if (targetOf && /^location: (.*)\r$/im.exec(answer)?.[1] !== targetOf(place))
+          throw new Error(`${urls[place]} leads elsewhere: ${answer}`);
         latencies.push(performance.now() - startedAt);
       }
     } finally {
