@@ -26,8 +26,21 @@ export default defineConfig({
     onConsoleLog: (log) => !/\[wrangler:info\]|bootstrap compile cache|"event":"lease"/.test(log),
     projects: [
       {
-        plugins: [cloudflareTest({ miniflare: { compatibilityDate: '2026-10-01' } })],
-        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 },
+        plugins: [
+          cloudflareTest({
+            main: 'test/support/link-objects.ts',
+            miniflare: {
+              compatibilityDate: '2026-10-01',
+              durableObjects: {
+                LINKS: { className: 'LinkShard', useSQLite: true },
+                LINK_BATCHES: { className: 'LinkBatch', useSQLite: true },
+              },
+              queueProducers: { LINK_QUEUE: 'links' },
+            },
+          }),
+        ],
+        // A workerd for each file would take longer than the tests.
+        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000, isolate: false },
       },
       { test: { name: 'node', include: ['test/node/**/*.test.ts'], testTimeout: 120_000 } },
       {
