@@ -80,8 +80,9 @@ async function writeConfig(dir: string, overrides: object): Promise<string> {
     'export default meterWorker(real.default);',
   ];
   await writeFile(join(dir, 'entry.js'), entry.join('\n'));
-  const assets = config.assets && { ...config.assets, directory: resolve(ROOT, config.assets.directory) };
   const vars = { ...config.vars, SKEIN_ALLOW_PRIVATE: 'true' };
-  await writeFile(join(dir, 'wrangler.json'), JSON.stringify({ ...config, main: 'entry.js', assets, vars }));
+  // The dashboard's files never reach the Worker, and building and routing them would only take time.
+  const { assets: _assets, build: _build, ...rest } = config;
+  await writeFile(join(dir, 'wrangler.json'), JSON.stringify({ ...rest, main: 'entry.js', vars }));
   return join(dir, 'wrangler.json');
 }
