@@ -172,6 +172,10 @@ describe('metadata', () => {
       'Example Writer',
     ],
     [under('<p>Von Beispiel Redaktion, 1. März 2026</p>'), 'Beispiel Redaktion'],
+    [under('<p>1 March 2026, <a href="/author/writer/">Example Writer</a></p>'), 'Example Writer'],
+    [under('<p><a href="/author/writer/">More from this writer</a></p>'), null],
+    [under('<p class="byline">Текст: Иван Примеров</p>'), 'Иван Примеров'],
+    [under('<p>Von Beispiel Redaktion publiziert am 1. März 2026</p>'), 'Beispiel Redaktion'],
     [under('<p>By Tuesday the pier was closed.</p>'), null],
     [`${under('')}<div class="comments"><span itemprop="author">A Reader</span></div>`, null],
   ])('the author in %s', (html, author) => expect(read(html).author).toBe(author));
@@ -207,6 +211,29 @@ describe('metadata', () => {
     ],
     [meta('article:published_time', '1970-01-01T00:00:00Z'), null],
   ])('the date in %s', (html, date) => expect(read(html).publishedAt).toBe(date && Date.parse(date)));
+
+  const SITE = '<title>Harbour Notes</title><header><h1><a href="/">Harbour Notes</a></h1></header>';
+  const TIME = '<time datetime="2026-03-01">Sunday</time>';
+  const post = (heading: string) => `<div>${heading}${TIME}${prose(3)}<p><a href="/tag/sea">Sea</a></p></div>`;
+  test.each([
+    ['an h1 that links to its page', `<title>Blog</title>${post('<h1><a href="/x">Pier vote</a></h1>')}`],
+    ['a link around the h1', SITE + post(`<a href="${ORIGIN}/x?utm_source=own"><h1>Pier vote</h1></a>`)],
+    ['an h2 that links to its page', SITE + post('<h2><a href="/x">Pier vote</a></h2>')],
+    ['the same, named by the title', `<title>Pier vote - Notes</title>${post('<h2><a href="x">Pier vote</a></h2>')}`],
+    ['an h2 under a title that every page has', SITE + post('<h2>Pier vote</h2>')],
+    [
+      'an h1 in a header, and the story again among the latest',
+      `<header><h1>Pier vote</h1>${TIME}</header>${prose(3)}<h3><a href="/x">Latest: the pier</a></h3>${prose(1)}`,
+    ],
+  ])('a post is named and dated by %s', (_, html) =>
+    expect(read(html)).toMatchObject({ title: 'Pier vote', publishedAt: Date.parse('2026-03-01') }),
+  );
+
+  test('neither another post’s heading nor a subheading names the page', () => {
+    const other = read(SITE + post('<h2><a href="/y">Pier vote</a></h2>'));
+    expect(other).toMatchObject({ title: 'Harbour Notes', publishedAt: null });
+    expect(read(`<title>Pier vote</title><h2>Introduction</h2>${prose(3)}`).title).toBe('Pier vote');
+  });
 
   test('the feed comes after the page, and the address after the feed', () => {
     const entry = { isListed: true, title: 'Listed', author: 'Feed Writer', publishedAt: Date.UTC(2026, 2, 4, 8) };

@@ -1,6 +1,6 @@
 import { DAY_MS, periodInAddress } from './address.ts';
 import type { FeedEntry, Page } from './page.ts';
-import type { Block, Mark, Place } from './parts.ts';
+import { type Block, LABEL_LENGTH, type Mark, type Place } from './parts.ts';
 import { tidy } from './text.ts';
 import { titleOf } from './title.ts';
 import { BY, PUBLISHED, UPDATED } from './words.ts';
@@ -25,6 +25,7 @@ const AUTHOR_METAS =
   'author article:author og:article:author parsely-author sailthru.author dc.creator dcterms.creator citation_author byl'.split(
     ' ',
   );
+const PROFILE_PATH = /\/(?:authors?|autor(?:en|es)?|auteurs?|writers?)\/[^/?#]+\/?$/i;
 /** How many blocks from the heading a byline can be. */
 const BLOCKS_BEFORE = 3;
 const BLOCKS_AFTER = 12;
@@ -162,6 +163,7 @@ function authorOf(page: Page, marks: Mark[]): string | null {
     ...linesNearHeading(page).map(({ text }) => [
       BY.test(text) && /^\P{Ll}/u.test(text.replace(BY, '')) && !/\p{Ll}{3}[.!?]$/u.test(text) ? text : '',
     ]),
+    profileLinks(page),
   ];
   for (const source of sources) {
     const names = new Set(source.flatMap((text) => nameIn(text) ?? []));
@@ -170,13 +172,28 @@ function authorOf(page: Page, marks: Mark[]): string | null {
   return null;
 }
 
+/** As opposed to "More by this writer". */
+const isWrittenAsName = (text: string): boolean => !/(?:^| )\p{Ll}{4}/u.test(text);
+
+/** The names on links to writers' own pages, in the lines around the heading. */
+function profileLinks(page: Page): string[] {
+  const lines = new Set(linesNearHeading(page));
+  return page.links
+    .filter(({ block, href }) => lines.has(page.blocks[block] as Block) && PROFILE_PATH.test(href))
+    .map(({ label }) => label)
+    .filter((label) => label.length < LABEL_LENGTH && isWrittenAsName(label));
+}
+
 /** The name in a byline, without the words and the date around it. */
 function nameIn(byline: string): string | null {
   const name = (
     byline
       .replace(/^(\S+) \| /, (all, word) => (BY.test(`${word} `) ? '' : all))
       .replace(BY, '')
-      .split(/ ?[|•·] ?| [-–—/] | on | am (?=\d)| le (?=\d)|,? (?:published|updated|posted)\b/i, 1)[0] ?? ''
+      .split(
+        / ?[|•·] ?| [-–—/] | on | am (?=\d)| le (?=\d)|,? (?:published|updated|posted|publiziert|veröffentlicht|publié|publicado)(?= |:|$)/i,
+        1,
+      )[0] ?? ''
   )
     .replace(/,? (?:\p{L}+\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d).*$/u, '')
     .replace(/[ ,;:]+$/, '');

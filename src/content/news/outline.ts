@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits.ts';
 import { TagReader } from '../tag-reader.ts';
 import { MAX_URL_LENGTH } from '../url.ts';
 import { markKind } from './marks.ts';
-import type { Block, Link, Mark, Outline } from './parts.ts';
+import { type Block, LABEL_LENGTH, type Link, type Mark, type Outline } from './parts.ts';
 import { readable, tidy, weigh } from './text.ts';
 import { HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
@@ -122,7 +122,7 @@ class OutlineBuilder {
     if (link.weight === 0) link.block = this.#outline.blocks.length;
     link.weight += weight;
     link.zone |= this.#zone() & HEADING;
-    if (link.label.length < 40) link.label = readable(link.label + piece, 40);
+    if (link.label.length < LABEL_LENGTH) link.label = readable(link.label + piece, LABEL_LENGTH);
     if (link.weight >= 20 || link.zone & HEADING) this.#lastHeadline = this.#outline.links.length - 1;
     block.linkWeight += weight;
     if (!block.link || link.weight > block.link.weight) block.link = link;
@@ -246,7 +246,7 @@ class OutlineBuilder {
     const href = this.#href();
     if (!href || href[0] === '#') return undefined;
     this.#linksLength += href.length;
-    const label = this.#value('aria-label', 40);
+    const label = this.#value('aria-label', LABEL_LENGTH);
     this.#link = {
       href,
       rel: this.#value('rel', 60).toLowerCase(),

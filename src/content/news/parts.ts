@@ -7,12 +7,14 @@ export type Place = {
   block: number;
 };
 
+export const LABEL_LENGTH = 40;
+
 export type Link = Place & {
   href: string;
   rel: string;
   /** Its classes, in lower case. */
   names: string;
-  /** The start of its text. */
+  /** The start of its text, up to `LABEL_LENGTH`. */
   label: string;
   weight: number;
 };

@@ -64,7 +64,7 @@ export const NEXT_LABELS = setOf(`next next-page older older-posts older-entries
 
 /** What a byline starts with. */
 export const BY =
-  /^(?:(?:(?:written|posted|story|words|reported) )?by|von|par|por|di|door|av|oleh|autor|author|автор|بقلم|מאת)(?: ?: ?| )|^(?:作者|文|著者|记者|記者) ?[:：/／] ?/i;
+  /^(?:(?:(?:written|posted|story|words|reported) )?by|von|par|por|di|door|av|oleh|autor|author|автор|بقلم|מאת)(?: ?: ?| )|^(?:作者|文|著者|记者|記者|texto?|texte|testo|tekst|текст) ?[:：/／] ?/i;
 
 /** What marks a date as that of a later change. */
 export const UPDATED =

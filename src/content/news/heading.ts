@@ -1,0 +1,99 @@
+// Which heading names the page, as opposed to the site or a teaser.
+import type { LinkedData } from './json-ld.ts';
+import type { Block, Link, Mark, Outline, Teaser } from './parts.ts';
+import { squeeze } from './words.ts';
+import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
+
+/** Teasers nest, so a bound on each keeps the whole linear. */
+const MAX_ENTRY_LINKS = 60;
+const PARAGRAPH_WEIGHT = 80;
+/** How many blocks, such as a date and a byline, may lie between a heading and its story. */
+const MAX_LEAD_IN = 6;
+
+export function headingOf(outline: Outline, data: LinkedData, isSelf: (link: Link) => boolean): Mark | null {
+  const { blocks } = outline;
+  const stated = statedHeading(outline, data);
+  const isOwn = stated !== null && !(stated.zone & NOT_OWN);
+  if (isOwn && !stated.isLinked) return stated;
+  const candidates = isOwn ? [stated.block] : headingsAboveStory(blocks);
+  // Blogs link a post's heading to the post, on its own page too.
+  const permalink = candidates.find((at) => {
+    const block = blocks[at];
+    return block?.link && block.linkWeight * 2 > block.weight && isSelf(block.link);
+  });
+  if (permalink !== undefined) return { ...(isOwn ? stated : markOf(blocks, permalink)), isLinked: false };
+  const plain = candidates.find((at) => blocks[at]?.linkWeight === 0);
+  return !stated && plain !== undefined && namesOnlySite(outline) ? markOf(blocks, plain) : stated;
+}
+
+/** Whether what looks like a teaser is the page's own entry, so that its times are the page's. */
+export function isOwnEntry({ links, blocks }: Outline, { from, to }: Teaser, heading: Mark | null): boolean {
+  const own = heading?.isLinked === false ? blocks[heading.block]?.link : null;
+  if (!own || to - from > MAX_ENTRY_LINKS) return false;
+  const inside = links.slice(from, to);
+  return inside.includes(own) && inside.every((link) => link.href === own.href || !(link.zone & HEADING));
+}
+
+function headingsAboveStory(blocks: Block[]): number[] {
+  const start = blocks.findIndex(
+    ({ zone, weight, linkWeight }) => !(zone & (NOT_OWN | HEADING)) && weight - linkWeight >= PARAGRAPH_WEIGHT,
+  );
+  return [...blocks.keys()].slice(Math.max(0, start - MAX_LEAD_IN), Math.max(0, start)).filter((at) => {
+    const { zone, text } = blocks[at] as Block;
+    return (zone & (HEADING | NOT_OWN)) === HEADING && text !== '';
+  });
+}
+
+/** Some sites give every page one title, which their masthead repeats. */
+function namesOnlySite({ title, marks }: Outline): boolean {
+  const isSiteName = ({ kind, text, zone, isLinked }: Mark): boolean =>
+    kind === 'h1' && isLinked && (zone & NOT_OWN) !== 0 && squeeze(text) === squeeze(title);
+  return marks.some(isSiteName);
+}
+
+function markOf(blocks: Block[], block: number): Mark {
+  const { text, zone, linkWeight } = blocks[block] as Block;
+  return { kind: 'headline', text, value: text, names: '', zone, block, isLinked: linkWeight > 0 };
+}
+
+/** The heading that the page's title repeats, or else the likeliest `h1`. */
+function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedData): Mark | null {
+  const sites = [metas.get('og:site_name') ?? '', ...data.siteNames].map(squeeze);
+  const titles = [data.headline ?? '', metas.get('og:title') ?? '', title].map(squeeze);
+  const headings = marks.filter(
+    ({ kind, text }) => (kind === 'h1' || kind === 'headline') && squeeze(text) && !sites.includes(squeeze(text)),
+  );
+  const named = headings.filter(
+    (mark) => titles.some((text) => text.includes(squeeze(mark.text))) && !(mark.isLinked && mark.zone & NOT_OWN),
+  );
+  // The site's name may be in the title as well, but is seldom the longer part.
+  const rank = (mark: Mark): number => (mark.zone & NOT_OWN ? 0 : 1000) + mark.text.length;
+  const best = named.sort((a, b) => rank(b) - rank(a))[0];
+  const plain = headings.filter((mark) => mark.kind === 'h1' && !mark.isLinked && !(mark.zone & (MENU | ASIDE)));
+  const inContent = plain.find((mark) => !(mark.zone & NOT_OWN));
+  if (best && !(best.zone & NOT_OWN) && best.text.length * 2 > title.length) return best;
+  const chosen =
+    (best && !(best.zone & NOT_OWN)
+      ? best
+      : (inContent ?? best ?? plain[0] ?? headings.find((mark) => !mark.isLinked))) ?? null;
+  return (
+    titleLine(
+      blocks,
+      titles.filter((text) => !sites.includes(text)),
+      chosen?.text ?? '',
+    ) ?? chosen
+  );
+}
+
+/** Where `h1` is missing or holds the site's name, the headline is a line that makes up most of the page's title. */
+function titleLine(blocks: Block[], titles: string[], rival: string): Mark | null {
+  const least = titles.some((title) => title.includes(squeeze(rival))) ? squeeze(rival).length : 0;
+  const block = blocks.findIndex(({ zone, text, linkWeight }) => {
+    const line = zone & NOT_OWN || (linkWeight > 0 && !(zone & HEADING)) ? '' : squeeze(text);
+    return line.length > least && titles.some((title) => line.length * 2 > title.length && title.includes(line));
+  });
+  const found = blocks[block];
+  // A heading of the first rank with a name of its own is not displaced by a later line.
+  if (!found || (rival && least === 0 && rival.length > found.text.length / 2)) return null;
+  return markOf(blocks, block);
+}
