@@ -37,6 +37,13 @@ describe('articles', () => {
     expect(text).toContain('It opens on 3 March at noon.\n\nNo boats today');
   });
 
+  test('the next story on a page that scrolls on is left out, and the parts of one story are not', () => {
+    const next = `<article><h1>Bridge opens</h1>${PROSE.replaceAll('ferry', 'bridge').repeat(3)}</article>`;
+    const read = (html) => extract(html, true, { ...UNKNOWN, title: 'Ferries stop' }).article.text;
+    expect(read(`<main><article><h1>Ferries stop</h1>${PROSE}</article>${next}</main>`)).toBe(PROSE_TEXT);
+    expect(read(`<main><article><h1>Ferries stop</h1></article>${next}</main>`)).toContain('The bridge company');
+  });
+
   test('what is known wins', () => {
     const known = { title: 'Known', author: 'Example Writer', publishedAt: Date.UTC(2026, 2, 1), language: 'en' };
     expect(extract(`<h1>Other</h1>${PROSE}`, true, known).article).toMatchObject({

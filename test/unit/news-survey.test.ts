@@ -53,6 +53,17 @@ describe('the kind of a page', () => {
       '/כתבה',
       `<h1>המזח ייבנה מחדש</h1>${prose(7, 'מועצת הנמל החליטה ביום שלישי לבנות מחדש את המזח הצפוני, שנסגר פעמיים מאז הסתיו בגלל סערות.')}`,
     ],
+    [
+      'subheadings that link to other sites',
+      '/gifts',
+      `<article><h1>Gifts</h1>${times(9, (n) => `<h2><a href="https://shop.test/the-best-gift-of-all-${n}">Gift ${n} for sailors</a></h2>${prose(1)}`)}</article>`,
+    ],
+    ['short paragraphs', '/x', `<h1>A talk</h1>${prose(16, 'Because the tide was high that day.')}`],
+    [
+      'sections with pictures that can be enlarged',
+      '/x',
+      `<h1>Pier vote</h1>${times(4, (n) => `<div><h2>The pier in year ${n}</h2><a href="/${n}.jpg"><img></a>${prose(2)}</div>`)}`,
+    ],
     ['a story about terms', '/2026/03/01/terms', `${DATED}<h1>Terms</h1>${prose(5)}`],
     ['a wrapper with a misleading class', '/x', `<div class="sidebar"><h1>Pier vote</h1>${prose(5)}</div>`],
     ['a two-letter address', '/a1', `${OG_ARTICLE}${DATED}<h1>Pier vote</h1>${prose(5)}`],
@@ -80,6 +91,11 @@ describe('the kind of a page', () => {
       `<article><h1>World</h1>${times(9, (n) => `<p>${headline(n)}</p>${prose(2)}`)}</article>`,
     ],
     ['a section with no story yet', '/world', '<nav><a href="/world">World</a></nav><h1>World</h1><p>Nothing yet.</p>'],
+    ...['<a class="overlay" href="/n#"></a>', '<a href="/n#"><img alt=""></a>'].map((link) => [
+      `cards whose link has no words: ${link}`,
+      '/world',
+      `<h1>World</h1>${times(6, (n) => `<div><h3>Headline ${n} about the harbour</h3>${prose(2)}${link.replace('#', `${n}`)}</div>`)}`,
+    ]),
     ['one teaser', '/world', teasers(1, 1)],
     ['one long teaser', '/world', `<h1>World</h1>${teasers(1, 6)}`],
     [
@@ -197,6 +213,7 @@ describe('metadata', () => {
     [under('<p>١ مارس ٢٠٢٦</p>'), '2026-03-01'],
     [under('<p>01.03.2026</p>'), '2026-03-01'],
     [under('<p>01/03/2026</p>'), null],
+    [`${under('<p>1 March 2026</p>')}<div>A reader, <time datetime="2026-03-04">later</time></div>`, '2026-03-01'],
     [MASTHEAD + under(''), null],
     [`<div class="date">25 December 2026</div>${under('')}`, null],
     [under('<p>It opened on 4 May 1946.</p>'), null],

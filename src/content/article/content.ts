@@ -1,4 +1,4 @@
-import { dropLabelled, dropLeftovers, isComments, isControl } from './furniture.ts';
+import { dropLabelled, dropLeftovers, dropOtherStories, isComments, isControl } from './furniture.ts';
 import { measure } from './measure.ts';
 import { fitsDom, readable } from './readable.ts';
 import { isHidden } from './tidy.ts';
@@ -8,10 +8,11 @@ import { type Element, findAll, named, prune, Shortfall } from './tree.ts';
  * The part of a tidied page that is its story or its documentation. Changes `body`.
  * Readability looks for one run of prose, so it would cut a manual down to a section. There the page's landmark is taken.
  */
-export function findContent(body: Element, hasPermalinks: boolean): Element | null {
+export function findContent(body: Element, title: string | null, hasPermalinks: boolean): Element | null {
   const sizeOf = measure(body);
   // Some pages hide everything until a script has run.
   prune(body, (element) => isHidden(element) && sizeOf(element).text < sizeOf(body).text * 0.8);
+  dropOtherStories(body, title);
   const region = landmark(body);
   if (region && hasPermalinks) return withoutControls(region);
 

@@ -108,7 +108,7 @@ function fill(article: Article, page: Page, url: string, mending: Mending, probl
   const titled = headings.length === 1 ? headings[0] : titleTag;
   article.title ??= (titled && lineOf(titled).slice(0, MAX_TITLE_LENGTH)) || null;
 
-  const content = chosen.length > 0 ? gather(chosen) : findContent(page.body, isManual);
+  const content = chosen.length > 0 ? gather(chosen) : findContent(page.body, article.title, isManual);
   if (content) dropTitle(content, article.title);
   const blocks = blocksOf(content?.children ?? []);
   article.text = toText(blocks) || null;

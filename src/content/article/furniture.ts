@@ -37,6 +37,15 @@ function isInSentence(element: Element): boolean {
   return [siblings[at - 1], siblings[at + 1]].some((node) => typeof node === 'string' && /\p{L}/u.test(node));
 }
 
+/** A page that scrolls on holds the next stories too, each an `article` with an `h1`, and they may be longer. */
+export function dropOtherStories(root: Element, title: string | null): void {
+  const stories = findAll(root, ({ name }) => name === 'article', false).filter((one) => named(one, 'h1').length > 0);
+  const own = stories.find((story) => named(story, 'h1').some((heading) => lineOf(heading) === title));
+  if (!own || stories.length < 2 || measure(own)(own).text <= MAX_FURNITURE) return;
+  const others = new Set(stories.filter((story) => story !== own));
+  prune(root, (element) => others.has(element));
+}
+
 /** Drops what the markup itself names as something other than the story. */
 export function dropLabelled(root: Element): void {
   const sizeOf = measure(root);

@@ -1,12 +1,11 @@
 // Which heading names the page, as opposed to the site or a teaser.
 import type { LinkedData } from './json-ld.ts';
-import type { Block, Link, Mark, Outline, Teaser } from './parts.ts';
+import { type Block, isOwnParagraph, type Link, type Mark, type Outline, type Teaser } from './parts.ts';
 import { squeeze } from './words.ts';
 import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
 
 /** Teasers nest, so a bound on each keeps the whole linear. */
 const MAX_ENTRY_LINKS = 60;
-const PARAGRAPH_WEIGHT = 80;
 /** How many blocks, such as a date and a byline, may lie between a heading and its story. */
 const MAX_LEAD_IN = 6;
 
@@ -35,9 +34,7 @@ export function isOwnEntry({ links, blocks }: Outline, { from, to }: Teaser, hea
 }
 
 function headingsAboveStory(blocks: Block[]): number[] {
-  const start = blocks.findIndex(
-    ({ zone, weight, linkWeight }) => !(zone & (NOT_OWN | HEADING)) && weight - linkWeight >= PARAGRAPH_WEIGHT,
-  );
+  const start = blocks.findIndex(isOwnParagraph);
   return [...blocks.keys()].slice(Math.max(0, start - MAX_LEAD_IN), Math.max(0, start)).filter((at) => {
     const { zone, text } = blocks[at] as Block;
     return (zone & (HEADING | NOT_OWN)) === HEADING && text !== '';

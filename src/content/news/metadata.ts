@@ -1,6 +1,6 @@
 import { DAY_MS, periodInAddress } from './address.ts';
 import type { FeedEntry, Page } from './page.ts';
-import { type Block, LABEL_LENGTH, type Mark, type Place } from './parts.ts';
+import { type Block, isOwnParagraph, LABEL_LENGTH, type Mark, type Place } from './parts.ts';
 import { tidy } from './text.ts';
 import { titleOf } from './title.ts';
 import { BY, PUBLISHED, UPDATED } from './words.ts';
@@ -88,6 +88,10 @@ function leadsAway({ links, blocks, heading }: Page, from: number, to: number): 
 const isNear = ({ heading }: Page, { block, zone }: Place): boolean =>
   heading ? block <= heading.block + BLOCKS_AFTER : (zone & CONTENT) !== 0;
 
+/** Under a short story, a time may be a comment's. One paragraph may be a summary above the byline. */
+const isPastOpening = ({ heading, blocks }: Page, { block }: Place): boolean =>
+  heading !== null && blocks.slice(heading.block, block).filter(isOwnParagraph).length > 1;
+
 /** The short lines between the heading and the story's first paragraphs. */
 function linesNearHeading(page: Page): Block[] {
   if (!page.heading) return [];
@@ -138,9 +142,12 @@ function visibleDate(page: Page, marks: Mark[]): number | null {
   const below = times.filter(
     (mark) => mark.zone & CONTENT && (mark.kind === 'time' || PUBLISHED.test(mark.names + mark.text)),
   );
+  const dateIn = (some: Mark[]): number | null =>
+    firstDate([...some.filter(({ kind }) => kind === 'time'), ...some].map(({ value }) => beforeChange(value)));
   return (
-    firstDate([...near.filter(({ kind }) => kind === 'time'), ...near].map(({ value }) => beforeChange(value))) ??
+    dateIn(near.filter((mark) => !isPastOpening(page, mark))) ??
     firstDate(lines.map(({ text }) => beforeChange(text))) ??
+    dateIn(near) ??
     (new Set(below.map(({ value }) => value)).size === 1 ? firstDate([below[0]?.value]) : null)
   );
 }

@@ -2,6 +2,7 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import { LIMITS } from '../../limits.ts';
 import { TagReader } from '../tag-reader.ts';
 import { MAX_URL_LENGTH } from '../url.ts';
+import { Cards } from './cards.ts';
 import { markKind } from './marks.ts';
 import { type Block, LABEL_LENGTH, type Link, type Mark, type Outline } from './parts.ts';
 import { readable, tidy, weigh } from './text.ts';
@@ -76,6 +77,7 @@ class OutlineBuilder {
     teasers: [],
     articles: [],
   };
+  readonly #cards = new Cards(this.#outline);
   readonly #stack: Frame[] = [];
   readonly #openCounts = new Map<string, number>();
   readonly #openMarks: Mark[] = [];
@@ -200,6 +202,7 @@ class OutlineBuilder {
   finish(): Outline {
     this.endBlock();
     for (let top = this.#stack.at(-1); top; top = this.#stack.at(-1)) this.close(top.name);
+    this.#cards.link();
     return this.#outline;
   }
 
@@ -216,6 +219,7 @@ class OutlineBuilder {
       mark.value ||= mark.text;
       if (mark.kind === 'h1' && !mark.isLinked && !(mark.zone & MASTHEAD)) this.#headings++;
     }
+    if (this.#headings === frame.headings) this.#cards.consider(frame);
     if (this.#times.length <= frame.times || this.#lastHeadline < frame.links) return;
     const times = this.#times.splice(frame.times);
     // Around the page's own heading, a time is the page's own.

@@ -1,4 +1,5 @@
 // The parts of a page that its outline records.
+import { HEADING, NOT_OWN } from './zones.ts';
 
 /** Where something is on the page. */
 export type Place = {
@@ -19,6 +20,9 @@ export type Link = Place & {
   weight: number;
 };
 
+/** A block with this much text outside links is a paragraph, and no byline. */
+const PARAGRAPH_WEIGHT = 80;
+
 /** A run of text with no break in it, such as a paragraph or a heading. */
 export type Block = {
   zone: number;
@@ -29,6 +33,9 @@ export type Block = {
   /** Kept only where the block is short enough to be a byline or a date. */
   text: string;
 };
+
+export const isOwnParagraph = ({ zone, weight, linkWeight }: Block): boolean =>
+  !(zone & (NOT_OWN | HEADING)) && weight - linkWeight >= PARAGRAPH_WEIGHT;
 
 /** An element that says what its text is. */
 export type Mark = Place & {

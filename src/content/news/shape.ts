@@ -1,3 +1,4 @@
+import { domainOf } from '../domain.ts';
 import { isHeadline, type Target } from './leads.ts';
 import type { Page } from './page.ts';
 import type { Block, Link } from './parts.ts';
@@ -26,14 +27,24 @@ export const LONG_STORY = 1500;
 export function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
   const at = page.heading?.isLinked === false ? page.heading.block : -1;
   const own = page.articles.find(({ from, to }) => from <= at && at < to);
-  // What lies outside the heading's own `article` does not count, unless that holds next to nothing.
-  const inner = own && measure(page, targets, own.from, own.to);
-  // Within one `article`, a video's title or a box of links may come before the text, or break it up.
   const isAlone = own && !page.articles.some(({ from, to }) => from > own.from && to <= own.to);
+  // What lies outside the heading's own `article` does not count, unless that holds next to nothing.
+  const inner = own && measure(page, isAlone ? withinSite(page, targets) : targets, own.from, own.to);
+  // Within one `article`, a video's title or a box of links may come before the text, or break it up.
   const isBrokenUp = inner && isAlone && inner.headings < 2 && inner.prose >= STORY * Math.max(1, inner.teasers * 0.8);
   if (isBrokenUp) return { ...inner, teasers: 0, hasOwnText: true };
   return inner && inner.opening >= SHORT_STORY ? inner : measure(page, targets, 0, page.blocks.length);
 }
+
+/** A story's subheadings may link to what it reviews. */
+function withinSite({ url }: Page, targets: Map<Link, Target>): Map<Link, Target> {
+  const isOfSite = (target: Target): boolean => target.isLocal || domainOf(target.url) === domainOf(url);
+  return new Map([...targets].filter(([link, target]) => !(link.zone & HEADING) || isOfSite(target)));
+}
+
+/** Interviews and reports of sport come in short paragraphs. */
+const isShortSentence = ({ zone, weight, link, text }: Block): boolean =>
+  (zone & PARAGRAPH) !== 0 && !link && weight >= SENTENCE / 2 && /\p{L}[.!?。][”"»]?$/u.test(text);
 
 function measure(page: Page, targets: Map<Link, Target>, from: number, to: number): Shape {
   // An unclosed menu or a misleading class can hold the whole story, and then the heading is in it too.
@@ -59,7 +70,7 @@ function measure(page: Page, targets: Map<Link, Target>, from: number, to: numbe
       if (!readOn.has(link)) continue;
     }
     const weight = block.weight - block.linkWeight;
-    if (weight < SENTENCE || weight < block.linkWeight || block.zone & HEADING) continue;
+    if ((weight < SENTENCE && !isShortSentence(block)) || weight < block.linkWeight || block.zone & HEADING) continue;
     prose += weight;
     run += weight;
     if (place === 'opening') opening = run;
