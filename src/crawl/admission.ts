@@ -3,6 +3,7 @@ import { withColumns } from '../archive/columns.ts';
 import { periodInAddress } from '../content/news/address.ts';
 import { hostnameOf, MAX_URL_LENGTH, originOf, urlId } from '../content/url.ts';
 import { nextAnchor } from '../hosts/addresses.ts';
+import { droughtAfter } from './drought.ts';
 import { folded } from './folding.ts';
 import { type Candidate, leadsInScope, sift } from './leads.ts';
 import type { Carried, Memo, Memos } from './memory.ts';
@@ -17,7 +18,7 @@ import { ended, type Hint, isOpen, isSeed, type Task } from './task.ts';
 
 /** What a link inherits from the task that found it. */
 type Descent = Pick<Task, 'depth' | 'parent' | 'priority' | 'profile'>;
-type Newcomer = Descent & Candidate;
+type Newcomer = Descent & Candidate & Pick<Hint, 'drought'>;
 
 function seenKey(url: string, profile: number): string {
   return profile === 0 ? url : `${profile} ${url}`;
@@ -49,8 +50,9 @@ export class Admission {
     this.#refusals = refusals;
   }
 
-  #fresh(newcomer: Newcomer, memos: Memos, now: number): Task {
-    const hint = withMemo(newcomer.hint, memos[newcomer.id], this.#store.charter.rereadsLists ?? false);
+  #fresh({ drought, ...newcomer }: Newcomer, memos: Memos, now: number): Task {
+    const given = drought ? { ...newcomer.hint, drought } : newcomer.hint;
+    const hint = withMemo(given, memos[newcomer.id], this.#store.charter.rereadsLists ?? false);
     const serial = this.#store.nextSerial();
     return {
       ...newcomer,
@@ -147,7 +149,8 @@ export class Admission {
   /** Makes tasks of what `source` found. */
   addLinks(source: Task, found: FoundLinks, memos: Memos, now: number): void {
     const { depth, priority, profile } = source;
-    const descent: Descent = { depth: depth + 1, parent: found.from, priority, profile };
+    const drought = droughtAfter(this.#store, source, found);
+    const descent = { depth: depth + 1, parent: found.from, priority, profile, drought };
     const links = this.#unseen(found, descent).map(
       (url): Newcomer => ({ ...descent, id: urlId(url), url, type: 'page' }),
     );

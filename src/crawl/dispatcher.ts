@@ -1,8 +1,10 @@
 // Looks at a crawl after each change and does what is due. The alarm is only its safety net.
+
 import { Exporters } from '../archive/exporters/exporters.ts';
 import { Bell } from '../clock.ts';
 import { Errand } from '../errand.ts';
 import type { Admission } from './admission.ts';
+import { droughtLimit } from './drought.ts';
 import { extractSome, isExtracting } from './extraction.ts';
 import type { Lane } from './lanes.ts';
 import { type Leasing, REFUSALS_AT_ONCE } from './leasing.ts';
@@ -161,10 +163,12 @@ export class Dispatcher {
   #finishIfOver(endsAt: number, now: number): boolean {
     const { store } = this.#parts;
     const { status, settings, leases } = store;
+    const dried = droughtLimit(status.tally, settings.maxPages, status.seeds);
     let limit: string | null;
     if (status.tally.open === 0 && !hasRescans(store)) limit = null;
     else if (status.tally.pages >= settings.maxPages)
       limit = reason('maxPages', `the limit of ${settings.maxPages} pages was reached`);
+    else if (dried) limit = dried;
     else if (now >= endsAt + (leases.size > 0 ? LAST_CALL_MS : 0)) {
       limit = reason('maxDurationMs', `the limit of ${settings.maxDurationMs} ms was reached`);
     } else if (this.#canOnlyWait(endsAt)) {

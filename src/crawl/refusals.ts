@@ -3,6 +3,7 @@ import { mayBeAccepted, typeByEnding } from '../content/media.ts';
 import { trapReason } from '../content/traps.ts';
 import { hostKey, hostnameOf, MAX_URL_LENGTH, originOf } from '../content/url.ts';
 import { nameRefusal, privateKind } from '../hosts/addresses.ts';
+import { droughtRefusal } from './drought.ts';
 import { isTooOld } from './leads.ts';
 import { hasCode, reason } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
@@ -38,7 +39,7 @@ export class Refusals {
       return reason('since', `it dates from ${new Date(hint.latestAt as number).toISOString()} or before`);
     if (hint.isSpent) return reason('old-list', 'the list that leads to it has no more articles that are wanted');
     if (hint.isPeripheral) return reason('old-list', 'it is an archive or a tag, and only recent articles are wanted');
-    return hint.refusal === undefined ? null : reason('not-article', hint.refusal);
+    return hint.refusal === undefined ? droughtRefusal(hint) : reason('not-article', hint.refusal);
   }
 
   ofAddress(url: string): string | null {

@@ -4,6 +4,7 @@ import { urlId } from '../content/url.ts';
 import type { LogEntry } from '../log.ts';
 import type { Admission } from './admission.ts';
 import { LATE_MS } from './doubts.ts';
+import { dryReadsIn, yieldOf } from './drought.ts';
 import type { HeldLease, HeldSlice } from './lease-book.ts';
 import { withRules } from './lifecycle.ts';
 import type { Memos } from './memory.ts';
@@ -68,14 +69,17 @@ export class Settlement {
     const found = report.found.filter(({ task }) => held.has(task));
     const parts = { store: this.#store, admission: this.#admission, refusals: this.#refusals };
     const outcomes = new Outcomes(parts, lease, found, memos, now);
+    const { status } = this.#store;
+    const yielded = yieldOf(status.tally);
     outcomes.record(report.outcomes, held);
+    status.tally.dryReads =
+      yieldOf(status.tally) > yielded ? 0 : status.tally.dryReads + dryReadsIn(this.#store, found);
     const { pages } = outcomes;
     for (const task of held.values()) {
       if (task.state === 'ready' && !leases.leaseOf(task.id)) lanes.add(task);
     }
     this.addLinks(found, memos, now);
     packs.record(this.#store.nextSerial(), lease.id, report.packBytes, pages);
-    const { status } = this.#store;
     if (pages.length > 0)
       status.pace = paceAt(status.pace, now - status.life.createdAt, pages.length, now - lease.openedAt);
     if (report.packBytes > 0 && pages.length === 0) packs.addStray(lease.id);

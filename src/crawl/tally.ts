@@ -16,6 +16,8 @@ export interface Tally {
   known: number;
   /** Links that came when the crawl could hold no more. One that came twice may count twice. */
   leftOut: number;
+  /** Pages whose links were taken since one was last stored. */
+  dryReads: number;
   /** By `state code`. */
   reasons: Record<string, { count: number; example: string }>;
   /** Why the first seed that came to nothing did so. */
@@ -37,6 +39,7 @@ export function newTally(): Tally {
     gone: 0,
     known: 0,
     leftOut: 0,
+    dryReads: 0,
     reasons: {},
     seedFailure: null,
     serial: 0,

@@ -29,6 +29,8 @@ export interface Hint {
   entry?: { publishedAt: number | null; title: string | null; author: string | null };
   /** Nothing that it holds was published after this time. */
   latestAt?: number;
+  /** How many pages in a row led to it while nothing was stored, and the crawl's yield in that time. */
+  drought?: { steps: number; yielded: number };
 
   // News mode only.
   /** Its estimated place in time. A list without one is fresh, and is read before all articles. */

@@ -107,3 +107,22 @@ test('a report that finds the disk full changes nothing, and counts when it is r
   expect((await restarted.complete(who, report)).accepted).toBe(true);
   expect(crawlView(restarted).counts).toMatchObject({ new: 500, working: 0, skipped: 1 });
 });
+
+test('an endless series that branches, and gives nothing to store, ends the crawl', async () => {
+  const { engine, claim } = await startCrawl();
+  let read = 0;
+  for (let lease = await claim(); lease; lease = await claim()) {
+    const found = lease.slices[0].tasks.map(({ id, url }) => {
+      read++;
+      return { task: id, from: url, links: [1, 2].map((branch) => `https://site.example/?filter=${read}-${branch}`) };
+    });
+    await engine.complete(who, { ...reportOn(lease), found });
+    expect(read).toBeLessThan(10_200);
+  }
+  expect(read).toBeGreaterThan(10_000);
+  expect(crawlView(engine)).toMatchObject({
+    state: 'done',
+    reason: expect.stringMatching(/^maxPages: .*nothing to store/),
+    counts: { new: 0, working: 0 },
+  });
+});
