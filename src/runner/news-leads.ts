@@ -75,6 +75,9 @@ export function pageLeads(found: readonly PageLead[], context: ListContext): Lea
     if (role === 'other') return list({ refusal: 'its address or wording shows that it is no article and no list' });
     if (role === 'feed') return isFresh ? list({ isIndex: true, isFree: depth === 0 || undefined }) : [];
     if (role === 'next') return list({ at: nextAt - 1, isNext: true });
+    // A day's grace, for the site's time zone.
+    if (role === 'archive' && (periodInAddress(url)?.from ?? 0) > now + DAY_MS)
+      return list({ refusal: 'it is the archive of a time that has not come' });
     if (latestAt !== null) return list({ at: Math.min(latestAt, isHub ? now : tail) - 1, latestAt });
     if (isFresh && (isHub || (role === 'section' && (depth === 0 || url.startsWith(folder))))) return list(undefined);
     if (role === 'archive' && context.isRecentOnly) return list({ isPeripheral: true });

@@ -28,6 +28,15 @@ describe.concurrent('pages that are read and not stored', () => {
     expect(site.log.length).toBeLessThan(200);
   });
 
+  test('in news mode, the archives of months to come are not requested', async () => {
+    const year = new Date().getUTCFullYear();
+    const [past, future] = [`/${year - 1}/06/`, `/${year + 2}/06/`];
+    const site = await serve({ '/': page('Home', past, future), '*': page('Archive') });
+    const crawl = await api.crawl({ url: site.url, mode: 'news' });
+    expect([site.hits(past).length, site.hits(future).length]).toEqual([1, 0]);
+    expect(crawl.task(future).reason).toMatch(/has not come/);
+  });
+
   test('sitemaps that name only each other are cut', async () => {
     const site = await serve();
     site.routes['/map.xml'] = ({ path }) =>
