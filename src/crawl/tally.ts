@@ -65,6 +65,6 @@ export function count(tally: Tally, task: Task, step: 1 | -1): void {
   const entry = tally.reasons[key] ?? { count: 0, example: task.url.slice(0, 500) };
   entry.count += step;
   tally.reasons[key] = entry;
-  const wasRead = task.state === 'done' || hasCode(task.reason, 'noindex');
+  const wasRead = task.state === 'done' || hasCode(task.reason, 'noindex') || hasCode(task.reason, 'since');
   if (isSeed(task) && !wasRead) tally.seedFailure ??= `${task.url.slice(0, 500)} (${task.reason})`;
 }

@@ -99,6 +99,11 @@ describe.concurrent('the life of a crawl', () => {
     expect(Date.now() - askedAgain).toBeLessThan(20_000);
   });
 
+  test('a seed that is older than since has been read, so the crawl is done', async () => {
+    const site = await serve({ '/': '<meta property="article:published_time" content="2001-01-01"><h1>Old</h1>' });
+    expect(await api.crawl({ url: site.url, since: '48h' })).toMatchObject({ state: 'done', counts: { skipped: 1 } });
+  });
+
   test('a crawl fails, and says why, only when no seed can be read', async () => {
     const [closed, open] = [await serve(), await serve({ '/': page('Home') })];
     await closed.close();
