@@ -18,7 +18,7 @@ import { ended, type Hint, isOpen, isSeed, type Task } from './task.ts';
 
 /** What a link inherits from the task that found it. */
 type Descent = Pick<Task, 'depth' | 'parent' | 'priority' | 'profile'>;
-type Newcomer = Descent & Candidate & Pick<Hint, 'drought'>;
+type Newcomer = Descent & Candidate;
 
 function seenKey(url: string, profile: number): string {
   return profile === 0 ? url : `${profile} ${url}`;
@@ -50,7 +50,7 @@ export class Admission {
     this.#refusals = refusals;
   }
 
-  #fresh({ drought, ...newcomer }: Newcomer, memos: Memos, now: number): Task {
+  #fresh(newcomer: Newcomer, memos: Memos, now: number, drought?: Hint['drought']): Task {
     const given = drought ? { ...newcomer.hint, drought } : newcomer.hint;
     const hint = withMemo(given, memos[newcomer.id], this.#store.charter.rereadsLists ?? false);
     const serial = this.#store.nextSerial();
@@ -150,7 +150,7 @@ export class Admission {
   addLinks(source: Task, found: FoundLinks, memos: Memos, now: number): void {
     const { depth, priority, profile } = source;
     const drought = droughtAfter(this.#store, source, found);
-    const descent = { depth: depth + 1, parent: found.from, priority, profile, drought };
+    const descent: Descent = { depth: depth + 1, parent: found.from, priority, profile };
     const links = this.#unseen(found, descent).map(
       (url): Newcomer => ({ ...descent, id: urlId(url), url, type: 'page' }),
     );
@@ -161,7 +161,7 @@ export class Admission {
     const leads = wanted.map(
       (lead): Newcomer => ({ ...descent, ...lead, depth: depth + (lead.hint?.isIndex || isLevel ? 0 : 1) }),
     );
-    this.#admit(folded(this.#store, [...leads, ...links]), memos, now, found.isForbidden);
+    this.#admit(folded(this.#store, [...leads, ...links]), memos, now, found.isForbidden, drought);
   }
 
   /** Passes a task's new depth on to where its redirects led. */
@@ -194,7 +194,13 @@ export class Admission {
     this.#seen.set(id, 0);
   }
 
-  #admit(newcomers: readonly Newcomer[], memos: Memos, now: number, isForbidden = false): void {
+  #admit(
+    newcomers: readonly Newcomer[],
+    memos: Memos,
+    now: number,
+    isForbidden = false,
+    drought?: Hint['drought'],
+  ): void {
     const { tasks, settings } = this.#store;
     const byId = new Map<string, Newcomer>();
     for (const newcomer of newcomers) if (!byId.has(newcomer.id)) byId.set(newcomer.id, newcomer);
@@ -214,6 +220,7 @@ export class Admission {
           : newcomer,
         memos,
         now,
+        drought,
       );
       const task = isForbidden ? this.#unfollowed(fresh, now) : this.#refusals.judged(fresh, now);
       const isTurnedDown = task.state === 'skipped' && !hasCode(task.reason, 'maxPagesPerHost');

@@ -1,15 +1,15 @@
 // A schedule plants the same lists in every run, and a waiting task's row and index entry are two thirds of its cost.
 // So a run's first tasks wait in memory, noted at one row for each transaction, and get a row when they first change.
 import type { Sql } from '../sql.ts';
+import { laneKey } from './lanes.ts';
 import type { TaskType } from './protocol.ts';
+import { RowBuffer } from './row-buffer.ts';
 import { count, type Tally } from './tally.ts';
 import type { StoredState, Task } from './task.ts';
 import type { LaneHead, TaskStore } from './task-table.ts';
 
 /** Characters of JSON, for about 2,500 tasks. Later ones get their rows at once. */
 const MAX_LENGTH = 1_000_000;
-/** A character may take three bytes, and a row holds 2 MB. */
-const ROW_LENGTH = 250_000;
 
 type Order<Item> = (a: Item, b: Item) => number;
 
@@ -21,28 +21,22 @@ const byLane: Order<LaneHead> = (a, b) =>
 /** The order of the table's `ready` index. */
 const inLine: Order<Task> = (a, b) => byLane(a, b) || byId(a, b);
 
-function laneKey({ origin, type }: Pick<Task, 'origin' | 'type'>): string {
-  return `${type} ${origin}`;
-}
-
 function merged(rows: Task[], noted: Task[], order: Order<Task>, limit: number): Task[] {
   return noted.length === 0 ? rows : [...rows, ...noted].sort(order).slice(0, limit);
 }
 
 /** The task table, together with the ready tasks that have no row in it yet. A row is always newer than a note. */
 export class Backlog implements TaskStore {
-  readonly #sql: Sql;
   readonly #table: TaskStore;
   readonly #tally: Tally;
   readonly #onReady: (task: Task) => void;
   readonly #noted = new Map<string, Task>();
   readonly #lanes = new Map<string, Set<Task>>();
+  readonly #unsaved: RowBuffer;
   #length = 0;
-  #unsaved: string[] = [];
-  #unsavedLength = 0;
 
   constructor(sql: Sql, table: TaskStore, tally: Tally, onReady: (task: Task) => void) {
-    this.#sql = sql;
+    this.#unsaved = new RowBuffer((tasks) => sql.run('INSERT INTO backlog (json) VALUES (?)', `[${tasks.join()}]`));
     this.#table = table;
     this.#tally = tally;
     this.#onReady = onReady;
@@ -58,11 +52,12 @@ export class Backlog implements TaskStore {
 
   #hold(task: Task): void {
     this.#noted.set(task.id, task);
-    this.#lanes.set(laneKey(task), (this.#lanes.get(laneKey(task)) ?? new Set<Task>()).add(task));
+    const key = laneKey(task.origin, task.type);
+    this.#lanes.set(key, (this.#lanes.get(key) ?? new Set<Task>()).add(task));
   }
 
   #inLane(origin: string, type: TaskType, except: readonly string[] = []): Task[] {
-    const lane = this.#lanes.get(laneKey({ origin, type }));
+    const lane = this.#lanes.get(laneKey(origin, type));
     if (!lane?.size) return [];
     const left = new Set(except);
     return [...lane].filter(({ id }) => !left.has(id));
@@ -72,7 +67,7 @@ export class Backlog implements TaskStore {
     const noted = this.#noted.get(task.id);
     if (noted) {
       this.#noted.delete(task.id);
-      this.#lanes.get(laneKey(noted))?.delete(noted);
+      this.#lanes.get(laneKey(noted.origin, noted.type))?.delete(noted);
       count(this.#tally, noted, -1);
       this.#table.put(task, undefined);
     } else if (before || task.state !== 'ready' || this.#length >= MAX_LENGTH) this.#table.put(task, before);
@@ -83,20 +78,15 @@ export class Backlog implements TaskStore {
     const json = JSON.stringify(task);
     // Read back, so that it is the same before and after a restart.
     this.#hold(JSON.parse(json));
-    this.#unsaved.push(json);
     this.#length += json.length;
-    this.#unsavedLength += json.length;
-    if (this.#unsavedLength >= ROW_LENGTH) this.save();
+    this.#unsaved.add(json, json.length);
     count(this.#tally, task, 1);
     this.#onReady(task);
   }
 
   /** Call this before the transaction ends. */
   save(): void {
-    if (this.#unsaved.length === 0) return;
-    this.#sql.run('INSERT INTO backlog (json) VALUES (?)', `[${this.#unsaved.join()}]`);
-    this.#unsaved = [];
-    this.#unsavedLength = 0;
+    this.#unsaved.save();
   }
 
   get(id: string): Task | undefined {
@@ -123,7 +113,8 @@ export class Backlog implements TaskStore {
   }
 
   lanes(): LaneHead[] {
-    const lanes = Map.groupBy([...this.#table.lanes(), ...this.#noted.values()].sort(byLane), laneKey);
+    const heads = [...this.#table.lanes(), ...this.#noted.values()].sort(byLane);
+    const lanes = Map.groupBy(heads, ({ origin, type }) => laneKey(origin, type));
     return [...lanes.values()].map(([head]) => head as LaneHead);
   }
 

@@ -1,5 +1,4 @@
 // Looks at a crawl after each change and does what is due. The alarm is only its safety net.
-
 import { Exporters } from '../archive/exporters/exporters.ts';
 import { Bell } from '../clock.ts';
 import { Errand } from '../errand.ts';

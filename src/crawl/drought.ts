@@ -2,10 +2,10 @@
 // A chain, such as a calendar, is cut by its length. A series that branches, such as a shop's filters, ends the crawl.
 import { urlId } from '../content/url.ts';
 import type { FoundLinks, Lead } from './protocol.ts';
-import { hasCode, reason } from './reasons.ts';
+import { reason } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
 import type { Tally } from './tally.ts';
-import type { Hint, Task } from './task.ts';
+import { type Hint, isUnchangedPage, type Task } from './task.ts';
 
 const MAX_STEPS = 25;
 const LEAST_READS = 10_000;
@@ -29,7 +29,7 @@ function namesNewEntries(store: CrawlStore, found: FoundLinks): boolean {
 
 /** What the links of `source` inherit. Any page that was stored since it was found starts the count again. */
 export function droughtAfter(store: CrawlStore, source: Task, found: FoundLinks): Hint['drought'] {
-  if (source.page || (source.type === 'page' && hasCode(source.reason, 'unchanged'))) return undefined;
+  if (source.page || isUnchangedPage(source)) return undefined;
   const [before, yielded] = [source.hint?.drought, yieldOf(store.status.tally)];
   const goesOn = before?.yielded === yielded && !(before.steps >= MAX_STEPS && namesNewEntries(store, found));
   return { steps: goesOn ? before.steps + 1 : 1, yielded };

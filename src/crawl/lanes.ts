@@ -26,7 +26,7 @@ interface Tier {
   rest: Set<Lane>;
 }
 
-function keyOf(origin: string, type: TaskType): string {
+export function laneKey(origin: string, type: TaskType): string {
   return `${type} ${origin}`;
 }
 
@@ -75,14 +75,14 @@ export class Lanes {
     const at = this.#position(urgency);
     if (this.#tiers[at]?.urgency !== urgency) this.#tiers.splice(at, 0, { urgency, warm: new Set(), rest: new Set() });
     this.#tiers[at]?.[line].add(lane);
-    this.#lanes.set(keyOf(lane.origin, lane.type), lane);
+    this.#lanes.set(laneKey(lane.origin, lane.type), lane);
     if (lane.type === 'list') this.#lists++;
   }
 
   #leave(origin: string, type: TaskType): Lane | undefined {
-    const lane = this.#lanes.get(keyOf(origin, type));
+    const lane = this.#lanes.get(laneKey(origin, type));
     if (!lane) return undefined;
-    this.#lanes.delete(keyOf(origin, type));
+    this.#lanes.delete(laneKey(origin, type));
     if (type === 'list') this.#lists--;
     const at = this.#position(urgencyOf(lane));
     const { warm, rest } = this.#tiers[at] as Tier;
@@ -92,7 +92,7 @@ export class Lanes {
   }
 
   add({ origin, type, priority, rank }: LaneHead, tasks = 1): void {
-    const lane = this.#lanes.get(keyOf(origin, type));
+    const lane = this.#lanes.get(laneKey(origin, type));
     if (!lane) {
       this.#enter({ origin, host: hostKey(origin), type, priority, rank, waiting: tasks }, 'rest');
       return;
@@ -122,7 +122,7 @@ export class Lanes {
   }
 
   hasOrigin(origin: string): boolean {
-    return this.#lanes.has(keyOf(origin, 'page')) || this.#lanes.has(keyOf(origin, 'list'));
+    return this.#lanes.has(laneKey(origin, 'page')) || this.#lanes.has(laneKey(origin, 'list'));
   }
 
   get size(): number {
@@ -141,7 +141,7 @@ export class Lanes {
   *inTurn(named: readonly string[]): Generator<Lane> {
     const favoured = new Set(
       named.flatMap((origin) =>
-        (['list', 'page'] as const).flatMap((type) => this.#lanes.get(keyOf(origin, type)) ?? []),
+        (['list', 'page'] as const).flatMap((type) => this.#lanes.get(laneKey(origin, type)) ?? []),
       ),
     );
     for (const { urgency, warm, rest } of this.#tiers) {

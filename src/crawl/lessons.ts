@@ -2,7 +2,7 @@
 import type { Carried, Copy, Lesson, Memo } from './memory.ts';
 import { hasCode, type ReasonCode } from './reasons.ts';
 import type { CrawlStore } from './store.ts';
-import { isOpen, isSeed, type StoredPage, type Task } from './task.ts';
+import { isOpen, isSeed, isUnchangedPage, type StoredPage, type Task } from './task.ts';
 import type { Listing } from './views.ts';
 
 const HOUR_MS = 3_600_000;
@@ -33,7 +33,7 @@ export function pageMemo(store: CrawlStore, url: string, page: StoredPage): Memo
 function endOf(task: Task): Lesson['end'] {
   if (task.page) return 'stored';
   if (isOpen(task) || LIMIT_CODES.some((code) => hasCode(task.reason, code))) return 'open';
-  if (task.state === 'done') return task.type === 'page' && hasCode(task.reason, 'unchanged') ? 'unchanged' : 'read';
+  if (task.state === 'done') return isUnchangedPage(task) ? 'unchanged' : 'read';
   if (task.state === 'skipped') return 'skipped';
   return task.status === 404 || task.status === 410 ? 'missing' : 'failed';
 }

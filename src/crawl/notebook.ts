@@ -1,9 +1,9 @@
 // A row costs the same whatever it holds, and each run of a schedule starts by noting much about each seed.
 import type { Sql } from '../sql.ts';
+import { RowBuffer } from './row-buffer.ts';
 
 /** All that is noted stays in memory. */
 const NOTEBOOK_BYTES = 1_000_000;
-const ROW_BYTES = 250_000;
 
 /** Text by key. Neither may hold a tab or a line break, as JSON and URLs never do. */
 export interface Register {
@@ -26,12 +26,12 @@ export function tableRegister(sql: Sql, table: Table): Register {
 export class Notebook {
   readonly #sql: Sql;
   readonly #noted = new Map<string, string>();
+  readonly #unsaved: RowBuffer;
   #bytes = 0;
-  #unsaved: string[] = [];
-  #unsavedBytes = 0;
 
   constructor(sql: Sql) {
     this.#sql = sql;
+    this.#unsaved = new RowBuffer((lines) => sql.run('INSERT INTO notebook (lines) VALUES (?)', lines.join('\n')));
     for (const { lines } of sql.all<{ lines: string }>('SELECT lines FROM notebook ORDER BY seq')) {
       for (const line of lines.split('\n')) this.#note(line);
     }
@@ -56,18 +56,13 @@ export class Notebook {
         if (this.#isFull) return rows.set(key, value);
         const line = `${table} ${key}\t${value}`;
         this.#note(line);
-        this.#unsaved.push(line);
-        this.#unsavedBytes += Buffer.byteLength(line);
-        if (this.#unsavedBytes >= ROW_BYTES) this.save();
+        this.#unsaved.add(line, Buffer.byteLength(line));
       },
     };
   }
 
   /** Call this before the transaction ends. */
   save(): void {
-    if (this.#unsaved.length === 0) return;
-    this.#sql.run('INSERT INTO notebook (lines) VALUES (?)', this.#unsaved.join('\n'));
-    this.#unsaved = [];
-    this.#unsavedBytes = 0;
+    this.#unsaved.save();
   }
 }

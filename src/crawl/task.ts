@@ -1,6 +1,7 @@
 import { originOf } from '../content/url.ts';
 import type { Memo, Validators } from './memory.ts';
 import type { FetchedPage, Hop, Span, TaskType } from './protocol.ts';
+import { hasCode } from './reasons.ts';
 
 /** `working` is not stored: it is a ready task that a lease lists. A deferred one waits for its time. */
 export type StoredState = 'ready' | 'deferred' | 'done' | 'failed' | 'skipped';
@@ -93,6 +94,11 @@ export function isOpen(task: Task): boolean {
 
 export function isSeed(task: Task): boolean {
   return task.parent === null;
+}
+
+/** A page that a schedule's run found as an earlier run had stored it. */
+export function isUnchangedPage(task: Task): boolean {
+  return task.type === 'page' && hasCode(task.reason, 'unchanged');
 }
 
 /** The address that the task's next request goes to. */

@@ -40,8 +40,9 @@ function isInSentence(element: Element): boolean {
 /** A page that scrolls on holds the next stories too, each an `article` with an `h1`, and they may be longer. */
 export function dropOtherStories(root: Element, title: string | null): void {
   const stories = findAll(root, ({ name }) => name === 'article', false).filter((one) => named(one, 'h1').length > 0);
+  if (stories.length < 2) return;
   const own = stories.find((story) => named(story, 'h1').some((heading) => lineOf(heading) === title));
-  if (!own || stories.length < 2 || measure(own)(own).text <= MAX_FURNITURE) return;
+  if (!own || measure(own)(own).text <= MAX_FURNITURE) return;
   const others = new Set(stories.filter((story) => story !== own));
   prune(root, (element) => others.has(element));
 }

@@ -35,10 +35,11 @@ export function isOwnEntry({ links, blocks }: Outline, { from, to }: Teaser, hea
 
 function headingsAboveStory(blocks: Block[]): number[] {
   const start = blocks.findIndex(isOwnParagraph);
-  return [...blocks.keys()].slice(Math.max(0, start - MAX_LEAD_IN), Math.max(0, start)).filter((at) => {
-    const { zone, text } = blocks[at] as Block;
-    return (zone & (HEADING | NOT_OWN)) === HEADING && text !== '';
-  });
+  if (start < 0) return [];
+  const from = Math.max(0, start - MAX_LEAD_IN);
+  return blocks
+    .slice(from, start)
+    .flatMap(({ zone, text }, at) => ((zone & (HEADING | NOT_OWN)) === HEADING && text !== '' ? [from + at] : []));
 }
 
 /** Some sites give every page one title, which their masthead repeats. */

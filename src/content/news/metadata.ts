@@ -162,15 +162,16 @@ function authorOf(page: Page, marks: Mark[]): string | null {
   const of = (kind: Mark['kind']): Mark[] =>
     marks.filter((mark) => mark.kind === kind && (kind === 'author' || isNear(page, mark)));
   const named = of('authorName');
+  const lines = linesNearHeading(page);
   const sources = [
     page.linkedData.authors,
     ...AUTHOR_METAS.map((name) => [page.metas.get(name) ?? '']),
     named.filter(({ block }) => block === named[0]?.block).map(({ value }) => value),
     ...[...of('author'), ...of('byline')].slice(0, 10).map(({ value }) => [value]),
-    ...linesNearHeading(page).map(({ text }) => [
+    ...lines.map(({ text }) => [
       BY.test(text) && /^\P{Ll}/u.test(text.replace(BY, '')) && !/\p{Ll}{3}[.!?]$/u.test(text) ? text : '',
     ]),
-    profileLinks(page),
+    profileLinks(page, new Set(lines)),
   ];
   for (const source of sources) {
     const names = new Set(source.flatMap((text) => nameIn(text) ?? []));
@@ -183,8 +184,7 @@ function authorOf(page: Page, marks: Mark[]): string | null {
 const isWrittenAsName = (text: string): boolean => !/(?:^| )\p{Ll}{4}/u.test(text);
 
 /** The names on links to writers' own pages, in the lines around the heading. */
-function profileLinks(page: Page): string[] {
-  const lines = new Set(linesNearHeading(page));
+function profileLinks(page: Page, lines: Set<Block>): string[] {
   return page.links
     .filter(({ block, href }) => lines.has(page.blocks[block] as Block) && PROFILE_PATH.test(href))
     .map(({ label }) => label)
