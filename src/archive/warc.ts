@@ -33,6 +33,8 @@ const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The first three describe the bytes on the wire, not the stored body; cookies can be secrets. */
 const DROPPED_HEADER = /^(?:content-encoding|transfer-encoding|content-length|set-cookie2?)$/i;
 
+const gzipInBackground = promisify(gzip);
+
 /** One line of ASCII, the rest percent-encoded: runtimes and WARC readers disagree on any other byte in a header. */
 function headerText(text: string): string {
   return text.replace(/[^\t -~]+/g, (run) => escapeBytes(Buffer.from(run)));
@@ -95,7 +97,7 @@ export function responseRecord(page: ArchivedPage): Uint8Array[] {
 /** Like `responseRecord`, but zlib compresses on a thread of its own. That gains nothing in a Worker, which has none. */
 export async function responseRecordInBackground(page: ArchivedPage): Promise<Uint8Array[]> {
   if (page.body.length < BACKGROUND_BYTES) return responseRecord(page);
-  return [await promisify(gzip)(...gzipArguments(responseHead(page), page.body))];
+  return [await gzipInBackground(...gzipArguments(responseHead(page), page.body))];
 }
 
 function record(type: string, time: number, fields: string, body: Uint8Array): Uint8Array {

@@ -36,6 +36,9 @@ export async function bundleWorker(main: string): Promise<Bundle> {
       target: 'es2024',
       conditions: ['workerd', 'worker', 'browser'],
       external: ['node:*', 'cloudflare:*'],
+      // Every start copies and parses the whole script. Names are kept for stack traces.
+      minifyWhitespace: true,
+      lineLimit: 200,
       write: false,
       metafile: true,
       logLevel: 'silent',

@@ -10,10 +10,9 @@ import { abilitiesOf } from '../../protocol/abilities.ts';
 import { DEFAULT_GROUP } from '../../protocol/group.ts';
 import type { LocalMemberOptions, LocalMemberRequest } from '../member/local-member.ts';
 import type { ProxySettings } from '../proxy/settings.ts';
+import { memberFlags } from './member-flags.ts';
 
 const ENTRY = new URL(`../member/local-member${extname(import.meta.filename)}`, import.meta.url);
-/** V8 starts with a small heap, and a crawl of a few seconds would spend a tenth of its time growing it. */
-const NODE_FLAGS = ['--no-warnings', '--initial-old-space-size=256', '--min-semi-space-size=16'];
 /** After a crash the edge members get a turn, which tries each suspect page alone. */
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
@@ -63,7 +62,7 @@ export class LocalMembers {
 
   async #run(group: string): Promise<void> {
     const startedAt = performance.now();
-    const child = fork(ENTRY, [JSON.stringify(this.#options)], { env: this.#env, execArgv: NODE_FLAGS });
+    const child = fork(ENTRY, [JSON.stringify(this.#options)], { env: this.#env, execArgv: memberFlags() });
     this.#processes.add(child);
     void this.#server.promise.then((server) =>
       child.send({ server, group, proxies: this.#proxies } satisfies LocalMemberRequest, () => {}),
