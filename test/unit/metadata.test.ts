@@ -16,6 +16,7 @@ const SITE = meta('og:site_name', 'Bay Courier');
 const BYLINE = '<p>By Mara Quill</p>';
 const LINKS = '<p>Tags</p>'.repeat(8);
 const ANNA = '<p>Anna Quill</p>';
+const named = (name) => `<a rel="author" href="/a">${name}</a>`;
 const read = (html, path = '/x') => readMetadata(SITE + html, `https://bay.example${path}`);
 
 describe('the author', () => {
@@ -48,7 +49,44 @@ describe('the author', () => {
     ['in a link to more of the writer’s work', story('<p class="author">View all posts by Mara Quill</p>')],
     ['in an element named for it', story('<dd class="createdby">Mara Quill</dd>')],
     ['in the only link to a writer’s page', story('', `${LINKS}<a href="/?author=2">Mara Quill</a>`)],
+    ['over the site and its town', meta('author', 'Bay Courier, Kiel, Germany') + story('', '<p>Text: Mara Quill</p>')],
+    ['over the newsroom', jsonLd({ author: 'Redaktion' }) + story('', '<p>Text: Mara Quill</p>')],
+    ['before a section', meta('author', 'Mara Quill') + story('<p>by Mara Quill Harbour Life 3 March 2026</p>')],
+    ['before a profession', story('<p>Written by: Mara Quill, Senior Analyst</p>')],
+    ['before a domain and a date', story('<p>By Mara Quill / BAYPOST.COM / Mar 3, 2026</p>')],
+    ['before whoever updated the story', story('<p class="byline">By Mara Quill, Updated by Tom Reed</p>')],
+    ['before a reviewer', story(`<p>By ${named('Mara Quill')}</p><p>Reviewed by ${named('Tom Reed')}</p>`)],
+    ['in brackets', story('', '<p>(last edited 2026-03-01 by Mara Quill)</p>')],
+    ['after a date and a comma', story('<p>1. Februar 2022 , Mara Quill</p>')],
+    ['in a sentence that credits the writer', story('<p>This post was written by Mara Quill, Head of Moorings</p>')],
+    ['in a box under the heading', story('<div class="author-box"><p>Mara Quill</p><p>Former Pilot</p></div>')],
+    [
+      'under a post’s heading, where its text has an h1',
+      `<title>Old pier | Bay Courier</title><h2><a href="/x">Old pier</a></h2>${BYLINE}${P.repeat(6)}<h1>Costs</h1>${P}`,
+    ],
   ])('is found %s', (_, html) => expect(read(html).author).toBe('Mara Quill'));
+
+  test.each([
+    ['initials', story('<p>Von R. R. am 07.08.2013</p>'), 'R. R.'],
+    ['a given name with an accent', story('', '<p>Sérgio Quill</p>'), 'Sérgio Quill'],
+    ['a list with loose commas', story('<p>By Mara Quill , Tom Reed</p>'), 'Mara Quill, Tom Reed'],
+    [
+      'a paper with a tag for each writer',
+      ['Mara Quill', 'Tom Reed', 'Mara Quill'].map((name) => meta('citation_author', name)).join('') + story(),
+      'Mara Quill, Tom Reed',
+    ],
+    [
+      'tags with the family name first',
+      meta('citation_author', 'Quill, Mara') + meta('citation_author', 'Reed, Tom') + story(),
+      'Quill, Mara; Reed, Tom',
+    ],
+    [
+      'a blog that is named after its writer',
+      jsonLd({ author: 'Anna Quill', publisher: { name: 'Anna Quill' } }) +
+        story('', '<p itemprop="author">Follow Anna</p>'),
+      'Anna Quill',
+    ],
+  ])('is read from %s', (_, html, author) => expect(read(html).author).toBe(author));
 
   test.each([
     ['a box about the writer', story('', `${LINKS}<div class="author-box"><h4>About Anna Quill</h4></div>`)],
@@ -63,6 +101,13 @@ describe('the author', () => {
   test.each([
     [story(P.replace('The', 'Kiel (dpa/lno) – The')), 'dpa/lno'],
     [story('', '<p>(mq/AFP)</p>'), 'mq/AFP'],
+    [story('<p>JIJI</p><p>Feb 18, 2020</p>'), 'JIJI'],
+    [story('', '<p>Quelle: bay.example/mq</p>'), 'bay.example/mq'],
+    [
+      jsonLd({ author: 'Bay Courier' }) + story('', P.replace('it.', `${'it and '.repeat(60)}more. <i>(dpa)</i>`)),
+      'dpa',
+    ],
+    [jsonLd({ author: 'Redaktion' }) + story('', P.replace('it.', 'it. (BC mit dpa)')), 'BC mit dpa'],
   ])('is the news agency where nobody else signs', (html, agency) => expect(read(html).author).toBe(agency));
 
   test.each([
@@ -81,6 +126,13 @@ describe('the author', () => {
     ['a photographer', story('<p class="author">© Tom Reed</p><p class="byline">Photo by Tom Reed</p>')],
     ['a name in a caption', story('', `<figure><figcaption>${ANNA}</figcaption></figure>`)],
     ['someone who is quoted', story('<p class="quote-author">Tom Reed</p>')],
+    ['a word for agencies', jsonLd({ author: 'Agencies' }) + story()],
+    ['a placeholder after its credit', story('<p class="author">Eingestellt von Unknown</p>')],
+    ['the site’s makers', meta('author', 'content: Bay, design: Tom Reed, code: Li Wu') + story()],
+    ['a byline in a caption', story('<figure><figcaption><i class="author">Tom Reed</i></figcaption></figure>')],
+    ['a quoted post’s writer', story('<p class="posted-by">Zitat von TomReed</p>')],
+    ['a topic under the story', story('', '<p><a href="/topics/7">Anna Quill</a></p>')],
+    ['an agency that a sentence names', story('', P.replace('it.', 'it, says the agency (AFP)'))],
     ['a contact', story('', `<h3>Press contact</h3>${ANNA}`)],
     ['whom the story is about', meta('description', 'A talk with Anna Quill') + story('', ANNA)],
     ['one of two bare names', story('', `${ANNA}<p>Tom Reed</p>`)],
@@ -98,6 +150,9 @@ describe('the author', () => {
 
   test('is the publisher only where the story credits it and nobody else', () =>
     expect(read(jsonLd({ author: 'Bay Courier' }) + story()).author).toBe('Bay Courier'));
+
+  test('is the publisher and not the agency where the byline says so', () =>
+    expect(read(jsonLd({ author: 'bay' }) + story('<p>Von</p><p>bay</p>', '<p>(SID)</p>')).author).toBe('bay'));
 
   test('comes whole out of any byline', () => {
     const name = fc.constantFrom(

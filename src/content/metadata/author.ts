@@ -2,11 +2,12 @@
 import type { FeedEntry, Page } from '../page/page.ts';
 import { tidy } from '../page/text.ts';
 import { squeeze } from '../page/words.ts';
+import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
 import type { Credits } from './credits.ts';
 import { isPerson } from './given-names.ts';
 import { isFullName, namesIn, splitNames } from './names.ts';
-import { agencyOf, signatureOf } from './signature.ts';
+import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
 
 const AUTHOR_META =
@@ -16,8 +17,14 @@ const WRITTEN_BY =
 /** In a meta tag, it is the site's owner or its maker, or the end of a template's phrase. */
 const OWNER =
   /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b/;
+/** It says no more than the site's own name does. */
+const NEWSROOM =
+  /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff|editors|editorial team)$/i;
 /** The publisher's credit to itself yields to any name that is shown as a writer's. */
 const PUBLISHER_WEIGHT = 2.25;
+const AGENCY_WEIGHT = 2.2;
+/** Templates put the publisher into the markup of every story that has no writer, an agency's too. */
+const UNSHOWN_PUBLISHER_WEIGHT = 2.15;
 const SIGNATURE_WEIGHT = 2.35;
 /** With less than this, no author is given. */
 const MIN_SCORE = 1.5;
@@ -33,11 +40,12 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ['json-ld', 5, linkedData.authors],
     ...[...metas.keys()]
       .filter((name) => AUTHOR_META.test(name))
-      .map((name): Offer => ['meta', 3, [metas.get(name) ?? '']]),
+      .map((name): Offer => ['meta', 3, metas.get(name)?.split('\n') ?? []]),
     ['meta', 3, WRITTEN_BY.test(metas.get('twitter:label1') ?? '') ? [metas.get('twitter:data1') ?? ''] : []],
-    ...markOffers(credits),
+    ...markOffers(page, credits),
     ...credits.lines.flatMap((line) => lineOffers(page, credits, line, isNamed)),
-    ['shown', 1.6, [agencyOf(credits) ?? '']],
+    ['shown', 1.6, [openingAgency(page, credits) ?? '']],
+    ['shown', AGENCY_WEIGHT, [signingAgency(page, credits) ?? '']],
     ['feed', 2.8, [feed?.author ?? '']],
   ];
   const candidates = offers.flatMap((offer) => candidateOf(offer, isSite) ?? []);
@@ -54,18 +62,21 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
 }
 
 function candidateOf([source, given, texts]: Offer, isSite: (text: string) => boolean): Candidate | null {
-  const isOwner = (text: string): boolean => OWNER.test(text) || isSite(text.split(' / ', 1)[0] ?? '');
-  // A personal blog is named after its writer.
+  const isOwner = (text: string): boolean => OWNER.test(text) || isSite(text.split(/ \/ |, /, 1)[0] ?? '');
   if (source === 'meta' && texts.some((text) => isOwner(text) && !isPerson(text))) return null;
   const names = [...new Set(texts.flatMap((text) => (text && namesIn(text, isSite)) || []))];
-  const people = names.filter((name) => !isSite(name));
+  // A personal blog is named after its writer, whose name counts in full where the story itself gives it.
+  const isWriter = (name: string): boolean => source !== 'meta' && source !== 'feed' && isPerson(name);
+  const people = names.filter((name) => isWriter(name) || !(isSite(name) || NEWSROOM.test(name)));
   if (people.length === 0) {
     // A meta tag is the same on every page. Only the story's own credit can say that the publisher wrote it.
     const isOwnCredit = (source === 'json-ld' || source === 'shown') && given > BARE_WEIGHT;
     const isCredited = names.length > 0 && (isOwnCredit || (source !== 'shown' && names.every(isPerson)));
-    return isCredited ? { source, weight: PUBLISHER_WEIGHT, text: names.join(', '), keys: [] } : null;
+    const weight = source === 'shown' ? PUBLISHER_WEIGHT : UNSHOWN_PUBLISHER_WEIGHT;
+    return isCredited ? { source, weight, text: names.join(', '), keys: [] } : null;
   }
-  const text = people.join(', ');
+  // Papers write "Quill, Mara".
+  const text = people.join(people.every((name) => name.includes(',')) ? '; ' : ', ');
   const weight = given - (isLogin(text) && source !== 'shown' ? 1.6 : 0);
   return { source, weight, text, keys: splitNames(text).map(squeeze) };
 }
@@ -95,9 +106,9 @@ function fullest(best: Candidate, all: Candidate[]): Candidate {
     (best.text.includes(' ')
       ? keys.length > best.keys.length && best.keys.every((key) => keys.includes(key))
       : text.startsWith(`${best.text} `));
-  // What is shown may be in capitals, or run on into the writer's role.
+  // What is shown may be in capitals, or run on into the writer's role or the story's section.
   const isPlainer = ({ source, text, keys }: Candidate): boolean =>
-    source === 'json-ld' &&
+    (source === 'json-ld' || (best.source === 'shown' && text.length < best.text.length)) &&
     best.keys.length === keys.length &&
     isFullName(text) &&
     squeeze(best.text).startsWith(squeeze(text));

@@ -3,10 +3,19 @@ import type { Page } from '../page/page.ts';
 import { LABEL_LENGTH } from '../page/parts.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
+import { CITED, HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
 import { type Credits, type Line, type Position, PROFILE_PATH } from './credits.ts';
 import { declaredDate } from './date.ts';
-import { creditIn, isCreditWord, isFullName, isWrittenAsName, namesIn, splitNames } from './names.ts';
+import {
+  creditIn,
+  creditsOtherWork,
+  isCreditWord,
+  isFullName,
+  isRole,
+  isWrittenAsName,
+  namesIn,
+  splitNames,
+} from './names.ts';
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
@@ -21,10 +30,18 @@ const MAX_BLOCKS = 60;
 export type Source = 'json-ld' | 'meta' | 'feed' | 'shown';
 export type Offer = [source: Source, weight: number, texts: string[]];
 
-export function markOffers({ marks, last }: Credits): Offer[] {
-  const own = marks.filter(
-    ({ kind, names }) => (kind === 'author' || kind === 'authorName' || kind === 'byline') && !OTHER_CLASS.test(names),
-  );
+/** Whether a name is that of a photographer, a reviewer or someone who is quoted. */
+function isOfOtherWork({ blocks }: Page, { names, block, zone }: Credits['marks'][number]): boolean {
+  const line = blocks[block]?.line ?? '';
+  if (OTHER_CLASS.test(names) || (zone & CITED && creditIn(line) === null)) return true;
+  // A line of several fields may credit the writer too.
+  return creditsOtherWork(line) && / by /i.test(line) && !line.includes(' | ');
+}
+
+export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
+  const own = marks
+    .filter(({ kind }) => kind === 'author' || kind === 'authorName' || kind === 'byline')
+    .filter((mark) => !isOfOtherWork(page, mark));
   const isNear = (position: Position): boolean => position === 'head' || position === 'above';
   const named = own.filter(({ kind, position }) => kind === 'authorName' && isNear(position)).slice(0, 2 * MAX_MARKS);
   const together = named
@@ -45,7 +62,16 @@ export function markOffers({ marks, last }: Credits): Offer[] {
     const weight = Math.max(MARK_WEIGHTS[position], kind === 'author' && position !== 'aside' ? 3.1 : 0);
     return [['shown', weight - (isPlain ? 0.3 : 0), [value]]];
   });
-  return [['shown', MARK_WEIGHTS.head + 0.1, innermost.filter(isWrittenAsName)], ...offers];
+  // Under the heading, a box about the writer starts with the name.
+  const boxed = marks
+    .filter(({ kind, position, names }) => kind === 'bio' && position === 'head' && !OTHER_CLASS.test(names))
+    .map(({ value }) => value.split(' | ', 1)[0] ?? '')
+    .find((name) => isFullName(name) && !isRole(name));
+  return [
+    ['shown', MARK_WEIGHTS.head + 0.1, innermost.filter(isWrittenAsName)],
+    ...offers,
+    ['shown', BARE_WEIGHT, [boxed ?? '']],
+  ];
 }
 
 export function lineOffers(
@@ -66,7 +92,9 @@ export function lineOffers(
   }
   // The word for a writer may have a line to itself.
   const before = blocks[block - 1]?.text ?? '';
-  if (before.length < LABEL_LENGTH && isCreditWord(before) && splitNames(text).every(isFullName))
+  // A single word after it may as well be a button's, unless the markup has it too.
+  const isName = (): boolean => splitNames(text).every(isFullName) || page.linkedData.authors.includes(text);
+  if (before.length < LABEL_LENGTH && isCreditWord(before) && isName())
     return [['shown', CREDIT_WEIGHTS[position], [text]]];
   // What follows is weak, and outweighs no person whom the markup names.
   if (isNamed) return [];
@@ -78,7 +106,7 @@ export function lineOffers(
   if (profiles.length > 0) return [['shown', CREDIT_WEIGHTS[position] - 1, profiles]];
   if (zone & HEADING || hasLinks) return [];
   // With nothing to mark it, a name counts beside a date, or as the line that opens a dated story.
-  const fields = text.split(/ (?:[|•·–—-]|\/{1,2}) |,? (?=\d)/);
+  const fields = text.split(/ (?:[|•·–—-]|\/{1,2}) |,? (?=\d)|(?<=\d{4}) ?, /);
   const name = fields.find((field) => field !== '' && splitNames(field).every(isFullName));
   if (name === undefined || position === 'foot' || UPDATED.test(name) || PUBLISHED.test(name) || RUBRIC.test(name))
     return [];

@@ -39,7 +39,7 @@ const MAX_GAP = 12;
 const MAX_BLOCKS = 1500;
 const MAX_TEASER_LINKS = 60;
 export const PROFILE_PATH =
-  /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors?|staff|by|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
+  /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors?|reporters?|staff|by|byline|av|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
 
 export function creditsOf(page: Page): Credits {
   const { blocks, heading } = page;

@@ -41,5 +41,7 @@ const NAMED_AFTER =
 /** Whether it is a full name that starts with a common given name. */
 export function isPerson(text: string): boolean {
   const name = text.replace(/^(?:(?:Dr|Prof)\.? )+/, '');
-  return GIVEN_NAMES.has(squeeze(name.split(/[ -]/, 1)[0] ?? '')) && isFullName(name) && !NAMED_AFTER.test(name);
+  const given = squeeze(name.split(/[ -]/, 1)[0] ?? '');
+  const isKnown = GIVEN_NAMES.has(given) || GIVEN_NAMES.has(given.normalize('NFD').replace(/[\u0300-\u036f]/g, ''));
+  return isKnown && isFullName(name) && !NAMED_AFTER.test(name);
 }

@@ -10,11 +10,6 @@ import { creditIn, isFullName, namesIn, splitNames } from './names.ts';
 /** How many blocks from either end of the story a signature may be. */
 const REACH = 20;
 const ABOUT = /^(?:about|über|à propos de|sobre|meet)(?: (?:the author|den autor|die autorin):?)? /i;
-const AGENCY = '(?:dpa|DPA|AFP|afp|APA|AP|Reuters|rtr|sda|SDA|epd|KNA|kna|SID|sid|EFE|ANSA)';
-/** With the initials of a desk or an editor, as in "dpa/lno". */
-const AGENCIES = `((?:[a-z]{2,4} ?[/,] ?)*${AGENCY}(?: ?[/,] ?(?:${AGENCY}|[a-z]{2,4}))*)`;
-const AGENCY_OPENING = new RegExp(String.raw`^[\p{L} ,./-]{0,40}\(${AGENCIES}\) ?[-–—.:]`, 'u');
-const AGENCY_LINE = new RegExp(String.raw`^(?:(?:Quelle|Source): |\()?${AGENCIES}\)?$`);
 const BOOK = /\bISBN\b|(?:^|\| )(?:Verlag|Originaltitel|Seiten(?:zahl)?|Genre|Publisher|Pages) ?:/;
 const CONTACT = /kontakt|ansprechpartner|contact|\btel(?:efon)?\b|e-mail:/i;
 const OTHER_LABEL = /^(?:foto|photo|bild|image|illustr)[^ ]*(?: by)?$|(?:reviewed|edited|checked) by:?$/i;
@@ -77,6 +72,8 @@ export function signatureOf(
             block !== top,
         )
         .filter(({ block }) => ![block - 1, block, block + 1].some((at) => CONTACT.test(blocks[at]?.text ?? '')))
+        // Under a story, a name that is a link is one of its topics.
+        .filter(({ block, position }) => position === 'head' || blocks[block]?.linkWeight === 0)
         .filter(({ block }) => !OTHER_LABEL.test(blocks[block - 1]?.text ?? ''))
         .flatMap(({ text }) =>
           text
@@ -92,14 +89,4 @@ export function signatureOf(
     if (names[0] && new Set(names.map(squeeze)).size === 1) return names[0];
   }
   return null;
-}
-
-/** The news agency in a story's opening, or on a line under it. */
-export function agencyOf({ lines, openings }: Credits): string | undefined {
-  const foot = lines.filter(({ position, zone }) => position === 'foot' && !(zone & CITED));
-  const matches = [
-    ...openings.map((text) => AGENCY_OPENING.exec(text)),
-    ...foot.map(({ text }) => AGENCY_LINE.exec(text)),
-  ];
-  return matches.find(Boolean)?.[1];
 }

@@ -14,7 +14,7 @@ export function headingOf(outline: Outline, data: LinkedData, isSelf: (link: Lin
   const { blocks } = outline;
   const stated = statedHeading(outline, data);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
-  if (isOwn && !stated.isLinked) return stated;
+  if (isOwn && !stated.isLinked) return postHeadingAbove(outline, stated, isSelf) ?? stated;
   const candidates = isOwn ? [stated.block] : headingsAboveStory(blocks);
   // Blogs link a post's heading to the post, on its own page too.
   const permalink = candidates.find((at) => {
@@ -32,6 +32,16 @@ export function isOwnEntry({ links, blocks }: Outline, { from, to }: Teaser, hea
   if (!own || to - from > MAX_ENTRY_LINKS) return false;
   const inside = links.slice(from, to);
   return inside.includes(own) && inside.every((link) => link.href === own.href || !(link.zone & HEADING));
+}
+
+/** A post's own text may have an `h1`, under a lesser heading that the title repeats and that links to the post. */
+function postHeadingAbove({ blocks, title }: Outline, stated: Mark, isSelf: (link: Link) => boolean): Mark | null {
+  if (squeeze(title).includes(squeeze(stated.text))) return null;
+  const at = headingsAboveStory(blocks).find((index) => {
+    const { link, text } = blocks[index] as Block;
+    return index < stated.block && link && squeeze(title).startsWith(squeeze(text)) && isSelf(link);
+  });
+  return at === undefined ? null : { ...markOf(blocks, at), isLinked: false };
 }
 
 function headingsAboveStory(blocks: Block[]): number[] {

@@ -25,6 +25,8 @@ const MAX_HINTS = 10_000;
 const INLINE = names(
   'ruby rb a abbr b bdi bdo br cite code em font i img mark q s small span strong sub sup time u wbr meta',
 );
+/** Their values are kept as lines. Of any other meta tag, the first counts. */
+const ONE_FOR_EACH_AUTHOR = names('citation_author dc.creator dcterms.creator');
 /** A role may follow a whole name, but a first name in an element of its own is no field. */
 const FULL_FIELD = new RegExp(`\\p{L}\\.? \\p{Lu}[^${SEAM} ]+${SEAM}`, 'u');
 const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
@@ -211,7 +213,15 @@ class OutlineBuilder {
       const content = attributeOf(element, 'content');
       for (const attribute of ['property', 'name', 'http-equiv']) {
         const key = attributeOf(element, attribute, 60).toLowerCase();
-        if (key && content && !outline.metas.has(key)) outline.metas.set(key, content);
+        if (!key || !content) continue;
+        const earlier = outline.metas.get(key);
+        if (earlier === undefined) outline.metas.set(key, content);
+        else if (
+          ONE_FOR_EACH_AUTHOR.has(key) &&
+          earlier.length < MAX_RAW_LENGTH &&
+          !earlier.split('\n').includes(content)
+        )
+          outline.metas.set(key, `${earlier}\n${content}`);
       }
     }
   }

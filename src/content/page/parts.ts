@@ -15,6 +15,7 @@ export const LABEL_LENGTH = 40;
 const MIN_ARIA_LABEL = 20;
 const MAX_LINE_WEIGHT = 140;
 const START_LENGTH = 300;
+const END_LENGTH = 60;
 /** A block with this much text outside links is a paragraph, and no byline. */
 const PARAGRAPH_WEIGHT = 80;
 
@@ -75,6 +76,8 @@ export class Block {
   #start: string | undefined;
   #line: string | undefined;
   #isInWord = false;
+  #previousPiece = '';
+  #lastPiece = '';
 
   /** Its first few sentences. */
   get start(): string {
@@ -86,6 +89,11 @@ export class Block {
   get line(): string {
     this.#line ??= tidy(withBars(this.#raw.trimStart()), START_LENGTH);
     return this.#line;
+  }
+
+  /** Its last few words. */
+  get end(): string {
+    return tidy((this.#previousPiece + this.#lastPiece).trimEnd().slice(-END_LENGTH));
   }
 
   /** Whether it could be a byline or a date. */
@@ -107,6 +115,9 @@ export class Block {
       this.#raw += this.#isInWord && text.charCodeAt(0) > 32 ? SEAM + text : text;
       this.#isInWord = text.charCodeAt(text.length - 1) > 32;
     }
+    if (weight === 0) return;
+    this.#previousPiece = this.#lastPiece;
+    this.#lastPiece = text;
     this.weight += weight;
   }
 }
