@@ -92,6 +92,8 @@ describe('the author', () => {
     ['a box about the writer', story('', `${LINKS}<div class="author-box"><h4>About Anna Quill</h4></div>`)],
     ['a credit far under the story', story('', `${LINKS}<p>Text: Anna Quill</p>`)],
     ['a name alone under the story', story('', ANNA)],
+    ['the site’s copyright notice', `${story()}<footer>© 2006–2026 by Anna Quill. All rights reserved.</footer>`],
+    ['the markup of a thread', jsonLd({ '@type': 'DiscussionForumPosting', headline: 'Pier', author: 'Anna Quill' })],
     [
       'a meta tag, where the blog has the same name',
       `<title>Pier | Anna Quill</title>${meta('author', 'Anna Quill')}${story()}`,
@@ -133,6 +135,9 @@ describe('the author', () => {
     ['a quoted post’s writer', story('<p class="posted-by">Zitat von TomReed</p>')],
     ['a topic under the story', story('', '<p><a href="/topics/7">Anna Quill</a></p>')],
     ['an agency that a sentence names', story('', P.replace('it.', 'it, says the agency (AFP)'))],
+    ['a company that is named after someone', `${story()}<footer>© 2026 Anna Quill Inc</footer>`],
+    ['whoever holds the rights to a picture', story('', '<p>© Anna Quill</p>')],
+    ['a person in the title', `<title>Anna Quill | Bay Courier</title>${story()}`],
     ['a contact', story('', `<h3>Press contact</h3>${ANNA}`)],
     ['whom the story is about', meta('description', 'A talk with Anna Quill') + story('', ANNA)],
     ['one of two bare names', story('', `${ANNA}<p>Tom Reed</p>`)],
@@ -153,6 +158,11 @@ describe('the author', () => {
 
   test('is the publisher and not the agency where the byline says so', () =>
     expect(read(jsonLd({ author: 'bay' }) + story('<p>Von</p><p>bay</p>', '<p>(SID)</p>')).author).toBe('bay'));
+
+  test('is the person whom both the title and the host name', () =>
+    expect(readMetadata(`<title>Pier – Dr. Anna Quill</title>${story()}`, 'https://anna-quill.example/x').author).toBe(
+      'Anna Quill',
+    ));
 
   test('comes whole out of any byline', () => {
     const name = fc.constantFrom(

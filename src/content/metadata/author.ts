@@ -7,6 +7,7 @@ import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './
 import type { Credits } from './credits.ts';
 import { isPerson } from './given-names.ts';
 import { isFullName, namesIn, splitNames } from './names.ts';
+import { ownerOf } from './owner.ts';
 import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
 
@@ -58,7 +59,7 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     .map((one) => ({ one, score: scoreOf(one, candidates) }))
     .filter(({ score }) => score >= MIN_SCORE)
     .sort((a, b) => b.score - a.score);
-  return best ? tidy(fullest(best.one, candidates).text) : null;
+  return best ? tidy(fullest(best.one, candidates).text) : (ownerOf(page) ?? null);
 }
 
 function candidateOf([source, given, texts]: Offer, isSite: (text: string) => boolean): Candidate | null {

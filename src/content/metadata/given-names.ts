@@ -36,7 +36,7 @@ const GIVEN_NAMES =
 
 /** Much that is not a person is named after one. */
 const NAMED_AFTER =
-  /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie)$/i;
+  /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie|\b(?:corp|inc|ltd|llc|gmbh|group|company|media|studios?)\.?)$/i;
 
 /** Whether it is a full name that starts with a common given name. */
 export function isPerson(text: string): boolean {

@@ -57,6 +57,11 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     items.filter((item) => isA(item, ARTICLE_TYPE)),
     urls,
   );
+  // Such as the first post of a thread.
+  const posts = ownArticles(
+    items.filter((item) => item.headline),
+    urls,
+  );
   const pages = items.filter((item) => isA(item, /Page$/));
   const first = <T>(from: Item[], read: (item: Item) => T | null): T | null =>
     from.map(read).find((value) => value !== null) ?? null;
@@ -80,7 +85,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       (articles.length === 0 && items.some((item) => isA(item, /^(?:Product|JobPosting)$/))),
     headline: first(articles, (item) => textOf(item.headline) ?? textOf(item.name)),
     articleBody: first(articles, ({ articleBody }) => (typeof articleBody === 'string' ? articleBody : null)),
-    authors: first([...articles, ...pages], authorsOf) ?? [],
+    authors: first([...articles, ...pages, ...posts], authorsOf) ?? [],
     published: first(articles, dateOf),
     pagePublished: first(pages, dateOf),
     isPaid: paid.length > 0,
