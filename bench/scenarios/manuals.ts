@@ -26,6 +26,10 @@ const MANUALS: [name: string, deb: string, folder: string, content: string, igno
   ['Publican', 'debian-handbook', 'doc/debian-handbook/html/en-US', 'body', '.docnav, #title, #banner'],
   ['LaTeX2HTML', 'latex2html', 'doc/latex2html/html', 'body', '.navigation, address'],
   ["Node's doctool", 'nodejs-doc', 'doc/nodejs/api', '#apicontent', 'a.mark'],
+  ['Scribble', 'racket-doc', 'doc/racket/reference', 'div.main', '.navsettop, .navsetbottom, .versionbox'],
+  ['Scaladoc', 'scala-doc', 'doc/scala-2.11/api/library/scala', 'body', '#mbrsel, #footer, .permalink'],
+  ['QDoc', 'qtbase5-doc-html', 'qt5/doc/qtcore', 'div.mainContent', '.sidebar, .toc'],
+  ['YARD', 'yard-doc', 'doc/yard/doc/YARD', '#content', '.lines, .summary_toggle'],
 ];
 const MAX_PAGES = 50;
 const TARGETS = { words: 0.99, code: 0.98, extra: 0.03 };

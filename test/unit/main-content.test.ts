@@ -52,6 +52,19 @@ pages('on any page', null, [
   ['a marked pager', `<table><tr><td><a accesskey="p" href="a">Drop</a><th>Drop</table>${H}${prose('Keep')}`],
   ['an unmarked pager', `${H}${prose('Keep')}<div><a href="a">← prev</a> Drop <a href="b">next →</a></div>`],
   [
+    'an iterator’s methods are no pager',
+    `${H}${prose('Keep')}<p>Keep to <a href="b">next</a>() and <a href="c">previous</a>().</p>`,
+  ],
+  ['a passage about footers', `${H}${prose('Keep')}<div id="footer-margin">${prose('Keep', 1)}</div>${prose('Keep')}`],
+  [
+    'a row whose id is a setting’s name',
+    `${H}${prose('Keep')}<table><tr><th>Keep<tr id="Attributes_maxCookieCount"><td>${prose('Keep', 1)}</table>`,
+  ],
+  [
+    'a footnote that is mostly a link',
+    `${MANUAL}${H}${prose('Keep')}<aside class="footnote"><p>Keep <a href="/g">a guide to the tides</a>.</p></aside>`,
+  ],
+  [
     'a link in a sentence is no pager',
     `${H}${prose('Keep')}<p>Keep to the <a href="b">next</a> page, and go <a href="c">up</a> from there, where the ferry waits for the tide to turn.</p>`,
   ],
@@ -104,7 +117,30 @@ pages('an article', 'article', [
   ],
 ]);
 
+pages('a page that only looks like an article', 'article', [
+  [
+    'keeps the comments on its members',
+    `${H}<div>${prose('Keep', 20)}<div class="comment">${prose('Keep', 1)}</div></div>`,
+  ],
+  [
+    'loses its readers’ comments',
+    `${H}<div>${prose('Keep', 20)}<div class="comment">3 days ago ${prose('Drop', 1)}</div></div>`,
+  ],
+  [
+    'keeps the headings and sentences before its longest passage',
+    `<div>${H}<h2>Keep</h2><p>Keep <a href="/a">the harbour’s charts</a> dry.</p><div>${prose('Keep', 20)}</div></div>`,
+  ],
+]);
+
 pages('a manual', 'documentation', [
+  [
+    'is known by its cross-references',
+    `${H}${times(8, (n) => `<p><a href="tide.html#m${n}">Keep</a> ${SENTENCE}</p>`)}${prose('Keep', 12)}`,
+  ],
+  [
+    'loses the contents beside its main column',
+    `${MANUAL}<div class="tocset">${links('Drop')}</div><div class="maincolumn"><h2>Keep</h2>${prose('Keep')}</div>`,
+  ],
   [
     'loses its banner, and a title that is no heading',
     `${MANUAL}<title>Gauge: Drop Struct</title><div>Drop 3.4</div><div class="title">Drop Struct</div><div class="contents">${prose('Keep')}</div>`,
@@ -205,4 +241,18 @@ test('a page that is all navigation is given whole, with a note', () => {
 test('a story that only the JSON-LD holds is taken from there', () => {
   const html = `${jsonLd({ '@type': 'NewsArticle', articleBody: 'One <two>\nThree' })}<div id="app"></div>`;
   expect(read(html)).toMatchObject({ text: 'One <two>\n\nThree', problem: null });
+});
+
+test('a permalink that shows an icon is left out', () => {
+  const mark = '<span class="permalink"><a href="i.html#m"><img src="p.png" alt="Permalink"></a></span>';
+  expect(read(`${MANUAL}${H}${mark}${prose('Keep')}`).markdown).toMatch(/^Keep 1/);
+});
+
+test('a section’s h1 is not the title of a page by Doxygen', () => {
+  const head = '<meta name="generator" content="Doxygen 1.9.4"><title>Gauge: Tides</title>';
+  const { title, text } = read(
+    `${head}<div class="title">Tides</div>${prose('Keep', 1)}<h1>Units</h1>${prose('More')}`,
+  );
+  expect(title).toBe('Tides');
+  expect(text).toMatch(/Keep 1.*Units/s);
 });

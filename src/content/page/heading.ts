@@ -85,7 +85,9 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
   if (shown && !sites.includes(squeeze(shown.text))) {
     const hasBetter =
       part < (inContent?.block ?? 0) || (best && best.block > part && best.text.length > shown.text.length);
-    if (shown.zone & HEADING ? !hasBetter : headings.length === 0)
+    // Doxygen shows the page's name as a plain line, and keeps `h1` for its sections.
+    const isLineEnough = headings.length === 0 || /^doxygen/i.test(metas.get('generator') ?? '');
+    if (shown.zone & HEADING ? !hasBetter : isLineEnough)
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);
   }
   if (best && !(best.zone & NOT_OWN) && best.text.length * 2 > title.length) return best;

@@ -1,5 +1,5 @@
 // Finds an article's bounds: from the region down to the run of paragraphs, keeping what belongs with that run.
-import type { Element } from '../../html/tree.ts';
+import { type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
 import { dropAll } from '../prepare/measure.ts';
@@ -80,11 +80,11 @@ export function narrowToStory(region: Element, heading: Element | undefined, run
     const { size, linked, prose, holds } = element;
     // The picture under the headline.
     if (size === 0) return place === 'intro' && heading !== undefined;
-    if (linked >= size * 0.4) return false;
+    if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && isSentence(element);
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;
     if (place === 'above') return isWeighty && isGuessed;
-    if (isWeighty || (isClose && isAlike && isSection)) return true;
+    if (isWeighty || (isClose && (isGuessed || (isAlike && isSection)))) return true;
     // Such as a recipe's ingredients.
     if (
       isClose &&
@@ -124,6 +124,8 @@ export function narrowToStory(region: Element, heading: Element | undefined, run
   }
   dropAll(unwanted);
 }
+
+const isSentence = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));
 
 export function holdsPanel(element: Element): boolean {
   if (element.labels & PANEL || element.name === 'details') return true;

@@ -17,6 +17,7 @@ const SECTIONS = Label.RELATED | Label.REVIEWS | Label.FILTERS | Label.COMMENTS;
 const MIN_COPY_SIZE = 80;
 /** No page says this much twice on purpose. */
 const SURE_COPY_SIZE = 2000;
+const POSTED = /\b20[0-3]\d\b|\d\d?:\d\d|\b(?:ago|reply|antworten|répondre|responder)\b/i;
 const VARIANT = /mobile|desktop|tablet|hidden|hide|-none|clone|duplicate|variant/i;
 
 /** Drops forms to fill in, and whatever has one of the labels `unwanted`. */
@@ -49,6 +50,13 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (found & SECTIONS || (found & Label.CONTROL && isControl(element))) return true;
     return (found & ~(Label.CONTROL | Label.TOOLTIP)) !== 0 && isNotice(element, found);
   });
+}
+
+/** Reference manuals name the text about each member `comment` too, but give it no date and no form to reply in. */
+export function hasReadersComments(region: Element): boolean {
+  return search(region, Holds.LABELLED, ({ labels }) => (labels & Label.COMMENTS) !== 0).some(
+    (element) => element.holds & Holds.FIELD || POSTED.test(lineOf(element)),
+  );
 }
 
 /** Whether an element that is named as an advert, a byline, a caption or the like is as small and plain as those are. */

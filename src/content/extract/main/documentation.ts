@@ -7,7 +7,7 @@ import { elementsAbove, elementsOf, hasTitle, isHeading, linksIn, search, total,
 
 /** Where generators put a page's own content. */
 const CONTENT =
-  /(?:^|\s)(?:body|document|contents?|main-?content|markdown-body|md-content|theme-doc-markdown|vp-doc|rst-content|mw-parser-output|apicontent|page-content|doc-content|col-content)(?:\s|$)/i;
+  /(?:^|\s)(?:body|document|contents?|main-?(?:content|column)|markdown-body|md-content|theme-doc-markdown|vp-doc|rst-content|mw-parser-output|apicontent|page-content|doc-content|col-content)(?:\s|$)/i;
 const MAX_FRAGMENT_SIZE = 200;
 const MAX_BANNER_SIZE = 300;
 const MAX_BUTTON_SIZE = 40;

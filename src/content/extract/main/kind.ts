@@ -69,7 +69,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isFront = isFrontPage(url);
   const hasDate = metadata.publishedAt !== null;
   const products = count(/Product(?:Group)?$/);
-  const { prices, buyButtons, terms, cardShare, runProse, runShare } = shapeOf(region);
+  const { prices, buyButtons, terms, crossReferences, cardShare, runProse, runShare } = shapeOf(region);
   const isForSale = prices > 0 || buyButtons > 0 || count(/Offer$/) > 0;
   const isCalledProduct = /product(?!\.group)/.test(type);
   const isInArticle = heading !== undefined && closest(heading, ({ name }) => name === 'article') !== undefined;
@@ -94,6 +94,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [2, hasCode],
       [2, hasCode && prices === 0 && !isFront],
       [3, terms >= 8 && !hasDate],
+      [5, crossReferences >= 8 && !isDeclared && !isDated && prices === 0],
       [isDeclared ? 3 : 4, MANUAL_ADDRESS.test(url)],
       [3, count(/TechArticle|APIReference/) > 0],
     ),

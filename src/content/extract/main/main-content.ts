@@ -5,7 +5,7 @@ import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
 import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
-import { dropCopies, dropLabelled } from './boilerplate.ts';
+import { dropCopies, dropLabelled, hasReadersComments } from './boilerplate.ts';
 import { dropTeasers } from './cards.ts';
 import { trimManual } from './documentation.ts';
 import { trimThread } from './forum.ts';
@@ -27,7 +27,7 @@ const UNWANTED: Record<Exclude<PageKind, 'documentation'>, number> = {
   page: ON_ANY_PAGE | Label.RELATED,
 };
 /** A page that only looks like an article may be a manual's, whose captions and notes are content. */
-const UNWANTED_IN_GUESSED_ARTICLE = ON_ANY_PAGE | PROMOTIONS | Label.COMMENTS;
+const UNWANTED_IN_GUESSED_ARTICLE = ON_ANY_PAGE | PROMOTIONS;
 /** What has one of these labels is no content, however long it is. */
 const SURE_LABELS = Label.STATED | Label.CONSENT | Label.FOOTER | Label.REVIEWS | Label.DETAILS;
 const ADVERT_CLASS = /(?:^|\s)(?:ads?|advert)(?:\s|$)/i;
@@ -83,7 +83,8 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   if (kind === 'documentation') trimManual(content, heading, title);
   else {
     const isGuessed = kind === 'article' && story === 'guessed';
-    labelled = dropLabelled(content, heading, isGuessed ? UNWANTED_IN_GUESSED_ARTICLE : UNWANTED[kind]);
+    const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
+    labelled = dropLabelled(content, heading, isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind]);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content);

@@ -16,6 +16,9 @@ const ONLY_STEP = new RegExp(`^\\P{L}*(?:${WORDS})\\P{L}*$`, 'iu');
 const ONE_STEP =
   /^\P{L}*(?:Prev(?:ious)?|Next)(?: ?(?:[Pp]age|[Pp]ost|[Aa]rticle|[Cc]hapter|[Tt]opic)(?!\p{Ll})| ?[:»›→>]|$)/u;
 
+/** An iterator's methods have the names of a bar's links. */
+const CALL = /\b(?:prev(?:ious)?|next)\(/;
+
 function mayBeBar(element: Element): boolean {
   const { size, holds, prose, name } = element;
   if (size > MAX_BAR_SIZE || !(holds & Holds.BLOCK) || holds & (Holds.CODE | Holds.H1)) return false;
@@ -31,9 +34,10 @@ const holdsPlainHeading = (element: Element): boolean =>
 /** For a bar whose links have no `rel` or `accesskey`. */
 function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
+  const text = lineOf(element);
+  if (CALL.test(text)) return false;
   const labels = linksIn(element).map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''));
   if (new Set(labels.filter((label) => label.length < 30 && ONLY_STEP.test(label))).size >= 2) return true;
-  const text = lineOf(element);
   const unlinked = element.size - element.linked;
   return (unlinked < 80 && new Set(text.match(STEP_IN_TEXT)).size >= 2) || (unlinked < 20 && ONE_STEP.test(text));
 }

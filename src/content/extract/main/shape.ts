@@ -7,6 +7,8 @@ import { runsIn } from './runs.ts';
 export const PRICE = /[$€£¥₹] ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR)/;
 const BUY =
   /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
+/** A generator links its pages by their files. */
+const PLACE_IN_PAGE = /^[^:#?]+\.html?#./;
 const MAX_LABEL_SIZE = 40;
 
 /** What a region is made of. */
@@ -15,6 +17,8 @@ export interface Shape {
   buyButtons: number;
   /** Names that are set as code. */
   terms: number;
+  /** Places that are named for links to point to, and links to such places. */
+  crossReferences: number;
   /** The share of the text that is in cards for other pages. */
   cardShare: number;
   /** The prose in the longest run of paragraphs, and its share of all prose. */
@@ -22,10 +26,18 @@ export interface Shape {
   runShare: number;
 }
 
+function crossReferenceWeight(link: Element): number {
+  const href = link.get('href');
+  if (href === undefined) return Number(link.has('name') || link.has('id'));
+  // A long post has a table of contents and footnotes too.
+  return href[0] === '#' && href.length > 1 ? 0.1 : Number(PLACE_IN_PAGE.test(href));
+}
+
 export function shapeOf(region: Element): Shape {
-  let [prices, buyButtons, terms, inCards] = [0, 0, 0, 0];
+  let [prices, buyButtons, terms, crossReferences, inCards] = [0, 0, 0, 0, 0];
   const visit = (element: Element): void => {
     const { name, size, labels } = element;
+    if (name === 'a') crossReferences += crossReferenceWeight(element);
     if (labels & (UNREAD | CODE_BLOCK) || size === 0 || (labels & (RELATED | SIDEBAR) && size < region.size * 0.9))
       return;
     if (name === 'code' || name === 'tt' || name === 'var') return void terms++;
@@ -41,5 +53,5 @@ export function shapeOf(region: Element): Shape {
   visit(region);
   const runProse = best(runsIn(region), ({ prose }) => prose)?.prose ?? 0;
   const [cardShare, runShare] = [inCards / (region.size || 1), runProse / (region.prose || 1)];
-  return { prices, buyButtons, terms, cardShare, runProse, runShare };
+  return { prices, buyButtons, terms, crossReferences, cardShare, runProse, runShare };
 }

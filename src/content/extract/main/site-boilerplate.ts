@@ -77,6 +77,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       return false;
     if (element.size > size * (heading ? 1 : 0.97) || isInSentence(element)) return false;
     const isStated = (labels & Label.STATED) !== 0;
+    if (!isStated && isPassage(element)) return false;
     const isBlock = (holds & Holds.BLOCK) !== 0;
     const isPastHeading = heading !== undefined && !isAboveHeading;
     const isMostProse = element.prose > Math.max(200, prose * 0.5);
@@ -94,6 +95,18 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (!(labels & Label.HEADER) || isPastHeading || !isBlock || !isOfSite(element)) return false;
     return isLinks || (isStated && (isAboveHeading || (element.prose === 0 && !heading && element.linked > 0)));
   });
+}
+
+/** Prose that lies between paragraphs and has an id such as `footer-margin` is about that thing. */
+function isPassage(element: Element): boolean {
+  if (element.prose * 2 < element.size || element.holds & (Holds.BUTTON | Holds.FIELD) || !element.has('id'))
+    return false;
+  const { before = [], after = [] } = siblingsOf(element) ?? {
+    before: element.parent?.children,
+    after: element.parent?.children,
+  };
+  const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
+  return before.some(isParagraph) && after.some(isParagraph);
 }
 
 /** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */

@@ -1,13 +1,14 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
 import { type Element, isElement, type Node, soleText, textOf } from '../../html/tree.ts';
-import { ADMONITION, CODE_BLOCK, MATH, PANEL, PERMALINK, SIGNATURE, UNREAD } from './labels.ts';
+import { ADMONITION, CODE_BLOCK, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
 
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
+const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
 
@@ -20,12 +21,14 @@ export function checkedLabels(element: Element, given: number): number {
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
   }
   let labels = given;
-  if (labels & PERMALINK) labels = PERMALINK_SIGN.test(textOf(element).trim()) ? labels | UNREAD : labels & ~PERMALINK;
+  if (labels & PERMALINK) labels = wrapsPermalink(element) ? labels | UNREAD : labels & ~PERMALINK;
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
   switch (name) {
     case 'span':
       return className === 'lang' && nextElement(element)?.name === 'pre' ? UNREAD : labels;
+    case 'aside':
+      return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
       return isRow(element) ? labels | PANEL : labels;
     case 'script':
@@ -72,6 +75,13 @@ function isPermalink(link: Element, labels: number): boolean {
   if (!(labels & PERMALINK)) return href[0] === '#' && PERMALINK_SIGN.test(soleText(link));
   // Some wrap the heading's own text in the link.
   return PERMALINK_WORDS.test(textOf(link).slice(0, 200));
+}
+
+/** It holds the sign, or a link that shows only an icon. */
+function wrapsPermalink(element: Element): boolean {
+  const text = textOf(element).trim();
+  if (text !== '') return PERMALINK_SIGN.test(text);
+  return element.children.some((child) => isElement(child) && child.get('href')?.includes('#'));
 }
 
 function nextElement(element: Element): Element | undefined {

@@ -27,6 +27,7 @@ const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i
 /** Tailwind and Bootstrap hide an element, and show it again on wider screens. */
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|grid|inline|table|contents)/;
 const MAX_NAMES_LENGTH = 500;
+const MAX_LAYOUT_ID_LENGTH = 12;
 const MAX_KNOWN = 20_000;
 const ONLY_BY_CLASS = UNREAD | HIDDEN | SIGNATURE | MATH | ADMONITION | PERMALINK;
 
@@ -122,6 +123,8 @@ export class Labeller {
 function isAnchor({ name, flags, className, children }: Element, id: string): boolean {
   if (flags & HEADING || name === 'dt' || name === 'dl' || SECTION_CLASS.test(className) || MEMBER_ID.test(id))
     return true;
+  // A row that lays out a page has a short name, such as `footer`.
+  if (name === 'tr') return id.length > MAX_LAYOUT_ID_LENGTH;
   if (name !== 'section' || id === 'comments') return false;
   return children.slice(0, 6).some((child) => typeof child !== 'string' && child.flags & HEADING);
 }
