@@ -65,6 +65,14 @@ pages('on any page', null, [
     `${MANUAL}${H}${prose('Keep')}<aside class="footnote"><p>Keep <a href="/g">a guide to the tides</a>.</p></aside>`,
   ],
   [
+    'a remark whose class spells its title',
+    `${H}${prose('Keep')}<div class="admonition-make-toast admonition"><p>Keep</p></div>`,
+  ],
+  [
+    'a comment in code that is no pre',
+    `${DECLARED}${H}${prose('Keep')}<p><span class="comment"># Keep the window’s title</span><br><b>tide</b></p>${prose('Keep')}`,
+  ],
+  [
     'a link in a sentence is no pager',
     `${H}${prose('Keep')}<p>Keep to the <a href="b">next</a> page, and go <a href="c">up</a> from there, where the ferry waits for the tide to turn.</p>`,
   ],
@@ -133,6 +141,14 @@ pages('a page that only looks like an article', 'article', [
 ]);
 
 pages('a manual', 'documentation', [
+  [
+    'keeps the sections before one that has its name',
+    `${MANUAL}<title>Edit</title><div><h2>Name</h2><p>Keep</p></div><div><h2>Edit</h2>${prose('Keep')}</div>`,
+  ],
+  [
+    'keeps its abstract, where each section has an h1',
+    `${MANUAL}<title>Tide tables</title><div>Tide tables</div><div>Keep</div>${times(2, (n) => `<h1>Part ${n}</h1>${prose('Keep')}`)}`,
+  ],
   [
     'is known by its cross-references',
     `${H}${times(8, (n) => `<p><a href="tide.html#m${n}">Keep</a> ${SENTENCE}</p>`)}${prose('Keep', 12)}`,

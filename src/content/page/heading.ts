@@ -91,6 +91,9 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);
   }
   if (best && !(best.zone & NOT_OWN) && best.text.length * 2 > title.length) return best;
+  // Under a line that shows the whole title, several `h1` that it lacks are sections.
+  const line = best || plain.length < 2 ? -1 : lineWith(squeeze(title), blocks.slice(0, plain[0]?.block));
+  if (line >= 0 && !sites.includes(squeeze(title))) return markOf(blocks, line);
   const chosen =
     (best && !(best.zone & NOT_OWN)
       ? best
@@ -103,6 +106,11 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
     ) ?? chosen
   );
 }
+
+const lineWith = (wanted: string, blocks: Block[]): number =>
+  blocks.findIndex(
+    (one) => !(one.zone & NOT_OWN) && one.linkWeight === 0 && wanted !== '' && squeeze(one.text) === wanted,
+  );
 
 /** Where `h1` is missing or holds the site's name, the headline is a line that makes up most of the page's title. */
 function titleLine(blocks: Block[], titles: string[], rival: string): Mark | null {

@@ -11,6 +11,8 @@ import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 const MAX_NOTICE_PROSE = 500;
 const MIN_BODY_SIZE = 100;
 const MAX_BUTTON_SIZE = 100;
+/** As in "12 comments". */
+const MAX_COUNT_SIZE = 16;
 const MAX_FORM_PROSE = 400;
 /** These are dropped however much they hold, unless it is most of the page. */
 const SECTIONS = Label.RELATED | Label.REVIEWS | Label.FILTERS | Label.COMMENTS;
@@ -35,6 +37,14 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     const found = labels & unwanted;
     if (!found && name !== 'form' && name !== 'label') return false;
     if (titled.has(element) || holds & Holds.MAIN || isHeading(element) || labels & Label.ADMONITION) return false;
+    // Highlighters name the comments in code so too.
+    if (
+      found === Label.COMMENTS &&
+      name === 'span' &&
+      !(holds & (Holds.BLOCK | Holds.LINK)) &&
+      element.size > MAX_COUNT_SIZE
+    )
+      return false;
     const otherProse = prose - element.prose;
     if (found & Label.COMMENTS && heading && otherProse > 300 && !isInSentence(element)) return true;
     if (holds & (Holds.CODE | Holds.MATH)) return false;

@@ -3,7 +3,17 @@ import type { Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
 import { dropAll } from '../prepare/measure.ts';
-import { elementsAbove, elementsOf, hasTitle, isHeading, linksIn, search, total, withAncestors } from './landmarks.ts';
+import {
+  elementsAbove,
+  elementsOf,
+  hasTitle,
+  headingsIn,
+  isHeading,
+  linksIn,
+  search,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 
 /** Where generators put a page's own content. */
 const CONTENT =
@@ -16,7 +26,8 @@ const MAX_BUTTON_SIZE = 40;
 const isLinks = (element: Element): boolean => total(linksIn(element), 'size') * 2 >= element.size;
 
 export function trimManual(region: Element, heading: Element | undefined, title: string | null): void {
-  if (heading && region.name === 'body' && hasTitle(heading, title)) dropBanner(elementsAbove(heading, region));
+  if (heading && region.name === 'body' && hasTitle(heading, title))
+    dropBanner(elementsAbove(heading, region), heading);
   const titled = withAncestors([heading]);
   dropAll(besideContent(region, titled));
   const isNavigation = (element: Element): boolean => {
@@ -31,8 +42,10 @@ export function trimManual(region: Element, heading: Element | undefined, title:
 }
 
 /** The manual's name, logo and notices, above the page's title. */
-function dropBanner(above: Element[]): void {
-  if (total(above, 'size') < MAX_BANNER_SIZE)
+function dropBanner(above: Element[], heading: Element): void {
+  // A section may have the page's name, and follow other sections.
+  const isSection = heading.name !== 'h1' && above.flatMap(headingsIn).some(({ name }) => name === heading.name);
+  if (!isSection && total(above, 'size') < MAX_BANNER_SIZE)
     dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
 }
 
