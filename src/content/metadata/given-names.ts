@@ -38,9 +38,11 @@ const GIVEN_NAMES =
 const NAMED_AFTER =
   /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie|\b(?:corp|inc|ltd|llc|gmbh|group|company|media|studios?)\.?)$/i;
 
+export const withoutTitles = (name: string): string => name.replace(/^(?:(?:Dr|Prof)\.? )+/, '');
+
 /** Whether it is a full name that starts with a common given name. */
 export function isPerson(text: string): boolean {
-  const name = text.replace(/^(?:(?:Dr|Prof)\.? )+/, '');
+  const name = withoutTitles(text);
   const given = squeeze(name.split(/[ -]/, 1)[0] ?? '');
   const isKnown = GIVEN_NAMES.has(given) || GIVEN_NAMES.has(given.normalize('NFD').replace(/[\u0300-\u036f]/g, ''));
   return isKnown && isFullName(name) && !NAMED_AFTER.test(name);

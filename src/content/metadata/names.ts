@@ -5,9 +5,9 @@ import { setOf, squeeze } from '../page/words.ts';
 const BY_WORDS = 'by|von|par|por|di|door|av|af|oleh|przez|od|από|בידי|מאת|بقلم';
 const DEEDS =
   `written authored posted published story words text recipe reported reporting created submitted analysis opinion review
-  geschrieben erstellt verfasst veröffentlicht publiziert gepostet rezept eingetragen eingestellt beitrag artikel kommentar kolumne gastbeitrag
-  analyse bericht interview reportage écrit publié rédigé posté escrito publicado scritto pubblicato geschreven
-  geplaatst skrevet skriven ditulis`.replace(/\s+/g, '|');
+  geschrieben erstellt verfasst veröffentlicht publiziert gepostet rezept eingetragen eingestellt beitrag artikel
+  kommentar kolumne gastbeitrag analyse bericht interview reportage écrit publié rédigé posté escrito publicado scritto
+  pubblicato geschreven geplaatst skrevet skriven ditulis`.replace(/\s+/g, '|');
 const LABELS =
   `authors? interview autor(?:in|en|innen|a|es|e|ka)? auteure?s? text(?:o|e| und \\p{L}+)? testo tekst redaktion yazar penulis
   автор[ыи]? текст 作者 文 著者 记者 記者 撰文 글`
@@ -47,8 +47,8 @@ const PLACEHOLDERS =
   setOf(`admin administrator administrador administrateur wordpress-admin wp-admin site-admin webmaster
   super-user root user guest author authors autor auteur no-author unknown unknown-author anonymous anonym anonyme
   unbekannt null undefined none n-a default name author-name your-name test by von posted written-by posted-by
-  published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news nachrichten share follow view more nama
-  agencies agenturen publisher owner system gast comments kommentare`);
+  published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news
+  nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare`);
 
 /** The text after "By" or its like, at the start of a line or after a date. Null if it credits nobody. */
 export function creditIn(line: string): string | null {

@@ -2,19 +2,18 @@
 import type { Page } from '../page/page.ts';
 import { squeeze } from '../page/words.ts';
 import { CITED, COMMENTS, CONTENT } from '../page/zones.ts';
-import { isPerson } from './given-names.ts';
+import { isPerson, withoutTitles } from './given-names.ts';
 
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 8;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]/u;
-const TITLES = /^(?:(?:Dr|Prof)\.? )+/;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {
   const host = squeeze(URL.parse(url)?.hostname ?? '');
   const named = [title, metas.get('og:site_name') ?? '', ...blocks.slice(0, REACH).map(({ text }) => text)]
     .flatMap((text) => text.split(FIELD_END, 6))
-    .map((name) => name.replace(TITLES, ''))
+    .map(withoutTitles)
     .find((name) => host.includes(squeeze(name)) && isPerson(name));
   const holders = blocks
     .slice(-REACH)

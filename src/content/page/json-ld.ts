@@ -58,10 +58,11 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     urls,
   );
   // Such as the first post of a thread.
-  const posts = ownArticles(
-    items.filter((item) => item.headline),
-    urls,
-  );
+  const posts = (): Item[] =>
+    ownArticles(
+      items.filter((item) => item.headline),
+      urls,
+    );
   const pages = items.filter((item) => isA(item, /Page$/));
   const first = <T>(from: Item[], read: (item: Item) => T | null): T | null =>
     from.map(read).find((value) => value !== null) ?? null;
@@ -85,7 +86,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       (articles.length === 0 && items.some((item) => isA(item, /^(?:Product|JobPosting)$/))),
     headline: first(articles, (item) => textOf(item.headline) ?? textOf(item.name)),
     articleBody: first(articles, ({ articleBody }) => (typeof articleBody === 'string' ? articleBody : null)),
-    authors: first([...articles, ...pages, ...posts], authorsOf) ?? [],
+    authors: first([...articles, ...pages], authorsOf) ?? first(posts(), authorsOf) ?? [],
     published: first(articles, dateOf),
     pagePublished: first(pages, dateOf),
     isPaid: paid.length > 0,

@@ -1,9 +1,9 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
-import { closest, contains, type Element, findFirst, isElement, lineOf } from '../../html/tree.ts';
+import { closest, contains, type Element, findFirst, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { best, blocksIn, isHeading, search, withAncestors } from './landmarks.ts';
+import { best, blocksIn, isHeading, isParagraph, search, withAncestors } from './landmarks.ts';
 import { PRICE } from './shape.ts';
 import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 
@@ -107,7 +107,7 @@ function isTooltip(element: Element): boolean {
 function isAmongParagraphs(element: Element): boolean {
   const siblings = siblingsOf(element);
   if (!siblings) return true;
-  return [...siblings.before, ...siblings.after].some((node) => isElement(node) && node.name === 'p' && node.prose > 0);
+  return [...siblings.before, ...siblings.after].some(isParagraph);
 }
 
 /** A layout may name the column of the story after the sidebar beside it. */

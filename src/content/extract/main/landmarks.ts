@@ -1,6 +1,6 @@
 // The fixed points of a page, around which its content is looked for.
 import { HEADING } from '../../html/tags.ts';
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, type Node } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { visibleText } from '../convert/spacing.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -29,6 +29,7 @@ export const blocksIn = (root: Element, test: Test): Element[] => search(root, H
 export const headingsIn = (root: Element): Element[] => search(root, Holds.HEADING, isHeading);
 export const linksIn = (root: Element): Element[] => search(root, 0, (link) => link.name === 'a' && link.has('href'));
 export const isHeading = ({ flags }: Element): boolean => (flags & HEADING) !== 0;
+export const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const elementsOf = ({ children }: Element): Element[] => children.filter(isElement);

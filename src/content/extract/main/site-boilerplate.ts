@@ -4,7 +4,7 @@ import { closest, type Element, isElement, lineOf, type Node } from '../../html/
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { elementsAbove, isHeading, linksIn, total, withAncestors } from './landmarks.ts';
+import { elementsAbove, isHeading, isParagraph, linksIn, total, withAncestors } from './landmarks.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
@@ -70,6 +70,13 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       const isEdgeOfPage = outer.parent === body && outer.prose < 300;
       return outer.size < size * 0.5 && outer.size > element.size * 1.5 + 20 && !isEdgeOfPage;
     });
+  // Each of very many siblings may ask, so their parent is searched once.
+  const searched = new Map<Element, boolean>();
+  const holdsParagraph = (parent: Element): boolean => {
+    const holds = searched.get(parent) ?? parent.children.some(isParagraph);
+    searched.set(parent, holds);
+    return holds;
+  };
   return drop(body, Holds.LABELLED | Holds.HEADING, (element) => {
     const { labels, holds } = element;
     if (element === heading) isAboveHeading = false;
@@ -77,7 +84,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       return false;
     if (element.size > size * (heading ? 1 : 0.97) || isInSentence(element)) return false;
     const isStated = (labels & Label.STATED) !== 0;
-    if (!isStated && isPassage(element)) return false;
+    if (!isStated && isPassage(element, holdsParagraph)) return false;
     const isBlock = (holds & Holds.BLOCK) !== 0;
     const isPastHeading = heading !== undefined && !isAboveHeading;
     const isMostProse = element.prose > Math.max(200, prose * 0.5);
@@ -98,15 +105,12 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
 }
 
 /** Prose that lies between paragraphs and has an id such as `footer-margin` is about that thing. */
-function isPassage(element: Element): boolean {
+function isPassage(element: Element, holdsParagraph: (parent: Element) => boolean): boolean {
   if (element.prose * 2 < element.size || element.holds & (Holds.BUTTON | Holds.FIELD) || !element.has('id'))
     return false;
-  const { before = [], after = [] } = siblingsOf(element) ?? {
-    before: element.parent?.children,
-    after: element.parent?.children,
-  };
-  const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
-  return before.some(isParagraph) && after.some(isParagraph);
+  const siblings = siblingsOf(element);
+  if (!siblings) return holdsParagraph(element.parent as Element);
+  return siblings.before.some(isParagraph) && siblings.after.some(isParagraph);
 }
 
 /** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */
