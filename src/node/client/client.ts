@@ -55,6 +55,12 @@ interface Call {
   timeoutMs?: number;
 }
 
+/** The part of `fetch` that a client uses. */
+export type Fetch = (
+  url: URL,
+  init: { method: string; headers: Record<string, string>; body?: string | Uint8Array; signal: AbortSignal },
+) => Promise<Response>;
+
 /** Longer than the server holds any answer, other than a scrape's. */
 const ANSWER_TIMEOUT_MS = 30_000;
 /** The longest `timeoutMs`, and the time to read a document. */
@@ -77,11 +83,13 @@ export class Client {
   readonly schedules: ScheduleClient = new ScheduleClient(this);
   readonly hostPauses: HostClient = new HostClient(this);
   readonly #token: string | undefined;
+  readonly #fetch: Fetch | undefined;
 
-  constructor(url: string, { token = process.env.SKEIN_TOKEN }: { token?: string } = {}) {
+  constructor(url: string, { token = process.env.SKEIN_TOKEN, fetch }: { token?: string; fetch?: Fetch } = {}) {
     if (token && /[^\x20-\x7e]/.test(token)) throw new PlainError('SKEIN_TOKEN may hold only printable ASCII');
     this.url = url.replace(/\/+$/, '');
     this.#token = token;
+    this.#fetch = fetch;
   }
 
   /** The headers that authenticate a request. */
@@ -313,7 +321,7 @@ export class Client {
     const isJson = body !== undefined && !(body instanceof Uint8Array);
     let response: Response;
     try {
-      response = await fetch(url, {
+      response = await (this.#fetch ?? fetch)(url, {
         method,
         headers: {
           ...this.credentials,

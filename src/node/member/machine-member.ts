@@ -12,6 +12,8 @@ import type { HookRunner } from '../../runner/hooks/hook-runner.ts';
 import { ItemFetcher } from '../../runner/item-fetcher.ts';
 import type { PageThreads } from '../../runner/parse/process-page.ts';
 import { Runner, type RunnerPorts } from '../../runner/runner.ts';
+import { Client } from '../client/client.ts';
+import { pooledFetch } from '../http/pooled-fetch.ts';
 import { ClusterCrawler } from '../library/cluster-crawler.ts';
 import { ServerCoordinator } from '../library/server/coordinator.ts';
 import type { ProxyPool } from '../proxy/pool.ts';
@@ -102,7 +104,8 @@ export class MachineMember extends ClusterCrawler {
   }
 
   protected override onSeat(who: Claimant): void {
-    const { client } = this.#coordinator;
+    const { server, isLocal } = this.#options;
+    const client = isLocal ? new Client(server, { fetch: pooledFetch() }) : this.#coordinator.client;
     const semaphore = new HostSemaphore(systemClock);
     this.#runner = new Runner(who, {
       ...this.#fetchContext,

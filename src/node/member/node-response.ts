@@ -1,7 +1,8 @@
-import type { IncomingMessage } from 'node:http';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createBrotliDecompress, createGunzip } from 'node:zlib';
 import { type BodyReader, HeaderList, type HttpResponse } from '../../runner/download/http-response.ts';
+import { type Body, bytesOf, streamOf } from '../http/body.ts';
+import type { RawResponse } from '../http/connection.ts';
 
 const NO_BODY: ReadonlySet<number> = new Set([204, 205, 304]);
 const NOT_ASCII = /[^\t -~]/;
@@ -14,52 +15,38 @@ function asciiValue(value: string): string {
     .replace(/[^\t -~]+/gu, encodeURI);
 }
 
-function headersOf({ rawHeaders }: IncomingMessage): HeaderList {
-  const fields: [string, string][] = [];
-  for (let at = 0; at < rawHeaders.length; at += 2)
-    fields.push([(rawHeaders[at] as string).toLowerCase(), asciiValue(rawHeaders[at + 1] as string)]);
-  return new HeaderList(fields);
-}
-
 /** Decodes what workerd would, and as strictly: a body that ends early is an error. */
 export class NodeResponse implements HttpResponse {
   readonly status: number;
   readonly statusText: string;
   readonly ok: boolean;
   readonly headers: HeaderList;
-  readonly #message: IncomingMessage;
+  readonly #body: Body;
 
-  constructor(message: IncomingMessage) {
-    this.status = message.statusCode ?? 0;
-    this.statusText = message.statusMessage ?? '';
+  constructor({ head, body }: RawResponse) {
+    this.status = head.status;
+    this.statusText = head.statusText;
     this.ok = this.status >= 200 && this.status < 300;
-    this.headers = headersOf(message);
-    this.#message = message;
+    this.headers = new HeaderList(head.fields.map(([name, value]) => [name, asciiValue(value)]));
+    this.#body = body;
   }
 
-  get #decoded(): Readable {
+  get #decoded(): Body {
     const coding = NO_BODY.has(this.status) ? null : this.headers.get('content-encoding');
     const decoder = coding === 'gzip' ? createGunzip() : coding === 'br' ? createBrotliDecompress() : null;
-    return decoder ? pipeline(this.#message, decoder, () => {}) : this.#message;
+    return decoder ? pipeline(streamOf(this.#body), decoder, () => {}) : this.#body;
   }
 
   get body(): { getReader(): BodyReader } {
     return {
       getReader: () => {
-        const chunks = this.#decoded[Symbol.asyncIterator]();
+        const chunks = streamOf(this.#decoded)[Symbol.asyncIterator]();
         return { read: () => chunks.next() };
       },
     };
   }
 
   bytes(): Promise<Uint8Array> {
-    const body = this.#decoded;
-    const chunks: Buffer[] = [];
-    return new Promise((resolve, reject) => {
-      if (body.destroyed) return reject(body.errored ?? new Error('the connection was closed'));
-      body.on('data', (chunk) => chunks.push(chunk));
-      body.on('end', () => resolve(Buffer.concat(chunks)));
-      body.on('error', reject);
-    });
+    return bytesOf(this.#decoded);
   }
 }

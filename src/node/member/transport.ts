@@ -1,14 +1,12 @@
 // A machine member's requests. Node's fetch could not check the address that it connects to.
 import { lookup } from 'node:dns/promises';
-import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from 'node:http';
-import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
 import { isIPv6, type LookupFunction } from 'node:net';
-import { LRUCache } from 'lru-cache';
 import { AddressError, nameRefusal, PUBLIC_ONLY, type Resolver, resolveWithin } from '../../hosts/addresses.ts';
 import type { AddressPolicy } from '../../protocol/lease.ts';
 import type { Transport } from '../../runner/download/http-request.ts';
+import type { RawResponse } from '../http/connection.ts';
+import { ConnectionPool } from '../http/connection-pool.ts';
 import type { ProxyPool } from '../proxy/pool.ts';
-import { IDLE_MS, LENIENT } from '../shared/http.ts';
 import { NodeResponse } from './node-response.ts';
 
 const systemResolver: Resolver = async (host) => (await lookup(host, { all: true })).map(({ address }) => address);
@@ -35,13 +33,12 @@ export interface Network {
 export function nodeTransport(
   mayBePrivate: boolean,
   { resolve = systemResolver, proxies }: Network,
-): (...request: Parameters<Transport>) => Promise<IncomingMessage> {
-  // A connection that one crawl was allowed to open must not serve another.
-  const pools = new LRUCache<string, HttpAgent>({ max: 1000 });
+): (...request: Parameters<Transport>) => Promise<RawResponse> {
+  const connections = new ConnectionPool();
   return async (url, { method, body, headers, signal, reach: given }) => {
     const reach = mayBePrivate ? given : PUBLIC_ONLY;
     const target = new URL(url);
-    const { protocol, hostname } = target;
+    const { hostname } = target;
     if (proxies?.serves(target)) {
       // Only the proxy knows where a name leads.
       const refusal = nameRefusal(hostname, reach);
@@ -51,18 +48,9 @@ export function nodeTransport(
     // Sockets look up no literal address.
     if (/^[\d.]+$|^\[/.test(hostname))
       await resolveWithin(hostname, reach, async (host) => (host === hostname ? [host] : resolve(host)));
-    const isSecure = protocol === 'https:';
-    const key = `${protocol} ${reach.own === hostname} ${reach.anchor}`;
-    const agent = pools.get(key) ?? new (isSecure ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: IDLE_MS });
-    pools.set(key, agent);
-    const options = { method, headers, agent, lookup: guardedLookup(reach, resolve), ...LENIENT };
-    signal.throwIfAborted();
-    return new Promise((answer, fail) => {
-      const request = (isSecure ? httpsRequest : httpRequest)(url, options, answer).on('error', fail);
-      // Node's own `signal` option costs a tenth of a small request.
-      signal.addEventListener('abort', () => request.destroy(signal.reason));
-      request.end(body);
-    });
+    // A connection that one crawl was allowed to open must not serve another.
+    const route = { key: `${reach.own === hostname} ${reach.anchor}`, lookup: guardedLookup(reach, resolve) };
+    return connections.send(target, { method, body, headers, signal }, route);
   };
 }
 

@@ -2,11 +2,20 @@
 import { type Agent, IncomingMessage } from 'node:http';
 import { ProxyError } from '../../runner/download/http-errors.ts';
 import type { Transport } from '../../runner/download/http-request.ts';
+import type { RawResponse } from '../http/connection.ts';
 import { agentFor, type ProxyFailure, requestThrough } from './request.ts';
 import { Rotation } from './rotation.ts';
 import { type ProxySettings, proxiesFor, proxyName } from './settings.ts';
 
 const GATEWAY_ERRORS: ReadonlySet<number> = new Set([502, 503, 504]);
+
+function rawResponse(message: IncomingMessage): RawResponse {
+  const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders } = message;
+  const fields: [string, string][] = [];
+  for (let at = 0; at < rawHeaders.length; at += 2)
+    fields.push([(rawHeaders[at] as string).toLowerCase(), rawHeaders[at + 1] as string]);
+  return { head: { status, statusText, fields }, body: message };
+}
 
 export class ProxyPool {
   readonly #settings: ProxySettings;
@@ -34,7 +43,7 @@ export class ProxyPool {
   }
 
   /** A proxy that cannot reach a site is at fault only if another can. */
-  async send(url: URL, init: Omit<Parameters<Transport>[1], 'reach'>): Promise<IncomingMessage> {
+  async send(url: URL, init: Omit<Parameters<Transport>[1], 'reach'>): Promise<RawResponse> {
     const rotation = this.#rotation;
     const proxies = proxiesFor(this.#settings, url);
     const missed = new Map<string, ProxyFailure>();
@@ -49,7 +58,7 @@ export class ProxyPool {
         if (GATEWAY_ERRORS.has(result.statusCode ?? 0)) doubt(`gave ${result.statusCode}`);
         else rotation.noteGood(proxy, url.origin);
         for (const [other, { cause }] of missed) rotation.rest(other, cause);
-        return result;
+        return rawResponse(result);
       }
       if (result.kind === 'down') rotation.rest(proxy, result.cause);
       else missed.set(proxy, result);

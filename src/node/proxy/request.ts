@@ -9,13 +9,16 @@ import { HttpsProxyAgent } from 'https-proxy-agent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { messageOf } from '../../platform/errors.ts';
 import type { Transport } from '../../runner/download/http-request.ts';
+import { IDLE_MS } from '../http/connection-pool.ts';
+import { MAX_HEAD_BYTES } from '../http/response-parser.ts';
 import { errorCode, explain } from '../shared/errors.ts';
-import { IDLE_MS, LENIENT } from '../shared/http.ts';
 import { proxyName } from './settings.ts';
 
 const CONNECT_MS = 10_000;
 const PROBE_MS = 2000;
 const POOL = { keepAlive: true, scheduling: 'lifo' } as const;
+/** Sloppy responses are read as they are without a proxy, such as those whose lines end with no carriage return. */
+const LENIENT = { insecureHTTPParser: true, maxHeaderSize: MAX_HEAD_BYTES };
 
 export interface ProxyFailure {
   /** `down`: the proxy is of no use. `refused`: it will not go to this site. `unreached`: it could not get there. */

@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../platform/errors.ts';
 import { ProxyError } from '../../runner/download/http-errors.ts';
+import { streamOf } from '../http/body.ts';
 import { nodeTransport } from '../member/transport.ts';
 import { ProxyPool } from '../proxy/pool.ts';
 import type { ProxySettings } from '../proxy/settings.ts';
@@ -11,8 +12,8 @@ import { ERROR_HEADER, URL_HEADER } from './entry.ts';
 
 const HOP_BY_HOP = /^(?:host|connection|keep-alive|transfer-encoding|proxy-.*|mf-.*|skein-local-.*)$/;
 
-function endToEnd<Value>(headers: Record<string, Value>): Record<string, Value> {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
+function endToEnd<Value>(fields: [string, Value][]): [string, Value][] {
+  return fields.filter(([name]) => !HOP_BY_HOP.test(name));
 }
 
 /** The Worker has checked each address already. */
@@ -27,15 +28,15 @@ export function proxyBinding(
       const url = String(request.headers[URL_HEADER]);
       const { hostname } = new URL(url);
       const body = await buffer(request);
-      const message = await send(url, {
+      const { head, body: answer } = await send(url, {
         method: request.method,
-        headers: endToEnd(request.headers) as Record<string, string>,
+        headers: Object.fromEntries(endToEnd(Object.entries(request.headers))) as Record<string, string>,
         body: body.length > 0 ? body : undefined,
         signal: abort.signal,
         reach: { own: hostname, anchor: hostname },
       });
-      response.writeHead(message.statusCode as number, message.statusMessage, endToEnd(message.headers));
-      await pipeline(message, response);
+      response.writeHead(head.status, head.statusText, endToEnd(head.fields).flat());
+      await pipeline(streamOf(answer), response);
     } catch (error) {
       const failure = { message: messageOf(error), ...(error instanceof ProxyError && { name: error.name }) };
       if (response.headersSent) response.destroy();

@@ -19,7 +19,8 @@ export class Connection {
   constructor(url: string, headers: Record<string, string>, on: { nudge(): void; end(): void }) {
     this.#server = new URL(url).origin;
     this.#onEnd = on.end;
-    this.#socket = new WebSocket(url.replace(/^http/, 'ws'), { headers });
+    // The messages are too small for compression to pay.
+    this.#socket = new WebSocket(url.replace(/^http/, 'ws'), { headers, perMessageDeflate: false });
     this.opened = this.#expect(0).then(() => undefined);
     this.#socket.addEventListener('open', () => this.#waiting.get(0)?.({ result: null }));
     this.#socket.addEventListener('message', ({ data }) => {
