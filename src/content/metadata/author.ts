@@ -6,18 +6,18 @@ import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
 import type { Credits } from './credits.ts';
 import { isPerson } from './given-names.ts';
-import { isFullName, namesIn, splitNames } from './names.ts';
+import { isFullName, isLogin, namesIn, splitNames } from './names.ts';
 import { ownerOf } from './owner.ts';
 import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
 
 const AUTHOR_META =
-  /^(?:(?:[\w:]+[:.-])?author|[\w:]+author_name|article:byline|dc(?:terms)?\.creator|citation_author|byl|twitter:misc:written by)$/;
+  /^(?:(?:[\w:]+[_:.-])?auth?ors?|[\w:]+author_name|article:byline|dc(?:terms)?\.creator(?:\.personalname)?|byl|twitter:misc:written by)$/;
 const WRITTEN_BY =
   /^(?:written by|author|(?:verfasst|geschrieben) von|écrit par|escrito por|scritto da|geschreven door)$/i;
 /** In a meta tag, it is the site's owner or its maker, or the end of a template's phrase. */
 const OWNER =
-  /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b/;
+  /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b|(?:[Aa]gentur|[Dd]esign|Themes)\b/;
 /** It says no more than the site's own name does. */
 const NEWSROOM =
   /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff|editors|editorial team)$/i;
@@ -43,6 +43,7 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
       .filter((name) => AUTHOR_META.test(name))
       .map((name): Offer => ['meta', 3, metas.get(name)?.split('\n') ?? []]),
     ['meta', 3, WRITTEN_BY.test(metas.get('twitter:label1') ?? '') ? [metas.get('twitter:data1') ?? ''] : []],
+    ['meta', 3, page.marks.flatMap(({ kind, block, value }) => (kind === 'author' && block === 0 ? [value] : []))],
     ...markOffers(page, credits),
     ...credits.lines.flatMap((line) => lineOffers(page, credits, line, isNamed)),
     ['shown', 1.6, [openingAgency(page, credits) ?? '']],
@@ -81,8 +82,6 @@ function candidateOf([source, given, texts]: Offer, isSite: (text: string) => bo
   const weight = given - (isLogin(text) && source !== 'shown' ? 1.6 : 0);
   return { source, weight, text, keys: splitNames(text).map(squeeze) };
 }
-
-const isLogin = (text: string): boolean => /^[\p{Ll}\d_.-]+$/u.test(text);
 
 const shares = (a: Candidate, b: Candidate): boolean => a.keys.some((key) => b.keys.includes(key));
 

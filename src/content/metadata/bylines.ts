@@ -4,18 +4,10 @@ import { LABEL_LENGTH } from '../page/parts.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
 import { CITED, HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
+import { creditIn, isCreditWord } from './credit-phrases.ts';
 import { type Credits, type Line, type Position, PROFILE_PATH } from './credits.ts';
 import { declaredDate } from './date.ts';
-import {
-  creditIn,
-  creditsOtherWork,
-  isCreditWord,
-  isFullName,
-  isRole,
-  isWrittenAsName,
-  namesIn,
-  splitNames,
-} from './names.ts';
+import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, namesIn, splitNames } from './names.ts';
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
@@ -88,7 +80,9 @@ export function lineOffers(
     const isSentence = !isWrittenAsName(names) || (/\p{Ll}{3}[.!?]$/u.test(text) && /^\p{Ll}/u.test(names));
     // Markup tells better where a name ends.
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');
-    return isSentence ? [] : [['shown', CREDIT_WEIGHTS[position] - Number(isMarked), [text]]];
+    // A login is that of whoever put the story online, where another line names its writer.
+    const weight = CREDIT_WEIGHTS[position] - Number(isMarked) - (isLogin(names) ? 0.1 : 0);
+    return isSentence ? [] : [['shown', weight, [linkedName(page, block, names) ?? text]]];
   }
   // The word for a writer may have a line to itself.
   const before = blocks[block - 1]?.text ?? '';
@@ -119,6 +113,16 @@ export function lineOffers(
     next?.start === credits.openings[0] &&
     declaredDate(page) !== null;
   return [['shown', (isDated || opens) && !hasCommonWord(page, name, block) ? BARE_WEIGHT : 1, [name]]];
+}
+
+/** The link that `names` start with, if only styles set it apart from what follows, such as a post's categories. */
+function linkedName({ links, blocks }: Page, block: number, names: string): string | undefined {
+  if (!blocks[block]?.linkWeight) return undefined;
+  const labels = links.filter((link) => link.block === block && link.weight > 0).map(({ label }) => label);
+  const runsOn = (rest: string, next = ''): boolean => /^\p{L}/u.test(rest) || `${rest} `.startsWith(` ${next} `);
+  return labels.find(
+    (label, at) => isFullName(label) && names.startsWith(label) && runsOn(names.slice(label.length), labels[at + 1]),
+  );
 }
 
 /** "Key Takeaways" is written like a name, but the title or the text has its words too, in lower case. */

@@ -4,8 +4,8 @@ import type { FeedEntry, Page } from '../page/page.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
 import { CONTENT, OTHER_ITEM } from '../page/zones.ts';
+import { creditIn } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
-import { creditIn } from './names.ts';
 
 const DATE_METAS =
   `article:published_time og:article:published_time og:published_time article:published article.published

@@ -1,18 +1,34 @@
 // Who signs a story that has no byline. Each way of signing counts only where it names one writer, as teasers name many.
 import type { Page } from '../page/page.ts';
-import { type Block, LABEL_LENGTH, type Place } from '../page/parts.ts';
+import { type Block, LABEL_LENGTH, type Link, type Place } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
+import { findDate } from '../page/written-dates.ts';
 import { ASIDE, CITED, COMMENTS, HEADING, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
-import { type Credits, PROFILE_PATH } from './credits.ts';
-import { isPerson } from './given-names.ts';
-import { creditIn, isFullName, namesIn, splitNames } from './names.ts';
+import { creditIn, isAboutPost } from './credit-phrases.ts';
+import { type Credits, type Line, PROFILE_PATH } from './credits.ts';
+import { isGivenName, isPerson } from './given-names.ts';
+import { isFullName, namesIn, splitNames } from './names.ts';
+import { beforeControls } from './no-names.ts';
 
 /** How many blocks from either end of the story a signature may be. */
 const REACH = 20;
 const ABOUT = /^(?:about|über|à propos de|sobre|meet)(?: (?:the author|den autor|die autorin):?)? /i;
+const ABOUT_AUTHOR = /^(?:about the authors?|(?:über )?(?:den|der|die) autor(?:in)?|zu[mr] autor(?:in)?):?$/i;
+/** As in "Mara Quill is" or "Mara Quill, born in". */
+const OPENING_NAME =
+  /^(.{5,50}?)(?: (?:is|ist|lives|lebt|works|arbeitet|writes|schreibt|has|hat|was|war|studierte?)|,) /;
+const WRITES =
+  /\b(?:writer|journalist|reporter|correspondent|columnist|editor)|redakteur|korrespondent|freie[r ]+autor/i;
+const GREETING =
+  /^(?:.*[,|!.] )?(?:eure|euer|deine?|ihre?|\S+ grüße[,!]?|alles liebe[,!]?|xoxo,?|cheers,)(?: \|)? ([^,|]+)$/i;
+/** A paragraph's last sentence, or what follows it in brackets. After a quotation, a name is the speaker's. */
+const LAST_SENTENCE = /.*[^\dA-Z ]{2}[.!?] (?:[-–—] )?\(?(.+?)(?:, \d[\d.]+)?[.)]*$/;
 const BOOK = /\bISBN\b|(?:^|\| )(?:Verlag|Originaltitel|Seiten(?:zahl)?|Genre|Publisher|Pages) ?:/;
 const CONTACT = /kontakt|ansprechpartner|contact|\btel(?:efon)?\b|e-mail:/i;
 const OTHER_LABEL = /^(?:foto|photo|bild|image|illustr)[^ ]*(?: by)?$|(?:reviewed|edited|checked) by:?$/i;
+/** What sets a name apart from the date or the category in its line. */
+const BESIDE_NAME =
+  / ?[|•·] ?| \/ |,? (?=\d)|(?<=\d{4}|Uhr|:\d\d),? \(?(?:(?:~|::) )?| (?:schrieb )?am (?=\d)| on (?=\d|\w+ \d)| — (?=[^@]+ @ )| @ | (?=Stand:|Zuletzt |Updated|Published)/;
 /** The classes of a name that is not the writer's. */
 export const OTHER_CLASS = /comment[-_]+author|related|reviewer|quote|testimonial|(?:image|photo|media)[-_]*credit/;
 
@@ -23,70 +39,123 @@ export const isOfBook = (blocks: Block[], at: number): boolean =>
 const nameIn = (text: string): string => namesIn(text, () => false) ?? '';
 const arePeople = (names: string): boolean => splitNames(names).some(isPerson) && splitNames(names).every(isFullName);
 
-export function signatureOf(
-  { blocks, links, marks, heading, metas }: Page,
-  { top, last, lines, openings }: Credits,
-): string | null {
-  const foreign = (NOT_OWN | COMMENTS | OVERLAY | CITED) & ~(heading?.zone ?? 0);
-  const isNear = ({ block, zone }: Place, outside = foreign): boolean =>
-    !(zone & outside) && block > top && (block <= top + 2 * REACH || Math.abs(block - last) <= REACH);
-  // Whom the story is about is named at its start.
-  const subject = `${heading?.text} ${metas.get('description')} ${metas.get('og:description')} ${openings[0]}`;
-  const ways: (() => string[])[] = [
-    // A box about the writer.
-    () =>
-      marks
-        .filter((mark) => /^(?:bio|byline|authorName)$/.test(mark.kind) && isNear(mark, (foreign & ~ASIDE) | COMMENTS))
-        .filter(({ names, text }) => !OTHER_CLASS.test(names) && !/reviewed/i.test(text))
-        .flatMap(
-          ({ text }) =>
-            text
-              .split(' | ', 3)
-              .map((field) => nameIn(field.replace(ABOUT, '')))
-              .find(arePeople) ?? [],
-        ),
-    // A link to the writer's page.
-    () =>
-      links
-        .filter((link) => isNear(link) && PROFILE_PATH.test(link.href) && link.label.length < LABEL_LENGTH)
-        .filter(({ block }) => blocks[block]?.isShort)
-        .map(({ label }) => nameIn(label))
-        .filter(isFullName),
-    // A credit that pictures, notes or links have set apart from the story.
-    () =>
-      blocks
-        .slice(0, last + REACH)
-        .flatMap((one, block) => {
-          if (!one.isShort || !isNear({ block, zone: one.zone }) || creditIn(one.line) === null) return [];
-          return splitNames(nameIn(one.line)).some(isFullName) && !isOfBook(blocks, block) ? [nameIn(one.line)] : [];
-        })
-        .map((names) => (arePeople(names) ? names : '')),
-    // A name that stands alone, or beside a date.
-    () =>
-      lines
-        .filter(
-          ({ zone, block, position }) =>
-            position !== 'above' &&
-            !(zone & (CITED | MENU)) &&
-            !(zone & HEADING && position !== 'head') &&
-            block !== top,
-        )
-        .filter(({ block }) => ![block - 1, block, block + 1].some((at) => CONTACT.test(blocks[at]?.text ?? '')))
-        // Under a story, a name that is a link is one of its topics.
-        .filter(({ block, position }) => position === 'head' || blocks[block]?.linkWeight === 0)
-        .filter(({ block }) => !OTHER_LABEL.test(blocks[block - 1]?.text ?? ''))
-        .flatMap(({ text }) =>
-          text
-            .replace(/^[-–—(] ?|\)$/g, '')
-            .split(/ ?[|•·] ?|,? (?=\d)/)
-            .filter(arePeople)
-            .map(nameIn),
-        )
-        .filter((name) => !subject.includes(name.split(' ').at(-1) ?? '')),
-  ];
-  for (const way of ways) {
-    const names = way();
+interface Story extends Pick<Page, 'blocks' | 'links' | 'marks'>, Pick<Credits, 'top' | 'last' | 'lines' | 'openings'> {
+  /** Whether a place is near either end of the story, and its own. The zones of `allowed` count as its own too. */
+  isNear(place: Place, allowed?: number): boolean;
+  /** The blocks at such places, each with its index. */
+  near: [at: number, block: Block][];
+  /** Whether the story is about that person, who is then named at its start. */
+  isSubject(name: string): boolean;
+}
+
+function inWritersBox({ marks, isNear }: Story): string[] {
+  return marks
+    .filter((mark) => /^(?:bio|byline|authorName)$/.test(mark.kind) && isNear(mark, ASIDE) && !(mark.zone & COMMENTS))
+    .filter(({ names, text }) => !OTHER_CLASS.test(names) && !/reviewed/i.test(text))
+    .flatMap(({ kind, text, zone }) => {
+      const names = text
+        .split(' | ', 3)
+        .flatMap((field) => [nameIn(field.replace(ABOUT, '')), OPENING_NAME.exec(field)?.[1] ?? '']);
+      const isOfOther = kind === 'byline' && zone & ASIDE && /^\S+ \S+$/.test(text) && nameIn(text) === text;
+      return names.find(arePeople) ?? (isOfOther ? '' : []);
+    });
+}
+
+function inProfileLinks({ links, blocks, isNear }: Story): string[] {
+  return links
+    .filter((link) => isNear(link) && PROFILE_PATH.test(link.href) && link.label.length < LABEL_LENGTH)
+    .filter(({ block }) => blocks[block]?.isShort)
+    .map(({ label }) => nameIn(label))
+    .filter(isFullName);
+}
+
+/** Credits that pictures, notes or links have set apart from the story. */
+function inDistantCredits({ near, blocks }: Story): string[] {
+  return near
+    .filter(([, block]) => (block.isShort || isAboutPost(block.start)) && creditIn(block.line) !== null)
+    .filter(([at, { line }]) => splitNames(nameIn(line)).some(isFullName) && !isOfBook(blocks, at))
+    .map(([, { line }]) => (arePeople(nameIn(line)) ? nameIn(line) : ''));
+}
+
+/** Credits that are the first line or the last sentence of the opening, and names after the story's last sentence. */
+function inParagraphs({ near, last, openings, isSubject }: Story): string[] {
+  return near.flatMap(([at, block]) => {
+    const isOpening = at <= last && openings.includes(block.start);
+    if (!isOpening && at !== last) return [];
+    const end = LAST_SENTENCE.exec(block.end)?.[1] ?? '';
+    const firstLine = isOpening && block.line.includes(' | ') ? (block.line.split(' | ', 1)[0] ?? '') : '';
+    const credited = [firstLine, end].filter((text) => creditIn(text) !== null).map(nameIn);
+    return [...credited, ...(at === last && block.linkWeight === 0 && !isSubject(end) ? [end] : [])].filter(arePeople);
+  });
+}
+
+/** Names that stand alone, or beside a date. */
+function inBareLines({ lines, blocks, links, top, isSubject }: Story): string[] {
+  const mayHoldName = ({ zone, block, position, text }: Line): boolean => {
+    if (zone & (CITED | MENU) || block === top || (zone & HEADING && position !== 'head')) return false;
+    // Above the heading, and as a link under the story, a name by itself is one of its topics.
+    const mayBeTopic = position === 'above' || (position !== 'head' && blocks[block]?.linkWeight !== 0);
+    if (mayBeTopic && (position !== 'above' || findDate(text) === null)) return false;
+    const isOfContact = [block - 1, block, block + 1].some((at) => CONTACT.test(blocks[at]?.text ?? ''));
+    return !isOfContact && !OTHER_LABEL.test(blocks[block - 1]?.text ?? '');
+  };
+  const namesOf = ({ text, block }: Line): string[] => {
+    const fields = text
+      .replace(/^[-–—(] ?|\)$/g, '')
+      .split(BESIDE_NAME)
+      .map(beforeControls);
+    // Beside a date, the link to the writer may run on into those to the categories.
+    const isLinked = blocks[block]?.linkWeight !== 0 && findDate(text) !== null;
+    const starts = ({ label }: Link): boolean =>
+      fields.some((field) => field.startsWith(`${label} `) && !/^ (?:and|und|&) /.test(field.slice(label.length)));
+    const link = isLinked ? links.find((one) => one.block === block && isPerson(one.label) && starts(one)) : undefined;
+    return link ? [link.label] : fields.filter(arePeople).map(nameIn);
+  };
+  return lines
+    .filter(mayHoldName)
+    .flatMap(namesOf)
+    .filter((name) => !isSubject(name));
+}
+
+/** Notes under the story that say who the writer is. */
+function inBiographies({ near, blocks, last, isSubject }: Story): string[] {
+  return near
+    .filter(([at]) => at >= last)
+    .flatMap(([at, { start }]) => {
+      const name = OPENING_NAME.exec(start)?.[1] ?? start;
+      const isAnnounced = ABOUT_AUTHOR.test(blocks[at - 1]?.text ?? '');
+      const isOfWriter = isAnnounced ? isFullName(name) : WRITES.test(start.slice(0, 100)) && isPerson(name);
+      return isOfWriter && !isSubject(name) ? [name] : [];
+    });
+}
+
+/** A blog's post may end like a letter. */
+function inGreetings({ lines }: Story): string[] {
+  return lines
+    .flatMap(({ position, text }) => (position === 'foot' && GREETING.exec(text)?.[1]) || [])
+    .filter((name) => isPerson(name) || (/^\p{Lu}\p{L}+$/u.test(name) && isGivenName(name)));
+}
+
+/** The surest comes first. Each gives '' for a writer whose name is in doubt. */
+const WAYS = [inWritersBox, inProfileLinks, inDistantCredits, inParagraphs, inBareLines, inBiographies, inGreetings];
+
+export function signatureOf(page: Page, credits: Credits): string | null {
+  const story = storyOf(page, credits);
+  for (const way of WAYS) {
+    const names = way(story);
     if (names[0] && new Set(names.map(squeeze)).size === 1) return names[0];
   }
   return null;
+}
+
+function storyOf({ blocks, links, marks, heading, metas }: Page, { top, last, lines, openings }: Credits): Story {
+  const foreign = (NOT_OWN | COMMENTS | OVERLAY | CITED) & ~(heading?.zone ?? 0);
+  const isNear = ({ block, zone }: Place, allowed = 0): boolean =>
+    !(zone & foreign & ~allowed) && block > top && (block <= top + 2 * REACH || Math.abs(block - last) <= REACH);
+  const near: Story['near'] = [];
+  for (const [block, one] of blocks.slice(0, last + REACH).entries())
+    if (isNear({ block, zone: one.zone })) near.push([block, one]);
+  const subject = `${heading?.text} ${metas.get('description')} ${metas.get('og:description')} ${openings[0]}`;
+  const isSubject = (name: string): boolean => subject.includes(name.split(' ').at(-1) ?? '');
+  return { blocks, links, marks, top, last, lines, openings, isNear, near, isSubject };
 }

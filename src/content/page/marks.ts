@@ -2,6 +2,9 @@ import type { Element } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
 import type { Mark } from './parts.ts';
 
+/** WordPress gives this title to the link from a post to its writer's other posts. */
+const POSTS_BY = /^(?:view all |alle |zeige alle )?(?:posts|articles|beiträge|artikel) (?:by|von) /i;
+
 /** What an element says its text is. `around` holds the marks that it lies in. */
 export function markKind(element: Element, hints: ClassHints, around: Mark[]): Mark['kind'] | null {
   const { name } = element;
@@ -13,6 +16,7 @@ export function markKind(element: Element, hints: ClassHints, around: Mark[]): M
   if (property && /\b(?:author|creator)\b/.test(property)) return 'author';
   const isName = property === 'name' || hints.isName;
   if (isName && around.some(({ kind }) => kind === 'author' || kind === 'byline')) return 'authorName';
-  if (name === 'a' && /\bauthor\b/.test(element.get('rel') ?? '')) return 'authorName';
+  if (name === 'a' && (/\bauthor\b/.test(element.get('rel') ?? '') || POSTS_BY.test(element.get('title') ?? '')))
+    return 'authorName';
   return hints.mark && !/^(?:html|body|main|article|section|img|input)$/.test(name) ? hints.mark : null;
 }
