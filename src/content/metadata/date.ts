@@ -4,19 +4,29 @@ import type { FeedEntry, Page } from '../page/page.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
 import { CONTENT, OTHER_ITEM } from '../page/zones.ts';
-import { creditIn } from './credit-phrases.ts';
+import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
 
-const DATE_METAS =
-  `article:published_time og:article:published_time og:published_time article:published article.published
-  datepublished published_time published_at publishdate publish-date publish_date publication_date pubdate pub_date
-  parsely-pub-date sailthru.date citation_publication_date citation_date dc.date.issued dcterms.issued og:pubdate
-  cxenseparse:publishtime cxenseparse:recs:publishtime article:published_date originalpublicationdate`.split(/\s+/);
+/** Under any prefix and in any spelling, as in `article:published_time` and `parsely-pub-date`. */
+const DATE_META =
+  /(?:publi(?:shed|sh|cation)[-_.]?(?:time|date|at)|pub[-_]?date|date[-_.]?(?:published|issued|original)|[:.]published|^dcterms\.issued|^citation_date|^sailthru\.date)$/;
+/** It decides where tags disagree. */
+const STANDARD_META = 'article:published_time';
 /** These may as well be the time of the last change, or of the request. */
-const VAGUE_DATE_METAS = ['dcterms.created', 'dc.date.created', 'dc.date', 'dcterms.date', 'date'];
+const VAGUE_DATE_META = /^(?:(?:dc(?:terms)?|article)\.)?(?:date|(?:date\.)?created|creation[-_]date)$/;
+const PLACE = String.raw`[\p{L} /.()-]`;
+const WRITTEN_DAY = String.raw`\d\d?\.? ?[\p{L}\d]+\.? ?\d{4}|\d\d\.\d\d\.\d\d|\p{L}+\.? \d\d?, \d{4}`;
 /** As in "Bonn, 11.10.2021 – The board met". */
-const OPENING_DATE =
-  /^(?:[\p{L} /.-]{2,30}, |[\p{L} /.-]{0,30}\()?\(?(\d\d?\.? ?[\p{L}\d]+\.? ?\d{4}|\p{L}+\.? \d\d?, \d{4})(?:\)|\.| ?[-–—:|/] | [„"“«\p{Lu}])/u;
+const OPENING_DATE = new RegExp(
+  String.raw`^(?:${PLACE}{2,30}, (?:den )?|${PLACE}{0,30}\()?[([]?(${WRITTEN_DAY})(?:[)\].]| ?[-–—:|/] | [„"“«(/\p{Lu}])`,
+  'u',
+);
+/** As in "… next year. (mq, 11.10.2021)". */
+const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4})\)$/;
+/** The date of an event, of a later note, or of the request. */
+const OTHER_DATE =
+  /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
+const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
 /** Many newsrooms number a story by the minute when it was begun, as in A202403140930001. */
 const MINUTE_IN_ID = /\/[a-z]*(20[0-3]\d)(\d\d)(\d\d)(?:[01]\d|2[0-3])[0-5]\d+(?:\.html?)?(?:[?#]|$)/i;
@@ -30,9 +40,12 @@ type Source = 'json-ld' | 'meta' | 'microdata' | 'shown' | 'feed' | 'address';
 /** `exactness` is 0 for a day, 1 for a time, and 2 for a time with a zone. */
 type Candidate = { source: Source; weight: number; time: number; exactness: number };
 
+const valuesOf = (metas: Page['metas'], pattern: RegExp): string[] =>
+  [...metas].flatMap(([name, value]) => (pattern.test(name) ? [value] : []));
+
 /** The date that the page's markup gives as that of its publication. */
 export function declaredDate({ linkedData, metas }: Page): number | null {
-  const texts = [linkedData.published, ...DATE_METAS.map((name) => metas.get(name))];
+  const texts = [linkedData.published, ...valuesOf(metas, DATE_META)];
   return texts.reduce<number | null>((time, text) => time ?? (text ? findDate(text) : null), null);
 }
 
@@ -53,8 +66,8 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   };
   add('json-ld', 6, linkedData.published);
   add('json-ld', 4, linkedData.pagePublished);
-  for (const name of DATE_METAS) add('meta', 5.5, metas.get(name));
-  for (const name of VAGUE_DATE_METAS) add('meta', 1.2, metas.get(name));
+  for (const [name, value] of metas) if (DATE_META.test(name)) add('meta', name === STANDARD_META ? 5.6 : 5.5, value);
+  for (const value of valuesOf(metas, VAGUE_DATE_META)) add('meta', 1.2, value);
   for (const { kind, block, value } of page.marks)
     if (kind === 'published' && block === 0) add('microdata', 4.2, value);
   // Where the markup agrees with itself on an exact time, nothing that is shown can outweigh it.
@@ -64,7 +77,7 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   if (!isSettled) addShown(page, credits, add);
   const listed = feed?.publishedAt ?? null;
   if (listed !== null) candidates.push({ source: 'feed', weight: 1.1, time: listed, exactness: 1.5 });
-  const period = periodInAddress(page.url);
+  const period = periodInAddress(page.url) ?? periodInAddress(page.canonical ?? page.url);
   if (period && period.to - period.from === DAY_MS)
     candidates.push({ source: 'address', weight: 1, time: period.from, exactness: -1 });
   else
@@ -78,9 +91,14 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
 
 type Add = (source: Source, weight: number, text: string | undefined, isMarked?: boolean) => void;
 
-const beforeChange = (text: string): string => text.split(UPDATED, 1)[0] ?? '';
+/** What a line says before it tells of a change, or else what it says of the publication after that. */
+function withoutChange(text: string): string {
+  const [before = '', ...rest] = text.split(UPDATED);
+  const after = rest.at(-1) ?? '';
+  return /\d/.test(before) || !PUBLISHED.test(after) ? before : after.slice(after.search(PUBLISHED));
+}
 
-function addShown({ blocks }: Page, { marks, lines, openings }: Credits, add: Add): void {
+function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, add: Add): void {
   const times = marks.filter((mark) => {
     const line = blocks[mark.block]?.text;
     if (mark.kind === 'published') return !(mark.zone & OTHER_ITEM);
@@ -93,21 +111,32 @@ function addShown({ blocks }: Page, { marks, lines, openings }: Credits, add: Ad
   for (const { kind, position, value, names, text, zone } of times.slice(0, MAX_MARKS)) {
     if (kind === 'published') add('microdata', position === 'aside' ? 1 : 4.5, value);
     else if (position !== 'body')
-      add('shown', MARK_WEIGHTS[position] * (kind === 'time' ? 1 : 0.95), beforeChange(value));
+      add('shown', MARK_WEIGHTS[position] * (kind === 'time' ? 1 : 0.95), withoutChange(value));
     else if (isLone && (zone & CONTENT ? kind === 'time' || PUBLISHED.test(names + text) : PUBLISHED.test(names)))
       add('shown', 1.4, value);
   }
   for (const line of lines)
-    if (isDateline(line)) add('shown', LINE_WEIGHTS[line.position], beforeChange(line.text), false);
+    if (isDateline(line)) add('shown', LINE_WEIGHTS[line.position], withoutChange(line.text), false);
   for (const { kind, position, text } of marks.slice(0, MAX_MARKS))
-    if (kind === 'byline' && text.length < 100 && position !== 'aside') add('shown', 1.3, beforeChange(text), false);
+    if (kind === 'byline' && text.length < 100 && position !== 'aside') add('shown', 1.3, withoutChange(text), false);
   for (const opening of openings) add('shown', 1.6, OPENING_DATE.exec(opening)?.[1]);
+  for (const block of blocks.slice(Math.max(0, last), last + 2)) {
+    if (isAboutPost(block.start)) add('shown', LINE_WEIGHTS.foot, withoutChange(block.start));
+    add('shown', LINE_WEIGHTS.foot, CLOSING_DATE.exec(block.end)?.[1]);
+  }
+  for (const [at, { position, text }] of lines.entries()) {
+    // A calendar's leaf has a line for each part.
+    const leaf = text.length <= 4 ? lines.slice(at, at + 3).map((line) => line.text) : [];
+    if (/^\d{4}$/.test(leaf[2] ?? '')) add('shown', LINE_WEIGHTS[position], leaf.join(' '));
+  }
 }
 
 /** A line that is little more than a date, as opposed to a sentence or a caption that has one in it. */
 function isDateline({ text, position }: Line): boolean {
   if (!/[\d٠-٩]/.test(text)) return false;
   if (PUBLISHED.test(text.slice(0, 40)) || creditIn(text) !== null) return true;
+  if (isAboutPost(text) || RELEASED.test(text)) return true;
+  if (OTHER_DATE.test(text)) return false;
   const isBare = (field: string): boolean =>
     field.replace(/\P{L}/gu, '').length <= (position === 'foot' ? 20 : 40) &&
     !/\p{L}{3}[.。]$|\p{L} \d{4}\.$/u.test(field);

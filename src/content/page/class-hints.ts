@@ -30,7 +30,7 @@ const MASTHEAD_CLASS = /masthead|top-?bar|site-?header/;
 const NAME_CLASS = /(?:\b|_)(?:fn|name)\b/;
 const AUTHOR_NAME_CLASS = /author[-_]{0,2}name/;
 const DATE_CLASS =
-  /(?<![a-z])(?:date|datum|fecha|time|timestamp|published|posted)(?![a-z])|(?:pub|post|publish|article)date/;
+  /(?<![a-z])(?:date|datum|fecha|time|timeago|timestamp|published|posted)(?![a-z])|(?:pub|post|publish|article)date/;
 const BYLINE_CLASS = /byline|(?:author|autor|auteur|writer|verfasser|(?:posted|created|written)[-_]?by)s?(?:\s|$)/;
 const BIO_CLASS = /auth?or(?:en)?[-_]*(?:bio|box|card|desc|detail|info|link|profil|title|wrap)/;
 /** Part of each pattern above, so that one search rules them all out. */

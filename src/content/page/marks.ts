@@ -11,7 +11,9 @@ export function markKind(element: Element, hints: ClassHints, around: Mark[]): M
   if (name === 'h1') return 'h1';
   const property = element.get('itemprop')?.toLowerCase();
   if (property?.includes('datepublished') || element.has('pubdate')) return 'published';
-  if (name === 'time') return 'time';
+  if (name === 'time' || (element.has('datetime') && name !== 'ins' && name !== 'del')) return 'time';
+  if (property === 'datecreated' || /\bdc(?:terms)?:(?:created|issued)/.test(element.get('property') ?? ''))
+    return 'date';
   if (property?.includes('headline')) return 'headline';
   if (property && /\b(?:author|creator)\b/.test(property)) return 'author';
   const isName = property === 'name' || hints.isName;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../platform/limits.ts';
 import { names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
-import { type Element, type Node, textOf } from '../html/tree.ts';
+import { type Element, type Node, soleText, textOf } from '../html/tree.ts';
 import type { Document } from '../html/tree-builder.ts';
 import { MAX_URL_LENGTH } from '../url/url.ts';
 import { Cards } from './cards.ts';
@@ -35,6 +35,11 @@ const attributeOf = (element: Element, name: string, maxLength = 500): string =>
   const value = element.get(name);
   return value ? tidy(value, maxLength) : '';
 };
+
+/** Scripts fill such an element, or it shows only how long ago that was. */
+const hasDateInTitle = (element: Element): boolean =>
+  element.children.length === 0 ||
+  (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
 
 function hrefOf(element: Element): string {
   const href = element.get('href') ?? '';
@@ -249,9 +254,7 @@ class OutlineBuilder {
       value:
         attributeOf(element, 'datetime') ||
         attributeOf(element, 'content') ||
-        (element.name === 'abbr' || (kind === 'date' && element.children.length === 0)
-          ? attributeOf(element, 'title')
-          : ''),
+        (element.name === 'abbr' || (kind === 'date' && hasDateInTitle(element)) ? attributeOf(element, 'title') : ''),
       names: `${hints.names} ${attributeOf(element, 'itemprop', 100).toLowerCase()}`,
       zone,
       block: blocks.length,

@@ -1,0 +1,60 @@
+// The many ways in which a page writes the day of its publication.
+import { expect, test } from 'vitest';
+import { readMetadata } from '../../src/content/news/classify.ts';
+
+const TEXT =
+  'Der Gemeinderat hat am Abend beschlossen, die alte Brücke zu sanieren, weil die Schäden zu groß geworden sind.';
+const DAY = '2015-05-03';
+
+function dayOf({ under = '', after = '', head = '' }) {
+  const story = `<h1>Die Brücke wird saniert</h1>${under}${`<p>${TEXT}</p>`.repeat(5)}${after}`;
+  const html = `<html lang="de">${head}<article>${story}</article>`.replaceAll('TEXT', `${TEXT} ${TEXT}`);
+  const { publishedAt } = readMetadata(html, 'https://flussblick.example/bruecke');
+  return publishedAt && new Date(publishedAt).toJSON().slice(0, 10);
+}
+
+const lines = (text) => text.trim().split(/\n\s*/);
+
+test.for(
+  lines(`
+  03/Mai/2015
+  2015-May-03
+  03 | 05 | 2015
+  <div>03</div><div>Mai</div><div>2015</div>
+  Pressemitteilung des Bundesministeriums für Verkehr vom 3. Mai 2015
+  Zuletzt aktualisiert: 07.08.2019 | Veröffentlicht: 03.05.2015
+  Updated August 7, 2019; originally published May 3, 2015
+  [03.05.2015] TEXT
+  Frankfurt (Oder), den 3. Mai 2015 – TEXT
+  LONDON, 3 May 2015 (Reuters) - TEXT
+  <span class="date" title="3. Mai 2015">vor 3 Jahren</span>
+  <abbr class="timeago" title="2015-05-03T10:00:00Z">vor 3 Jahren</abbr>
+  <span property="dc:date dc:created" content="2015-05-03T12:00:00+02:00">vor 3 Jahren</span>
+  <relative-time datetime="2015-05-03T10:00:00Z">vor 3 Jahren</relative-time>`),
+)('the date is found under the heading in %s', (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBe(DAY));
+
+test.for(
+  lines(`
+  TEXT (kv, 3.5.2015)
+  Dieser Beitrag wurde am 3. Mai 2015 in Allgemein veröffentlicht.
+  This entry was posted on Sunday, May 3rd, 2015 at 12:00 pm and is filed under News. TEXT
+  Dieser Artikel erschien zuerst am 3. Mai 2015.`),
+)('the date is found after the story in %s', (line) => expect(dayOf({ after: `<p>${line}</p>` })).toBe(DAY));
+
+test.for(['rnews:datePublished', 'bt:pubDate', 'publish_time', 'govuk:first-published-at', 'creation_date'])(
+  'the date is read from the meta tag %s',
+  (name) => expect(dayOf({ head: `<meta name="${name}" content="${DAY}">` })).toBe(DAY),
+);
+
+test('the date is read from the canonical address', () =>
+  expect(dayOf({ head: '<link rel="canonical" href="/2015/05/03/bruecke/">' })).toBe(DAY));
+
+test.for(
+  lines(`
+  Anmeldeschluss: 07.08.2019
+  Termin: 07.08.2019, 19 Uhr
+  07.08.2019 - 09.08.2019
+  Abgerufen am 07.08.2019
+  Heute ist Mittwoch, 07.08.2019
+  <ins datetime="2019-08-07">Neu</ins>`),
+)('%s is no date of publication', (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBeNull());
