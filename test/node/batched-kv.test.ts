@@ -21,9 +21,9 @@ const entry = fc.record({
   ),
 });
 
-test('it gives the latest value of each key, across restarts and once it is full', () => {
+test('it gives the latest value of each key, across restarts and once it is full', async () => {
   const transactions = fc.array(fc.tuple(fc.array(entry), fc.boolean()));
-  fc.assert(
+  await fc.assert(
     fc.property(transactions, (steps) => {
       const disk = newDisk();
       const model = new Map();

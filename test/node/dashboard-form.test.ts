@@ -41,10 +41,10 @@ test.each([
   for (const comma of [',', ', ', ' ']) expect(splitGlobs(marked.replaceAll('|', comma))).toEqual(marked.split('|'));
 });
 
-test('any list can be written so that it is read back whole', () => {
+test('any list can be written so that it is read back whole', async () => {
   expect(splitGlobs('/a,"/b,/c","d e"')).toEqual(['/a', '/b,/c', 'd e']);
   const entry = fc.string({ unit: fc.constantFrom(...'a1.,/*?; ', 'http://', '.com'), minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(entry), fc.constantFrom(splitGlobs, splitAddresses), (entries, split) => {
       expect(split(joinList(entries, split))).toEqual(entries);
     }),

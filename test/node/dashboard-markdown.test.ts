@@ -13,9 +13,9 @@ const BLOCKS = [
 ];
 const blocksOf = (source: string) => Lexer.lex(source).flatMap(({ type, raw }) => (type === 'space' ? [] : raw.trim()));
 
-test('a long text is cut between its blocks, and loses nothing', () => {
+test('a long text is cut between its blocks, and loses nothing', async () => {
   expect(markdownParts('one\n\n- a\n\n  b\n\ntwo', 1)).toEqual(['one', '\n\n- a\n\n  b', '\n\ntwo']);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...BLOCKS)), fc.integer({ min: 1, max: 40 }), (blocks, length) => {
       const parts = markdownParts(blocks.join('\n\n'), length);
       expect(parts.join('')).toBe(blocks.join('\n\n'));

@@ -43,13 +43,13 @@ test('more than 100,000 seeds are refused', () => {
   expect(() => seeds(`${A}\n`.repeat(100_001))).toThrow('line 100001: a crawl starts with at most 100000');
 });
 
-test('a quoted column makes a round trip, whatever stands beside it', () => {
+test('a quoted column makes a round trip, whatever stands beside it', async () => {
   const rows = fc.array(fc.tuple(fc.string(), fc.stringMatching(/^[a-z,;]*$/)), { minLength: 1 });
   const property = fc.property(rows, fc.constantFrom(',', ';', '\t'), (cells, delimiter) => {
     const lines = cells.map(([name, path]) => `"x${name.replaceAll('"', '""')}"${delimiter}"${A}${path}"`);
     expect(seeds([`name${delimiter}url`, ...lines].join('\r\n'))).toEqual(cells.map(([, path]) => A + path));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('seeds are sent in parts that fit', () => {

@@ -100,13 +100,13 @@ test('a form is sent as a browser sends it', () => {
   expect(asksFor(html.slice(0, html.indexOf('</form>')), ['u', 'p'])).toBe(false);
 });
 
-test('whatever is typed arrives unchanged', () => {
+test('whatever is typed arrives unchanged', async () => {
   const [form] = formsOf('<form><input name=p></form>', home);
   const arrives = (p) => new URLSearchParams(filledIn(form, { p })).get('p') === p;
-  fc.assert(fc.property(fc.string({ unit: 'grapheme' }), arrives), { seed: 1 });
+  await fc.assert(fc.property(fc.string({ unit: 'grapheme' }), arrives), { seed: 1 });
 });
 
-test('logins are bounded, whether or not pages come between them', () => {
+test('logins are bounded, whether or not pages come between them', async () => {
   const isBounded = (pages) => {
     let state = SIGNED_OUT;
     for (let turn = 0; !state.failure && turn <= MAX_LOGINS; turn++) {
@@ -120,7 +120,7 @@ test('logins are bounded, whether or not pages come between them', () => {
     }
     return state.failure !== undefined && state.count <= (pages.includes(true) ? MAX_LOGINS : 2);
   };
-  fc.assert(fc.property(fc.array(fc.boolean(), { minLength: 1 }), isBounded), { seed: 1 });
+  await fc.assert(fc.property(fc.array(fc.boolean(), { minLength: 1 }), isBounded), { seed: 1 });
 });
 
 test.each([

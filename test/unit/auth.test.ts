@@ -47,13 +47,13 @@ test.for([
   for (const unset of [undefined, '', ' ']) expect(request(`${origin}/api/crawls`, headers, unset)).toBe(code);
 });
 
-test('the shape of JSON is judged by its structure, whatever its strings hold', () => {
+test('the shape of JSON is judged by its structure, whatever its strings hold', async () => {
   const text = fc.string({ unit: fc.constantFrom('[', ']', '{', '"', '\\', ',') });
   const property = fc.property(text, fc.integer({ min: 1, max: 40 }), (word, depth) => {
     const json = [`[${JSON.stringify(word)},`.repeat(depth), 0, ']'.repeat(depth)].join('');
     expect(shapeError(json) === null).toBe(depth <= 32);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('secrets are covered whole, in parts, escaped and cut off, and ordinary words are not', () => {

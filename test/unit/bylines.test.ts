@@ -35,6 +35,9 @@ const CREDITS = lines(`
   Text: NAME Fotos: Peter Lang
   Fotos: Peter Lang, Text: NAME
   (Text: NAME)
+  Quelle: NAME (Text), Peter Lang (Bild)
+  Contributors: NAME
+  By NAME Political Correspondent
   Verfasserin: NAME
   Autor/in: NAME
   Autor:in: NAME
@@ -60,9 +63,12 @@ test.for(CREDITS)('the credit "%s" gives the name, under the heading or the stor
   expect([authorOf({ under: line }), authorOf({ after: line })]).toEqual([NAME, NAME]);
 });
 
-test('a credit needs no name that is known', () => {
+test('a given name signs a post beside its date', () =>
+  expect(authorOf({ after: '<p>Katrin<br>10. September 2017</p>' })).toBe('Katrin'));
+
+test('a credit needs no name that is known', async () => {
   const word = fc.stringMatching(/^[QXZ][aeiou][b-df-hj-np-t][a-z]{1,6}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...CREDITS), word, word, (credit, given, family) => {
       expect(authorOf({ under: `<div>${credit}</div>` }, `${given} ${family}`)).toBe(`${given} ${family}`);
     }),
@@ -102,6 +108,7 @@ test.for(
   <meta name="article_author" content="NAME">
   <meta name="DC.Creator.PersonalName" content="NAME">
   <meta itemprop="author" content="NAME">
+  <meta name="twitter:creator" content="NAME">
   <meta name="author" content="kv@flussblick.example (NAME)">
   <meta name="author" content="NAME &lt;kv@flussblick.example>">`),
 )('the writer is read from %s', (head) => expect(authorOf({ head })).toBe(NAME));
@@ -121,6 +128,7 @@ test.for([
 test.for([
   { head: '<meta name="author" content="Lang Webdesign">' },
   { head: '<meta name="author" content="kv@flussblick.example (admin)">' },
+  { head: '<html lang="en">', under: '<div>Door Lock Sensor</div>' },
   { under: '<div>last post by NAME</div>' },
   { under: '<div>Scharfe Kritik von NAME</div>' },
   { under: '<div>Ein Film von NAME</div>' },

@@ -35,10 +35,10 @@ test.each([
   '5 Mar 2024 10:00 XYZ',
 ])('%j is no date', (text) => expect(parseDate(text)).toBeNull());
 
-test('ISO and RFC 822 dates make a round trip', () => {
+test('ISO and RFC 822 dates make a round trip', async () => {
   const property = fc.property(fc.integer({ min: 0, max: 2 ** 31 - 1 }), (seconds) => {
     const date = new Date(seconds * 1000);
     expect([parseDate(date.toISOString()), parseDate(date.toUTCString())]).toEqual([+date, +date]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -21,9 +21,9 @@ function render(html: string, options = {}) {
   return toDocument({ record, crawl: 'c', encoding: 'utf-8' } as never, Buffer.from(html), rendering, record.url);
 }
 
-test('a pattern matches what it does in JavaScript', () => {
+test('a pattern matches what it does in JavaScript', async () => {
   const patterns = joined('a', 'b+', '/', '\\/', '.*', '^', '$', '(a|b)', '[^/]+', '\\d{1,2}', '|', 'a?', '\\.');
-  fc.assert(
+  await fc.assert(
     fc.property(patterns, joined('a', 'b', '/', '1', '.'), (pattern, path) => {
       expect(regexProblem([pattern])).toBeNull();
       expect(regexMatcher([pattern])(path)).toBe(new RegExp(pattern).test(path));
@@ -36,10 +36,10 @@ test.for(['(?=a)', '(?<!a)b', '(a)\\1', '*.html', '(a{1000}){1000}'])('%s is ref
   expect(regexProblem(['fine', pattern])).toContain(`"${pattern}"`);
 });
 
-test('an address is among its similar ones, which all share one list', () => {
+test('an address is among its similar ones, which all share one list', async () => {
   const origins = fc.constantFrom('http://example.com', 'https://www.example.com:8443');
   const rests = fc.tuple(joined('/a', '/b.html'), fc.constantFrom('/', '/c', '/index.html'), joined('?q=/'));
-  fc.assert(
+  await fc.assert(
     fc.property(origins, rests, (origin, rest) => {
       const all = similarUrls(origin + rest.join(''));
       expect(all).toContain(origin + rest.join(''));
@@ -49,7 +49,7 @@ test('an address is among its similar ones, which all share one list', () => {
   );
 });
 
-test('any markup gives every format, without its scripts', () => {
+test('any markup gives every format, without its scripts', async () => {
   const tags = [
     '<nav>',
     '</nav>',
@@ -62,7 +62,7 @@ test('any markup gives every format, without its scripts', () => {
   ];
   const markup = joined(...tags, '</body>', '<meta name=__proto__ content=x>', '<script>run()</script>', 'text');
   const formats = ['markdown', 'html', 'rawHtml', 'links', 'images'];
-  fc.assert(
+  await fc.assert(
     fc.property(markup, fc.boolean(), (html, onlyMainContent) => {
       const { warning, metadata: _, ...made } = render(html, { formats, onlyMainContent });
       expect(warning).toBeUndefined();

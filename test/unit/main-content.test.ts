@@ -25,6 +25,10 @@ function pages(name, kind, rows) {
 }
 
 pages('on any page', null, [
+  [
+    'a summary of links between the first paragraph and a section’s h1',
+    `${MANUAL}<title>Data.Ferry</title>${links('Drop')}<p>Data.Ferry</p>${prose('Keep', 1)}${links('Keep')}${times(2, (n) => `<h1>Keep ${n}</h1>${prose('Keep', 10)}`)}`,
+  ],
   ['a wrapper that is named after the footer too', `${H}<div class="bodyAndFooter">${prose('Keep', 30)}</div>`],
   [
     'menus, header and footer',

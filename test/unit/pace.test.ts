@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_STEPS, throughputAt } from '../../src/crawl/throughput.ts';
 
-test('every page stays in the step that holds its time, however often the steps double', () => {
+test('every page stays in the step that holds its time, however often the steps double', async () => {
   const commit = fc.tuple(fc.oneof(fc.nat(200_000), fc.nat(1e10)), fc.nat(100));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(commit, { minLength: 1 }), (commits) => {
       const { stepMs, pages } = commits.reduce((pace, [ageMs, added]) => throughputAt(pace, ageMs, added), undefined);
       const expected = pages.map(() => 0);

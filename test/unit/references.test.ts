@@ -49,11 +49,11 @@ describe("a page's references", () => {
     ]);
   });
 
-  test('hold exactly the links that a crawl follows, whatever the markup', () => {
+  test('hold exactly the links that a crawl follows, whatever the markup', async () => {
     const pieces = `<a href="a">|<a href=b#c>|<area href='d'>|<iframe src=e>|</iframe>|<svg>|</svg>|<a xlink:href=f href=f>|<script>|</script>|<template>|</template>|<!--|-->|<math>|<p>|<title>|</title>|<img src=g>|<|"|x`;
     const html = fc.array(fc.constantFrom(...pieces.split('|')), { maxLength: 25 }).map((some) => some.join(''));
     const linksOf = (text) => scan(text).references.flatMap(({ kind, href }) => (kind === 'link' ? [href] : []));
-    fc.assert(
+    await fc.assert(
       fc.property(
         html,
         (text) => void expect([...new Set(linksOf(text))]).toEqual(scanHtml(bytes(text), 'utf-8').links),
@@ -62,12 +62,12 @@ describe("a page's references", () => {
     );
   });
 
-  test('a srcset gives back the addresses that it was made of', () => {
+  test('a srcset gives back the addresses that it was made of', async () => {
     const candidate = fc.tuple(
       fc.stringMatching(/^[a-z][a-z,/]{0,6}[a-z]$/),
       fc.constantFrom(', ', ' 2x,', ' 100w , ', ' ,'),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(candidate),
         (all) => void expect(srcsetUrls(all.flat().join(''))).toEqual(all.map(([url]) => url)),

@@ -27,9 +27,9 @@ test('a route that shows nothing new, or keeps what no compared route has kept, 
   expect(app.accepts(route(7, [1, 2]))).toBe(true);
 });
 
-test('after one difference, no route is ever accepted', () => {
+test('after one difference, no route is ever accepted', async () => {
   const later = fc.array(fc.record({ hash: fc.nat(3), kept: fc.array(fc.nat(3)), hasNew: fc.boolean() }));
-  fc.assert(
+  await fc.assert(
     fc.property(later, (routes) => {
       const app = trusted();
       app.compare(route(1), route(2));

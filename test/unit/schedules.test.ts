@@ -48,7 +48,7 @@ describe('cron', () => {
 });
 
 describe('ticks', () => {
-  test('call for one run in each interval that they reach, however they repeat, lag or go missing', () => {
+  test('call for one run in each interval that they reach, however they repeat, lag or go missing', async () => {
     const ticks = fc.array(fc.record({ gap: fc.nat(40), lag: fc.nat(20) }), { maxLength: 30 });
     const check = fc.property(ticks, (steps) => {
       let [pulse, now] = [cronStateFrom(quarterly, NOON), NOON];
@@ -60,7 +60,7 @@ describe('ticks', () => {
         expect(pulse.nextAt).toBeGreaterThan(now);
       }
     });
-    fc.assert(check, SEED);
+    await fc.assert(check, SEED);
   });
 
   test('recover from one that lay far ahead, and pass a paused schedule by', () => {
@@ -77,7 +77,7 @@ describe('a patch', () => {
     seeds: [{ url: 'https://example.com/', headers: { a: 'b' } }],
   };
 
-  test('changes only what it names, and a repeat changes nothing more', () => {
+  test('changes only what it names, and a repeat changes nothing more', async () => {
     const value = fc.oneof(fc.nat(), fc.dictionary(fc.constantFrom('x', 'y'), fc.nat(), { noNullPrototype: true }));
     const name = fc.constantFrom('a', 'b', 'c');
     const check = fc.property(fc.dictionary(name, value), fc.dictionary(name, fc.option(value)), (stored, patch) => {
@@ -86,7 +86,7 @@ describe('a patch', () => {
       expect(Object.values(result)).not.toContain(null);
       expect(merged(result, patch)).toEqual(result);
     });
-    fc.assert(check, SEED);
+    await fc.assert(check, SEED);
   });
 
   test("keeps a webhook's secret for its own URL alone", () => {
@@ -159,7 +159,7 @@ describe('health', () => {
     expect(afterResult(afterResult(well, down, 3, 200), down, 4, 300)).toMatchObject({ isWell: false, wellAt: 200 });
   });
 
-  test('names the most common failure of the last run, in whatever order they come', () => {
+  test('names the most common failure of the last run, in whatever order they come', async () => {
     const lessons = [
       read,
       ...['timeout: x', 'http: 403 x', 'http: 403 y'].map((reason) => lesson({ reason: parseReason(reason) })),
@@ -169,7 +169,7 @@ describe('health', () => {
       expect([health.isWell, health.trouble.hidesPages, mainFailure(health, 2)]).toEqual([true, false, null]);
       expect(mainFailure(health, 1)).toMatchObject({ code: 'http-403', count: 2 });
     });
-    fc.assert(check, SEED);
+    await fc.assert(check, SEED);
   });
 
   test('doubts what lies behind a list that failed', () => {
@@ -179,7 +179,7 @@ describe('health', () => {
   });
 });
 
-test('whatever a page says stays text in the feed', () => {
+test('whatever a page says stays text in the feed', async () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.constantFrom('</title>', '<script>', ']]>', '&', '"', '\0', '\ud800'),
@@ -199,5 +199,5 @@ test('whatever a page says stays text in the feed', () => {
     expect(/<content type="html">(.*)<\/content>/s.exec(xml)[1]).not.toContain('&lt;script');
     expect(parseFeed(xml).items).toMatchObject([{ link: change.url }]);
   });
-  fc.assert(check, SEED);
+  await fc.assert(check, SEED);
 });

@@ -55,7 +55,7 @@ test.for([
   expect(gainOf(shellOf(Buffer.from(html + APP)), Buffer.from(dom))).toBe(expected);
 });
 
-test('any markup is judged, and prose in front of it makes it no shell', () => {
+test('any markup is judged, and prose in front of it makes it no shell', async () => {
   const piece = fc.constantFrom(
     '<div id=root>',
     '</div>',
@@ -71,7 +71,7 @@ test('any markup is judged, and prose in front of it makes it no shell', () => {
     shellOf(Buffer.from(pieces.join('')));
     return shellOf(Buffer.from(`<p>${PROSE}</p>${pieces.join('')}`)) === null;
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('on a rendered page, routes are pages and anchors are not', () => {

@@ -52,7 +52,7 @@ test('prose is cut after a sentence, and not within a link or a character', () =
   expect(texts(`a${'😀'.repeat(300)}`).every((text) => text.isWellFormed())).toBe(true);
 });
 
-test('whatever the page, chunks are bounded, lose no word, and keep whole the code and tables that fit', () => {
+test('whatever the page, chunks are bounded, lose no word, and keep whole the code and tables that fit', async () => {
   let serial = 0;
   const words = (most) =>
     fc.integer({ min: 1, max: most }).map((count) => Array.from({ length: count }, () => `w${serial++}`).join(' '));
@@ -81,7 +81,7 @@ test('whatever the page, chunks are bounded, lose no word, and keep whole the co
       if (/code|table/.test(type) && raw.trim().length <= size)
         expect(pieces.some((piece) => piece.includes(raw.trim()))).toBe(true);
   });
-  fc.assert(property, { seed: 17, numRuns: 150 });
+  await fc.assert(property, { seed: 17, numRuns: 150 });
 });
 
 test('ids are unique, and outlast an edit elsewhere in the page', () => {

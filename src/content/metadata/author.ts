@@ -44,6 +44,8 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
       .map((name): Offer => ['meta', 3, metas.get(name)?.split('\n') ?? []]),
     ['meta', 3, WRITTEN_BY.test(metas.get('twitter:label1') ?? '') ? [metas.get('twitter:data1') ?? ''] : []],
     ['meta', 3, page.marks.flatMap(({ kind, block, value }) => (kind === 'author' && block === 0 ? [value] : []))],
+    // It should hold a handle, which would as often be the site's.
+    ['meta', 2, [metas.get('twitter:creator') ?? ''].filter(isPerson)],
     ...markOffers(page, credits),
     ...credits.lines.flatMap((line) => lineOffers(page, credits, line, isNamed)),
     ['shown', 1.6, [openingAgency(page, credits) ?? '']],

@@ -12,6 +12,8 @@ import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
 const RUBRIC = /\b(?:press|news|blog|aktuell|ort\b|read\b|share|comments?\b|kommentar|allgemein|categor|kategor)/i;
+/** They mean "by" in Dutch and in French. */
+const ENGLISH_TOO = /^(?:door|par) /i;
 const MARK_WEIGHTS: Record<Position, number> = { head: 4, above: 3.5, foot: 2.5, body: 2, aside: 1.5 };
 const CREDIT_WEIGHTS: Record<Position, number> = { head: 4.5, above: 4, foot: 2.5, body: 0, aside: 0 };
 /** A name with nothing to mark it. Any byline near the heading outweighs it. */
@@ -74,7 +76,8 @@ export function lineOffers(
 ): Offer[] {
   const { links, blocks } = page;
   const credit = creditIn(text);
-  if (credit !== null && isOfBook(blocks, block)) return [];
+  if (credit !== null && (isOfBook(blocks, block) || (page.language.startsWith('en') && ENGLISH_TOO.test(text))))
+    return [];
   if (credit !== null) {
     const names = namesIn(text, () => false) ?? '';
     const isSentence = !isWrittenAsName(names) || (/\p{Ll}{3}[.!?]$/u.test(text) && /^\p{Ll}/u.test(names));

@@ -16,7 +16,7 @@ const WORK = `(?:${VERB}|${GENRE}${AND_PICTURES})`;
 const GERMAN_ENDING = String.raw`(?:[/*:_]?in(?:nen)?|en|\((?:in|en)\))?`;
 const AUTHOR = String.raw`(?:author(?:s|\(s\))?|(?:gast)?(?:autor|verfasser)${GERMAN_ENDING})`;
 const OTHER_LABEL = anyOf(`interview autor(?:a|es|e|ka) auteure?s? text[oe] testo tekst redaktion bericht protokoll
-  (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer words yazar penulis автор[ыи]? текст 作者 文 著者 记者 記者 撰文 글`);
+  (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer contributors? words yazar penulis автор[ыи]? текст 作者 文 著者 记者 記者 撰文 글`);
 const LABEL = `(?:${AUTHOR}|text(?: und [a-z]+|${AND_PICTURES})|${OTHER_LABEL})`;
 /** As in "our correspondent", where a name follows. */
 const OUR_ROLE = '(?:unsere[mrn]|our|notre) [^ |]+ (?=[^|])';
@@ -25,7 +25,7 @@ const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|
 const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:${OUR_ROLE})?`;
 const OTHER_POST = `${anyOf('last latest next previous letzter neuester nächster vorheriger')} `;
 const LEADING_CREDIT = new RegExp(
-  String.raw`^[([]?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|${SENTENCE} ?(?:${OUR_ROLE})?)`,
+  String.raw`^[([]?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
   'i',
 );
 /** How blog software starts the sentence that says when, where and by whom a post was published. */

@@ -8,7 +8,7 @@ const GIVEN_NAMES =
   alejandra alejandro aleksander aleksandra alena alessandra alessandro alessia alessio alex alexa alexander alexandra
   alexandre alexei alexis alfonso alfred alfredo ali alice alicia alina alisa alison alissa allan allison almut alois
   álvaro alyssa amanda amelia amelie amina amir amit amy ana anand anastasia anders andré andrea andreas andreea
-  andrei andrej andrés andrew andrey andrzej andy angela angelica angelika angelina anika anil anita anja anjali anke
+  andrei andrej andrés andrew andrey andrzej andy angela ángeles angelica angelika angelina anika anil anita anja anjali anke
   ankit ann anna annabel annabelle annalena anne annegret anneke anneliese annemarie annett annette annie annika
   anselm ansgar anthony antje antoine anton antonella antonia antonio antti anupam anya ariane arianna ariel arjun
   armin arnaud arndt arne arno arnold arnulf arthur artur arturo arun ashish ashley ashok astrid audrey aurélie

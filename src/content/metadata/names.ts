@@ -12,7 +12,7 @@ const SOURCE = /^(?:Quelle|Source): /;
 const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
-  / (?:on|in|at|under|with|am|vom|vor|um|unter|aus|à) |(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}\p{Ll}+\) \p{Lu})|(?<=\p{Ll}{4})\. |,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate) )+(?:Editor|Writer|Reporter)| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+  / (?:on|in|at|under|with|am|vom|vor|um|unter|aus|à) |(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}\p{Ll}+\) \p{Lu})|(?<=\p{Ll}{4}|\S \p{Lu}\p{Ll}{3})\. |,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =
@@ -34,7 +34,7 @@ export const creditsOtherWork = (line: string): boolean => OTHER_WORK.test(line)
 export function namesIn(byline: string, isSite: (text: string) => boolean): string | null {
   const [field = ''] = (creditIn(byline) ?? byline.replace(WORKS, '').replace(SOURCE, ''))
     .replace(MAILBOX, '$1$2')
-    .replace(/^[ |:]+/, '')
+    .replace(/^[ |:&]+/, '')
     .split(FIELD_END, 1);
   if (/^\S+@\S+\.\w|https?:|^[/@]|www\.|[{}<>]/.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field))
     return null;

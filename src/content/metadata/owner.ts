@@ -5,7 +5,7 @@ import { CITED, COMMENTS, CONTENT } from '../page/zones.ts';
 import { isPerson, withoutTitles } from './given-names.ts';
 
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
-const REACH = 8;
+const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]/u;
 

@@ -21,6 +21,7 @@ const WRITES =
   /\b(?:writer|journalist|reporter|correspondent|columnist|editor)|redakteur|korrespondent|freie[r ]+autor/i;
 const GREETING =
   /^(?:.*[,|!.] )?(?:eure|euer|deine?|ihre?|\S+ grüße[,!]?|alles liebe[,!]?|xoxo,?|cheers,)(?: \|)? ([^,|]+)$/i;
+const NAME_AND_DATE = /^(\S+)(?:,| \|) \d\d?\. ?\S+ ?\d{4}$/;
 /** A paragraph's last sentence, or what follows it in brackets. After a quotation, a name is the speaker's. */
 const LAST_SENTENCE = /.*[^\dA-Z ]{2}[.!?] (?:[-–—] )?\(?(.+?)(?:, \d[\d.]+)?[.)]*$/;
 const BOOK = /\bISBN\b|(?:^|\| )(?:Verlag|Originaltitel|Seiten(?:zahl)?|Genre|Publisher|Pages) ?:/;
@@ -28,7 +29,7 @@ const CONTACT = /kontakt|ansprechpartner|contact|\btel(?:efon)?\b|e-mail:/i;
 const OTHER_LABEL = /^(?:foto|photo|bild|image|illustr)[^ ]*(?: by)?$|(?:reviewed|edited|checked) by:?$/i;
 /** What sets a name apart from the date or the category in its line. */
 const BESIDE_NAME =
-  / ?[|•·] ?| \/ |,? (?=\d)|(?<=\d{4}|Uhr|:\d\d),? \(?(?:(?:~|::) )?| (?:schrieb )?am (?=\d)| on (?=\d|\w+ \d)| — (?=[^@]+ @ )| @ | (?=Stand:|Zuletzt |Updated|Published)/;
+  / ?[|•·] ?| \/ |,? (?=\d)|(?<=\d{4}|Uhr|:\d\d),? \(?(?:(?:~|::) )?| (?:schrieb )?am (?=\d)| on (?=\d|\w+ \d|behalf )| — (?=[^@]+ @ )| @ | (?=Stand:|Zuletzt |Updated|Published)/;
 /** The classes of a name that is not the writer's. */
 export const OTHER_CLASS = /comment[-_]+author|related|reviewer|quote|testimonial|(?:image|photo|media)[-_]*credit/;
 
@@ -129,10 +130,12 @@ function inBiographies({ near, blocks, last, isSubject }: Story): string[] {
     });
 }
 
-/** A blog's post may end like a letter. */
+/** A blog's post may end like a letter, with a greeting or a date beside the name. */
 function inGreetings({ lines }: Story): string[] {
   return lines
-    .flatMap(({ position, text }) => (position === 'foot' && GREETING.exec(text)?.[1]) || [])
+    .flatMap(
+      ({ position, text }) => (position === 'foot' && (GREETING.exec(text) ?? NAME_AND_DATE.exec(text))?.[1]) || [],
+    )
     .filter((name) => isPerson(name) || (/^\p{Lu}\p{L}+$/u.test(name) && isGivenName(name)));
 }
 

@@ -28,7 +28,7 @@ const CITED_CLASS = /(?<!has-|with-|no-)caption|testimonial|quote[-_]+author/;
 const FOOTER_CLASS = /(?:^|\s)(?:site-?)?footer(?:\s|$)/;
 const MASTHEAD_CLASS = /masthead|top-?bar|site-?header/;
 const NAME_CLASS = /(?:\b|_)(?:fn|name)\b/;
-const AUTHOR_NAME_CLASS = /author[-_]{0,2}name/;
+const AUTHOR_NAME_CLASS = /authors?[-_]{0,2}name/;
 const DATE_CLASS =
   /(?<![a-z])(?:date|datum|fecha|time|timeago|timestamp|published|posted)(?![a-z])|(?:pub|post|publish|article)date/;
 const BYLINE_CLASS = /byline|(?:author|autor|auteur|writer|verfasser|(?:posted|created|written)[-_]?by)s?(?:\s|$)/;

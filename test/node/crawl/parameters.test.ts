@@ -97,7 +97,7 @@ test.for([
   expect(crawl.paths.filter((path) => path.startsWith('/item'))).toHaveLength(200);
 });
 
-test('taking parameters out of a query leaves the others as they are written', () => {
+test('taking parameters out of a query leaves the others as they are written', async () => {
   const part = fc.stringMatching(/^[a-c%+]{1,2}$/);
   const property = fc.property(fc.array(fc.tuple(part, part)), part, (pairs, name) => {
     const urlOf = (some) => `${SITE}/a${some.length > 0 ? '?' : ''}${some.map((pair) => pair.join('=')).join('&')}`;
@@ -106,7 +106,7 @@ test('taking parameters out of a query leaves the others as they are written', (
       pairs.flatMap(([own, value]) => (own === name ? [value] : [])),
     );
   });
-  fc.assert(property, { seed: 4 });
+  await fc.assert(property, { seed: 4 });
 });
 
 test('a page that only one of several languages translates is found', async () => {

@@ -46,8 +46,8 @@ const responses = fc
     };
   });
 
-test('a response reads the same however its bytes are split', () => {
-  fc.assert(
+test('a response reads the same however its bytes are split', async () => {
+  await fc.assert(
     fc.property(responses, sizes, ({ text, expected }, sizes) => {
       expect(parse(text, { sizes })).toEqual(expected);
     }),
@@ -55,8 +55,8 @@ test('a response reads the same however its bytes are split', () => {
   );
 });
 
-test('a response that is cut short is an error', () => {
-  fc.assert(
+test('a response that is cut short is an error', async () => {
+  await fc.assert(
     fc.property(responses, fc.nat(), sizes, ({ text, needed }, cut, sizes) => {
       expect(() => parse(text.slice(0, cut % needed), { sizes })).toThrow('it was closed');
     }),
@@ -64,7 +64,7 @@ test('a response that is cut short is an error', () => {
   );
 });
 
-test('a damaged response gives one result, or one error, however it is split', () => {
+test('a damaged response gives one result, or one error, however it is split', async () => {
   const outcome = (text, sizes) => {
     try {
       return { ...parse(text, { sizes }), isReusable: undefined };
@@ -73,7 +73,7 @@ test('a damaged response gives one result, or one error, however it is split', (
       return message;
     }
   };
-  fc.assert(
+  await fc.assert(
     fc.property(responses, fc.nat(), anyBytes(0), sizes, ({ text }, place, noise, sizes) => {
       const damaged = text.slice(0, place % text.length) + noise + text.slice((place % text.length) + 1);
       expect(outcome(damaged, sizes)).toEqual(outcome(damaged));

@@ -55,7 +55,7 @@ test("a site's latest changes are those seen last", async () => {
   expect(latest(schedule, 1)).toEqual(['/2']);
 });
 
-test('the latest articles of a long log are those that sorting all of it gives', () => {
+test('the latest articles of a long log are those that sorting all of it gives', async () => {
   const ages = fc.array(fc.nat(3 * DAY), { minLength: 1, maxLength: 40 });
   const check = fc.property(ages, fc.nat(2 * MINUTE), fc.integer({ min: 1, max: 700 }), (agesMs, gapMs, limit) => {
     const { store } = fakePaper().schedule;
@@ -67,10 +67,10 @@ test('the latest articles of a long log are those that sorting all of it gives',
     rows.sort((a, b) => b.datedAt - a.datedAt || b.seq - a.seq);
     expect(store.latestChanges(limit).map(({ seq }) => seq)).toEqual(rows.slice(0, limit).map(({ seq }) => seq));
   });
-  fc.assert(check, { seed: 1, numRuns: 15 });
+  await fc.assert(check, { seed: 1, numRuns: 15 });
 });
 
-test('the recent changes, read part by part, are those that filtering the whole log gives', () => {
+test('the recent changes, read part by part, are those that filtering the whole log gives', async () => {
   const kinds = ['new', 'changed', 'gone'];
   const rows = Array.from({ length: 4321 }, (_, n) => ({
     seq: 4321 - n,
@@ -97,5 +97,5 @@ test('the recent changes, read part by part, are those that filtering the whole 
       .filter(({ kind, crawl }) => (!change || kind === change) && (!run || crawl === run));
     expect(found.map(({ seq }) => seq)).toEqual(wanted.map(({ seq }) => seq));
   };
-  fc.assert(fc.property(filters, fc.constantFrom(37, 100, 1000), agrees), { seed: 1, numRuns: 30 });
+  await fc.assert(fc.property(filters, fc.constantFrom(37, 100, 1000), agrees), { seed: 1, numRuns: 30 });
 });

@@ -9,12 +9,12 @@ const value = fc.oneof(
 );
 const options = fc.dictionary(fc.constantFrom('a', 'b', 'c'), value, { noNullPrototype: true });
 
-test("the dashboard's patch turns the options that were shown into those that were entered", () => {
+test("the dashboard's patch turns the options that were shown into those that were entered", async () => {
   const agrees = (before, after) => {
     const { crawl = {} } = patchOf({ timezone: 'UTC', crawl: before }, { crawl: after });
     expect(merged(before, crawl)).toEqual(after);
   };
-  fc.assert(fc.property(options, options, agrees), { seed: 1 });
+  await fc.assert(fc.property(options, options, agrees), { seed: 1 });
 });
 
 test('it holds nothing that was left alone, and a changed option whole', () => {
@@ -24,8 +24,8 @@ test('it holds nothing that was left alone, and a changed option whole', () => {
   expect(patchOf(before, after)).toEqual({ name: null, crawl: { render: after.crawl.render } });
 });
 
-test('an age is shown as a text that means the same, and months are not taken for minutes', () => {
-  fc.assert(
+test('an age is shown as a text that means the same, and months are not taken for minutes', async () => {
+  await fc.assert(
     fc.property(fc.nat({ max: 1e11 }), (ms) => AGE_MS.read(AGE_MS.write(ms)) === ms),
     { seed: 1 },
   );

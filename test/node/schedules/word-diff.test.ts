@@ -13,12 +13,12 @@ test('only the words that differ are marked, also in a script without spaces', (
   ]);
 });
 
-test('marking loses and moves no text', () => {
+test('marking loses and moves no text', async () => {
   const words = fc.array(fc.constantFrom('a', 'bb', '-', '+', '晴れ', '\u2028x'), { minLength: 1, maxLength: 6 });
   const line = fc.tuple(fc.constantFrom('-', '+'), words).map(([sign, own]) => `${sign} ${own.join(' ')}`);
   const keepsText = (lines) => {
     const shown = diffLines(lines.join('\n')).map(({ isAdded, pieces }) => `${isAdded ? '+' : '-'} ${pieces.join('')}`);
     expect(shown).toEqual(lines);
   };
-  fc.assert(fc.property(fc.array(line), keepsText), { seed: 1 });
+  await fc.assert(fc.property(fc.array(line), keepsText), { seed: 1 });
 });

@@ -55,7 +55,7 @@ function findRegion(body: Element, title: string | null): Region {
   if (!dropHidden(body, heading) && heading) heading = pageHeading(body, title);
   const dropped = dropSiteBoilerplate(body, heading);
   const region = mainRegion(body);
-  dropMenusAbove(region, heading);
+  dropMenusAbove(region, heading, heading !== undefined && hasTitle(heading, title));
   return { region, heading, dropped };
 }
 

@@ -124,7 +124,7 @@ function isConsentNotice(element: Element): boolean {
 }
 
 /** Drops the lists of links above the heading, which are menus even where nothing names them so. */
-export function dropMenusAbove(region: Element, heading: Element | undefined): void {
+export function dropMenusAbove(region: Element, heading: Element | undefined, isTitle: boolean): void {
   const above = heading ? elementsAbove(heading, region) : [];
   // A heading that comes late does not start the content.
   if (total(above, 'prose') > 300 || total(above, 'size') > region.size * 0.8) return;
@@ -134,5 +134,8 @@ export function dropMenusAbove(region: Element, heading: Element | undefined): v
       (holds & Holds.BLOCK) !== 0 && prose === 0 && linked > size * 0.3 && total(linksIn(element), 'size') > size * 0.75
     );
   };
-  dropAll(above.filter(isMenu));
+  // Where the heading is a section's, the page's text has begun with its first paragraph.
+  const isInText = (element: Element): boolean =>
+    !isTitle && (siblingsOf(element)?.before.some((node) => isElement(node) && node.prose > 0) ?? false);
+  dropAll(above.filter((element) => isMenu(element) && !isInText(element)));
 }
