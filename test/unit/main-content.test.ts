@@ -146,6 +146,12 @@ pages('a page that only looks like an article', 'article', [
 
 pages('a manual', 'documentation', [
   [
+    'keeps the labels of a diagram, and not those of a logo or a sprite',
+    `${MANUAL}${H}${prose('Keep')}<div><svg><defs><text>Drop</text></defs><g><text>KeepA</text><text><tspan>KeepB</tspan></text></g>
+    <foreignObject><p>KeepC</p></foreignObject></svg></div><svg><text>Drop</text></svg>
+    <svg style="display: none">${times(3, () => '<text>Drop</text>')}</svg>`,
+  ],
+  [
     'keeps the sections before one that has its name',
     `${MANUAL}<title>Edit</title><div><h2>Name</h2><p>Keep</p></div><div><h2>Edit</h2>${prose('Keep')}</div>`,
   ],

@@ -7,6 +7,7 @@ import { drop, dropAll } from '../prepare/measure.ts';
 import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
 import { dropCopies, dropLabelled, hasReadersComments } from './boilerplate.ts';
 import { dropTeasers } from './cards.ts';
+import { writeOutDiagrams } from './diagrams.ts';
 import { trimManual } from './documentation.ts';
 import { trimThread } from './forum.ts';
 import { dropInserts } from './inserts.ts';
@@ -91,6 +92,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'article' && isWhole) byPlace = trimArticle(content, heading, story, context.page.url);
   }
   dropPagers(content);
+  if (kind === 'documentation') writeOutDiagrams(content);
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
   if (heading && !isAllThereIs && hasTitle(heading, title)) dropAll([heading]);

@@ -24,3 +24,5 @@ export const LABELLED = 1 << 16;
 export const LIST = 1 << 17;
 /** An element that is named as the body of a story or post. */
 export const BODY = 1 << 18;
+/** An `svg` element. */
+export const DRAWING = 1 << 19;

@@ -13,6 +13,7 @@ const HOLDS_BY_TAG = new Map(
     li: Holds.LIST,
     th: Holds.TABLE_HEADER,
     img: Holds.IMAGE,
+    svg: Holds.DRAWING,
     input: Holds.FIELD,
     select: Holds.FIELD,
     textarea: Holds.FIELD,

@@ -1,0 +1,26 @@
+// A manual's diagram that is drawn in SVG has no address to link to, so its labels stand in for it.
+import { createElement, type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
+import * as Holds from '../prepare/holds.ts';
+import { CODE_BLOCK, HIDDEN, MATH, UNREAD } from '../prepare/labels.ts';
+
+/** With fewer, it is a logo or a badge. */
+const MIN_LABELS = 3;
+const LABEL_OR_UNDRAWN = /^(?:text|foreignobject|defs|symbol)$/;
+
+function labelsOf(drawing: Element): string[] {
+  return findAll(drawing, ({ name }) => LABEL_OR_UNDRAWN.test(name), false)
+    .filter(({ name }) => name === 'text' || name === 'foreignobject')
+    .map(lineOf)
+    .filter((label) => label !== '');
+}
+
+/** Puts a paragraph of its labels in the place of each diagram within `parent`. */
+export function writeOutDiagrams(parent: Element): void {
+  if (!(parent.holds & Holds.DRAWING)) return;
+  parent.children = parent.children.map((child) => {
+    if (!isElement(child) || child.labels & (CODE_BLOCK | MATH)) return child;
+    if (!(child.labels & UNREAD)) writeOutDiagrams(child);
+    const labels = child.name === 'svg' && !(child.labels & HIDDEN) ? labelsOf(child) : [];
+    return labels.length < MIN_LABELS ? child : createElement('p', [labels.join(' · ')]);
+  });
+}
