@@ -63,6 +63,11 @@ test.for(CREDITS)('the credit "%s" gives the name, under the heading or the stor
   expect([authorOf({ under: line }), authorOf({ after: line })]).toEqual([NAME, NAME]);
 });
 
+test.for(['Jane Doe and Prof. Mark Lee', 'Frederick vom Saal', 'Jürgen aus der Wiesche', 'Harold Share'])(
+  'the name %s stays whole',
+  (name) => expect(authorOf({ head: '<meta name="author" content="NAME">' }, name)).toBe(name),
+);
+
 test('a given name signs a post beside its date', () =>
   expect(authorOf({ after: '<p>Katrin<br>10. September 2017</p>' })).toBe('Katrin'));
 
@@ -129,6 +134,14 @@ test.for([
   { head: '<meta name="author" content="Lang Webdesign">' },
   { head: '<meta name="author" content="kv@flussblick.example (admin)">' },
   { head: '<html lang="en">', under: '<div>Door Lock Sensor</div>' },
+  { under: '<p>This post was sponsored by Acme Travel</p>' },
+  { after: '<p>Dieser Artikel wurde übersetzt von NAME</p>' },
+  { under: '<p>Reisebericht von Gran Canaria</p><p>Bericht: Neue Brücke</p><p>(by Appointment Only)</p>' },
+  { under: '<p>From our blog Latest Stories</p><p>Related article by NAME</p>' },
+  { after: `<p>${TEXT} Es gab nur eine Siegerin. NAME.</p>` },
+  { after: '<p>Sofia, 12.05.2021</p>' },
+  { after: '<p>NAME, a reporter for the Times, was arrested.</p>' },
+  { head: '<meta name="template_author" content="NAME">' },
   { under: '<div>last post by NAME</div>' },
   { under: '<div>Scharfe Kritik von NAME</div>' },
   { under: '<div>Ein Film von NAME</div>' },

@@ -46,6 +46,10 @@ test.for(['rnews:datePublished', 'bt:pubDate', 'publish_time', 'govuk:first-publ
   (name) => expect(dayOf({ head: `<meta name="${name}" content="${DAY}">` })).toBe(DAY),
 );
 
+test.for(['unpublish_date', 'lastPublishedDate', 'article:republished_time'])('the meta tag %s gives no date', (name) =>
+  expect(dayOf({ head: `<meta name="${name}" content="${DAY}">` })).toBeNull(),
+);
+
 test('the date is read from the canonical address', () =>
   expect(dayOf({ head: '<link rel="canonical" href="/2015/05/03/bruecke/">' })).toBe(DAY));
 
@@ -55,6 +59,7 @@ test.for(
   Termin: 07.08.2019, 19 Uhr
   07.08.2019 - 09.08.2019
   Abgerufen am 07.08.2019
+  This article was amended on 6 June 2025 to correct the name of the bridge.
   Heute ist Mittwoch, 07.08.2019
   <ins datetime="2019-08-07">Neu</ins>`),
 )('%s is no date of publication', (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBeNull());

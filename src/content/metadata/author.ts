@@ -12,7 +12,7 @@ import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
 
 const AUTHOR_META =
-  /^(?:(?:[\w:]+[_:.-])?auth?ors?|[\w:]+author_name|article:byline|dc(?:terms)?\.creator(?:\.personalname)?|byl|twitter:misc:written by)$/;
+  /^(?:(?:[\w:]+[:.-]|(?:article|citation|post)_)?auth?ors?|[\w:]+author_name|article:byline|dc(?:terms)?\.creator(?:\.personalname)?|byl|twitter:misc:written by)$/;
 const WRITTEN_BY =
   /^(?:written by|author|(?:verfasst|geschrieben) von|écrit par|escrito por|scritto da|geschreven door)$/i;
 /** In a meta tag, it is the site's owner or its maker, or the end of a template's phrase. */

@@ -8,29 +8,31 @@ const VERB = anyOf(`written authored posted published reported created submitted
   zusammengestellt getestet rezensiert écrit publié rédigé posté recueillis escrito publicado scritto pubblicato cura
   geschreven geplaatst skrevet skriven ditulis`);
 const GENRE = anyOf(`story words text recipe reporting analysis opinion review article essay column commentary post
-  rezept analyse interview reportage glosse nachruf rezension
-  [a-zäöüß]*(?:beitrag|artikel|kommentar|kolumne|bericht) (?:film|buch|theater|konzert)kritik`);
+  rezept analyse interview reportage glosse nachruf rezension bericht
+  [a-zäöüß]*(?:beitrag|artikel|kommentar|kolumne) (?:film|buch|theater|konzert)kritik`);
 const AND_PICTURES = `(?: ?(?:[&/+,]|and|und) ?${anyOf('photo(?:graph)?s? pictures images fotos? bild(?:er)?')})?`;
 const WORK = `(?:${VERB}|${GENRE}${AND_PICTURES})`;
 
 const GERMAN_ENDING = String.raw`(?:[/*:_]?in(?:nen)?|en|\((?:in|en)\))?`;
 const AUTHOR = String.raw`(?:author(?:s|\(s\))?|(?:gast)?(?:autor|verfasser)${GERMAN_ENDING})`;
-const OTHER_LABEL = anyOf(`interview autor(?:a|es|e|ka) auteure?s? text[oe] testo tekst redaktion bericht protokoll
+const OTHER_LABEL = anyOf(`interview autor(?:a|es|e|ka) auteure?s? text[oe] testo tekst redaktion protokoll
   (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer contributors? words yazar penulis автор[ыи]? текст 作者 文 著者 记者 記者 撰文 글`);
 const LABEL = `(?:${AUTHOR}|text(?: und [a-z]+|${AND_PICTURES})|${OTHER_LABEL})`;
 /** As in "our correspondent", where a name follows. */
-const OUR_ROLE = '(?:unsere[mrn]|our|notre) [^ |]+ (?=[^|])';
+const OUR_ROLE =
+  '(?:unsere[mrn]|our|notre) [a-zäöü-]*(?:redak|[ck]orrespond|reporter|mitarbeit|autor|writer|editor)[a-z]* (?=[^|])';
 const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|aus [^ |]+ berichte[tn]|from (?=${OUR_ROLE}))`;
 
 const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:${OUR_ROLE})?`;
-const OTHER_POST = `${anyOf('last latest next previous letzter neuester nächster vorheriger')} `;
+const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger')} `;
 const LEADING_CREDIT = new RegExp(
-  String.raw`^[([]?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
+  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
   'i',
 );
 /** How blog software starts the sentence that says when, where and by whom a post was published. */
-const ABOUT_POST = '(?:this|dieser|der) (?:entry|post|article|beitrag|eintrag|artikel) (?:was|wurde) ';
-const CATEGORY = `^(?:${WORK} (?:in|on|am|unter) [^|]{1,60}?|in [^ |]+|${ABOUT_POST}[^|]{1,80}?) `;
+const ABOUT_POST =
+  '(?:this|dieser|der) (?:entry|post|article|beitrag|eintrag|artikel) (?:was (?:originally |first )?(?:posted|published|written)|wurde(?=.{0,90}(?:veröffentlicht|geschrieben|verfasst|erstellt))) ';
+const CATEGORY = `^(?:(?:${WORK} (?:in|on|am|unter) [^|]{1,60}?|in [^ |]+) |${ABOUT_POST}(?:[^|]{1,80}? )??)`;
 const TIME = String.raw`\d[.,]? |[ap]\.?m\.?(?: [a-z]{1,3}t)?,? |uhr,? | ago,? |\bvor \d+ [a-z]+,? `;
 const LATER_CREDIT = new RegExp(`(?:${CATEGORY}|${TIME}|[|•·⋅/~–—-] | (?=(?:${AUTHOR}|text): ))${CREDIT}`, 'i');
 /** Part of every credit, and much quicker to look for. */

@@ -9,7 +9,7 @@ import type { Credits, Line, Position } from './credits.ts';
 
 /** Under any prefix and in any spelling, as in `article:published_time` and `parsely-pub-date`. */
 const DATE_META =
-  /(?:publi(?:shed|sh|cation)[-_.]?(?:time|date|at)|pub[-_]?date|date[-_.]?(?:published|issued|original)|[:.]published|^dcterms\.issued|^citation_date|^sailthru\.date)$/;
+  /^(?!.*(?:(?<![a-z])(?:un|re)|last[-_.]?)pub).*(?:publi(?:shed|sh|cation)[-_.]?(?:time|date|at)|pub[-_]?date|date[-_.]?(?:published|issued|original)|[:.]published|^dcterms\.issued|^citation_date|^sailthru\.date)$/;
 /** It decides where tags disagree. */
 const STANDARD_META = 'article:published_time';
 /** These may as well be the time of the last change, or of the request. */

@@ -16,7 +16,7 @@ const CONTROLS = [
   '(?:Leave a|No|Keine?|Ein|Hinterlasse einen|Schreibe? einen) [CcKk]omment(?:s|are?)?|Comments?|Kommentare?',
   'Lesezeit|Reading [Tt]ime|Read [Mm]ore|More|Weiterlesen',
   'Kategorien?|Categor(?:y|ies)|Tags|Filed|Abgelegt|Allgemein|Uncategorized|Unkategorisiert|Pressemitteilung',
-  'Share|Teilen|Print|Drucken|E-?[Mm]ail|[Ff]olgen|Follow|View',
+  '(?<!^\\S+ )Share|Teilen|Print|Drucken|E-?[Mm]ail|[Ff]olgen|Follow|View',
   'Alle? (?:Artikel|Beiträge|[Aa]rticles|[Pp]osts)|(?:Zum )?Autorenprofil|(?:Über|Zu[mr]) (?:den |die )?Autor(?:in)?',
 ];
 const FROM_CONTROL = new RegExp(String.raw`(?:^|,? )(?:${CONTROLS.join('|')})(?![\wà-ÿ]).*`);

@@ -18,10 +18,11 @@ const ABOUT_AUTHOR = /^(?:about the authors?|(?:über )?(?:den|der|die) autor(?:
 const OPENING_NAME =
   /^(.{5,50}?)(?: (?:is|ist|lives|lebt|works|arbeitet|writes|schreibt|has|hat|was|war|studierte?)|,) /;
 const WRITES =
-  /\b(?:writer|journalist|reporter|correspondent|columnist|editor)|redakteur|korrespondent|freie[r ]+autor/i;
+  /^ (?:ist?|works|arbeitet) .*(?:\b(?:writer|journalist|reporter|correspondent|columnist|editor)|redakteur|korrespondent|freie[r ]+autor)/i;
 const GREETING =
   /^(?:.*[,|!.] )?(?:eure|euer|deine?|ihre?|\S+ grüße[,!]?|alles liebe[,!]?|xoxo,?|cheers,)(?: \|)? ([^,|]+)$/i;
-const NAME_AND_DATE = /^(\S+)(?:,| \|) \d\d?\. ?\S+ ?\d{4}$/;
+/** With a comma, it would be a place. */
+const NAME_AND_DATE = /^(\S+) \| \d\d?\. ?\S+ ?\d{4}$/;
 /** A paragraph's last sentence, or what follows it in brackets. After a quotation, a name is the speaker's. */
 const LAST_SENTENCE = /.*[^\dA-Z ]{2}[.!?] (?:[-–—] )?\(?(.+?)(?:, \d[\d.]+)?[.)]*$/;
 const BOOK = /\bISBN\b|(?:^|\| )(?:Verlag|Originaltitel|Seiten(?:zahl)?|Genre|Publisher|Pages) ?:/;
@@ -85,8 +86,10 @@ function inParagraphs({ near, last, openings, isSubject }: Story): string[] {
     if (!isOpening && at !== last) return [];
     const end = LAST_SENTENCE.exec(block.end)?.[1] ?? '';
     const firstLine = isOpening && block.line.includes(' | ') ? (block.line.split(' | ', 1)[0] ?? '') : '';
+    // With a full stop, a name is a sentence of the story.
+    const isSigned = block.linkWeight === 0 && !block.end.endsWith('.');
     const credited = [firstLine, end].filter((text) => creditIn(text) !== null).map(nameIn);
-    return [...credited, ...(at === last && block.linkWeight === 0 && !isSubject(end) ? [end] : [])].filter(arePeople);
+    return [...credited, ...(at === last && isSigned && !isSubject(end) ? [end] : [])].filter(arePeople);
   });
 }
 
@@ -125,7 +128,7 @@ function inBiographies({ near, blocks, last, isSubject }: Story): string[] {
     .flatMap(([at, { start }]) => {
       const name = OPENING_NAME.exec(start)?.[1] ?? start;
       const isAnnounced = ABOUT_AUTHOR.test(blocks[at - 1]?.text ?? '');
-      const isOfWriter = isAnnounced ? isFullName(name) : WRITES.test(start.slice(0, 100)) && isPerson(name);
+      const isOfWriter = isAnnounced ? isFullName(name) : WRITES.test(start.slice(name.length, 100)) && isPerson(name);
       return isOfWriter && !isSubject(name) ? [name] : [];
     });
 }

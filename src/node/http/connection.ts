@@ -17,6 +17,8 @@ interface Exchange {
   parser: ResponseParser;
   resolve(response: RawResponse): void;
   reject(error: unknown): void;
+  /** Stops listening to the request's signal. */
+  detach(): void;
   stream?: Readable;
 }
 
@@ -46,9 +48,10 @@ export class Connection {
     const { body, signal } = request;
     const method = request.method?.toUpperCase() ?? 'GET';
     return new Promise((resolve, reject) => {
-      const exchange: Exchange = { parser: new ResponseParser(method), resolve, reject };
-      this.#exchange = exchange;
-      signal.addEventListener('abort', () => this.#exchange === exchange && this.close(signal.reason));
+      const abort = (): void => this.close(signal.reason);
+      const detach = (): void => signal.removeEventListener('abort', abort);
+      this.#exchange = { parser: new ResponseParser(method), resolve, reject, detach };
+      signal.addEventListener('abort', abort);
       try {
         this.#socket.ref().write(requestHead(url, method, request), 'latin1');
         if (body?.length) this.#socket.write(body);
@@ -60,14 +63,20 @@ export class Connection {
 
   /** A request that is under way fails with `error`. */
   close(error?: Error): void {
-    const exchange = this.#exchange;
-    this.#exchange = undefined;
+    const exchange = this.#endExchange();
     this.#socket.destroy();
     this.#events.onClose(this);
     if (!exchange) return;
     const cause = error ?? new Error('it was closed');
     if (exchange.stream) exchange.stream.destroy(cause);
     else exchange.reject(cause);
+  }
+
+  #endExchange(): Exchange | undefined {
+    const exchange = this.#exchange;
+    this.#exchange = undefined;
+    exchange?.detach();
+    return exchange;
   }
 
   /** Takes the next bytes from the server, or null at their end. */
@@ -91,7 +100,7 @@ export class Connection {
     }
     if (piece.length > 0 && exchange.stream?.push(piece) === false && !isDone) this.#socket.pause();
     if (!isDone) return;
-    this.#exchange = undefined;
+    this.#endExchange();
     exchange.stream?.push(null);
     // A server may answer before it has read all of the request.
     if (!isReusable || this.#socket.writableLength > 0) this.close();

@@ -13,6 +13,7 @@ export const MAX_HEAD_BYTES = 131_072;
 const LF = 10;
 const CR = 13;
 const STATUS_LINE = /^HTTP\/(\d(?:\.\d)?) +([1-9]\d\d)(?:[ \t]+(.*))?$/is;
+const MAY_BE_STATUS = /^(?:\r?$|H(?:T(?:TP?)?)?$|HTTP\/)/i;
 const FIELD_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const CHUNK_SIZE = /^[ \t]*0*([\da-f]{1,12})[ \t]*(?:;|$)/i;
 const NO_BYTES = Buffer.alloc(0);
@@ -103,6 +104,8 @@ export class ResponseParser {
     this.#lineBytes += end - start + Number(lineFeed >= 0);
     if (this.#lineBytes > MAX_HEAD_BYTES) throw malformed(`its headers are over ${MAX_HEAD_BYTES} bytes`);
     const line = this.#line + bytes.toString('latin1', start, end);
+    // A server of another protocol may never end its line.
+    if (this.#state === 'status' && !MAY_BE_STATUS.test(line)) throw malformed('it has no status line');
     this.#line = lineFeed < 0 ? line : '';
     if (lineFeed >= 0) this.#takeLine(line.charCodeAt(line.length - 1) === CR ? line.slice(0, -1) : line);
     return end + 1;
@@ -170,7 +173,8 @@ export class ResponseParser {
     if (codings.at(-1) === 'chunked') {
       this.isReusable &&= length === undefined;
       this.#state = 'chunk-size';
-    } else if (codings.length > 0 || length === undefined) {
+    } else if (head.status === 205 && length === undefined) this.#state = 'done';
+    else if (codings.length > 0 || length === undefined) {
       this.#leftBytes = Infinity;
       this.#state = 'until-close';
     } else {

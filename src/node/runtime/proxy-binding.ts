@@ -5,15 +5,28 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../platform/errors.ts';
 import { ProxyError } from '../../runner/download/http-errors.ts';
 import { streamOf } from '../http/body.ts';
+import type { ResponseHead } from '../http/response-parser.ts';
 import { nodeTransport } from '../member/transport.ts';
 import { ProxyPool } from '../proxy/pool.ts';
 import type { ProxySettings } from '../proxy/settings.ts';
 import { ERROR_HEADER, URL_HEADER } from './entry.ts';
 
 const HOP_BY_HOP = /^(?:host|connection|keep-alive|transfer-encoding|proxy-.*|mf-.*|skein-local-.*)$/;
+const SINGLE_VALUED = /^(?:location|content-length|content-type|etag|last-modified|retry-after)$/;
 
 function endToEnd<Value>(fields: [string, Value][]): [string, Value][] {
   return fields.filter(([name]) => !HOP_BY_HOP.test(name));
+}
+
+/** Node's server throws on a control character. */
+const printable = (text: string): string => text.replace(/[^\t -~\x80-\xff]/g, ' ').trim();
+
+function forwardedFields({ fields }: ResponseHead): [string, string][] {
+  const isChunked = fields.some(([name]) => name === 'transfer-encoding');
+  const isRepeat = (name: string, at: number): boolean =>
+    SINGLE_VALUED.test(name) && fields.findIndex(([other]) => other === name) < at;
+  const kept = fields.filter(([name], at) => !isRepeat(name, at) && !(isChunked && name === 'content-length'));
+  return endToEnd(kept).map(([name, value]) => [name, printable(value)]);
 }
 
 /** The Worker has checked each address already. */
@@ -35,12 +48,13 @@ export function proxyBinding(
         signal: abort.signal,
         reach: { own: hostname, anchor: hostname },
       });
-      response.writeHead(head.status, head.statusText, endToEnd(head.fields).flat());
+      response.writeHead(head.status, printable(head.statusText), forwardedFields(head).flat());
       await pipeline(streamOf(answer), response);
     } catch (error) {
       const failure = { message: messageOf(error), ...(error instanceof ProxyError && { name: error.name }) };
       if (response.headersSent) response.destroy();
-      else response.writeHead(502, { [ERROR_HEADER]: encodeURIComponent(JSON.stringify(failure)) }).end();
+      else
+        response.writeHead(502, 'Bad Gateway', { [ERROR_HEADER]: encodeURIComponent(JSON.stringify(failure)) }).end();
     }
   };
 }

@@ -57,8 +57,9 @@ export function isRedirect(status: number): boolean {
 
 /** Where a redirect leads, or null if it names nothing that can be fetched. */
 export function redirectTarget(response: HttpResponse, url: string): string | null {
-  const location = response.headers.get('location');
-  return location === null ? null : resolveLink(location, url);
+  // A header that is sent twice arrives joined by a comma.
+  const location = response.headers.get('location')?.replace(/^(\S+)(?:, \1)+$/, '$1');
+  return location === undefined ? null : resolveLink(location, url);
 }
 
 export function isThrottle(status: number): boolean {

@@ -1,5 +1,5 @@
 // The HTTP client against servers on loopback: Node's own, and raw ones that misbehave.
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
@@ -98,6 +98,7 @@ test('a signal ends its own request, and not the next on that connection', async
   const { send, read, sockets } = await answering((socket) => socket.write(answers.shift()));
   const [first, second, third] = answers.map(() => new AbortController());
   await read('/', { signal: first.signal });
+  expect(getEventListeners(first.signal, 'abort')).toEqual([]);
   const { body } = await send('/', { signal: second.signal });
   first.abort(new Error('first'));
   second.abort(new Error('second'));

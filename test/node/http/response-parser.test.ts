@@ -96,6 +96,7 @@ test.for([
   ],
   ['bytes after its end', `${OK}Content-Length: 2\r\n\r\nhi${OK}`, { body: 'hi', isReusable: false }],
   ['a 304 and a length', 'HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n', { body: '', isReusable: true }],
+  ['a 205 and no length', 'HTTP/1.1 205 Reset Content\r\n\r\n', { body: '', isReusable: true }],
   ['Connection: close', `${OK}Connection: TE, Close\r\nContent-Length: 0\r\n\r\n`, { isReusable: false }],
   ['HTTP/1.0', 'HTTP/1.0 200 OK\r\nContent-Length: 0\r\n\r\n', { isReusable: false }],
   ['HTTP/1.0 and keep-alive', 'HTTP/1.0 204 OK\r\nConnection: Keep-Alive\r\n\r\n', { isReusable: true }],
@@ -108,7 +109,8 @@ test('the answer to HEAD has no body, whatever its length', () => {
 });
 
 test.for([
-  ['it has no status line', 'SSH-2.0-OpenSSH\r\n'],
+  ['it has no status line', 'SSH-2.0-OpenSSH'],
+  ['it has no status line', 'HTTP/1.1 OK\r\n'],
   ['its Content-Length is not one number', `${OK}Content-Length: 1\r\nContent-Length: 2\r\n\r\nhi`],
   ['its Content-Length is not one number', `${OK}Content-Length: -2\r\n\r\nhi`],
   ['a chunk has no size', `${CHUNKED}hi\r\n`],
