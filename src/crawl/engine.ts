@@ -176,6 +176,7 @@ export class CrawlEngine implements LeaseSource {
       isRunning(this.store.status.life) &&
       hasTime &&
       !this.store.leases.storageError &&
+      !this.parts.frontier.session.failure &&
       this.dispatcher.loginWaitsUntil <= this.#ports.clock.now() &&
       this.parts.seedIngest.pending === 0 &&
       who.incarnation >= this.#fenceOf(who.member)

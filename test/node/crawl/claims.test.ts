@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { SESSION } from '../../../src/protocol/abilities.ts';
 import { A, startCrawl, TestCrawl, WHO } from '../../support/test-crawl.ts';
 
 const pagesOf = (origin, length) => Array.from({ length }, (_, n) => `${origin}/${n}`);
@@ -58,4 +59,14 @@ test('one restart of a runner blames no page, and a second has the tasks fetched
   for (const incarnation of [1, 2, 3])
     sizes.push(tasksOf(await crawl.engine.claim({ ...WHO, incarnation }, { id: `${incarnation}`, width: 6 })).length);
   expect(sizes).toEqual([20, 20, 1]);
+});
+
+test('a password that was refused is not sent again by a claim that comes before the crawl has ended', async () => {
+  const crawl = startCrawl({ url: `${A}/`, login: { url: `${A}/login`, fields: { user: 'keeper', pass: 'wrong' } } });
+  const claim = (id) => ({ id, width: 6, abilities: [SESSION] });
+  const lease = await crawl.engine.claim(WHO, claim('first'));
+  expect(lease.login.isDue).toBe(true);
+  const slices = [{ origin: A, unfinished: [], login: { kind: 'failed', detail: 'refused', isTransient: false } }];
+  const report = { lease: lease.id, packBytes: 0, outcomes: [], found: [], slices, next: claim('next') };
+  expect((await crawl.engine.complete(WHO, report)).next).toBeNull();
 });
