@@ -5,6 +5,7 @@ import { constants, crc32, deflateRawSync, gunzipSync, gzip, gzipSync, type Zlib
 import type { Extracted } from '../content/extract/extract.ts';
 import { escapeBytes } from '../content/url/spelling.ts';
 import { VERSION } from '../platform/version.ts';
+import { HEADER_NAME } from '../protocol/headers.ts';
 
 export type ArchivedPage = {
   url: string;
@@ -29,7 +30,6 @@ const PIECE_BYTES = 1_048_576;
 const BACKGROUND_BYTES = 16_384;
 /** Deflate, with no name and no time. */
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The first three describe the bytes on the wire, not the stored body; cookies can be secrets. */
 const DROPPED_HEADER = /^(?:content-encoding|transfer-encoding|content-length|set-cookie2?)$/i;
 

@@ -2,6 +2,7 @@
 
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
+import { withoutBrackets } from '../content/url/url.ts';
 import type { AddressPolicy } from '../protocol/lease.ts';
 
 export const PUBLIC_ONLY: AddressPolicy = { own: null, anchor: null };
@@ -40,7 +41,7 @@ function ipKind(address: ipaddr.IPv4 | ipaddr.IPv6): string | null {
 }
 
 function kindOf(host: string): string | null {
-  const bare = host.replace(/^\[|\]$/g, '').replace(/\.+$/, '');
+  const bare = withoutBrackets(host).replace(/\.+$/, '');
   if (ipaddr.isValid(bare)) return ipKind(ipaddr.parse(bare));
   if (METADATA_HOSTS.has(bare)) return METADATA;
   return LOCAL_NAME.test(bare) ? 'a name of a local network' : null;

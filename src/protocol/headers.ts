@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../platform/limits.ts';
 
-const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
+export const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 /** The runtime sets these, and a wrong one would break the reading of bodies. */
 const MANAGED_HEADERS =

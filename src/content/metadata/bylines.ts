@@ -5,9 +5,9 @@ import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
 import { CITED, HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
 import { creditIn, isCreditWord } from './credit-phrases.ts';
-import { type Credits, type Line, type Position, PROFILE_PATH } from './credits.ts';
+import { type Credits, type Line, linksInBlock, type Position, PROFILE_PATH } from './credits.ts';
 import { declaredDate } from './date.ts';
-import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, namesIn, splitNames } from './names.ts';
+import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, nameIn, splitNames } from './names.ts';
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
@@ -47,12 +47,12 @@ export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
   );
   const far = own.slice(0, MAX_MARKS).filter(({ position, block }) => block > last && position !== 'foot');
   // Well after the story, several names are those of other stories.
-  const isList = new Set(far.flatMap(({ value }) => namesIn(value, () => false)?.split(' ', 1) ?? [])).size > 2;
+  const isList = new Set(far.flatMap(({ value }) => nameIn(value).split(' ', 1)[0] || [])).size > 2;
   const offers = own.slice(0, MAX_MARKS).flatMap((mark): Offer[] => {
     const { kind, position, value } = mark;
     if (isList && far.includes(mark)) return [];
     const isPlain = kind === 'byline' && creditIn(value) === null;
-    if (kind !== 'author' && !isWrittenAsName(namesIn(value, () => false) ?? '')) return [];
+    if (kind !== 'author' && !isWrittenAsName(nameIn(value))) return [];
     const weight = Math.max(MARK_WEIGHTS[position], kind === 'author' && position !== 'aside' ? 3.1 : 0);
     return [['shown', weight - (isPlain ? 0.3 : 0), [value]]];
   });
@@ -74,12 +74,10 @@ export function lineOffers(
   { text, position, block, zone }: Line,
   isNamed: boolean,
 ): Offer[] {
-  const { links, blocks } = page;
-  const credit = creditIn(text);
-  if (credit !== null && (isOfBook(blocks, block) || (page.language.startsWith('en') && ENGLISH_TOO.test(text))))
-    return [];
-  if (credit !== null) {
-    const names = namesIn(text, () => false) ?? '';
+  const { blocks } = page;
+  if (creditIn(text) !== null) {
+    if (isOfBook(blocks, block) || (page.language.startsWith('en') && ENGLISH_TOO.test(text))) return [];
+    const names = nameIn(text);
     const isSentence = !isWrittenAsName(names) || (/\p{Ll}{3}[.!?]$/u.test(text) && /^\p{Ll}/u.test(names));
     // Markup tells better where a name ends.
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');
@@ -96,8 +94,8 @@ export function lineOffers(
   // What follows is weak, and outweighs no person whom the markup names.
   if (isNamed) return [];
   const hasLinks = (blocks[block]?.linkWeight ?? 0) > 0;
-  const profiles = (hasLinks ? links : [])
-    .filter((link) => link.block === block && PROFILE_PATH.test(link.href))
+  const profiles = linksInBlock(page, block)
+    .filter(({ href }) => PROFILE_PATH.test(href))
     .map(({ label }) => label)
     .filter((label) => label.length < LABEL_LENGTH && isWrittenAsName(label));
   if (profiles.length > 0) return [['shown', CREDIT_WEIGHTS[position] - 1, profiles]];
@@ -119,9 +117,10 @@ export function lineOffers(
 }
 
 /** The link that `names` start with, if only styles set it apart from what follows, such as a post's categories. */
-function linkedName({ links, blocks }: Page, block: number, names: string): string | undefined {
-  if (!blocks[block]?.linkWeight) return undefined;
-  const labels = links.filter((link) => link.block === block && link.weight > 0).map(({ label }) => label);
+function linkedName(page: Page, block: number, names: string): string | undefined {
+  const labels = linksInBlock(page, block)
+    .filter(({ weight }) => weight > 0)
+    .map(({ label }) => label);
   const runsOn = (rest: string, next = ''): boolean => /^\p{L}/u.test(rest) || `${rest} `.startsWith(` ${next} `);
   return labels.find(
     (label, at) => isFullName(label) && names.startsWith(label) && runsOn(names.slice(label.length), labels[at + 1]),

@@ -1,6 +1,6 @@
 // Where a page shows its own byline and date, as opposed to the masthead's date, a comment's or another story's.
 import type { Page } from '../page/page.ts';
-import { type Block, isOwnParagraph, type Mark, type Place, type Teaser } from '../page/parts.ts';
+import { type Block, isOwnParagraph, type Link, type Mark, type Place, type Teaser } from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
 import { ASIDE, COMMENTS, CONTENT, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
@@ -97,6 +97,10 @@ export function creditsOf(page: Page): Credits {
     openings: paragraphs.slice(0, 2).map((at) => blocks[at]?.start ?? ''),
   };
 }
+
+/** Most blocks have none, and are spared the search of all links. */
+export const linksInBlock = ({ links, blocks }: Pick<Page, 'links' | 'blocks'>, at: number): Link[] =>
+  blocks[at]?.linkWeight ? links.filter(({ block }) => block === at) : [];
 
 const range = (from: number, to: number): number[] =>
   Number.isFinite(to) ? Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at) : [];

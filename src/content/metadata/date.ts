@@ -77,7 +77,7 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   if (!isSettled) addShown(page, credits, add);
   const listed = feed?.publishedAt ?? null;
   if (listed !== null) candidates.push({ source: 'feed', weight: 1.1, time: listed, exactness: 1.5 });
-  const period = periodInAddress(page.url) ?? periodInAddress(page.canonical ?? page.url);
+  const period = periodInAddress(page.url) ?? (page.canonical ? periodInAddress(page.canonical) : null);
   if (period && period.to - period.from === DAY_MS)
     candidates.push({ source: 'address', weight: 1, time: period.from, exactness: -1 });
   else

@@ -61,6 +61,9 @@ export function namesIn(byline: string, isSite: (text: string) => boolean): stri
   return isName && !isPhraseOnly(names) && !isPlaceholder(names) ? names : null;
 }
 
+/** Like `namesIn`, for a caller that leaves the site's name in place. Empty where there are none. */
+export const nameIn = (byline: string): string => namesIn(byline, () => false) ?? '';
+
 function beforeDate(text: string): string {
   // As in "20 Minuten" or "Channel 4".
   if (/^(?:\d\d? ?\p{Lu}\p{L}+|\p{L}+ \d\d?)$/u.test(text) && !text.split(' ').some(monthNumber)) return text;

@@ -5,9 +5,9 @@ import { squeeze } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
 import { ASIDE, CITED, COMMENTS, HEADING, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
-import { type Credits, type Line, PROFILE_PATH } from './credits.ts';
+import { type Credits, type Line, linksInBlock, PROFILE_PATH } from './credits.ts';
 import { isGivenName, isPerson } from './given-names.ts';
-import { isFullName, namesIn, splitNames } from './names.ts';
+import { isFullName, nameIn, splitNames } from './names.ts';
 import { beforeControls } from './no-names.ts';
 
 /** How many blocks from either end of the story a signature may be. */
@@ -38,7 +38,6 @@ export const OTHER_CLASS = /comment[-_]+author|related|reviewer|quote|testimonia
 export const isOfBook = (blocks: Block[], at: number): boolean =>
   blocks.slice(Math.max(0, at - 2), at + 3).some(({ line }) => BOOK.test(line));
 
-const nameIn = (text: string): string => namesIn(text, () => false) ?? '';
 const arePeople = (names: string): boolean => splitNames(names).some(isPerson) && splitNames(names).every(isFullName);
 
 interface Story extends Pick<Page, 'blocks' | 'links' | 'marks'>, Pick<Credits, 'top' | 'last' | 'lines' | 'openings'> {
@@ -75,8 +74,11 @@ function inProfileLinks({ links, blocks, isNear }: Story): string[] {
 function inDistantCredits({ near, blocks }: Story): string[] {
   return near
     .filter(([, block]) => (block.isShort || isAboutPost(block.start)) && creditIn(block.line) !== null)
-    .filter(([at, { line }]) => splitNames(nameIn(line)).some(isFullName) && !isOfBook(blocks, at))
-    .map(([, { line }]) => (arePeople(nameIn(line)) ? nameIn(line) : ''));
+    .flatMap(([at, { line }]) => {
+      const names = nameIn(line);
+      if (!splitNames(names).some(isFullName) || isOfBook(blocks, at)) return [];
+      return arePeople(names) ? names : '';
+    });
 }
 
 /** Credits that are the first line or the last sentence of the opening, and names after the story's last sentence. */
@@ -98,8 +100,8 @@ function inBareLines({ lines, blocks, links, top, isSubject }: Story): string[] 
   const mayHoldName = ({ zone, block, position, text }: Line): boolean => {
     if (zone & (CITED | MENU) || block === top || (zone & HEADING && position !== 'head')) return false;
     // Above the heading, and as a link under the story, a name by itself is one of its topics.
-    const mayBeTopic = position === 'above' || (position !== 'head' && blocks[block]?.linkWeight !== 0);
-    if (mayBeTopic && (position !== 'above' || findDate(text) === null)) return false;
+    if (position === 'above' ? findDate(text) === null : position !== 'head' && blocks[block]?.linkWeight !== 0)
+      return false;
     const isOfContact = [block - 1, block, block + 1].some((at) => CONTACT.test(blocks[at]?.text ?? ''));
     return !isOfContact && !OTHER_LABEL.test(blocks[block - 1]?.text ?? '');
   };
@@ -109,11 +111,10 @@ function inBareLines({ lines, blocks, links, top, isSubject }: Story): string[] 
       .split(BESIDE_NAME)
       .map(beforeControls);
     // Beside a date, the link to the writer may run on into those to the categories.
-    const isLinked = blocks[block]?.linkWeight !== 0 && findDate(text) !== null;
     const starts = ({ label }: Link): boolean =>
       fields.some((field) => field.startsWith(`${label} `) && !/^ (?:and|und|&) /.test(field.slice(label.length)));
-    const link = isLinked ? links.find((one) => one.block === block && isPerson(one.label) && starts(one)) : undefined;
-    return link ? [link.label] : fields.filter(arePeople).map(nameIn);
+    const link = linksInBlock({ links, blocks }, block).find((one) => isPerson(one.label) && starts(one));
+    return link && findDate(text) !== null ? [link.label] : fields.filter(arePeople).map(nameIn);
   };
   return lines
     .filter(mayHoldName)

@@ -1,7 +1,7 @@
 // Cookie jars as plain data, which can be stored and can travel with a lease. tough-cookie applies RFC 6265.
 import { getDomain } from 'tldts';
 import { CookieJar, domainMatch, pathMatch } from 'tough-cookie';
-import { hostnameOf, pathOf } from '../url/url.ts';
+import { hostnameOf, pathOf, withoutBrackets } from '../url/url.ts';
 
 export type Cookie = {
   name: string;
@@ -30,11 +30,7 @@ const HEADER_TEXT = /^[\t -~\u0080-\u00ff]*$/;
 
 /** The registrable domain of a host. No cookie reaches beyond it. */
 export function siteOf(host: string): string {
-  return getDomain(host, { allowPrivateDomains: true, validateHostname: false }) ?? bare(host);
-}
-
-function bare(host: string): string {
-  return host.replace(/^\[|\]$/g, '');
+  return getDomain(host, { allowPrivateDomains: true, validateHostname: false }) ?? withoutBrackets(host);
 }
 
 export function cookieKey({ name, domain, path }: Cookie): string {
@@ -61,7 +57,7 @@ export function parseSetCookies(url: string, headers: readonly string[], now: nu
     const cookie: Cookie = {
       name: parsed.key,
       value: parsed.value,
-      domain: bare(parsed.domain ?? ''),
+      domain: withoutBrackets(parsed.domain ?? ''),
       hostOnly: parsed.hostOnly ?? true,
       path: parsed.path ?? '/',
       secure: parsed.secure,
@@ -99,7 +95,7 @@ export function withCookies(jar: readonly Cookie[], changes: readonly Cookie[], 
 /** The cookies for a request to `url`, in the order in which they are sent. */
 export function cookiesFor(jar: readonly Cookie[], url: string, now: number): Cookie[] {
   if (jar.length === 0) return [];
-  const host = bare(hostnameOf(url));
+  const host = withoutBrackets(hostnameOf(url));
   const path = pathOf(url);
   const isSecure = url.startsWith('https:') || host === 'localhost';
   return jar

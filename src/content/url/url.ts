@@ -116,6 +116,11 @@ export function hostnameOf(url: string): string {
   return colon < 0 || host.endsWith(']') ? host : host.slice(0, colon);
 }
 
+/** A host as sockets and IP parsers want it. A URL has an IPv6 address in brackets. */
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
 function withoutRootDot(hostOrOrigin: string): string {
   const mayHaveOne = hostOrOrigin.endsWith('.') || hostOrOrigin.includes('.:');
   return mayHaveOne ? hostOrOrigin.replace(/\.(?=(?::\d+)?$)/, '') : hostOrOrigin;

@@ -3,6 +3,7 @@
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectSecurely } from 'node:tls';
 import { LRUCache } from 'lru-cache';
+import { withoutBrackets } from '../../content/url/url.ts';
 import { Connection, type RawResponse } from './connection.ts';
 import type { RawRequest } from './request-head.ts';
 import { fieldItems, type ResponseHead } from './response-parser.ts';
@@ -68,7 +69,7 @@ export class ConnectionPool {
   }
 
   #connect(key: string, { protocol, hostname, port }: URL, { lookup }: Route): Socket {
-    const host = hostname.replace(/^\[|\]$/g, '');
+    const host = withoutBrackets(hostname);
     if (protocol === 'http:') return connect({ host, port: Number(port || 80), lookup });
     const servername = isIP(host) ? undefined : host;
     return connectSecurely({ host, port: Number(port || 443), lookup, servername, session: this.#sessions.get(key) })

@@ -1,5 +1,7 @@
 // Reads one HTTP/1 response as its bytes arrive. Like a browser, it accepts sloppy lines, but no doubtful length.
 
+import { HEADER_NAME } from '../../protocol/headers.ts';
+
 export interface ResponseHead {
   status: number;
   statusText: string;
@@ -14,7 +16,6 @@ const LF = 10;
 const CR = 13;
 const STATUS_LINE = /^HTTP\/(\d(?:\.\d)?) +([1-9]\d\d)(?:[ \t]+(.*))?$/is;
 const MAY_BE_STATUS = /^(?:\r?$|H(?:T(?:TP?)?)?$|HTTP\/)/i;
-const FIELD_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const CHUNK_SIZE = /^[ \t]*0*([\da-f]{1,12})[ \t]*(?:;|$)/i;
 const NO_BYTES = Buffer.alloc(0);
 
@@ -140,7 +141,7 @@ export class ResponseParser {
     }
     const colon = line.indexOf(':');
     const name = line.slice(0, Math.max(colon, 0)).trim();
-    if (FIELD_NAME.test(name)) fields.push([name.toLowerCase(), trimmed(line, colon + 1)]);
+    if (HEADER_NAME.test(name)) fields.push([name.toLowerCase(), trimmed(line, colon + 1)]);
   }
 
   #takeChunkSize(line: string): void {

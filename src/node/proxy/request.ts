@@ -7,6 +7,7 @@ import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
+import { withoutBrackets } from '../../content/url/url.ts';
 import { messageOf } from '../../platform/errors.ts';
 import type { Transport } from '../../runner/download/http-request.ts';
 import { IDLE_MS } from '../http/connection-pool.ts';
@@ -42,7 +43,7 @@ export function agentFor(proxy: string, isSecure: boolean): Agent {
 }
 
 function bareHost(url: string): string {
-  return new URL(url).hostname.replace(/^\[|\]$/g, '');
+  return withoutBrackets(new URL(url).hostname);
 }
 
 /** For an IP address, the agents would check the site's certificate against the name `localhost`. */

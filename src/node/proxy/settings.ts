@@ -1,5 +1,6 @@
 // Which proxies a machine uses, from `--proxy` or else from the usual environment variables.
 import ipaddr from 'ipaddr.js';
+import { withoutBrackets } from '../../content/url/url.ts';
 import { InputError } from '../../platform/errors.ts';
 
 /** The URLs hold passwords, so these must reach no command line or log. */
@@ -49,7 +50,7 @@ export function proxySettings(given: readonly string[] = [], env = process.env):
 }
 
 function isBypassed(entry: string, { hostname, port, protocol }: URL): boolean {
-  const host = hostname.replace(/^\[|\]$/g, '');
+  const host = withoutBrackets(hostname);
   if (ipaddr.isValidCIDR(entry)) {
     const range = ipaddr.parseCIDR(entry);
     const address = ipaddr.isValid(host) ? ipaddr.parse(host) : undefined;

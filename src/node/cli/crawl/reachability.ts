@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { withoutBrackets } from '../../../content/url/url.ts';
 import { errorCode, explain, PlainError } from '../../shared/errors.ts';
 import { NETWORK_ADVICE } from './nothing-stored.ts';
 
@@ -21,7 +22,7 @@ export async function checkReachable(seeds: string[]): Promise<void> {
 
 async function probe(origin: string): Promise<void> {
   const { hostname, port, protocol } = new URL(origin);
-  const socket = connect(Number(port) || (protocol === 'https:' ? 443 : 80), hostname.replace(/^\[|\]$/g, ''));
+  const socket = connect(Number(port) || (protocol === 'https:' ? 443 : 80), withoutBrackets(hostname));
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(WAIT_MS) });
   } catch (error) {
