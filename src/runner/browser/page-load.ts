@@ -7,11 +7,12 @@ import { hasSteps, type RenderSettings } from '../../protocol/render.ts';
 import type { SignedIn } from '../../protocol/session/session.ts';
 import type { CookieJar } from '../download/cookie-jar.ts';
 import { isRedirect } from '../download/http-errors.ts';
+import { AwaitedRequests, type SentRequest } from './awaited-requests.ts';
 import { BrowserLostError } from './cdp.ts';
 import { interact, type OpenPage } from './interact.ts';
 import type { PageNetwork } from './page-network.ts';
 import { SERIALIZE, SNAPSHOT, stateScript } from './page-scripts.ts';
-import { isEssential, isWanted, type PausedRequest } from './request-rules.ts';
+import { isEssential, isWanted, type PageRequest, type PausedRequest } from './request-rules.ts';
 import type { RouteSwitch, Snapshot } from './route-switch.ts';
 import { takeScreenshot } from './screenshot.ts';
 import type { Resource } from './session-caches.ts';
@@ -74,6 +75,7 @@ export class PageLoad implements OpenPage {
   readonly #activity: Activity;
   /** Settled by whatever ends the page before it has been read. */
   readonly #early = Promise.withResolvers<RenderResult>();
+  readonly #awaited = new AwaitedRequests();
   /** Requests that have no answer yet, polls apart. */
   readonly #open = new Set<PausedRequest>();
   /** By network id, what to call once the page has a response that it was given. */
@@ -141,13 +143,21 @@ export class PageLoad implements OpenPage {
     this.#early.resolve({ kind: 'unrendered', problem: `its scripts kept the browser busy for ${timeoutMs} ms` });
   }
 
-  #onEvent(method: string, paused: PausedRequest): void {
+  #onEvent(method: string, params: PausedRequest & SentRequest & { frame: { id: string } }): void {
     if (method === 'Browser.lost') this.#early.reject(new BrowserLostError());
     if (method === 'Inspector.targetCrashed')
       this.#early.resolve({ kind: 'unrendered', problem: 'it crashed its tab' });
-    if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed')
-      this.#deliveries.get(paused.requestId)?.();
-    if (method !== 'Fetch.requestPaused') return;
+    if (method === 'Page.frameNavigated' && params.frame.id === this.tab.id) this.#awaited.endAll();
+    if (method === 'Network.requestWillBeSent') this.#awaited.start(params);
+    if (method === 'Network.responseReceived') this.#awaited.end(params.requestId);
+    if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
+      this.#awaited.end(params.requestId);
+      this.#deliveries.get(params.requestId)?.();
+    }
+    if (method === 'Fetch.requestPaused') this.#onPaused(params);
+  }
+
+  #onPaused(paused: PausedRequest): void {
     if (paused.resourceType === 'Document' && paused.frameId === this.tab.id) this.#onNavigation(paused);
     else if (this.#documents > 0 && isWanted(paused, Boolean(this.#job.settings.screenshot))) void this.#answer(paused);
     else this.tab.refuse(paused.requestId);
@@ -197,6 +207,7 @@ export class PageLoad implements OpenPage {
     const { url, postDataEntries } = paused.request;
     const onEnd = this.#activity.startRequest(url, postDataEntries?.[0]?.bytes ?? '', this.#clock.now());
     if (onEnd) this.#open.add(paused);
+    else if (paused.networkId) this.#awaited.ignore(paused.networkId);
     try {
       const resource = await this.#network.fetch(paused);
       if (resource.status >= 500 || resource.status === 429) this.#noteFailure(paused, `http: ${resource.status}`);
@@ -210,7 +221,7 @@ export class PageLoad implements OpenPage {
   }
 
   /** Most of what a page wants from other hosts is advertising and statistics, so that alone is no problem. */
-  #noteFailure(paused: PausedRequest, cause: string): void {
+  #noteFailure(paused: PageRequest, cause: string): void {
     if (!isEssential(paused) && paused.resourceType !== 'Document') return;
     const { url } = paused.request;
     const failure = `${url.split('?', 1)[0]?.slice(0, 150)} was not loaded (${cause})`;
@@ -226,7 +237,8 @@ export class PageLoad implements OpenPage {
       const state = await this.tab.evaluate<number[]>(stateScript(BOUNDS[patience].timerMs)).catch(() => undefined);
       const [textHash = 0, textLength = length, timerMs = 0, isLoaded = 0] = state ?? [];
       length = textLength;
-      const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, askedAt };
+      const isWaiting = this.#awaited.check();
+      const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, isWaiting, askedAt };
       if (this.#activity.isSettled(page, patience, this.#clock.now())) return length;
       if (this.hasTime) continue;
       this.addProblem(`it had not settled after ${this.#job.timeoutMs} ms`);
@@ -299,7 +311,7 @@ export class PageLoad implements OpenPage {
       this.addProblem(error.message);
     });
     if (wasEmpty || hasSteps(settings)) dom = await this.#dom();
-    for (const paused of this.#open) this.#noteFailure(paused, 'it was still open');
+    for (const request of [...this.#open, ...this.#awaited.overdue]) this.#noteFailure(request, 'it was still open');
     const addProblem = (problem: string): void => this.addProblem(problem);
     const screenshot = settings.screenshot ? await takeScreenshot(this.tab, settings, addProblem) : undefined;
     return { kind: 'rendered', dom, screenshot, problems: [...this.#problems], foreignFailure: this.#foreignFailure };

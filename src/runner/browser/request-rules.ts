@@ -18,6 +18,8 @@ export interface PausedRequest {
   };
 }
 
+export type PageRequest = Pick<PausedRequest, 'resourceType' | 'request'>;
+
 const FOR_CONTENT = new Set(['Script', 'Stylesheet', 'XHR', 'Fetch', 'Preflight', 'Other']);
 const FOR_SCREENSHOT = new Set(['Image', 'Font']);
 const STATIC = new Set(['Script', 'Stylesheet', ...FOR_SCREENSHOT]);
@@ -38,7 +40,7 @@ export function isWanted({ resourceType, request }: PausedRequest, hasScreenshot
 }
 
 /** Whether the page may lack content without it. */
-export function isEssential({ resourceType }: PausedRequest): boolean {
+export function isEssential({ resourceType }: PageRequest): boolean {
   return resourceType === 'Script' || resourceType === 'XHR' || resourceType === 'Fetch';
 }
 

@@ -27,6 +27,8 @@ export interface PageState {
   /** The delay of its slowest timer that is worth waiting for. */
   timerMs: number;
   isLoaded: boolean;
+  /** It has asked for a script or data, and has no response yet. */
+  isWaiting: boolean;
   /** It shows nothing that happened after this time. */
   askedAt: number;
 }
@@ -63,11 +65,11 @@ export class Activity {
     };
   }
 
-  isSettled({ textHash, timerMs, isLoaded, askedAt }: PageState, patience: Patience, now: number): boolean {
+  isSettled({ textHash, timerMs, isLoaded, isWaiting, askedAt }: PageState, patience: Patience, now: number): boolean {
     const { quietMs, openMs } = BOUNDS[patience];
     if (textHash !== this.#textHash) this.#changedAt = now;
     this.#textHash = textHash;
-    if (this.#open > 0 || !isLoaded) return isLoaded && now - this.#requestedAt > openMs;
+    if (this.#open > 0 || isWaiting || !isLoaded) return isLoaded && now - this.#requestedAt > openMs;
     if (now - this.#requestedAt > MAX_CHANGING_MS + timerMs) return true;
     // A timer that has had time to fire, and has changed nothing, is a poll or a clock.
     return askedAt - Math.max(this.#changedAt, this.#requestedAt) >= quietMs + 1.2 * timerMs;
