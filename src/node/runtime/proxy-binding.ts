@@ -12,7 +12,7 @@ import type { ProxySettings } from '../proxy/settings.ts';
 import { ERROR_HEADER, URL_HEADER } from './entry.ts';
 
 const HOP_BY_HOP = /^(?:host|connection|keep-alive|transfer-encoding|proxy-.*|mf-.*|skein-local-.*)$/;
-const SINGLE_VALUED = /^(?:location|content-length|content-type|etag|last-modified|retry-after)$/;
+const SINGLE_VALUED = /^(?:content-length|content-type|etag|last-modified|retry-after)$/;
 
 function endToEnd<Value>(fields: [string, Value][]): [string, Value][] {
   return fields.filter(([name]) => !HOP_BY_HOP.test(name));

@@ -51,14 +51,16 @@ export const CHALLENGE: Reason = reason(
   'the site answered with a bot challenge, which Skein does not try to pass',
 );
 
+/** Repeated headers arrive joined by a comma, and the first counts. One sloppy address may have a comma and a space too. */
+const JOINED_LOCATIONS = /^(\S+), (?:\/|https?:|\1(?:,|$)).*/i;
+
 export function isRedirect(status: number): boolean {
   return REDIRECTS.has(status);
 }
 
 /** Where a redirect leads, or null if it names nothing that can be fetched. */
 export function redirectTarget(response: HttpResponse, url: string): string | null {
-  // A header that is sent twice arrives joined by a comma.
-  const location = response.headers.get('location')?.replace(/^(\S+)(?:, \1)+$/, '$1');
+  const location = response.headers.get('location')?.replace(JOINED_LOCATIONS, '$1');
   return location === undefined ? null : resolveLink(location, url);
 }
 

@@ -31,9 +31,13 @@ test('a length beside chunks does not cut the body', async () => {
   expect(await (await forwarded(`${head}4\r\nabcd\r\n0\r\n\r\n`)).text()).toBe('abcd');
 });
 
-test('a Location that is sent twice is one address, with the binding and without', async () => {
-  const response = await forwarded('HTTP/1.1 302 Found\r\nLocation: /a\r\nLocation: /b\r\nContent-Length: 0\r\n\r\n');
-  expect(response.headers.get('location')).toBe('/a');
-  const joined = new Response(null, { status: 302, headers: { location: '/a, /a' } });
-  expect(redirectTarget(joined, 'https://bay.example/')).toBe('https://bay.example/a');
+test.for([
+  [['/a', '/b'], '/a'],
+  [['a', 'a', 'a'], '/a'],
+  [['https://bay.example/a,b', 'https://bay.example/c'], '/a,b'],
+  [['/Quill, Mara'], '/Quill,%20Mara'],
+])('the Location headers %j lead to %s', async ([values, path]) => {
+  const fields = values.map((value) => `Location: ${value}\r\n`).join('');
+  const response = await forwarded(`HTTP/1.1 302 Found\r\n${fields}Content-Length: 0\r\n\r\n`);
+  expect(redirectTarget(response, 'https://bay.example/')).toBe(`https://bay.example${path}`);
 });
