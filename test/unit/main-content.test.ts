@@ -5,6 +5,7 @@ const H = '<h1>Ferries stop</h1>';
 const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Ferries stop', datePublished: '2026-03-01' });
 const MANUAL = '<meta name="generator" content="Docutils 0.19">';
+const PAGER = '<div><a href="a">← prev</a> Drop <a href="b">next →</a></div>';
 const links = (word) =>
   `<ul>${times(4, (n) => `<li><a href="/s${n}">${word} about the harbour, number ${n}</a>`)}</ul>`;
 const cards = (word) =>
@@ -54,7 +55,15 @@ pages('on any page', null, [
     `${H}${prose('Keep')}<div class="hidden md:block">${prose('Keep', 1)}</div><div class="md:hidden">${prose('K&#101;ep', 1)}</div>`,
   ],
   ['a marked pager', `<table><tr><td><a accesskey="p" href="a">Drop</a><th>Drop</table>${H}${prose('Keep')}`],
-  ['an unmarked pager', `${H}${prose('Keep')}<div><a href="a">← prev</a> Drop <a href="b">next →</a></div>`],
+  ['an unmarked pager', `${H}${prose('Keep')}${PAGER}`],
+  [
+    'a short page between two pagers',
+    `${MANUAL}${times(3, () => links('Keep'))}<div>${PAGER}<p>Keep joins two ropes.</p>${PAGER}</div>`,
+  ],
+  [
+    'a short page beside a long table of contents',
+    `${MANUAL}<div>${times(9, () => links('Drop'))}</div><div class="maincolumn">${H}<p>Keep joins two ropes.</p></div>`,
+  ],
   [
     'an iterator’s methods are no pager',
     `${H}${prose('Keep')}<p>Keep to <a href="b">next</a>() and <a href="c">previous</a>().</p>`,

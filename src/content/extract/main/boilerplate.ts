@@ -116,8 +116,7 @@ const isColumnOfText = ({ labels, prose, linked, size }: Element, allProse: numb
 
 /** An aside that is plain prose and lies among paragraphs is a remark or a footnote. */
 function isSideNote(aside: Element): boolean {
-  const { className, name, size, linked, prose, holds, labels } = aside;
-  if (/note|quote/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
+  const { name, size, linked, prose, holds, labels } = aside;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
   if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE | Holds.HEADING)) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);

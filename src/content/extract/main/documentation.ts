@@ -18,6 +18,7 @@ import {
 /** Where generators put a page's own content. */
 const CONTENT =
   /(?:^|\s)(?:body|document|contents?|main-?(?:content|column)|markdown-body|md-content|theme-doc-markdown|vp-doc|rst-content|mw-parser-output|apicontent|page-content|doc-content|col-content)(?:\s|$)/i;
+const MAIN_COLUMN = /(?:^|\s)main-?(?:content|column)(?:\s|$)/i;
 const MAX_FRAGMENT_SIZE = 200;
 const MAX_BANNER_SIZE = 300;
 const MAX_BUTTON_SIZE = 40;
@@ -49,17 +50,26 @@ function dropBanner(above: Element[], heading: Element): void {
     dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
 }
 
+const namesOf = (element?: Element): string => `${element?.className} ${element?.get('id')}`;
+
+/** The child that has the region's prose. A short page may be far smaller than the table of contents beside it. */
+function contentAmong(children: Element[], region: Element): Element | undefined {
+  const candidates = children.filter(({ size, prose }) => size > 0 && prose >= region.prose * 0.9);
+  return (
+    candidates.find((child) => MAIN_COLUMN.test(namesOf(child))) ??
+    candidates.find(({ size, prose }) => size > region.size * (prose > 0 ? 0.2 : 0.5))
+  );
+}
+
 /** The links and fragments that lie beside the element that a generator names as the content. */
 function besideContent(region: Element, titled: Set<Element>): Element[] {
   const found: Element[] = [];
   let passed: Element[] = [];
   for (let outer: Element | undefined = region; outer; ) {
     const children = elementsOf(outer);
-    const inner: Element | undefined = children.find(
-      ({ size, prose }) => prose >= region.prose * 0.9 && size > region.size * (prose > 0 ? 0.2 : 0.5),
-    );
+    const inner = contentAmong(children, region);
     passed = passed.concat(children.filter((child) => child !== inner));
-    const isNamed = inner?.name === 'article' || CONTENT.test(`${inner?.className} ${inner?.get('id')}`);
+    const isNamed = inner?.name === 'article' || CONTENT.test(namesOf(inner));
     // A block of code or a note may have a `content` of its own.
     if (inner && isNamed && (inner.holds & Holds.HEADING || outer === region)) {
       for (const other of passed) {

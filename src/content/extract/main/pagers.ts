@@ -24,7 +24,20 @@ function mayBeBar(element: Element): boolean {
   if (size > MAX_BAR_SIZE || !(holds & Holds.BLOCK) || holds & (Holds.CODE | Holds.H1)) return false;
   const unlinked = size - total(linksIn(element), 'size');
   if (holds & Holds.HEADING && (unlinked > 40 || holds & Holds.PERMALINK || holdsPlainHeading(element))) return false;
-  return unlinked < (prose > 0 && name !== 'table' && !(holds & Holds.TABLE) ? 60 : MAX_BAR_WORDS);
+  const mostUnlinked = prose > 0 && name !== 'table' && !(holds & Holds.TABLE) ? 60 : MAX_BAR_WORDS;
+  return unlinked < mostUnlinked && !holdsTwoBars(element);
+}
+
+/** The labels of the links that say only "Next" or the like. */
+const stepsIn = (element: Element): string[] =>
+  linksIn(element)
+    .map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''))
+    .filter((label) => label.length < 30 && ONLY_STEP.test(label));
+
+/** A short page, with a bar above it and the same bar below, is no larger than some bars. */
+function holdsTwoBars(element: Element): boolean {
+  const steps = stepsIn(element);
+  return steps.length - new Set(steps).size >= 2;
 }
 
 const holdsPlainHeading = (element: Element): boolean =>
@@ -36,8 +49,7 @@ function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
   const text = lineOf(element);
   if (CALL.test(text)) return false;
-  const labels = linksIn(element).map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''));
-  if (new Set(labels.filter((label) => label.length < 30 && ONLY_STEP.test(label))).size >= 2) return true;
+  if (new Set(stepsIn(element)).size >= 2) return true;
   const unlinked = element.size - element.linked;
   return (unlinked < 80 && new Set(text.match(STEP_IN_TEXT)).size >= 2) || (unlinked < 20 && ONE_STEP.test(text));
 }
