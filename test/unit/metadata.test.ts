@@ -67,6 +67,21 @@ describe('the author', () => {
   ])('is found %s', (_, html) => expect(read(html).author).toBe('Mara Quill'));
 
   test.each([
+    'Uwe zur Nieden',
+    'Ali al-Rashid',
+    'Anna d’Arc',
+    'Jan Montag',
+    'Thomas More',
+    'Prof. Dr. med. Anna Quill',
+    'Dipl.-Ing. Tom Reed',
+  ])('%s is a whole name, in markup and in a plain line', (name) => {
+    const pages = [jsonLd({ author: name }) + story(), story(`<p>Von ${name}</p>`)];
+    expect(pages.map((html) => read(html).author)).toEqual([name, name]);
+  });
+
+  test.each([
+    ['a first name before a weekday', story('<p>Von Jan Montag, 3. März 2026</p>'), 'Jan'],
+    ['a short name in a blog’s footer', story('', '<p>Veröffentlicht in Hafen von Anna. Permanentlink</p>'), 'Anna'],
     ['initials', story('<p>Von R. R. am 07.08.2013</p>'), 'R. R.'],
     ['a given name with an accent', story('', '<p>Sérgio Quill</p>'), 'Sérgio Quill'],
     ['a list with loose commas', story('<p>By Mara Quill , Tom Reed</p>'), 'Mara Quill, Tom Reed'],

@@ -1,6 +1,6 @@
 // Tells "Anna Quill" from "Wedding Planning" where no markup does. Names that are also common words are left out.
 import { setOf, squeeze } from '../page/words.ts';
-import { isFullName } from './names.ts';
+import { isFullName, withoutTitles } from './names.ts';
 
 const GIVEN_NAMES =
   setOf(`aaron abby abdul abdullah abhishek abigail achim adam aditi aditya adrian adriana adrien agata agnes
@@ -102,8 +102,6 @@ const GIVEN_NAMES =
 /** Much that is not a person is named after one. */
 const NAMED_AFTER =
   /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie|\b(?:corp|inc|ltd|llc|gmbh|group|company|media|home|studios?)\.?)$/i;
-
-export const withoutTitles = (name: string): string => name.replace(/^(?:(?:Dr|Prof)\.? )+/, '');
 
 export function isGivenName(word: string): boolean {
   const given = squeeze(word);

@@ -6,13 +6,13 @@ import { beforeControls, isPlaceholder } from './no-names.ts';
 
 /** As in the link to a writer's other work. */
 const WORKS =
-  /^(?:(?:view|see|read|show|zeige) )?(?:all |alle |more |mehr |weitere )?(?:posts |articles |beiträge |artikel )?(?:by|von) /i;
+  /^(?:(?:view|see|read|show|zeige) )?(?:all |alles? |more |mehr |weitere )?(?:posts |articles |beiträge |artikel )?(?:by|von) /i;
 const SOURCE = /^(?:Quelle|Source): /;
 /** The two ways to write a name with its e-mail address. */
 const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
-  / (?:on|in|at|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}\p{Ll}+\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+  / (?:on|in|at|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}\p{Ll}+\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =
@@ -22,7 +22,14 @@ const WEEKDAY =
 const ROLE =
   /\b(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|producer|director|manager|attorney|analyst|expert|specialist|consultant|strategist|educator|professor|founder|ceo|ph\.?d|m\.?d)\b|redakteur|korrespondent|leiter(?:in)?\b|sprecher/i;
 const MAX_LENGTH = 250;
-const PARTICLES = setOf('von van der den de del della da das dos do di du la le el al bin ibn ter ten zu af y e');
+const PARTICLES =
+  setOf(`von vom van der den dem de del della delle dei degli dal dalla des da das dos do di du la las le los el
+  al ben bin bint binti ibn te ter ten het 't ’t zu zum zur af av ap y e i`);
+const TITLES = /^(?:(?:Dr|Prof|PD|Dipl|Mag)(?:\.?-\p{L}+)?\.? (?:\p{Ll}{1,5}\. )*)+(?=\S+ \S)/u;
+/** As in "d’Arc" and "al-Rashid". */
+const JOINED_PARTICLE = /^(?:(?:d|l|de|dell|dall)['’]|(?:[ae][lnsz]|ben|bin|abu)-)(?=\p{Lu})/u;
+
+export const withoutTitles = (name: string): string => name.replace(TITLES, '');
 
 export const isLogin = (text: string): boolean => /^[\p{Ll}\d_.-]+$/u.test(text);
 
@@ -69,17 +76,23 @@ function beforeDate(text: string): string {
   if (/^(?:\d\d? ?\p{Lu}\p{L}+|\p{L}+ \d\d?)$/u.test(text) && !text.split(' ').some(monthNumber)) return text;
   const [, before = text, word = ''] = /^(.*?)(?:(?:^|[ /])(\p{L}+)\.?)?,?(?:^| )\d/u.exec(text) ?? [];
   const isMonth = word !== '' && monthNumber(word) !== undefined;
-  return (isMonth ? before : text.slice(0, text.indexOf(word, before.length) + word.length))
-    .trim()
-    .replace(WEEKDAY, '');
+  const rest = (isMonth ? before : text.slice(0, text.indexOf(word, before.length) + word.length)).trim();
+  // Montag and Friday are surnames too.
+  const isSurname = before === text && /^[^ ,]+ \p{L}+$/u.test(rest);
+  return isSurname ? rest : rest.replace(WEEKDAY, '');
 }
 
 export const splitNames = (names: string): string[] =>
   names.split(SEPARATOR).filter((name, at) => at % 2 === 0 && name !== '');
 
+const wordsOfName = (text: string): string[] =>
+  withoutTitles(text)
+    .split(' ')
+    .flatMap((word) => (PARTICLES.has(word) ? [] : word.replace(JOINED_PARTICLE, '')));
+
 /** Whether it is written as a person's name is: two to four words, with capitals. */
 export function isFullName(text: string): boolean {
-  const words = text.split(' ').filter((word) => !PARTICLES.has(word));
+  const words = wordsOfName(text);
   return (
     words.length >= 2 && words.length <= 4 && words.every((word) => /^[\p{Lu}\p{Lo}][\p{L}\p{M}.'’-]*$/u.test(word))
   );
@@ -88,8 +101,4 @@ export function isFullName(text: string): boolean {
 /** As opposed to "More by this writer", or a sentence that starts with "By". */
 export const isWrittenAsName = (text: string): boolean =>
   !text.includes(' ') ||
-  text
-    .split(' ')
-    .every(
-      (word) => !/^\p{Ll}{3}[^.]*\.?$/u.test(word) || /^(?:and|und|och|for|the)$/.test(word) || PARTICLES.has(word),
-    );
+  wordsOfName(text).every((word) => !/^\p{Ll}{3}[^.]*\.?$/u.test(word) || /^(?:and|und|och|for|the)$/.test(word));

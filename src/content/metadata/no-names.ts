@@ -14,7 +14,7 @@ const ADMIN_LOGIN = /^\w*[_-]admin$|^admin[\d_-]\w*$/i;
 /** The buttons and labels that share a byline's element. Each is a whole word, since "Printz" is a name. */
 const CONTROLS = [
   '(?:Leave a|No|Keine?|Ein|Hinterlasse einen|Schreibe? einen) [CcKk]omment(?:s|are?)?|Comments?|Kommentare?',
-  'Lesezeit|Reading [Tt]ime|Read [Mm]ore|More|Weiterlesen',
+  'Lesezeit|Reading [Tt]ime|Read [Mm]ore|(?<!^\\S+ )More|Weiterlesen',
   'Kategorien?|Categor(?:y|ies)|Tags|Filed|Abgelegt|Allgemein|Uncategorized|Unkategorisiert|Pressemitteilung',
   '(?<!^\\S+ )Share|Teilen|Print|Drucken|E-?[Mm]ail|[Ff]olgen|Follow|View',
   'Alle? (?:Artikel|Beiträge|[Aa]rticles|[Pp]osts)|(?:Zum )?Autorenprofil|(?:Über|Zu[mr]) (?:den |die )?Autor(?:in)?',
