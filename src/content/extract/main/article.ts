@@ -3,12 +3,11 @@ import { type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
 import { dropAll } from '../prepare/measure.ts';
+import { MIN_STORY } from './brief.ts';
 import type { Kind } from './kind.ts';
 import { best, blocksIn, elementsOf, withAncestors } from './landmarks.ts';
 import { lookOf, type Run, runsIn } from './runs.ts';
 
-/** Less prose is a summary, and no story. */
-const MIN_STORY = 300;
 /** The block of the headline also holds its summary, byline and date. With more prose, it holds an introduction. */
 export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;

@@ -3,7 +3,8 @@ import { closest, contains, type Element, findFirst, lineOf } from '../../html/t
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { best, blocksIn, isHeading, isParagraph, search, withAncestors } from './landmarks.ts';
+import { MIN_STORY } from './brief.ts';
+import { best, blocksIn, holdsSentence, isHeading, isParagraph, search, withAncestors } from './landmarks.ts';
 import { PRICE } from './shape.ts';
 import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 
@@ -16,6 +17,8 @@ const MAX_COUNT_SIZE = 16;
 const MAX_FORM_PROSE = 400;
 /** These are dropped however much they hold, unless it is most of the page. */
 const SECTIONS = Label.RELATED | Label.REVIEWS | Label.FILTERS | Label.COMMENTS;
+/** Layouts put these words in the class of the story's own wrapper too. */
+const WRAPPERS = Label.SIDEBAR | Label.SHARING | Label.ADVERT;
 const MIN_COPY_SIZE = 80;
 /** No page says this much twice on purpose. */
 const SURE_COPY_SIZE = 2000;
@@ -51,6 +54,9 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     // What holds most of the page is its content, unless the markup says that the content is elsewhere.
     const isMost = element.size > size * 0.7 || element.prose > otherProse;
     if (isMost && !isBesideBody(element) && !(otherProse > 1000 && isAmongParagraphs(element))) return false;
+    // Where there is no story besides, a sentence that only a word in a class speaks against may be the story.
+    const mayWrapStory = otherProse < MIN_STORY && found & WRAPPERS && !(labels & Label.STATED);
+    if (mayWrapStory && !isBesideBody(element) && holdsSentence(element)) return false;
     if (name === 'form' && isFormToFillIn(element)) return true;
     if (name === 'label') return (element.has('for') || (holds & Holds.FIELD) !== 0) && isControl(element);
     if (found & Label.TOOLTIP && isTooltip(element)) return true;

@@ -1,7 +1,7 @@
 import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { dropAll } from '../prepare/measure.ts';
-import { blocksIn, headingsIn, isHeading, total } from './landmarks.ts';
+import { blocksIn, elementsOf, headingsIn, isHeading, isPlainSentence, total } from './landmarks.ts';
 
 const MAX_CARD_SIZE = 600;
 const NO_CARDS: readonly Element[] = [];
@@ -24,7 +24,15 @@ export function cardsIn(parent: Element, least: number): readonly Element[] {
   return cards.length >= least && total(cards, 'size') > size * 0.6 ? cards : NO_CARDS;
 }
 
+/** A short story may share its element with teasers, while a box of teasers starts with its heading. */
+function startsWithText(group: Element): boolean {
+  const children = elementsOf(group).filter((child) => !isCard(child));
+  const first = children.find((child) => child.holds & Holds.HEADING || isPlainSentence(child));
+  return first?.name === 'p';
+}
+
 /** Drops the groups of cards for other stories or products. */
 export function dropTeasers(region: Element): void {
-  dropAll(blocksIn(region, (element) => element.size < region.size / 2 && cardsIn(element, 2).length > 0));
+  const groups = blocksIn(region, (element) => element.size < region.size / 2 && cardsIn(element, 2).length > 0);
+  dropAll(groups.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
 }

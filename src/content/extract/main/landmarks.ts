@@ -1,12 +1,13 @@
 // The fixed points of a page, around which its content is looked for.
 import { HEADING } from '../../html/tags.ts';
-import { type Element, isElement, type Node } from '../../html/tree.ts';
+import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { visibleText } from '../convert/spacing.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, DIALOG, FOOTER, HIDDEN, MAIN, NAVIGATION, STATED, UNREAD } from '../prepare/labels.ts';
 
 const MAX_HEADING_SIZE = 400;
+const SENTENCE_END = /[\p{L}\p{N}][)"”“»’]?[.!?。！？]["”“»’]?$/u;
 
 type Test = (element: Element) => boolean;
 
@@ -30,6 +31,11 @@ export const headingsIn = (root: Element): Element[] => search(root, Holds.HEADI
 export const linksIn = (root: Element): Element[] => search(root, 0, (link) => link.name === 'a' && link.has('href'));
 export const isHeading = ({ flags }: Element): boolean => (flags & HEADING) !== 0;
 export const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
+/** A paragraph of any length that is not mostly links. */
+export const isPlainSentence = (element: Element): boolean =>
+  element.name === 'p' && element.linked * 2 < element.size && SENTENCE_END.test(lineOf(element));
+export const holdsSentence = (element: Element): boolean =>
+  blocksIn(element, (block) => block.linked === 0 && isPlainSentence(block)).length > 0;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const elementsOf = ({ children }: Element): Element[] => children.filter(isElement);

@@ -6,6 +6,7 @@ import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
 import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
 import { dropCopies, dropLabelled, hasReadersComments } from './boilerplate.ts';
+import { withBriefStory } from './brief.ts';
 import { dropTeasers } from './cards.ts';
 import { writeOutDiagrams } from './diagrams.ts';
 import { trimManual } from './documentation.ts';
@@ -124,8 +125,9 @@ export function findBroadContent(body: Element, context: Context): Element {
 function trimArticle(region: Element, heading: Element | undefined, story: Kind['story'], url: string): number {
   dropOtherStories(region, heading);
   if (story !== 'guessed') dropTeasers(region);
-  const run = storyRun(region, heading);
-  if (!run) return 0;
+  const longest = storyRun(region, heading);
+  if (!longest) return 0;
+  const run = withBriefStory(region, heading, longest);
   const { prose } = region;
   const isUnclear = run.prose < prose * CLEAR_RUN_SHARE && story === 'declared';
   if (isUnclear && headingsIn(region).length <= MAX_HEADINGS_FOR_READABILITY) dropWhatReadabilityLeaves(region, run);

@@ -3,7 +3,7 @@ import { type Element, isElement, lineOf, type Node, named } from '../../html/tr
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, UNREAD } from '../prepare/labels.ts';
 import { dropAll } from '../prepare/measure.ts';
-import { linksIn, search, total } from './landmarks.ts';
+import { holdsSentence, linksIn, search, total } from './landmarks.ts';
 
 const MAX_BAR_SIZE = 350;
 /** Its text outside links: "Next:", and the title of the chapter. */
@@ -25,7 +25,7 @@ function mayBeBar(element: Element): boolean {
   const unlinked = size - total(linksIn(element), 'size');
   if (holds & Holds.HEADING && (unlinked > 40 || holds & Holds.PERMALINK || holdsPlainHeading(element))) return false;
   const mostUnlinked = prose > 0 && name !== 'table' && !(holds & Holds.TABLE) ? 60 : MAX_BAR_WORDS;
-  return unlinked < mostUnlinked && !holdsTwoBars(element);
+  return unlinked < mostUnlinked && !holdsTwoBars(element) && !holdsSentence(element);
 }
 
 /** The labels of the links that say only "Next" or the like. */
