@@ -91,7 +91,27 @@ pages('on any page', null, [
   ],
 ]);
 
+const storyWith = (middle, end = '') => `${DECLARED}${H}<div>${prose('Keep')}${middle}${prose('Keep')}${end}</div>`;
+const ON_SUBSCRIBERS =
+  'Keep in mind that the line lost 4,000 subscribers last year, by <a href="https://o.example/">its report</a>.';
+
 pages('an article', 'article', [
+  ['that is about subscribers', storyWith(`<div>${ON_SUBSCRIBERS}</div>`, `<p>${ON_SUBSCRIBERS}</p>`)],
+  [
+    'that ends with a request',
+    storyWith(
+      '',
+      '<p>Drop everything and get the news of the harbour each morning in your inbox: <a href="/s">subscribe</a>.</p>',
+    ),
+  ],
+  ['that ends with a correction', storyWith('', '<p><em>Correction: Keep is 41. See <a href="/c">why</a>.</em></p>')],
+  ['that ends with a sentence in a plain box', storyWith('', '<div>Keep agreed with them.</div><div>Drop 12</div>')],
+  [
+    'with text beside one picture, and a caption under another',
+    storyWith(
+      `<div class="wp-block-media-text"><img src="a.jpg">${prose('Keep', 1)}</div><div><img src="b.jpg">${prose('Drop', 1)}</div>`,
+    ),
+  ],
   [
     'with a list beside its paragraphs',
     `${DECLARED}<div>${H}<div class="needs"><ul>${times(6, () => '<li>Keep 250 g of flour')}</ul></div><div>${prose('Keep')}</div></div>`,

@@ -5,7 +5,7 @@ import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, CODE_BLOCK, PANEL } from '../prepare/labels.ts';
 import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
-import { blocksIn, isHeading, linksIn, total, withAncestors } from './landmarks.ts';
+import { blocksIn, isHeading, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import type { Run } from './runs.ts';
 import { siblingsOf } from './site-boilerplate.ts';
 
@@ -18,6 +18,13 @@ const ADVERT_NOTICE =
 /** The words of boxes that ask the reader to sign up, give or agree. */
 const REQUEST =
   /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|cookies|einwillig|consent|javascript|log ?in\b|donat(?:e|ion)|spende/i;
+/** A story may be about subscribers or cookies too, but it does not speak to the reader or for the site. */
+const TO_READER =
+  /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?)(?!\p{L})/iu;
+const CORRECTION = /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)/iu;
+/** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
+const TEXT_WITH_PICTURE =
+  /(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
 const MAX_REQUEST_SIZE = 800;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
@@ -52,7 +59,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE)) return true;
     const mayAsk = size < Math.min(MAX_REQUEST_SIZE, all * 0.3) && (holds & (Holds.LINK | CONTROLS)) !== 0;
-    return mayAsk && REQUEST.test(lineOf(element));
+    return mayAsk && isRequest(element);
   };
 
   drop(region, Holds.BLOCK | Holds.LINK, (element) => {
@@ -71,6 +78,11 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   });
   dropCaptions(region, story);
   dropEdges(region);
+}
+
+function isRequest(element: Element): boolean {
+  const text = lineOf(element);
+  return REQUEST.test(text) && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
 }
 
 function standsAlone(link: Element): boolean {
@@ -95,7 +107,13 @@ function dropCaptions(region: Element, story: Set<Element>): void {
     if (story.has(element) || !(holds & (Holds.IMAGE | Holds.PLAYER)) || holds & (DATA | Holds.QUOTE)) return false;
     if (name === 'figure' || labels & CAPTION) return size < 3 * MAX_CAPTION_SIZE;
     const isBox = !TEXT_BLOCK.test(name) && !(holds & Holds.HEADING) && !(labels & (ADMONITION | PANEL));
-    return isBox && size < MAX_CAPTION_SIZE && parent !== null && story.has(parent);
+    return (
+      isBox &&
+      size < MAX_CAPTION_SIZE &&
+      parent !== null &&
+      story.has(parent) &&
+      !TEXT_WITH_PICTURE.test(element.className)
+    );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));
 }
@@ -113,6 +131,7 @@ function dropEdges(region: Element): void {
     line.prose === 0 &&
     !(line.holds & Holds.MATH) &&
     !TEXT_BLOCK.test(line.name) &&
+    !(line.className === '' && isSentence(line)) &&
     !closest(
       line,
       ({ name, size, labels }) =>
@@ -135,11 +154,11 @@ function dropEdges(region: Element): void {
 /** "Follow us on…", in italics or with the words of a request. */
 function isClosingNote(line: Element): boolean {
   const { size, linked, name } = line;
-  if (linked === 0) return false;
+  if (linked === 0 || CORRECTION.test(lineOf(line))) return false;
   const italics = total(
     findAll(line, (part) => part.name === 'em' || part.name === 'i', false),
     'size',
   );
   if (italics > 0 && italics >= (size - linked) * 0.9) return true;
-  return name === 'p' && size < MAX_CAPTION_SIZE && REQUEST.test(lineOf(line));
+  return name === 'p' && size < MAX_CAPTION_SIZE && isRequest(line);
 }

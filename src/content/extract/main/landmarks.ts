@@ -31,9 +31,9 @@ export const headingsIn = (root: Element): Element[] => search(root, Holds.HEADI
 export const linksIn = (root: Element): Element[] => search(root, 0, (link) => link.name === 'a' && link.has('href'));
 export const isHeading = ({ flags }: Element): boolean => (flags & HEADING) !== 0;
 export const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
-/** A paragraph of any length that is not mostly links. */
-export const isPlainSentence = (element: Element): boolean =>
-  element.name === 'p' && element.linked * 2 < element.size && SENTENCE_END.test(lineOf(element));
+/** A line of any length that ends as a sentence does, and is not mostly links. */
+export const isSentence = (line: Element): boolean => line.linked * 2 < line.size && SENTENCE_END.test(lineOf(line));
+export const isPlainSentence = (element: Element): boolean => element.name === 'p' && isSentence(element);
 export const holdsSentence = (element: Element): boolean =>
   blocksIn(element, (block) => block.linked === 0 && isPlainSentence(block)).length > 0;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
