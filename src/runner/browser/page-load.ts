@@ -1,16 +1,15 @@
 // One page in one tab: it is given the body that was fetched, its requests are answered, and its DOM is read.
 
 import { hostKey, originOf, resolveLink, routeOf, withoutFragment } from '../../content/url/url.ts';
-import { type Clock, sleep, withTimeout } from '../../platform/clock.ts';
+import { type Clock, sleep } from '../../platform/clock.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { hasSteps, type RenderSettings } from '../../protocol/render.ts';
 import type { SignedIn } from '../../protocol/session/session.ts';
 import type { CookieJar } from '../download/cookie-jar.ts';
-import { isRedirect } from '../download/http-errors.ts';
-import { AwaitedRequests, type SentRequest } from './awaited-requests.ts';
 import { BrowserLostError } from './cdp.ts';
 import { interact, type OpenPage } from './interact.ts';
 import type { PageNetwork } from './page-network.ts';
+import { PageRequests, type RequestEvent } from './page-requests.ts';
 import { SERIALIZE, SNAPSHOT, stateScript } from './page-scripts.ts';
 import { isEssential, isWanted, type PageRequest, type PausedRequest } from './request-rules.ts';
 import type { RouteSwitch, Snapshot } from './route-switch.ts';
@@ -28,7 +27,6 @@ const SCREENSHOT_GRACE_MS = 15_000;
 /** The most that the delays between a page's requests may add to its time. */
 const MAX_DELAYED_MS = 300_000;
 const MAX_RELOADS = 2;
-const DELIVERY_MS = 1000;
 
 export interface RenderJob {
   /** Pages of one session share cookies and storage. */
@@ -73,13 +71,9 @@ export class PageLoad implements OpenPage {
   readonly #clock: Clock;
   readonly #network: PageNetwork;
   readonly #activity: Activity;
+  readonly #requests: PageRequests;
   /** Settled by whatever ends the page before it has been read. */
   readonly #early = Promise.withResolvers<RenderResult>();
-  readonly #awaited = new AwaitedRequests();
-  /** Requests that have no answer yet, polls apart. */
-  readonly #open = new Set<PausedRequest>();
-  /** By network id, what to call once the page has a response that it was given. */
-  readonly #deliveries = new Map<string, () => void>();
   readonly #problems = new Set<string>();
   #foreignFailure: string | undefined;
   #keepCookies: ((now: number) => Promise<void>) | undefined;
@@ -94,6 +88,13 @@ export class PageLoad implements OpenPage {
     this.#clock = clock;
     this.#network = job.openNetwork();
     this.#activity = new Activity(clock.now());
+    this.#requests = new PageRequests({
+      tab,
+      clock,
+      network: this.#network,
+      activity: this.#activity,
+      onFailure: (request, cause) => this.#noteFailure(request, cause),
+    });
     this.#deadline = clock.now() + job.timeoutMs;
   }
 
@@ -143,23 +144,18 @@ export class PageLoad implements OpenPage {
     this.#early.resolve({ kind: 'unrendered', problem: `its scripts kept the browser busy for ${timeoutMs} ms` });
   }
 
-  #onEvent(method: string, params: PausedRequest & SentRequest & { frame: { id: string } }): void {
+  #onEvent(method: string, params: PausedRequest & RequestEvent): void {
     if (method === 'Browser.lost') this.#early.reject(new BrowserLostError());
     if (method === 'Inspector.targetCrashed')
       this.#early.resolve({ kind: 'unrendered', problem: 'it crashed its tab' });
-    if (method === 'Page.frameNavigated' && params.frame.id === this.tab.id) this.#awaited.endAll();
-    if (method === 'Network.requestWillBeSent') this.#awaited.start(params);
-    if (method === 'Network.responseReceived') this.#awaited.end(params.requestId);
-    if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
-      this.#awaited.end(params.requestId);
-      this.#deliveries.get(params.requestId)?.();
-    }
+    this.#requests.onEvent(method, params);
     if (method === 'Fetch.requestPaused') this.#onPaused(params);
   }
 
   #onPaused(paused: PausedRequest): void {
     if (paused.resourceType === 'Document' && paused.frameId === this.tab.id) this.#onNavigation(paused);
-    else if (this.#documents > 0 && isWanted(paused, Boolean(this.#job.settings.screenshot))) void this.#answer(paused);
+    else if (this.#documents > 0 && isWanted(paused, Boolean(this.#job.settings.screenshot)))
+      void this.#requests.answer(paused);
     else this.tab.refuse(paused.requestId);
   }
 
@@ -169,7 +165,7 @@ export class PageLoad implements OpenPage {
     const isSame = request.url === withoutFragment(new URL(url).href);
     if (this.#documents === 0 && isSame) {
       this.#documents++;
-      this.#fulfil(requestId, document);
+      this.#requests.fulfil(requestId, document);
       return;
     }
     const isOwn = originOf(request.url) === originOf(url);
@@ -178,46 +174,13 @@ export class PageLoad implements OpenPage {
     const goesOn = this.#documents > 0 && this.navigations !== 'refuse';
     if (goesOn && isOwn && (isStep || this.navigations === 'follow')) {
       this.#documents++;
-      void this.#answer(paused);
+      void this.#requests.answer(paused);
       return;
     }
     this.tab.refuse(requestId);
     if (!goesOn || isSame) return;
     const to = resolveLink(request.url, url);
     this.#early.resolve({ kind: 'moved', to: to && to + routeOf(request.urlFragment ?? '') });
-  }
-
-  #fulfil(requestId: string, { status, headers, base64 }: Resource): void {
-    const responseHeaders = headers.map(([name, value]) => ({ name, value }));
-    // The browser refuses a status that it has no phrase for, and a header that is not well formed.
-    const response = { requestId, responseCode: status, responsePhrase: 'OK', responseHeaders, body: base64 };
-    this.tab.call('Fetch.fulfillRequest', response).catch(() => this.tab.refuse(requestId));
-  }
-
-  /** On a busy machine the page may get its response much later, and must not be taken for settled before. */
-  async #deliver({ requestId, networkId = requestId }: PausedRequest, resource: Resource): Promise<void> {
-    const delivered = new Promise<void>((resolve) => this.#deliveries.set(networkId, resolve));
-    this.#fulfil(requestId, resource);
-    // No event comes for a redirect, a worker's request, or a body that the page never reads.
-    if (!isRedirect(resource.status)) await withTimeout(this.#clock, DELIVERY_MS, delivered).catch(() => {});
-    this.#deliveries.delete(networkId);
-  }
-
-  async #answer(paused: PausedRequest): Promise<void> {
-    const { url, postDataEntries } = paused.request;
-    const onEnd = this.#activity.startRequest(url, postDataEntries?.[0]?.bytes ?? '', this.#clock.now());
-    if (onEnd) this.#open.add(paused);
-    else if (paused.networkId) this.#awaited.ignore(paused.networkId);
-    try {
-      const resource = await this.#network.fetch(paused);
-      if (resource.status >= 500 || resource.status === 429) this.#noteFailure(paused, `http: ${resource.status}`);
-      await this.#deliver(paused, resource);
-    } catch (error) {
-      this.tab.refuse(paused.requestId);
-      this.#noteFailure(paused, messageOf(error));
-    }
-    this.#open.delete(paused);
-    onEnd?.(this.#clock.now());
   }
 
   /** Most of what a page wants from other hosts is advertising and statistics, so that alone is no problem. */
@@ -237,7 +200,7 @@ export class PageLoad implements OpenPage {
       const state = await this.tab.evaluate<number[]>(stateScript(BOUNDS[patience].timerMs)).catch(() => undefined);
       const [textHash = 0, textLength = length, timerMs = 0, isLoaded = 0] = state ?? [];
       length = textLength;
-      const isWaiting = this.#awaited.check();
+      const isWaiting = this.#requests.checkWaiting();
       const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, isWaiting, askedAt };
       if (this.#activity.isSettled(page, patience, this.#clock.now())) return length;
       if (this.hasTime) continue;
@@ -279,7 +242,7 @@ export class PageLoad implements OpenPage {
     this.#keepCookies = jar && (await shareCookies(tab, jar, url));
     const maySwitch = app?.isWorthTrying && tab.app === app && tab.url !== url;
     const switched = maySwitch ? await this.#switchRoute() : undefined;
-    if (switched && this.#problems.size + this.#open.size === 0 && app?.accepts(switched)) {
+    if (switched && this.#problems.size + this.#requests.unfinished.length === 0 && app?.accepts(switched)) {
       const dom = await this.#dom();
       tab.url = url;
       if (!isEmpty(dom)) return { kind: 'rendered', dom, problems: [], foreignFailure: this.#foreignFailure };
@@ -311,7 +274,7 @@ export class PageLoad implements OpenPage {
       this.addProblem(error.message);
     });
     if (wasEmpty || hasSteps(settings)) dom = await this.#dom();
-    for (const request of [...this.#open, ...this.#awaited.overdue]) this.#noteFailure(request, 'it was still open');
+    for (const request of this.#requests.unfinished) this.#noteFailure(request, 'it was still open');
     const addProblem = (problem: string): void => this.addProblem(problem);
     const screenshot = settings.screenshot ? await takeScreenshot(this.tab, settings, addProblem) : undefined;
     return { kind: 'rendered', dom, screenshot, problems: [...this.#problems], foreignFailure: this.#foreignFailure };
