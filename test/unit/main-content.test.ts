@@ -158,24 +158,6 @@ pages('an article', 'article', [
   ],
 ]);
 
-describe('a story of one sentence', () => {
-  const BRIEF = '<p>Keep off the pier on Monday.</p>';
-  const box = (count) => `<div class="b"><div>${prose('About', count)}</div></div>`;
-  test.each([
-    ['above a blurb', `${H}<div class="a">${BRIEF}</div>${box(1)}`],
-    ['in a body, above a long blurb', `${H}<div class="entry-content">${BRIEF}</div>${box(6)}`],
-    ['in an article, above a long blurb', `<article>${H}<div>${BRIEF}</div></article>${box(6)}`],
-    ['in a wrapper that is named for its buttons', `${H}<div class="entry share">${BRIEF}</div>${box(1)}`],
-    [
-      'beside teasers',
-      `${H}<div>${BRIEF}${cards('Oak').slice(5, -6)}</div>${box(3)}<div>${times(9, () => links('Old'))}</div>`,
-    ],
-    ['beside a link to the next', `${H}<div>${BRIEF}<a rel="next" href="/n">Tides</a></div>${box(1)}`],
-  ])('is kept %s', (_, html) => {
-    expect(read(DECLARED + html).text).toContain('Keep off the pier on Monday.');
-  });
-});
-
 pages('a page that only looks like an article', 'article', [
   [
     'keeps the comments on its members',

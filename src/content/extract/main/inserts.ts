@@ -1,11 +1,10 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
-import { BLOCK } from '../../html/tags.ts';
-import { closest, type Element, findAll, isElement, lineOf, named } from '../../html/tree.ts';
+import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADMONITION, CAPTION, CODE_BLOCK, PANEL } from '../prepare/labels.ts';
+import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
-import { blocksIn, isHeading, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import type { Run } from './runs.ts';
 import { siblingsOf } from './site-boilerplate.ts';
 
@@ -28,6 +27,7 @@ const TEXT_WITH_PICTURE =
 const MAX_REQUEST_SIZE = 800;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
+const MIN_VERSES = 4;
 /** The share of a story that may go from its start, and from its end. */
 const MAX_EDGE_SHARE = 0.25;
 
@@ -118,17 +118,21 @@ function dropCaptions(region: Element, story: Set<Element>): void {
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));
 }
 
-const isLine = ({ flags, labels, children }: Element): boolean =>
-  (labels & CODE_BLOCK) !== 0 ||
-  ((flags & BLOCK) !== 0 && !children.some((child) => isElement(child) && child.holds & Holds.BLOCK));
-
 /** Drops fragments before the first paragraph and, after the last, headings with nothing under them and closing notes. */
 function dropEdges(region: Element): void {
   const lines = blocksIn(region, isLine).filter(({ size }) => size > 0);
   // Much text lies between the lines, so their order says little.
   if (total(lines, 'size') < region.size * 0.8) return;
+  // A poem's lines are no fragments.
+  const plainLines = Map.groupBy(
+    lines.filter(({ className, linked }) => className === '' && linked === 0),
+    ({ parent }) => parent,
+  );
+  const isVerse = ({ className, parent }: Element): boolean =>
+    className === '' && parent?.prose === 0 && (plainLines.get(parent)?.length ?? 0) >= MIN_VERSES;
   const isFragment = (line: Element): boolean =>
     line.prose === 0 &&
+    !isVerse(line) &&
     !(line.holds & Holds.MATH) &&
     !TEXT_BLOCK.test(line.name) &&
     !(line.className === '' && isSentence(line)) &&

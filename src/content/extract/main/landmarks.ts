@@ -1,5 +1,5 @@
 // The fixed points of a page, around which its content is looked for.
-import { HEADING } from '../../html/tags.ts';
+import { BLOCK, HEADING } from '../../html/tags.ts';
 import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { visibleText } from '../convert/spacing.ts';
@@ -30,6 +30,10 @@ export const blocksIn = (root: Element, test: Test): Element[] => search(root, H
 export const headingsIn = (root: Element): Element[] => search(root, Holds.HEADING, isHeading);
 export const linksIn = (root: Element): Element[] => search(root, 0, (link) => link.name === 'a' && link.has('href'));
 export const isHeading = ({ flags }: Element): boolean => (flags & HEADING) !== 0;
+/** A block with no blocks in it. */
+export const isLine = ({ flags, labels, children }: Element): boolean =>
+  (labels & CODE_BLOCK) !== 0 ||
+  ((flags & BLOCK) !== 0 && !children.some((child) => isElement(child) && child.holds & Holds.BLOCK));
 export const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
 /** A line of any length that ends as a sentence does, and is not mostly links. */
 export const isSentence = (line: Element): boolean => line.linked * 2 < line.size && SENTENCE_END.test(lineOf(line));

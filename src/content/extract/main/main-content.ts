@@ -6,7 +6,7 @@ import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
 import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
 import { dropCopies, dropLabelled, hasReadersComments } from './boilerplate.ts';
-import { withBriefStory } from './brief.ts';
+import { isToldInCaptions, withBriefStory } from './brief.ts';
 import { dropTeasers } from './cards.ts';
 import { writeOutDiagrams } from './diagrams.ts';
 import { trimManual } from './documentation.ts';
@@ -86,11 +86,13 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   else {
     const isGuessed = kind === 'article' && story === 'guessed';
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
-    labelled = dropLabelled(content, heading, isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind]);
+    const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
+    const isGallery = kind === 'article' && isToldInCaptions(content);
+    labelled = dropLabelled(content, heading, isGallery ? unwanted & ~Label.CAPTION : unwanted);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content);
-    if (kind === 'article' && isWhole) byPlace = trimArticle(content, heading, story, context.page.url);
+    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, context.page.url);
   }
   dropPagers(content);
   if (kind === 'documentation') writeOutDiagrams(content);
