@@ -55,6 +55,10 @@ pages('on any page', null, [
     `${H}${prose('Keep')}<div class="hidden md:block">${prose('Keep', 1)}</div><div class="md:hidden">${prose('K&#101;ep', 1)}</div>`,
   ],
   ['a marked pager', `<table><tr><td><a accesskey="p" href="a">Drop</a><th>Drop</table>${H}${prose('Keep')}`],
+  [
+    'a short answer that its question opens',
+    `${H}${prose('Keep')}<div><h3>Keep dogs?</h3><div hidden>Keep them on a lead.</div></div><div hidden>Drop it, thanks.</div>`,
+  ],
   ['an unmarked pager', `${H}${prose('Keep')}${PAGER}`],
   [
     'a short page between two pagers',

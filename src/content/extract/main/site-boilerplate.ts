@@ -4,7 +4,7 @@ import { closest, type Element, isElement, lineOf, type Node } from '../../html/
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { elementsAbove, isHeading, isParagraph, linksIn, total, withAncestors } from './landmarks.ts';
+import { elementsAbove, isHeading, isParagraph, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
@@ -48,10 +48,11 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
   return hasHeading;
 }
 
-/** Hidden prose that lies in an accordion, or follows a heading, a question or a button that opens it. */
+/** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
 function isCollapsed(element: Element): boolean {
   const { parent, prose, size, holds } = element;
-  if (!parent || prose * 2 <= size || holds & Holds.FIELD) return false;
+  const isText = prose * 2 > size || (prose === 0 && !(holds & Holds.BUTTON) && isSentence(element));
+  if (!parent || !isText || holds & Holds.FIELD) return false;
   if ((parent.labels | (parent.parent?.labels ?? 0)) & Label.PANEL) return true;
   const before = siblingsOf(element)?.before.findLast(isElement);
   if (!before || before.size === 0 || before.size > 150 || before.labels & Label.HIDDEN) return false;
