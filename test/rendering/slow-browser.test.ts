@@ -80,6 +80,7 @@ test.for([
   `fetch('data:,x'); import('data:text/javascript,')`,
   `fetch('http://other.test/data').catch(() => {})`,
   `new Worker('/worker.js')`,
+  `setInterval(() => fetch('/data').then((r) => r.text()), 100)`,
 ])('no request is taken for open after %s', async (code) => {
   expect(await render(pools['pause a request'], code)).toEqual(['Part', []]);
 });

@@ -3,6 +3,7 @@
 // A page reports its requests and their responses in order with its answers to our scripts. Another process pauses a
 // request and passes on its response, and on a busy machine either takes long enough for the page to look settled.
 import { isEssential, type PageRequest } from './request-rules.ts';
+import { Polls } from './settle.ts';
 
 /** The parameters of `Network.requestWillBeSent`. Each step of a redirect has the same id. */
 export interface SentRequest {
@@ -15,10 +16,15 @@ export interface SentRequest {
 
 export class AwaitedRequests {
   readonly #awaited = new Map<string, PageRequest>();
-  readonly #ignored = new Set<string>();
+  #polls = new Polls();
   #checked: string[] = [];
 
-  /** Whether the page waits for anything. */
+  /** Something was done to the page, so a request that it repeats is an answer to that, and no poll. */
+  restart(): void {
+    this.#polls = new Polls();
+  }
+
+  /** Whether the page waits for anything. What it waits for now is `overdue` until it comes. */
   check(): boolean {
     this.#checked = [...this.#awaited.keys()];
     return this.#checked.length > 0;
@@ -31,17 +37,11 @@ export class AwaitedRequests {
 
   start({ requestId, loaderId, type, request }: SentRequest): void {
     const sent = { resourceType: type, request };
-    if (loaderId !== '' && isEssential(sent) && !this.#ignored.has(requestId)) this.#awaited.set(requestId, sent);
+    if (loaderId !== '' && isEssential(sent) && !this.#polls.count(request)) this.#awaited.set(requestId, sent);
   }
 
   end(networkId: string): void {
     this.#awaited.delete(networkId);
-  }
-
-  /** For a poll, which may be paused before the page has reported it. */
-  ignore(networkId: string): void {
-    this.#ignored.add(networkId);
-    this.end(networkId);
   }
 
   /** The requests of a document that was replaced may end without an event. */

@@ -193,7 +193,7 @@ export class PageLoad implements OpenPage {
   }
 
   async settle(patience: Patience = 'normal'): Promise<number> {
-    this.#activity.restart(this.#clock.now());
+    this.#requests.restart();
     for (let length = 0; ; await sleep(this.#clock, POLL_MS)) {
       const askedAt = this.#clock.now();
       // It fails while one document replaces another.

@@ -38,6 +38,12 @@ export class PageRequests {
     return [...this.#open, ...this.#awaited.overdue];
   }
 
+  restart(): void {
+    this.#ports.activity.restart(this.#ports.clock.now());
+    this.#awaited.restart();
+  }
+
+  /** Whether the page waits for a response. If that never comes, its request is `unfinished`. */
   checkWaiting(): boolean {
     return this.#awaited.check();
   }
@@ -53,10 +59,8 @@ export class PageRequests {
 
   async answer(paused: PausedRequest): Promise<void> {
     const { tab, clock, network, activity, onFailure } = this.#ports;
-    const { url, postDataEntries } = paused.request;
-    const onEnd = activity.startRequest(url, postDataEntries?.[0]?.bytes ?? '', clock.now());
+    const onEnd = activity.startRequest(paused.request, clock.now());
     if (onEnd) this.#open.add(paused);
-    else if (paused.networkId) this.#awaited.ignore(paused.networkId);
     try {
       const resource = await network.fetch(paused);
       if (resource.status >= 500 || resource.status === 429) onFailure(paused, `http: ${resource.status}`);

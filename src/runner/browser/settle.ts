@@ -1,4 +1,5 @@
 // When a page is ready: no request of it is open and its text has stopped changing, within bounds.
+import type { PageRequest } from './request-rules.ts';
 
 /** `patient` is for a page that still shows nothing, which can only gain by a longer wait. */
 export type Patience = 'normal' | 'patient';
@@ -33,8 +34,20 @@ export interface PageState {
   askedAt: number;
 }
 
-export class Activity {
+export class Polls {
   readonly #asked = new Map<string, number>();
+
+  /** Counts a request, and says whether it is a poll by now. Polls often differ by a time. */
+  count({ url, postDataEntries }: PageRequest['request']): boolean {
+    const key = `${url} ${postDataEntries?.[0]?.bytes ?? ''}`.replace(/\d[\d.]{9,}/g, '');
+    const count = (this.#asked.get(key) ?? 0) + 1;
+    this.#asked.set(key, count);
+    return count >= POLL_COUNT;
+  }
+}
+
+export class Activity {
+  #polls = new Polls();
   #open = 0;
   #requestedAt: number;
   #changedAt: number;
@@ -47,16 +60,13 @@ export class Activity {
 
   /** Something was done to the page, so what it asks for now is an answer to that. */
   restart(now: number): void {
-    this.#asked.clear();
+    this.#polls = new Polls();
     this.#requestedAt = now;
   }
 
-  /** Gives the function to call when the request has ended, or null for a poll. Polls often differ by a time. */
-  startRequest(url: string, body: string, now: number): ((endedAt: number) => void) | null {
-    const key = `${url} ${body}`.replace(/\d[\d.]{9,}/g, '');
-    const count = (this.#asked.get(key) ?? 0) + 1;
-    this.#asked.set(key, count);
-    if (count >= POLL_COUNT) return null;
+  /** Gives the function to call when the request has ended, or null for a poll. */
+  startRequest(request: PageRequest['request'], now: number): ((endedAt: number) => void) | null {
+    if (this.#polls.count(request)) return null;
     this.#open++;
     this.#requestedAt = now;
     return (endedAt) => {

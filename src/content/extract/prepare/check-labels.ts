@@ -8,7 +8,7 @@ const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
-const NOTE = /note|quote|citation|doc-biblio/i;
+const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
 
@@ -24,10 +24,11 @@ export function checkedLabels(element: Element, given: number): number {
   if (labels & PERMALINK) labels = wrapsPermalink(element) ? labels | UNREAD : labels & ~PERMALINK;
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
-  if (labels & SIDEBAR && isNamedAsNote(element)) labels &= ~SIDEBAR;
   switch (name) {
     case 'span':
       return className === 'lang' && nextElement(element)?.name === 'pre' ? UNREAD : labels;
+    case 'aside':
+      return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
       return isRow(element) ? labels | PANEL : labels;
     case 'script':
@@ -54,10 +55,6 @@ export function checkedLabels(element: Element, given: number): number {
       return labels;
   }
 }
-
-/** A footnote or a note in the margin is part of the text. A pull quote only repeats some of it. */
-const isNamedAsNote = (element: Element): boolean =>
-  NOTE.test(`${element.className} ${element.get('role')}`) && !/pull/i.test(element.className);
 
 /** A command is a few words. A button with several parts, such as a method and a path, is a row that opens. */
 function isRow(button: Element): boolean {
