@@ -80,6 +80,9 @@ describe('the author', () => {
   });
 
   test.each([
+    ['a name before an institution', story('<p class="byline">By Mara Quill, Haus des Sports</p>'), 'Mara Quill'],
+    ['a first name before a time', story('<p class="byline">By Anna Monday at 3pm</p>'), 'Anna'],
+    ['a line that is no byline', story('<p>Von der Idee zum Produkt</p>'), null],
     ['a first name before a weekday', story('<p>Von Jan Montag, 3. März 2026</p>'), 'Jan'],
     ['a short name in a blog’s footer', story('', '<p>Veröffentlicht in Hafen von Anna. Permanentlink</p>'), 'Anna'],
     ['initials', story('<p>Von R. R. am 07.08.2013</p>'), 'R. R.'],

@@ -1,6 +1,5 @@
 // Tells "Anna Quill" from "Wedding Planning" where no markup does. Names that are also common words are left out.
 import { setOf, squeeze } from '../page/words.ts';
-import { isFullName, withoutTitles } from './names.ts';
 
 const GIVEN_NAMES =
   setOf(`aaron abby abdul abdullah abhishek abigail achim adam aditi aditya adrian adriana adrien agata agnes
@@ -99,17 +98,7 @@ const GIVEN_NAMES =
   wojciech wolfgang wolfram wouter xaver xavier xenia yann yannick yannik yasemin yasmin yolanda yuki yuri yusuf yves
   yvette yvonne zach zachary zeynep zoe zofia zuzana`);
 
-/** Much that is not a person is named after one. */
-const NAMED_AFTER =
-  /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie|\b(?:corp|inc|ltd|llc|gmbh|group|company|media|home|studios?)\.?)$/i;
-
 export function isGivenName(word: string): boolean {
   const given = squeeze(word);
   return GIVEN_NAMES.has(given) || GIVEN_NAMES.has(given.normalize('NFD').replace(/[\u0300-\u036f]/g, ''));
-}
-
-/** Whether it is a full name that starts with a common given name. */
-export function isPerson(text: string): boolean {
-  const name = withoutTitles(text);
-  return isGivenName(name.split(/[ -]/, 1)[0] ?? '') && isFullName(name) && !NAMED_AFTER.test(name);
 }

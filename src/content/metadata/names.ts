@@ -2,6 +2,7 @@
 import { monthNumber } from '../months.ts';
 import { setOf } from '../page/words.ts';
 import { creditIn, isPhraseOnly } from './credit-phrases.ts';
+import { isGivenName } from './given-names.ts';
 import { beforeControls, isPlaceholder } from './no-names.ts';
 
 /** As in the link to a writer's other work. */
@@ -22,14 +23,20 @@ const WEEKDAY =
 const ROLE =
   /\b(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|producer|director|manager|attorney|analyst|expert|specialist|consultant|strategist|educator|professor|founder|ceo|ph\.?d|m\.?d)\b|redakteur|korrespondent|leiter(?:in)?\b|sprecher/i;
 const MAX_LENGTH = 250;
-const PARTICLES =
-  setOf(`von vom van der den dem de del della delle dei degli dal dalla des da das dos do di du la las le los el
-  al ben bin bint binti ibn te ter ten het 't ’t zu zum zur af av ap y e i`);
+const PARTICLES = setOf('von van der den de del della da das dos do di du la le el al bin ibn ter ten zu af y e');
+/** These join the words of many a heading or institution too, so they count only after a given name. */
+const RARE_PARTICLES = setOf(
+  `vom zum zur dem te het 't ’t delle dei degli dal dalla des las los ben bint binti av ap i`,
+);
 const TITLES = /^(?:(?:Dr|Prof|PD|Dipl|Mag)(?:\.?-\p{L}+)?\.? (?:\p{Ll}{1,5}\. )*)+(?=\S+ \S)/u;
 /** As in "d’Arc" and "al-Rashid". */
 const JOINED_PARTICLE = /^(?:(?:d|l|de|dell|dall)['’]|(?:[ae][lnsz]|ben|bin|abu)-)(?=\p{Lu})/u;
 
 export const withoutTitles = (name: string): string => name.replace(TITLES, '');
+
+/** Much that is not a person is named after one. */
+const NAMED_AFTER =
+  /(?:stra(?:ß|ss)e|str\.|platz|weg|schule|stiftung|verlag|institute?|university|school|foundation|street|award|preis|blog|photography|fotografie|\b(?:corp|inc|ltd|llc|gmbh|group|company|media|home|studios?)\.?)$/i;
 
 export const isLogin = (text: string): boolean => /^[\p{Ll}\d_.-]+$/u.test(text);
 
@@ -45,7 +52,10 @@ export function namesIn(byline: string, isSite: (text: string) => boolean): stri
     .split(FIELD_END, 1);
   if (/^\S+@\S+\.\w|https?:|^[/@]|www\.|[{}<>]/.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field))
     return null;
-  const parts = beforeDate(beforeControls(field.split(NAME_END, 1)[0] ?? ''))
+  const start = beforeControls(field.split(NAME_END, 1)[0] ?? '');
+  // Montag and Friday are surnames too.
+  const isWhole = !/\d/.test(field) && /^\S+ \S+$/.test(start) && isPerson(start);
+  const parts = (isWhole ? start : beforeDate(start))
     .replace(/^(.{3,}) \1$/, '$1')
     .replace(/^([^([]*)[)\]]$/, '$1')
     .replace(/ (?=[,;])/g, '')
@@ -76,19 +86,20 @@ function beforeDate(text: string): string {
   if (/^(?:\d\d? ?\p{Lu}\p{L}+|\p{L}+ \d\d?)$/u.test(text) && !text.split(' ').some(monthNumber)) return text;
   const [, before = text, word = ''] = /^(.*?)(?:(?:^|[ /])(\p{L}+)\.?)?,?(?:^| )\d/u.exec(text) ?? [];
   const isMonth = word !== '' && monthNumber(word) !== undefined;
-  const rest = (isMonth ? before : text.slice(0, text.indexOf(word, before.length) + word.length)).trim();
-  // Montag and Friday are surnames too.
-  const isSurname = before === text && /^[^ ,]+ \p{L}+$/u.test(rest);
-  return isSurname ? rest : rest.replace(WEEKDAY, '');
+  return (isMonth ? before : text.slice(0, text.indexOf(word, before.length) + word.length))
+    .trim()
+    .replace(WEEKDAY, '');
 }
 
 export const splitNames = (names: string): string[] =>
   names.split(SEPARATOR).filter((name, at) => at % 2 === 0 && name !== '');
 
-const wordsOfName = (text: string): string[] =>
-  withoutTitles(text)
-    .split(' ')
-    .flatMap((word) => (PARTICLES.has(word) ? [] : word.replace(JOINED_PARTICLE, '')));
+function wordsOfName(text: string): string[] {
+  const words = withoutTitles(text).split(' ');
+  const isParticle = (word: string): boolean =>
+    PARTICLES.has(word) || (RARE_PARTICLES.has(word) && isGivenName(words[0] ?? ''));
+  return words.flatMap((word) => (isParticle(word) ? [] : word.replace(JOINED_PARTICLE, '')));
+}
 
 /** Whether it is written as a person's name is: two to four words, with capitals. */
 export function isFullName(text: string): boolean {
@@ -102,3 +113,9 @@ export function isFullName(text: string): boolean {
 export const isWrittenAsName = (text: string): boolean =>
   !text.includes(' ') ||
   wordsOfName(text).every((word) => !/^\p{Ll}{3}[^.]*\.?$/u.test(word) || /^(?:and|und|och|for|the)$/.test(word));
+
+/** Whether it is a full name that starts with a common given name. */
+export function isPerson(text: string): boolean {
+  const name = withoutTitles(text);
+  return isGivenName(name.split(/[ -]/, 1)[0] ?? '') && isFullName(name) && !NAMED_AFTER.test(name);
+}

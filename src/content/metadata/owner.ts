@@ -2,8 +2,7 @@
 import type { Page } from '../page/page.ts';
 import { squeeze } from '../page/words.ts';
 import { CITED, COMMENTS, CONTENT } from '../page/zones.ts';
-import { isPerson } from './given-names.ts';
-import { withoutTitles } from './names.ts';
+import { isPerson, withoutTitles } from './names.ts';
 
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 12;

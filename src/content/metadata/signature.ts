@@ -6,8 +6,8 @@ import { findDate } from '../page/written-dates.ts';
 import { ASIDE, CITED, COMMENTS, HEADING, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import { type Credits, type Line, linksInBlock, PROFILE_PATH } from './credits.ts';
-import { isGivenName, isPerson } from './given-names.ts';
-import { isFullName, nameIn, splitNames } from './names.ts';
+import { isGivenName } from './given-names.ts';
+import { isFullName, isPerson, nameIn, splitNames } from './names.ts';
 import { beforeControls } from './no-names.ts';
 
 /** How many blocks from either end of the story a signature may be. */
