@@ -51,8 +51,8 @@ export const CHALLENGE: Reason = reason(
   'the site answered with a bot challenge, which Skein does not try to pass',
 );
 
-/** Repeated headers arrive joined by a comma, and the first counts. One sloppy address may have a comma and a space too. */
-const JOINED_LOCATIONS = /^(\S+), (?:\/|https?:|\1(?:,|$)).*/i;
+/** Repeated headers arrive joined by ", ". One address may have that too, so it is cut only where another clearly starts. */
+const JOINED_LOCATIONS = /^(.+?), (?:\.{0,2}\/|https?:|\1(?:,|$)).*/i;
 
 export function isRedirect(status: number): boolean {
   return REDIRECTS.has(status);

@@ -33,6 +33,7 @@ test('a length beside chunks does not cut the body', async () => {
 
 test.for([
   [['/a', '/b'], '/a'],
+  [['/a b', '../b'], '/a%20b'],
   [['a', 'a', 'a'], '/a'],
   [['https://bay.example/a,b', 'https://bay.example/c'], '/a,b'],
   [['/Quill, Mara'], '/Quill,%20Mara'],
