@@ -57,7 +57,11 @@ pages('on any page', null, [
   ['a marked pager', `<table><tr><td><a accesskey="p" href="a">Drop</a><th>Drop</table>${H}${prose('Keep')}`],
   [
     'a short answer that its question opens',
-    `${H}${prose('Keep')}<div><h3>Keep dogs?</h3><div hidden>Keep them on a lead.</div></div><div hidden>Drop it, thanks.</div>`,
+    `${H}${prose('Keep')}<div class="faq"><h3>Keep dogs?</h3><div hidden>Keep them on a lead.</div></div><div><h3>Keep this?</h3><p hidden>Drop it, thanks.</p></div>`,
+  ],
+  [
+    'a list of links after a short main column',
+    `${MANUAL}<div id="main-content">${H}${prose('Keep', 1)}</div><div><h2>Keep</h2>${times(9, () => links('Keep'))}</div>`,
   ],
   ['an unmarked pager', `${H}${prose('Keep')}${PAGER}`],
   [
@@ -107,6 +111,14 @@ pages('an article', 'article', [
       '',
       '<p>Drop everything and get the news of the harbour each morning in your inbox: <a href="/s">subscribe</a>.</p>',
     ),
+  ],
+  [
+    'above teasers that have captions',
+    `${DECLARED}<main><article>${H}${prose('Keep')}</article><div>${times(6, (n) => `<div><img src="${n}.jpg"><div class="caption"><h3><a href="/t${n}">Drop tides</a></h3>${prose('Drop', 1)}</div></div>`)}</div></main>`,
+  ],
+  [
+    'that a paywall cuts short',
+    `${DECLARED}${H}<div class="a">${prose('Keep', 2)}</div><div class="b"><p>Drop in and subscribe now.</p></div>`,
   ],
   ['that ends with a correction', storyWith('', '<p><em>Correction: Keep is 41. See <a href="/c">why</a>.</em></p>')],
   ['that ends with a sentence in a plain box', storyWith('', '<div>Keep agreed with them.</div><div>Drop 12</div>')],

@@ -79,7 +79,7 @@ export function narrowToStory(region: Element, heading: Element | undefined, run
     const { size, linked, prose, holds } = element;
     // The picture under the headline.
     if (size === 0) return place === 'intro' && heading !== undefined;
-    if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && isSentence(element);
+    if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && endsWithFullStop(element);
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;
     if (place === 'above') return isWeighty && isGuessed;
@@ -124,7 +124,7 @@ export function narrowToStory(region: Element, heading: Element | undefined, run
   dropAll(unwanted);
 }
 
-const isSentence = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));
+const endsWithFullStop = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));
 
 export function holdsPanel(element: Element): boolean {
   if (element.labels & PANEL || element.name === 'details') return true;

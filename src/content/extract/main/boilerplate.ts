@@ -56,7 +56,8 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (isMost && !isBesideBody(element) && !(otherProse > 1000 && isAmongParagraphs(element))) return false;
     // Where there is no story besides, a sentence that only a word in a class speaks against may be the story.
     const mayWrapStory = otherProse < MIN_STORY && found & WRAPPERS && !(labels & Label.STATED);
-    if (mayWrapStory && !isBesideBody(element) && holdsSentence(element)) return false;
+    if (mayWrapStory && element.linked * 2 < element.size && !isBesideBody(element) && holdsSentence(element))
+      return false;
     if (name === 'form' && isFormToFillIn(element)) return true;
     if (name === 'label') return (element.has('for') || (holds & Holds.FIELD) !== 0) && isControl(element);
     if (found & Label.TOOLTIP && isTooltip(element)) return true;
@@ -122,7 +123,8 @@ const isColumnOfText = ({ labels, prose, linked, size }: Element, allProse: numb
 
 /** An aside that is plain prose and lies among paragraphs is a remark or a footnote. */
 function isSideNote(aside: Element): boolean {
-  const { name, size, linked, prose, holds, labels } = aside;
+  const { className, name, size, linked, prose, holds, labels } = aside;
+  if (/note|quote/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
   if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE | Holds.HEADING)) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);

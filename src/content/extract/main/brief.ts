@@ -2,40 +2,46 @@
 // The blurb or the writer's biography beside them has more prose, so length cannot find them.
 import { closest, type Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { BODY, CAPTION } from '../prepare/labels.ts';
+import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
+import { isCard } from './cards.ts';
 import { best, isLine, isPlainSentence, search, total, withAncestors } from './landmarks.ts';
+import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
 /** Less prose is a summary, and no story. */
 export const MIN_STORY = 300;
 const MAX_SENTENCES = 3;
 const MIN_LINES_SIZE = 80;
-const TEXT_BLOCK = /^(?:p|ul|ol|dl|table|pre)$/;
+const STORY_BLOCK = /^(?:p|ul|ol|dl|table|pre)$/;
 
 const isInBody = (element: Element): boolean =>
   (element.labels & BODY) !== 0 || closest(element, ({ labels }) => (labels & BODY) !== 0) !== undefined;
 
 /** Some editors write each line as a plain `div`. */
-const isText = (block: Element): boolean =>
-  TEXT_BLOCK.test(block.name) || (block.name === 'div' && block.className === '' && isLine(block));
+const isStoryBlock = (block: Element): boolean =>
+  STORY_BLOCK.test(block.name) || (block.name === 'div' && block.className === '' && isLine(block));
 
 function textAfter(region: Element, heading: Element | undefined): Element[] {
   const titled = withAncestors([heading]);
   const blocks = search(
     region,
     Holds.BLOCK,
-    (block) => block === heading || (isText(block) && !titled.has(block)),
+    (block) => block === heading || (isStoryBlock(block) && !titled.has(block)),
     true,
   );
   return blocks.slice(heading ? blocks.indexOf(heading) + 1 : 0);
 }
 
-/** The first of the blocks that lie side by side and hold the most text, with no prose among it. */
-function longestLines(blocks: Element[]): Element[] {
+/** Finds the largest group of short lines, such as a poem or a list, and gives its first block. */
+function startOfLines(blocks: Element[]): Element | undefined {
   const plain = blocks.filter((block) => block.prose === 0 && (block.linked * 2 < block.size || isInBody(block)));
   const lines = best([...Map.groupBy(plain, ({ parent }) => parent).values()], (group) => total(group, 'size')) ?? [];
-  return total(lines, 'size') >= MIN_LINES_SIZE ? lines.slice(0, 1) : [];
+  return total(lines, 'size') >= MIN_LINES_SIZE ? lines[0] : undefined;
 }
+
+/** Whether it lies in a box beside the run that asks the reader to subscribe. */
+const isOffer = (holder: Element, aroundRun: Set<Element>): boolean =>
+  [...withAncestors([holder])].some((box) => !aroundRun.has(box) && !(box.holds & Holds.BODY) && isRequest(box));
 
 /** Where the run may not be the story, adds to it the text that may be. */
 export function withBriefStory(region: Element, heading: Element | undefined, run: Run): Run {
@@ -50,13 +56,21 @@ export function withBriefStory(region: Element, heading: Element | undefined, ru
     (isBesideBody && isInBody(block)) ||
     (isBesideArticle && closest(block, (outer) => outer === article) !== undefined);
   const blocks = textAfter(region, heading).filter(mayBeStory);
-  const added = [...blocks.filter(isPlainSentence).slice(0, MAX_SENTENCES), ...longestLines(blocks)];
-  return { ...run, holders: [...new Set([...run.holders, ...added.map(({ parent }) => parent as Element)])] };
+  const added = [...blocks.filter(isPlainSentence).slice(0, MAX_SENTENCES), startOfLines(blocks)]
+    .flatMap((block) => block?.parent ?? [])
+    // What a paywall leaves of a story is short too.
+    .filter((holder) => !isOffer(holder, around));
+  return { ...run, holders: [...new Set([...run.holders, ...added])] };
 }
+
+const isTeaser = (element: Element): boolean =>
+  ((element.labels & (RELATED | SIDEBAR)) !== 0 && !(element.holds & Holds.H1)) || isCard(element);
 
 /** Whether several captions hold more prose than the little that the page has besides. */
 export function isToldInCaptions(region: Element): boolean {
-  const captions = search(region, Holds.LABELLED, ({ labels, prose }) => (labels & CAPTION) !== 0 && prose > 0);
+  const captions = search(region, Holds.LABELLED, ({ labels, prose }) => (labels & CAPTION) !== 0 && prose > 0).filter(
+    (caption) => !isTeaser(caption) && !closest(caption, isTeaser),
+  );
   const told = total(captions, 'prose');
   return captions.length > 2 && region.prose - told < Math.min(told, 2 * MIN_STORY);
 }

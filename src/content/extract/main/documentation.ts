@@ -52,13 +52,12 @@ function dropBanner(above: Element[], heading: Element): void {
 
 const namesOf = (element?: Element): string => `${element?.className} ${element?.get('id')}`;
 
-/** The child that has the region's prose. A short page may be far smaller than the table of contents beside it. */
+/** The child that has the region's prose. A short page may be far smaller than the table of contents before it. */
 function contentAmong(children: Element[], region: Element): Element | undefined {
   const candidates = children.filter(({ size, prose }) => size > 0 && prose >= region.prose * 0.9);
-  return (
-    candidates.find((child) => MAIN_COLUMN.test(namesOf(child))) ??
-    candidates.find(({ size, prose }) => size > region.size * (prose > 0 ? 0.2 : 0.5))
-  );
+  const last = children.findLast(({ size }) => size > 0);
+  if (last && candidates.includes(last) && MAIN_COLUMN.test(namesOf(last))) return last;
+  return candidates.find(({ size, prose }) => size > region.size * (prose > 0 ? 0.2 : 0.5));
 }
 
 /** The links and fragments that lie beside the element that a generator names as the content. */

@@ -5,6 +5,7 @@ import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 import { siblingsOf } from './site-boilerplate.ts';
 
@@ -14,17 +15,11 @@ const TEXT_BLOCK = /^(?:p|ul|ol|li|dl|dt|dd|blockquote|h\d|table|tbody|thead|tr|
 const NEVER_ALONE = /^(?:li|tbody|tr|td|th)$/;
 const ADVERT_NOTICE =
   /^\P{L}*(?:advert(?:isement|ising)?|sponsored|anzeige|werbung|publicit[éà]|publicidade?|pubblicità|reklama|annonse?|реклама|iklan|广告|広告|(?:story|article) continues below.*)\P{L}*$/iu;
-/** The words of boxes that ask the reader to sign up, give or agree. */
-const REQUEST =
-  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|cookies|einwillig|consent|javascript|log ?in\b|donat(?:e|ion)|spende/i;
-/** A story may be about subscribers or cookies too, but it does not speak to the reader or for the site. */
-const TO_READER =
-  /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?)(?!\p{L})/iu;
-const CORRECTION = /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)/iu;
+const CORRECTION =
+  /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)(?!\p{L})/iu;
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
-  /(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
-const MAX_REQUEST_SIZE = 800;
+  /(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MIN_VERSES = 4;
@@ -58,7 +53,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE)) return true;
-    const mayAsk = size < Math.min(MAX_REQUEST_SIZE, all * 0.3) && (holds & (Holds.LINK | CONTROLS)) !== 0;
+    const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
 
@@ -77,12 +72,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     );
   });
   dropCaptions(region, story);
-  dropEdges(region);
-}
-
-function isRequest(element: Element): boolean {
-  const text = lineOf(element);
-  return REQUEST.test(text) && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
+  dropEdges(region, story);
 }
 
 function standsAlone(link: Element): boolean {
@@ -119,7 +109,7 @@ function dropCaptions(region: Element, story: Set<Element>): void {
 }
 
 /** Drops fragments before the first paragraph and, after the last, headings with nothing under them and closing notes. */
-function dropEdges(region: Element): void {
+function dropEdges(region: Element, story: Set<Element>): void {
   const lines = blocksIn(region, isLine).filter(({ size }) => size > 0);
   // Much text lies between the lines, so their order says little.
   if (total(lines, 'size') < region.size * 0.8) return;
@@ -129,7 +119,7 @@ function dropEdges(region: Element): void {
     ({ parent }) => parent,
   );
   const isVerse = ({ className, parent }: Element): boolean =>
-    className === '' && parent?.prose === 0 && (plainLines.get(parent)?.length ?? 0) >= MIN_VERSES;
+    className === '' && parent?.prose === 0 && story.has(parent) && (plainLines.get(parent)?.length ?? 0) >= MIN_VERSES;
   const isFragment = (line: Element): boolean =>
     line.prose === 0 &&
     !isVerse(line) &&

@@ -1,12 +1,14 @@
 // The fixed points of a page, around which its content is looked for.
 import { BLOCK, HEADING } from '../../html/tags.ts';
-import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { type Element, findFirst, isElement, lineOf, type Node } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { visibleText } from '../convert/spacing.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, DIALOG, FOOTER, HIDDEN, MAIN, NAVIGATION, STATED, UNREAD } from '../prepare/labels.ts';
 
 const MAX_HEADING_SIZE = 400;
+/** Longer than "Page 2 of 5." */
+const MIN_SENTENCE_SIZE = 15;
 const SENTENCE_END = /[\p{L}\p{N}][)"”“»’]?[.!?。！？]["”“»’]?$/u;
 
 type Test = (element: Element) => boolean;
@@ -39,7 +41,8 @@ export const isParagraph = (node: Node): boolean => isElement(node) && node.name
 export const isSentence = (line: Element): boolean => line.linked * 2 < line.size && SENTENCE_END.test(lineOf(line));
 export const isPlainSentence = (element: Element): boolean => element.name === 'p' && isSentence(element);
 export const holdsSentence = (element: Element): boolean =>
-  blocksIn(element, (block) => block.linked === 0 && isPlainSentence(block)).length > 0;
+  findFirst(element, (block) => block.linked === 0 && block.size >= MIN_SENTENCE_SIZE && isPlainSentence(block)) !==
+  undefined;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const elementsOf = ({ children }: Element): Element[] => children.filter(isElement);

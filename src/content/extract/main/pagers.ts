@@ -6,6 +6,7 @@ import { dropAll } from '../prepare/measure.ts';
 import { holdsSentence, linksIn, search, total } from './landmarks.ts';
 
 const MAX_BAR_SIZE = 350;
+const MAX_BAR_LINKS = 60;
 /** Its text outside links: "Next:", and the title of the chapter. */
 const MAX_BAR_WORDS = 150;
 /** How much text may lie between an unmarked bar and the start or end of the content. */
@@ -31,6 +32,7 @@ function mayBeBar(element: Element): boolean {
 /** The labels of the links that say only "Next" or the like. */
 const stepsIn = (element: Element): string[] =>
   linksIn(element)
+    .slice(0, MAX_BAR_LINKS)
     .map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''))
     .filter((label) => label.length < 30 && ONLY_STEP.test(label));
 

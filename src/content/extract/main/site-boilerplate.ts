@@ -51,12 +51,14 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
 /** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
 function isCollapsed(element: Element): boolean {
   const { parent, prose, size, holds } = element;
-  const isText = prose * 2 > size || (prose === 0 && !(holds & Holds.BUTTON) && isSentence(element));
-  if (!parent || !isText || holds & Holds.FIELD) return false;
+  const isShort = prose === 0 && holds & Holds.BLOCK && !(holds & Holds.BUTTON) && isSentence(element);
+  if (!parent || !(isShort || prose * 2 > size) || holds & Holds.FIELD) return false;
   if ((parent.labels | (parent.parent?.labels ?? 0)) & Label.PANEL) return true;
   const before = siblingsOf(element)?.before.findLast(isElement);
   if (!before || before.size === 0 || before.size > 150 || before.labels & Label.HIDDEN) return false;
-  return before.has('aria-expanded') || (isHeading(before) && before.name !== 'h1') || lineOf(before).endsWith('?');
+  if (before.has('aria-expanded')) return true;
+  // A short line after a heading or a question is as often a form's thanks or its error.
+  return !isShort && ((isHeading(before) && before.name !== 'h1') || lineOf(before).endsWith('?'));
 }
 
 /** Drops the site's menus, header, footer, dialogs and consent notices. */

@@ -1,0 +1,16 @@
+// Text that asks the reader to sign up, give or agree.
+import { type Element, lineOf } from '../../html/tree.ts';
+import { isSentence } from './landmarks.ts';
+
+const REQUEST =
+  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|cookies|einwillig|consent|javascript|log ?in\b|donat(?:e|ion)|spende/i;
+/** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
+const TO_READER =
+  /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
+const MAX_REQUEST_SIZE = 800;
+
+export function isRequest(element: Element): boolean {
+  if (element.size >= MAX_REQUEST_SIZE) return false;
+  const text = lineOf(element);
+  return REQUEST.test(text) && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
+}
