@@ -15,7 +15,7 @@ import { isEssential, isWanted, type PageRequest, type PausedRequest } from './r
 import type { RouteSwitch, Snapshot } from './route-switch.ts';
 import { takeScreenshot } from './screenshot.ts';
 import type { Resource } from './session-caches.ts';
-import { Activity, BOUNDS, type Patience } from './settle.ts';
+import { BOUNDS, type Patience } from './settle.ts';
 import { ScriptError, type Tab } from './tab.ts';
 import { shareCookies, shareStorage } from './tab-session.ts';
 
@@ -70,7 +70,6 @@ export class PageLoad implements OpenPage {
   readonly #job: RenderJob;
   readonly #clock: Clock;
   readonly #network: PageNetwork;
-  readonly #activity: Activity;
   readonly #requests: PageRequests;
   /** Settled by whatever ends the page before it has been read. */
   readonly #early = Promise.withResolvers<RenderResult>();
@@ -87,12 +86,10 @@ export class PageLoad implements OpenPage {
     this.#job = job;
     this.#clock = clock;
     this.#network = job.openNetwork();
-    this.#activity = new Activity(clock.now());
     this.#requests = new PageRequests({
       tab,
       clock,
       network: this.#network,
-      activity: this.#activity,
       onFailure: (request, cause) => this.#noteFailure(request, cause),
     });
     this.#deadline = clock.now() + job.timeoutMs;
@@ -200,9 +197,8 @@ export class PageLoad implements OpenPage {
       const state = await this.tab.evaluate<number[]>(stateScript(BOUNDS[patience].timerMs)).catch(() => undefined);
       const [textHash = 0, textLength = length, timerMs = 0, isLoaded = 0] = state ?? [];
       length = textLength;
-      const isWaiting = this.#requests.checkWaiting();
-      const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, isWaiting, askedAt };
-      if (this.#activity.isSettled(page, patience, this.#clock.now())) return length;
+      const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, askedAt };
+      if (this.#requests.isSettled(page, patience)) return length;
       if (this.hasTime) continue;
       this.addProblem(`it had not settled after ${this.#job.timeoutMs} ms`);
       return length;

@@ -6,7 +6,7 @@ import { AwaitedRequests, type SentRequest } from './awaited-requests.ts';
 import type { PageNetwork } from './page-network.ts';
 import type { PageRequest, PausedRequest } from './request-rules.ts';
 import type { Resource } from './session-caches.ts';
-import type { Activity } from './settle.ts';
+import { Activity, type PageState, type Patience } from './settle.ts';
 import type { Tab } from './tab.ts';
 
 const DELIVERY_MS = 1000;
@@ -18,12 +18,12 @@ interface RequestPorts {
   tab: Tab;
   clock: Clock;
   network: PageNetwork;
-  activity: Activity;
   onFailure(request: PageRequest, cause: string): void;
 }
 
 export class PageRequests {
   readonly #ports: RequestPorts;
+  readonly #activity: Activity;
   readonly #awaited = new AwaitedRequests();
   /** Requests that have no answer yet, polls apart. */
   readonly #open = new Set<PausedRequest>();
@@ -32,6 +32,7 @@ export class PageRequests {
 
   constructor(ports: RequestPorts) {
     this.#ports = ports;
+    this.#activity = new Activity(ports.clock.now());
   }
 
   get unfinished(): PageRequest[] {
@@ -39,13 +40,13 @@ export class PageRequests {
   }
 
   restart(): void {
-    this.#ports.activity.restart(this.#ports.clock.now());
+    this.#activity.restart(this.#ports.clock.now());
     this.#awaited.restart();
   }
 
-  /** Whether the page waits for a response. If that never comes, its request is `unfinished`. */
-  checkWaiting(): boolean {
-    return this.#awaited.check();
+  /** A response that the page waits for now, and never gets, leaves its request `unfinished`. */
+  isSettled(page: Omit<PageState, 'isWaiting'>, patience: Patience): boolean {
+    return this.#activity.isSettled({ ...page, isWaiting: this.#awaited.check() }, patience, this.#ports.clock.now());
   }
 
   onEvent(method: string, event: RequestEvent): void {
@@ -58,8 +59,8 @@ export class PageRequests {
   }
 
   async answer(paused: PausedRequest): Promise<void> {
-    const { tab, clock, network, activity, onFailure } = this.#ports;
-    const onEnd = activity.startRequest(paused.request, clock.now());
+    const { tab, clock, network, onFailure } = this.#ports;
+    const onEnd = this.#activity.startRequest(paused.request, clock.now());
     if (onEnd) this.#open.add(paused);
     try {
       const resource = await network.fetch(paused);

@@ -1,6 +1,6 @@
 // Stories that have no long run of paragraphs: a sentence or two, a poem, a list, or pictures with captions.
 // The blurb or the writer's biography beside them has more prose, so length cannot find them.
-import { closest, type Element } from '../../html/tree.ts';
+import { closest, contains, type Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
 import { isCard } from './cards.ts';
@@ -52,9 +52,7 @@ export function withBriefStory(region: Element, heading: Element | undefined, ru
   const isShort = run.prose < MIN_STORY;
   if (!isShort && !isBesideBody && !isBesideArticle) return run;
   const mayBeStory = (block: Element): boolean =>
-    isShort ||
-    (isBesideBody && isInBody(block)) ||
-    (isBesideArticle && closest(block, (outer) => outer === article) !== undefined);
+    isShort || (isBesideBody && isInBody(block)) || (isBesideArticle && contains(article, block));
   const blocks = textAfter(region, heading).filter(mayBeStory);
   const added = [...blocks.filter(isPlainSentence).slice(0, MAX_SENTENCES), startOfLines(blocks)]
     .flatMap((block) => block?.parent ?? [])

@@ -10,6 +10,7 @@ import {
   headingsIn,
   isHeading,
   linksIn,
+  namesOf,
   search,
   total,
   withAncestors,
@@ -50,14 +51,12 @@ function dropBanner(above: Element[], heading: Element): void {
     dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
 }
 
-const namesOf = (element?: Element): string => `${element?.className} ${element?.get('id')}`;
-
 /** The child that has the region's prose. A short page may be far smaller than the table of contents before it. */
 function contentAmong(children: Element[], region: Element): Element | undefined {
-  const candidates = children.filter(({ size, prose }) => size > 0 && prose >= region.prose * 0.9);
+  const hasProse = ({ prose }: Element): boolean => prose >= region.prose * 0.9;
   const last = children.findLast(({ size }) => size > 0);
-  if (last && candidates.includes(last) && MAIN_COLUMN.test(namesOf(last))) return last;
-  return candidates.find(({ size, prose }) => size > region.size * (prose > 0 ? 0.2 : 0.5));
+  if (last && hasProse(last) && MAIN_COLUMN.test(namesOf(last))) return last;
+  return children.find((child) => hasProse(child) && child.size > region.size * (child.prose > 0 ? 0.2 : 0.5));
 }
 
 /** The links and fragments that lie beside the element that a generator names as the content. */
@@ -68,9 +67,9 @@ function besideContent(region: Element, titled: Set<Element>): Element[] {
     const children = elementsOf(outer);
     const inner = contentAmong(children, region);
     passed = passed.concat(children.filter((child) => child !== inner));
-    const isNamed = inner?.name === 'article' || CONTENT.test(namesOf(inner));
+    const isNamed = inner && (inner.name === 'article' || CONTENT.test(namesOf(inner)));
     // A block of code or a note may have a `content` of its own.
-    if (inner && isNamed && (inner.holds & Holds.HEADING || outer === region)) {
+    if (isNamed && (inner.holds & Holds.HEADING || outer === region)) {
       for (const other of passed) {
         const isFragment =
           titled.has(inner) &&

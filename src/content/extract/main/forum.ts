@@ -3,7 +3,7 @@ import type { Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { dropAll, keepOnly } from '../prepare/measure.ts';
-import { blocksIn, elementsOf, search, total, withAncestors } from './landmarks.ts';
+import { blocksIn, elementsOf, namesOf, search, total, withAncestors } from './landmarks.ts';
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;
 const BLOG_POST = /\b(?:hentry|h-entry|type-post)\b/;
@@ -14,8 +14,6 @@ const WRITER = /user-?name|author|creator|poster|(?:^|[\s_-])(?:name|user)(?:\s|
 const PROFILE = /\/(?:u|users?|members?|profile)\/|member(?:list)?\.php/;
 const TIME = /date|time|(?:^|\s)age(?:\s|$)/i;
 const MAX_NAME_SIZE = 40;
-
-const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;
 
 /** Whether the page's prose is in posts that stand side by side, with no story above them. */
 export function isThread(region: Element): boolean {

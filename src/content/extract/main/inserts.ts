@@ -114,12 +114,14 @@ function dropEdges(region: Element, story: Set<Element>): void {
   // Much text lies between the lines, so their order says little.
   if (total(lines, 'size') < region.size * 0.8) return;
   // A poem's lines are no fragments.
-  const plainLines = Map.groupBy(
-    lines.filter(({ className, linked }) => className === '' && linked === 0),
+  const verses = Map.groupBy(
+    lines.filter(
+      ({ className, linked, parent }) => parent?.prose === 0 && story.has(parent) && className === '' && linked === 0,
+    ),
     ({ parent }) => parent,
   );
   const isVerse = ({ className, parent }: Element): boolean =>
-    className === '' && parent?.prose === 0 && story.has(parent) && (plainLines.get(parent)?.length ?? 0) >= MIN_VERSES;
+    className === '' && (verses.get(parent)?.length ?? 0) >= MIN_VERSES;
   const isFragment = (line: Element): boolean =>
     line.prose === 0 &&
     !isVerse(line) &&

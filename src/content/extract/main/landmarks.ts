@@ -45,6 +45,7 @@ export const holdsSentence = (element: Element): boolean =>
   undefined;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
+export const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;
 export const elementsOf = ({ children }: Element): Element[] => children.filter(isElement);
 
 /** These elements and all that they lie in. For one element, they come innermost first. */

@@ -23,22 +23,23 @@ const CALL = /\b(?:prev(?:ious)?|next)\(/;
 function mayBeBar(element: Element): boolean {
   const { size, holds, prose, name } = element;
   if (size > MAX_BAR_SIZE || !(holds & Holds.BLOCK) || holds & (Holds.CODE | Holds.H1)) return false;
-  const unlinked = size - total(linksIn(element), 'size');
+  const links = linksIn(element);
+  const unlinked = size - total(links, 'size');
   if (holds & Holds.HEADING && (unlinked > 40 || holds & Holds.PERMALINK || holdsPlainHeading(element))) return false;
   const mostUnlinked = prose > 0 && name !== 'table' && !(holds & Holds.TABLE) ? 60 : MAX_BAR_WORDS;
-  return unlinked < mostUnlinked && !holdsTwoBars(element) && !holdsSentence(element);
+  return unlinked < mostUnlinked && !areOfTwoBars(links) && !holdsSentence(element);
 }
 
 /** The labels of the links that say only "Next" or the like. */
-const stepsIn = (element: Element): string[] =>
-  linksIn(element)
+const stepsAmong = (links: Element[]): string[] =>
+  links
     .slice(0, MAX_BAR_LINKS)
     .map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''))
     .filter((label) => label.length < 30 && ONLY_STEP.test(label));
 
 /** A short page, with a bar above it and the same bar below, is no larger than some bars. */
-function holdsTwoBars(element: Element): boolean {
-  const steps = stepsIn(element);
+function areOfTwoBars(links: Element[]): boolean {
+  const steps = stepsAmong(links);
   return steps.length - new Set(steps).size >= 2;
 }
 
@@ -51,7 +52,7 @@ function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
   const text = lineOf(element);
   if (CALL.test(text)) return false;
-  if (new Set(stepsIn(element)).size >= 2) return true;
+  if (new Set(stepsAmong(linksIn(element))).size >= 2) return true;
   const unlinked = element.size - element.linked;
   return (unlinked < 80 && new Set(text.match(STEP_IN_TEXT)).size >= 2) || (unlinked < 20 && ONE_STEP.test(text));
 }
