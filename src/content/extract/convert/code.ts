@@ -5,6 +5,8 @@ import { isLineNumber } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
 
 const LANGUAGE = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
+/** Hexo and highlight.js put the language's bare name beside their own class. */
+const BESIDE_HIGHLIGHTER = /^(?:highlight|hljs) ([a-z][a-z\d+#]*)$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
@@ -55,10 +57,12 @@ function isLeftOut(element: Element): boolean {
 }
 
 function statedLanguage(element: Element, isOwn: boolean): string | undefined {
-  const { className } = element;
+  const { name, className } = element;
   const stated = element.get('data-language') ?? element.get('data-lang') ?? LANGUAGE.exec(className)?.[1];
-  if (stated !== undefined || !isOwn) return stated;
-  return [...className.split(' ', 8), element.get('lang') ?? ''].find((name) => BARE_LANGUAGES.has(name));
+  if (stated !== undefined) return stated;
+  const beside = name === 'figure' || name === 'code' ? BESIDE_HIGHLIGHTER.exec(className)?.[1] : undefined;
+  if (beside !== undefined || !isOwn) return beside;
+  return [...className.split(' ', 8), element.get('lang') ?? ''].find((word) => BARE_LANGUAGES.has(word));
 }
 
 /** It is stated on the block, on the `code` within it, or on a wrapper that holds little else. */

@@ -35,6 +35,9 @@ export function checkedLabels(element: Element, given: number): number {
       return element.get('type')?.startsWith('math/tex') ? MATH : labels;
     case 'template':
       return element.has('shadowrootmode') ? 0 : labels;
+    case 'object':
+      // With nothing to embed, a browser shows what it holds. Themes use that to put links within a link.
+      return element.has('data') || element.has('type') || element.has('classid') ? labels : labels & ~UNREAD;
     case 'input':
       return element.get('type') === 'checkbox' ? labels : labels | UNREAD;
     case 'p':
