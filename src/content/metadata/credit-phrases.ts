@@ -16,7 +16,7 @@ const WORK = `(?:${VERB}|${GENRE}${AND_PICTURES})`;
 const GERMAN_ENDING = String.raw`(?:[/*:_]?in(?:nen)?|en|\((?:in|en)\))?`;
 const AUTHOR = String.raw`(?:author(?:s|\(s\))?|(?:gast)?(?:autor|verfasser)${GERMAN_ENDING})`;
 const OTHER_LABEL = anyOf(`interview autor(?:a|es|e|ka) auteure?s? text[oe] testo tekst redaktion protokoll
-  (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer contributors? words yazar penulis автор[ыи]? текст 作者 文 著者 记者 記者 撰文 글`);
+  (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer contributors? words yazar penulis автор[ыи]? текст (?:本文|文章)?作者 文 著者 记者 記者 撰文 글`);
 const LABEL = `(?:${AUTHOR}|text(?: und [a-z]+|${AND_PICTURES})|${OTHER_LABEL})`;
 /** As in "our correspondent", where a name follows. */
 const OUR_ROLE =

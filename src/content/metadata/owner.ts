@@ -7,7 +7,7 @@ import { isPerson, withoutTitles } from './names.ts';
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
-const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]/u;
+const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {
   const host = squeeze(URL.parse(url)?.hostname ?? '');

@@ -3,14 +3,21 @@ import type { LinkedData } from './json-ld.ts';
 import { type Block, isOwnParagraph, type Link, type Mark, type Outline, type Teaser } from './parts.ts';
 import { blockOfTitlePart } from './title-parts.ts';
 import { squeeze } from './words.ts';
-import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
+import { ASIDE, CONTENT, HEADING, MENU, NOT_OWN } from './zones.ts';
 
 /** Teasers nest, so a bound on each keeps the whole linear. */
 const MAX_ENTRY_LINKS = 60;
 /** How many blocks, such as a date and a byline, may lie between a heading and its story. */
 const MAX_BLOCKS_BETWEEN = 6;
+/** The words at the end of a path, of which there are several. */
+const SLUG = /\/([a-z\d]+(?:[-_][a-z\d]+)+)(?:\.html?|\/)?(?:[?#]|$)/i;
 
-export function headingOf(outline: Outline, data: LinkedData, isSelf: (link: Link) => boolean): Mark | null {
+export function headingOf(
+  outline: Outline,
+  data: LinkedData,
+  url: string,
+  isSelf: (link: Link) => boolean,
+): Mark | null {
   const { blocks } = outline;
   const stated = statedHeading(outline, data);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
@@ -23,15 +30,43 @@ export function headingOf(outline: Outline, data: LinkedData, isSelf: (link: Lin
   });
   if (permalink !== undefined) return { ...(isOwn ? stated : markOf(blocks, permalink)), isLinked: false };
   const plain = candidates.find((at) => blocks[at]?.linkWeight === 0);
-  return !stated && plain !== undefined && namesOnlySite(outline) ? markOf(blocks, plain) : stated;
+  if (stated) return stated;
+  const named = plain !== undefined && namesOnlySite(outline) ? plain : lineOfSlug(blocks, url);
+  return named === undefined ? null : markOf(blocks, named);
+}
+
+/** As an address spells it, where "für" is "fur" or "fuer". */
+const asSlug = (text: string): string =>
+  squeeze(text.normalize('NFD').replace(/\p{M}/gu, ''))
+    .replaceAll('ß', 'ss')
+    .replace(/(?<=[aou])e/g, '');
+
+/** The line above the story from which the page's address was made. */
+function lineOfSlug(blocks: Block[], url: string): number | undefined {
+  const slug = asSlug(SLUG.exec(url)?.[1] ?? '');
+  if (slug === '') return undefined;
+  return linesAboveStory(blocks).find((at) => blocks[at]?.linkWeight === 0 && asSlug(blocks[at].text) === slug);
 }
 
 /** Whether what looks like a teaser is the page's own entry, so that its times are the page's. */
-export function isOwnEntry({ links, blocks }: Outline, { from, to }: Teaser, heading: Mark | null): boolean {
-  const own = heading?.isLinked === false ? blocks[heading.block]?.link : null;
-  if (!own || to - from > MAX_ENTRY_LINKS) return false;
-  const inside = links.slice(from, to);
-  return inside.includes(own) && inside.every((link) => link.href === own.href || !(link.zone & HEADING));
+export function isOwnEntry({ links, blocks }: Outline, teaser: Teaser, heading: Mark | null): boolean {
+  const { from, to, blocks: span } = teaser;
+  if (!heading || heading.isLinked) return false;
+  if (isDatedStory(blocks, teaser, heading)) return true;
+  if (to - from > MAX_ENTRY_LINKS || heading.block < span.from || heading.block >= span.to) return false;
+  const own = blocks[heading.block]?.link;
+  return links.slice(from, to).every((link) => link.href === own?.href || !(link.zone & HEADING));
+}
+
+/** Its time lies just under the page's heading, and paragraphs follow that time before any other story's headline. */
+function isDatedStory(blocks: Block[], { times, blocks: span }: Teaser, heading: Mark): boolean {
+  const at = times[0]?.block ?? -1;
+  if (at < heading.block || at > heading.block + MAX_BLOCKS_BETWEEN) return false;
+  const rest = blocks.slice(heading.block + 1, span.to);
+  const end = rest.findIndex(
+    (block) => block.link && block.isShort && (block.zone & HEADING || block.link.weight >= 20),
+  );
+  return rest.slice(at - heading.block, end < 0 ? undefined : end).some(isOwnParagraph);
 }
 
 /** A post's own text may have an `h1`, under a lesser heading that the title repeats and that links to the post. */
@@ -44,14 +79,15 @@ function postHeadingAbove({ blocks, title }: Outline, stated: Mark, isSelf: (lin
   return at === undefined ? null : { ...markOf(blocks, at), isLinked: false };
 }
 
-function headingsAboveStory(blocks: Block[]): number[] {
+function linesAboveStory(blocks: Block[]): number[] {
   const start = blocks.findIndex(isOwnParagraph);
   if (start < 0) return [];
   const from = Math.max(0, start - MAX_BLOCKS_BETWEEN);
-  return blocks
-    .slice(from, start)
-    .flatMap(({ zone, text }, at) => ((zone & (HEADING | NOT_OWN)) === HEADING && text !== '' ? [from + at] : []));
+  return blocks.slice(from, start).flatMap(({ zone, text }, at) => (zone & NOT_OWN || text === '' ? [] : [from + at]));
 }
+
+const headingsAboveStory = (blocks: Block[]): number[] =>
+  linesAboveStory(blocks).filter((at) => (blocks[at] as Block).zone & HEADING);
 
 /** Some sites give every page one title, which their masthead repeats. */
 function namesOnlySite({ title, marks }: Outline): boolean {
@@ -98,13 +134,14 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
     (best && !(best.zone & NOT_OWN)
       ? best
       : (inContent ?? best ?? plain[0] ?? headings.find((mark) => !mark.isLinked))) ?? null;
-  return (
-    titleLine(
-      blocks,
-      titles.filter((text) => !sites.includes(text)),
-      chosen?.text ?? '',
-    ) ?? chosen
+  const titled = titleLine(
+    blocks,
+    titles.filter((text) => !sites.includes(text)),
+    chosen?.text ?? '',
   );
+  // A line that lies outside the content, above the content's own heading, names the site.
+  const isOfSite = titled && chosen && chosen.zone & ~titled.zone & CONTENT && titled.block < chosen.block;
+  return isOfSite ? chosen : (titled ?? chosen);
 }
 
 const lineWith = (wanted: string, blocks: Block[]): number =>

@@ -125,7 +125,12 @@ class OutlineBuilder {
     const own = this.#times.splice(times);
     // Around the page's own heading, a time is the page's own.
     if (this.#weight - weight > MAX_TEASER_WEIGHT || this.#headings > headings) return;
-    outline.teasers.push({ from: links, to: outline.links.length, times: own });
+    outline.teasers.push({
+      from: links,
+      to: outline.links.length,
+      times: own,
+      blocks: { from: blocks, to: outline.blocks.length },
+    });
   }
 
   finish(): Outline {

@@ -38,7 +38,7 @@ function pageOf(outline: Outline, url: string): Page {
     const target = resolveLink(href, baseUrl);
     return target !== null && own.some((address) => urlKey(address) === urlKey(target));
   };
-  const heading = headingOf(outline, linkedData, isSelf);
+  const heading = headingOf(outline, linkedData, url, isSelf);
   const teasers = outline.teasers.filter((teaser) => !isOwnEntry(outline, teaser, heading));
   return { ...outline, url, baseUrl, canonical, linkedData, heading, teasers };
 }

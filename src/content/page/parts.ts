@@ -137,7 +137,7 @@ export type Mark = Place & {
 };
 
 /** The least element around a time that also holds a link that stands alone. `to` is past the last link. */
-export type Teaser = { from: number; to: number; times: Mark[] };
+export type Teaser = { from: number; to: number; times: Mark[]; blocks: { from: number; to: number } };
 
 /** All that classification and metadata need of a page. */
 export type Outline = {

@@ -25,8 +25,9 @@ export function blockOfTitlePart(title: string, blocks: Block[]): number {
     const text = [block.text, block.text.replace(NUMBERING, '')].map(squeeze).find((one) => ends.has(one));
     if (text === undefined) continue;
     const isHeading = (block.zone & HEADING) !== 0;
-    // A heading wins over a line. Otherwise the later wins, since the site's name comes first on the page.
-    const isLater = !isInText && isHeading === found?.isHeading && !found.text.includes(text);
+    // The later wins, since the site's name comes first on the page. A line beats a heading only as the title's longer start.
+    const isLead = text === parts[0] && text.length > (found?.text.length ?? 0);
+    const isLater = !isInText && (isHeading === found?.isHeading || isLead) && !found?.text.includes(text);
     if (!found || isLater || (isHeading && !found.isHeading)) found = { at, text, isHeading };
   }
   return found?.at ?? -1;
