@@ -291,13 +291,13 @@ test('a page gets a note where much prose was left out by its place alone', () =
     `${DECLARED}<div class="a">${prose('Drop', 5)}</div><div>${H}${prose('Keep', 5)}</div>`,
   );
   expect(text).not.toContain('Drop');
-  expect(problem).toBe("50% of the page's prose was left out, and may be content; extract.whole keeps it");
+  expect(problem).toBe("50% of the page's text was left out, and may be content; extract.whole keeps it");
 });
 
 test('a page gets a note where it may be a thread, and its comments were left out', () => {
   const html = `<article>${H}<time>1 March 2026</time>${prose('Keep', 5)}</article><div id="comments">${prose('Reply', 10)}</div>`;
   expect(read(html, true, 'https://post.example/ferries-stop-for-now').problem).toMatch(
-    /^67% of the page's prose was left out/,
+    /^67% of the page's text was left out/,
   );
   expect(read(DECLARED + html).problem).toBeNull();
 });

@@ -14,7 +14,7 @@ export interface ContentOptions {
   whole?: boolean;
 }
 
-/** A page gets a note where more of its prose than this was left out on a guess. */
+/** A page gets a note where more of its text than this was left out on a guess. */
 const MAX_UNSURE_SHARE = 1 / 3;
 
 type Found = Converted & { kind: PageKind };
@@ -98,9 +98,9 @@ function readMain(parsed: ParsedPage, context: Context, options: ContentOptions)
   }
   const { kind, story, unsureShare } = first as Content;
   const found = { ...converter.finish(), kind };
-  if (unsureShare > MAX_UNSURE_SHARE) {
+  if (unsureShare > MAX_UNSURE_SHARE && found.text !== '') {
     const share = Math.round(unsureShare * 100);
-    found.problems.push(`${share}% of the page's prose was left out, and may be content; extract.whole keeps it`);
+    found.problems.push(`${share}% of the page's text was left out, and may be content; extract.whole keeps it`);
   }
   if (found.text !== '') return found;
   // A page that scripts would fill may still give its story to search engines.

@@ -1,5 +1,5 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
-import { closest, contains, type Element, findFirst, lineOf } from '../../html/tree.ts';
+import { closest, contains, type Element, findFirst, lineOf, named } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
@@ -73,6 +73,13 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
 export function hasReadersComments(region: Element): boolean {
   return search(region, Holds.LABELLED, ({ labels }) => (labels & Label.COMMENTS) !== 0).some(
     (element) => element.holds & Holds.FIELD || POSTED.test(lineOf(element)),
+  );
+}
+
+/** A list may be named for how it is sorted or filtered. Its entries have dates, and its controls have none. */
+export function hasSortedEntries(region: Element): boolean {
+  return search(region, Holds.LABELLED, ({ labels }) => (labels & Label.FILTERS) !== 0).some(
+    (element) => element.holds & Holds.LINK && named(element, 'time').length > 0,
   );
 }
 

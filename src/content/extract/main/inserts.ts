@@ -1,5 +1,6 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
 import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
+import { isTagLink } from '../../page/tags.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
@@ -22,6 +23,7 @@ const TEXT_WITH_PICTURE =
   /(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
+const MAX_TAG_LABEL_SIZE = 30;
 const MIN_VERSES = 4;
 /** The share of a story that may go from its start, and from its end. */
 const MAX_EDGE_SHARE = 0.25;
@@ -142,9 +144,18 @@ function dropEdges(region: Element, story: Set<Element>): void {
     return from.slice(0, Math.max(0, end));
   };
   dropAll([
-    ...edge(lines, ({ prose }) => prose === 0).filter(isFragment),
-    ...edge(lines.toReversed(), (line) => isHeading(line) || isFragment(line) || isClosingNote(line)),
+    ...edge(lines, ({ prose }) => prose === 0).filter((line) => isFragment(line) || isTagLine(line)),
+    ...edge(
+      lines.toReversed(),
+      (line) => isHeading(line) || isFragment(line) || isTagLine(line) || isClosingNote(line),
+    ),
   ]);
+}
+
+/** "Filed under Travel, Food". */
+function isTagLine(line: Element): boolean {
+  if (line.linked === 0 || line.size - line.linked > MAX_TAG_LABEL_SIZE || isSentence(line)) return false;
+  return linksIn(line).every((link) => isTagLink({ href: link.get('href') ?? '', rel: link.get('rel') ?? '' }));
 }
 
 /** "Follow us on…", in italics or with the words of a request. */

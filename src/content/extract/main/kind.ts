@@ -4,8 +4,11 @@ import { closest, type Element, lineOf } from '../../html/tree.ts';
 import { declaredDate } from '../../metadata/date.ts';
 import type { Metadata } from '../../metadata/metadata.ts';
 import { isFrontPage, roleByAddress } from '../../page/address.ts';
+import { isListOfEntries } from '../../page/entries.ts';
 import { ARTICLE_TYPE } from '../../page/json-ld.ts';
 import type { Page } from '../../page/page.ts';
+import { isTagLink } from '../../page/tags.ts';
+import { NOT_OWN } from '../../page/zones.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isThread } from './forum.ts';
 import { best, headingsIn } from './landmarks.ts';
@@ -73,6 +76,17 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isForSale = prices > 0 || buyButtons > 0 || count(/Offer$/) > 0;
   const isCalledProduct = /product(?!\.group)/.test(type);
   const isInArticle = heading !== undefined && closest(heading, ({ name }) => name === 'article') !== undefined;
+  const isOneStory = isDeclared || isDated;
+  const hasEntries = !isOneStory && !FORUM_ADDRESS.test(url) && isListOfEntries(page);
+  const isIndex = hasEntries || (role === 'archive' && !isOneStory);
+  // Blogs have code and permalinks too.
+  const isPost =
+    hasDate &&
+    !isIndex &&
+    !isFront &&
+    !MANUAL_ADDRESS.test(url) &&
+    (isDated || isInArticle || metadata.author !== null || hasTags(page));
+  const mayBeManual = !isPost && !isIndex;
   const scores: Record<PageKind, number> = {
     article: points(
       [4, isDeclared],
@@ -81,18 +95,19 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [1, metadata.author !== null],
       [1, role === 'article'],
       [1, isInArticle],
+      [2, isPost && !isDated && hasTags(page)],
       [0.5, /article/.test(type)],
       [2, runShare >= 0.5 && runProse > 400],
       [2, runShare >= 0.7 && runProse > 1500],
-      [-4, isFront],
+      [-4, isFront || isIndex],
       [-2, !isDeclared && (products > 0 || count(/Service$/) > 0)],
     ),
     documentation: points(
       [6, isGenerated],
       [5, !isDeclared && !isDated && (MANUAL_GENERATOR.test(edges) || isManPage(region))],
-      [3, hasPermalinks],
-      [2, hasCode],
-      [2, hasCode && prices === 0 && !isFront],
+      [3, mayBeManual && hasPermalinks],
+      [2, mayBeManual && hasCode],
+      [2, mayBeManual && hasCode && prices === 0 && !isFront],
       [3, terms >= 8 && !hasDate],
       [5, crossReferences >= 8 && !isDeclared && !isDated && prices === 0],
       [isDeclared ? 3 : 4, MANUAL_ADDRESS.test(url)],
@@ -118,6 +133,8 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [3, linkedData.isList || count(/ItemList|OfferCatalog/) > 0],
       [3, LISTING_ADDRESS.test(url) && !PRODUCT_ADDRESS.test(url)],
       [2, (role === 'section' && !isFront) || role === 'archive'],
+      [5.5, hasEntries],
+      [1, isIndex],
       [3, cardShare > 0.3],
       [2, cardShare > 0.6],
       [3, cardShare > 0.85],
@@ -131,6 +148,8 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
     return { kind, story: 'declared' };
   return { kind, story: hasDate || isInArticle || /article/.test(type) ? 'marked' : 'guessed' };
 }
+
+const hasTags = ({ links }: Page): boolean => links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
 
 const isManPage = (region: Element): boolean =>
   headingsIn(region)

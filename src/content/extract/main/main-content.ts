@@ -5,7 +5,7 @@ import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
 import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
-import { dropCopies, dropLabelled, hasReadersComments } from './boilerplate.ts';
+import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './boilerplate.ts';
 import { isToldInCaptions, withBriefStory } from './brief.ts';
 import { dropTeasers } from './cards.ts';
 import { writeOutDiagrams } from './diagrams.ts';
@@ -13,7 +13,7 @@ import { trimManual } from './documentation.ts';
 import { trimThread } from './forum.ts';
 import { dropInserts } from './inserts.ts';
 import { type Context, type Kind, kindOf } from './kind.ts';
-import { hasTitle, headingsIn, mainRegion, pageHeading, total } from './landmarks.ts';
+import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, total } from './landmarks.ts';
 import type { PageKind } from './page-kinds.ts';
 import { dropPagers } from './pagers.ts';
 import { dropWhatReadabilityLeaves } from './readability.ts';
@@ -34,6 +34,9 @@ const UNWANTED_IN_GUESSED_ARTICLE = ON_ANY_PAGE | PROMOTIONS;
 const SURE_LABELS = Label.STATED | Label.CONSENT | Label.FOOTER | Label.REVIEWS | Label.DETAILS;
 const ADVERT_CLASS = /(?:^|\s)(?:ads?|advert)(?:\s|$)/i;
 const MIN_DOUBTFUL_PROSE = 300;
+/** With less than this share of its text left, and no sentence, a region has probably lost its content. */
+const MAX_EMPTIED_SHARE = 0.2;
+const MIN_EMPTIED_SIZE = 150;
 /** Readability looks for one run of prose, and would cut down an article that has many sections. */
 const MAX_HEADINGS_FOR_READABILITY = 6;
 /** With less of the prose in its run of paragraphs, an article's bounds are unclear. */
@@ -41,7 +44,7 @@ const CLEAR_RUN_SHARE = 0.8;
 
 export interface Content extends Kind {
   content: Element;
-  /** The share of the page's prose that was left out on a guess: by its place, or by a word in its class. */
+  /** The share of the page's text that was left out on a guess: by its place, or by a word in its class. */
   unsureShare: number;
 }
 
@@ -80,6 +83,7 @@ export function survey(body: Element, context: Context): Survey {
 export function findContent(surveyed: Survey, context: Context, isWhole: boolean): Content {
   const { title } = context.metadata;
   const { region: content, heading, dropped, kind, story } = surveyed;
+  const { size } = content;
   let labelled: Element[] = [];
   let byPlace = 0;
   if (kind === 'documentation') trimManual(content, heading, title);
@@ -88,7 +92,9 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
     const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
     const isGallery = kind === 'article' && isToldInCaptions(content);
-    labelled = dropLabelled(content, heading, isGallery ? unwanted & ~Label.CAPTION : unwanted);
+    const spared =
+      (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
+    labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content);
@@ -103,8 +109,17 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   const isDoubtful = ({ labels, prose }: Element): boolean =>
     !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
   const guessed = byPlace + total([...dropped, ...labelled].filter(isDoubtful), 'prose');
-  return { content, kind, story, unsureShare: guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0 };
+  const proseShare = guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0;
+  // A list of headlines has no prose to lose.
+  const isEmptied =
+    kind !== 'documentation' &&
+    size > MIN_EMPTIED_SIZE &&
+    content.size < size * MAX_EMPTIED_SHARE &&
+    !holdsText(content);
+  return { content, kind, story, unsureShare: isEmptied ? 1 - content.size / size : proseShare };
 }
+
+const holdsText = (content: Element): boolean => content.prose > 0 || holdsSentence(content);
 
 /** Less strict than `findContent`: the heading, the byline, captions, comments and the site's own offers all stay. */
 export function findBroadContent(body: Element, context: Context): Element {

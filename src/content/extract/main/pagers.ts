@@ -11,7 +11,10 @@ const MAX_BAR_LINKS = 60;
 const MAX_BAR_WORDS = 150;
 /** How much text may lie between an unmarked bar and the start or end of the content. */
 const MAX_MARGIN = 300;
-const WORDS = 'Prev(?:ious)?|Next|Up|Zurück|Weiter|Précédent|Suivant|Anterior|Siguiente|前へ|次へ|上一页|下一页';
+/** Longer than "Contents" or "Index". */
+const MIN_ENTRY_SIZE = 12;
+const WORDS =
+  'Prev(?:ious)?|Next|Up|Zurück|Weiter|Précédent|Suivant|Anterior|Siguiente|前へ|次へ|上一[页篇]|下一[页篇]';
 const STEP_IN_TEXT = new RegExp(`(?<!\\p{L})(?:${WORDS})(?!\\p{Ll})`, 'gu');
 const ONLY_STEP = new RegExp(`^\\P{L}*(?:${WORDS})\\P{L}*$`, 'iu');
 const ONE_STEP =
@@ -47,6 +50,14 @@ const holdsPlainHeading = (element: Element): boolean =>
   search(element, Holds.HEADING, ({ name, linked, size }) => /^h[1-4]$/.test(name) && linked === 0 && size > 12)
     .length > 0;
 
+/** Whether it still holds a link that is marked as a step, and no list's entries beside that. */
+function isAroundSteps(element: Element): boolean {
+  const { steps = [], others = [] } = Object.groupBy(linksIn(element), ({ holds }) =>
+    holds & Holds.PAGER_LINK ? 'steps' : 'others',
+  );
+  return steps.length > 0 && others.filter(({ size }) => size >= MIN_ENTRY_SIZE).length < 2;
+}
+
 /** For a bar whose links have no `rel` or `accesskey`. */
 function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
@@ -59,7 +70,9 @@ function readsAsBar(element: Element): boolean {
 
 export function dropPagers(content: Element): void {
   const isPart = (element: Element): boolean => element.size < content.size;
-  dropAll(search(content, Holds.PAGER_LINK, (element) => isPart(element) && mayBeBar(element)));
+  dropAll(
+    search(content, Holds.PAGER_LINK, (element) => isPart(element) && mayBeBar(element) && isAroundSteps(element)),
+  );
   const bars = new Set<Element>();
   for (const isFromEnd of [false, true]) {
     let margin = 0;

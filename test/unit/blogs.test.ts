@@ -1,0 +1,134 @@
+import { describe, expect, test } from 'vitest';
+import { prose, read, SENTENCE, times } from '../support/extraction.ts';
+
+const POST_URL = 'https://blog.example/ferries-stop/';
+const H = '<h1>Ferries stop</h1>';
+const DATE = '<time datetime="2026-03-01T10:00:00Z">1 March 2026</time>';
+const TAGS = '<a href="/tags/sea/">Sea</a> <a href="/tags/work/">Work</a>';
+const CODE = '<h2>Steps<a class="headerlink" href="#steps"></a></h2><pre>dredge --all\nsail</pre>';
+const PUBLISHED = '2026-03-01T10:00:00.000Z';
+const dateOf = (n) => `<time datetime="2026-02-0${n}">${n} February</time>`;
+const linkTo = (n) => `<a class="name" href="/pier-${n}/">Keep the pier ${n}</a>`;
+const kept = ({ text }) => text?.match(/Keep the pier \d/g) ?? [];
+
+describe('an index of posts keeps every entry', () => {
+  const AUTHOR = '<meta name="author" content="Mara Quill">';
+  const entries = times(4, (n) => `<div>${linkTo(n)}<div>${dateOf(n)}</div>${prose('Summary', 3)}</div>`);
+  const rows = times(4, (n) => `<div class="list-sort-row">${dateOf(n)} ${linkTo(n)}</div>`);
+  test.each([
+    ['on a later page', `${AUTHOR}<div class="recent-posts">${entries}</div>`, '/page/2/'],
+    ['on the front page', `${AUTHOR}<div class="recent-posts">${entries}</div>`, '/'],
+    ['under any address', `${AUTHOR}<h1>Notes</h1><div class="recent-posts">${entries}</div>`, '/notes/'],
+    ['with code in its entries', `${entries}${CODE}`, '/notes/'],
+    [
+      'that is named for its order',
+      `<div class="list-sort">${rows}</div><div>${prose('Blurb', 1)}</div>`,
+      '/tags/sea/',
+    ],
+  ])('%s', (_, html, path) => {
+    const article = read(html, true, `https://blog.example${path}`);
+    expect(kept(article)).toHaveLength(4);
+    expect(article).toMatchObject({ kind: 'listing', problem: null });
+  });
+
+  test.each(['<nav>', '<div>'])('where it is short, and has its pager in a %s', (tag) => {
+    const list = times(3, (n) => `<div>${linkTo(n)}</div>`);
+    const html = `<h1>Archive</h1><section>${list}${tag}<a rel="next" href="/page/2/">Drop</a></section>`;
+    const article = read(html, true, 'https://blog.example/archive/');
+    expect(kept(article)).toHaveLength(3);
+    expect(article.text).not.toContain('Drop');
+  });
+
+  test('but a story under a ticker, or above teasers, is no index', () => {
+    const story = `${H}<div>1 March</div>${prose('Story')}`;
+    expect(read(`<div>${rows}</div><article>${story}</article>`).kind).not.toBe('listing');
+    expect(read(`<article>${story}</article><div>${rows}</div>`).kind).not.toBe('listing');
+    expect(read(`${H}<div>${DATE}</div>${prose('Brief', 1)}<div>${rows}</div>`).kind).not.toBe('listing');
+  });
+});
+
+test('a short post keeps its text where its wrapper held a pager', () => {
+  const html = `${H}<div><div><a href="/map.pdf">The new timetable</a></div><nav><a rel="prev" href="/a/">Older</a></nav></div>`;
+  expect(read(html).text).toBe('The new timetable');
+});
+
+test('a page that is left with almost none of its text, and no sentence, gets a note', () => {
+  const box = (n) => `<div class="related"><a href="/${n}">${'A headline about the harbour '.repeat(3)}</a></div>`;
+  expect(read(`${H}<div>Latest</div>${times(3, box)}`).problem).toMatch(/^9\d% of the page's text was left out/);
+});
+
+describe('a post with code and permalinks', () => {
+  const body = `${prose('Keep', 5)}${CODE}`;
+  test.each([
+    ['in an article element', `<article>${H}<div class="meta">${DATE}</div>${body}</article>`],
+    ['with tags', `${H}<div class="meta">${DATE}</div>${body}<p>Filed under ${TAGS}</p>`],
+  ])('is an article %s', (_, html) => {
+    expect(read(html, true, POST_URL)).toMatchObject({
+      kind: 'article',
+      text: `${times(5, (n) => `Keep ${n}. ${SENTENCE}\n\n`)}Steps\n\ndredge --all\nsail`,
+    });
+  });
+
+  test('is documentation with no date, or at a manual’s address', () => {
+    expect(read(`<article>${H}${body}</article>`, true, POST_URL).kind).toBe('documentation');
+    const html = `<article>${H}${DATE}${body}</article>`;
+    expect(read(html, true, 'https://blog.example/docs/ferries/').kind).toBe('documentation');
+  });
+});
+
+test('a closing sentence that links to a tag is part of the story', () => {
+  const html = `<article>${H}${DATE}${prose('Story')}<p>It is about <a href="/tags/sea/">the sea</a>.</p></article>`;
+  expect(read(html).text).toMatch(/It is about the sea\.$/);
+});
+
+test.each([
+  [
+    '<figure class="highlight nginx"><table><tr><td class="code"><pre>gzip on;</pre></td></tr></table></figure>',
+    'nginx',
+  ],
+  ['<pre><code class="hljs nginx">gzip on;</code></pre>', 'nginx'],
+  ['<figure class="highlight plaintext"><pre>gzip on;</pre></figure>', ''],
+  ['<div class="highlight notranslate"><pre>gzip on;</pre></div>', ''],
+])('the language of %s', (code, language) => {
+  expect(read(`${H}${code}`).markdown).toBe(`\`\`\`${language}\ngzip on;\n\`\`\``);
+});
+
+test('an object that embeds nothing shows what it holds', () => {
+  const html = `${H}<object><p>Keep</p></object><object data="/a.pdf"><p>Drop</p></object>`;
+  expect(read(html).text).toBe('Keep');
+});
+
+describe('the date under the heading is the post’s own', () => {
+  const FAR = '<a href="/older/">An older story about the harbour</a>';
+  test.each([
+    ['in a masthead with links', `<header><nav>${FAR}</nav>${H}<div>${DATE}</div></header>${prose('Story')}`],
+    ['in a box that ends with a link', `${H}<div><div>${DATE}</div>${prose('Story')}<div>${FAR}</div></div>`],
+  ])('%s', (_, html) => expect(read(html).publishedAt).toBe(PUBLISHED));
+
+  test('but not in a teaser', () => {
+    expect(read(`${H}<div><div>${DATE}</div><h2>${FAR}</h2>${prose('Summary', 1)}</div>`).publishedAt).toBeNull();
+  });
+});
+
+describe('the title is not the site’s name', () => {
+  test.each([
+    ['where the address repeats a line', '<title>Harbour notes</title><div>Welcome</div><div>Fähren stoppen</div>'],
+    ['where there is no title', '<h3>Fähren stoppen</h3>'],
+    ['where the site has the h1', '<title>Fähren stoppen | Hafen</title><h1>Hafen</h1><div>Fähren stoppen</div>'],
+  ])('%s', (_, html) => {
+    const url = 'https://blog.example/faehren-stoppen/';
+    expect(read(html + prose('Story'), true, url).title).toBe('Fähren stoppen');
+  });
+
+  test('where a short heading starts the content', () => {
+    const html = `<title>Harbour notes</title><div>Harbour notes</div><main><h1>Rain</h1>${prose('Story')}</main>`;
+    expect(read(html).title).toBe('Rain');
+  });
+});
+
+test.each([
+  [`${H}${DATE}<ol class="toc"><li><a href="#a">Neue Wege</a></ol>${prose('Story')}`, null],
+  [`${H}${prose('Story')}<p>本文作者：Mara Quill</p>`, 'Mara Quill'],
+  [`${H}<div class="byline">Mara Quill 发布于 2026-03-01</div>${prose('Story')}`, 'Mara Quill'],
+  [`${H}${prose('Story')}<footer>© 2026 Anna Quill Powered by steam</footer>`, 'Anna Quill'],
+])('the author of post %#', (html, author) => expect(read(html).author).toBe(author));
