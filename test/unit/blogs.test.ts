@@ -28,7 +28,7 @@ describe('an index of posts keeps every entry', () => {
   ])('%s', (_, html, path) => {
     const article = read(html, true, `https://blog.example${path}`);
     expect(kept(article)).toHaveLength(4);
-    expect(article).toMatchObject({ kind: 'listing', problem: null });
+    expect(article).toMatchObject({ kind: 'listing', publishedAt: null, problem: null });
   });
 
   test.each(['<nav>', '<div>'])('where it is short, and has its pager in a %s', (tag) => {
@@ -132,3 +132,29 @@ test.each([
   [`${H}<div class="byline">Mara Quill 发布于 2026-03-01</div>${prose('Story')}`, 'Mara Quill'],
   [`${H}${prose('Story')}<footer>© 2026 Anna Quill Powered by steam</footer>`, 'Anna Quill'],
 ])('the author of post %#', (html, author) => expect(read(html).author).toBe(author));
+
+describe('a post with comments', () => {
+  const comment = (n) =>
+    `<li class="comment"><a href="/ferries-stop/#comment-${n}">${dateOf(n)} 2026 at 9:00 in the morning</a>${prose('Drop', 2)}</li>`;
+  const reply = '<h3>Leave a reply <a href="/ferries-stop/#respond">Cancel</a></h3>';
+  const post = (rest) =>
+    `${H}<div class="entry-content">${prose('Keep', 1)}</div><div><div>${DATE}</div><div>${TAGS}</div>${rest}</div>`;
+
+  test.each([
+    ['that are longer than it', `<ol class="commentlist">${times(6, comment)}</ol>`],
+    ['that are yet to be written', reply],
+  ])('%s keeps its date, and gets no note', (_, rest) => {
+    const article = read(post(rest), true, POST_URL);
+    expect(article).toMatchObject({ kind: 'article', publishedAt: PUBLISHED, problem: null });
+    expect(article.text).toBe(`Keep 1. ${SENTENCE}`);
+  });
+});
+
+test.each([
+  '<div class="wp-block-cover"><img src="/a.jpg"><div><p>Keep this in mind.</p></div></div>',
+  '<div><a href="/plan.pdf">Keep the timetable for the coming year</a> <a href="/plan.pdf">Download</a></div>',
+  '<figure><table><tr><td>Bus<td>4<tr><td>Boat<td>7</table><figcaption>Keep count by hour</figcaption></figure>',
+])('a story keeps %s', (block) => {
+  const html = `<meta property="article:published_time" content="${PUBLISHED}"><meta name="author" content="Mara Quill">`;
+  expect(read(`${html}<article>${H}${prose('Story')}${block}${prose('Story')}</article>`).text).toContain('Keep');
+});

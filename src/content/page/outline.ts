@@ -123,6 +123,8 @@ class OutlineBuilder {
     if (this.#headings === headings && outline.links.length > links) this.#cards.consider(links, blocks);
     if (this.#times.length <= times || this.#lastHeadline < links || name === 'body' || name === 'html') return;
     const own = this.#times.splice(times);
+    // A headline that has its time takes no other.
+    this.#lastHeadline = -1;
     // Around the page's own heading, a time is the page's own.
     if (this.#weight - weight > MAX_TEASER_WEIGHT || this.#headings > headings) return;
     outline.teasers.push({
@@ -176,7 +178,9 @@ class OutlineBuilder {
     if (link.weight === 0) link.block = this.#outline.blocks.length;
     link.add(piece, weight);
     link.zone |= zone & HEADING;
-    if (link.weight >= 20 || link.zone & HEADING) this.#lastHeadline = this.#outline.links.length - 1;
+    // The heading of a comment form holds a link that cancels a reply.
+    if ((link.weight >= 20 || link.zone & HEADING) && !link.href.endsWith('#respond'))
+      this.#lastHeadline = this.#outline.links.length - 1;
     block.linkWeight += weight;
     if (!block.link || link.weight > block.link.weight) block.link = link;
   }

@@ -161,7 +161,8 @@ export class BlockReader {
 
   /** Only the box of a task list says anything. */
   #addCheckbox(box: Element): void {
-    if (box.parent?.name === 'li' && box.has('disabled')) this.#line.add('', box.has('checked') ? '[x]' : '[ ]');
+    const item = box.parent?.name === 'label' ? box.parent.parent : box.parent;
+    if (item?.name === 'li' && box.has('disabled')) this.#line.add('', box.has('checked') ? '[x]' : '[ ]');
     this.#line.addSpace();
   }
 

@@ -9,10 +9,11 @@ const LANGUAGE = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|src-|b
 const BESIDE_HIGHLIGHTER = /^(?:highlight|hljs) ([a-z][a-z\d+#]*)$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
-  lua ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
+  lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line)(?:\s|$)/;
 /** Doxygen's tooltips, and the buttons and captions that others put within a `pre`. */
-const NOT_CODE = /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|tooltip)(?:\s|$)/;
+const NOT_CODE =
+  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip)(?:\s|$)/;
 const MAX_WRAPPERS = 7;
 
 export function codeOf(block: Element): string {

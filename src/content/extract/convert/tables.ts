@@ -1,6 +1,7 @@
 // Tells tables of data from those that lay out a page, and puts their cells in a grid.
 import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
+import { UNREAD } from '../prepare/labels.ts';
 import type { Block } from './blocks.ts';
 
 const MAX_COLUMNS = 200;
@@ -53,6 +54,7 @@ export function gridOf(table: Element): Grid | null {
     const cells: Element[] = [];
     for (const child of parent.children) {
       if (!isElement(child)) grid.loose.push(child);
+      else if (child.labels & UNREAD) continue;
       else if (isCell(child)) cells.push(child);
       else if (isRowOrGroup(child)) visit(child);
       else grid.loose.push(child);

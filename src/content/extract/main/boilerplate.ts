@@ -84,10 +84,17 @@ export function hasSortedEntries(region: Element): boolean {
 }
 
 /** Whether an element that is named as an advert, a byline, a caption or the like is as small and plain as those are. */
-function isNotice({ name, size, prose, holds }: Element, labels: number): boolean {
+function isNotice({ name, size, prose, holds, parent }: Element, labels: number): boolean {
   if (size === 0 || name === 'td' || name === 'th' || holds & Holds.TABLE_HEADER) return false;
   // The box around a quoted post often has a name, such as "social", that marks boilerplate elsewhere.
   if (holds & Holds.QUOTE && !(labels & Label.DETAILS)) return false;
+  // The caption of a table or of code says what it holds.
+  if (
+    name === 'figcaption' &&
+    (parent?.holds ?? 0) & (Holds.TABLE | Holds.CODE) &&
+    !((parent?.holds ?? 0) & Holds.IMAGE)
+  )
+    return false;
   // The box around a picture and its caption.
   if (labels === Label.CAPTION && holds & Holds.IMAGE) return false;
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);

@@ -7,6 +7,7 @@ import { blocksIn, elementsOf, namesOf, search, total, withAncestors } from './l
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;
 const BLOG_POST = /\b(?:hentry|h-entry|type-post)\b/;
+const BLOG_TEXT = /(?:^|\s)(?:entry|e)-content(?:\s|$)/;
 const POST_BODY =
   /(?:post|message|comment|msg|reply|answer|question)[_-]{0,2}(?:body|content|text|message|copy)(?:\s|$|_\d)|(?:^|\s)(?:bbWrapper|cooked|ipsType_richText)(?:\s|$)/i;
 const SIGNATURE = /signature|(?:^|\s)sig(?:\s|$|_)/i;
@@ -20,7 +21,15 @@ export function isThread(region: Element): boolean {
   const isPost = ({ prose, size, className }: Element): boolean =>
     prose > 0 && size < region.size * 0.9 && POST.test(className) && !BLOG_POST.test(className);
   const groups = [...Map.groupBy(blocksIn(region, isPost), ({ parent }) => parent).values()];
-  return groups.some((posts) => posts.length >= 2 && total(posts, 'prose') > region.prose * 0.8);
+  const thread = groups.find((posts) => posts.length >= 2 && total(posts, 'prose') > region.prose * 0.8);
+  return thread !== undefined && !hasBlogPost(region, thread);
+}
+
+/** A blog's post may be far shorter than the comments beside it. */
+function hasBlogPost(region: Element, comments: Element[]): boolean {
+  const [own, around] = [new Set(comments), withAncestors(comments)];
+  const isPost = (block: Element): boolean => !around.has(block) && BLOG_TEXT.test(block.className);
+  return blocksIn(region, (block) => own.has(block) || isPost(block)).some(isPost);
 }
 
 /** The innermost elements that say they hold a post's text. */

@@ -20,7 +20,8 @@ const CORRECTION =
   /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)(?!\p{L})/iu;
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
-  /(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+  /block-cover|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+const DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:[?#]|$)/i;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -48,6 +49,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
+    if (linked > 0 && linksToDocument(element)) return false;
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element);
     if (linked > size * 0.8) return !TEXT_BLOCK.test(name) || linksToSite(element);
     if (name === 'p') return isPointer(element) && linksToSite(element);
@@ -75,6 +77,12 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   });
   dropCaptions(region, story);
   dropEdges(region, story);
+}
+
+/** A file to download belongs to the story, although it lies on the same site. */
+function linksToDocument(element: Element): boolean {
+  const links = linksIn(element);
+  return links.length > 0 && links.every((link) => DOCUMENT.test(link.get('href') ?? ''));
 }
 
 function standsAlone(link: Element): boolean {

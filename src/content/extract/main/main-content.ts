@@ -13,7 +13,7 @@ import { trimManual } from './documentation.ts';
 import { trimThread } from './forum.ts';
 import { dropInserts } from './inserts.ts';
 import { type Context, type Kind, kindOf } from './kind.ts';
-import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, total } from './landmarks.ts';
+import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, search, total } from './landmarks.ts';
 import type { PageKind } from './page-kinds.ts';
 import { dropPagers } from './pagers.ts';
 import { dropWhatReadabilityLeaves } from './readability.ts';
@@ -105,7 +105,9 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
   if (heading && !isAllThereIs && hasTitle(heading, title)) dropAll([heading]);
-  const sure = SURE_LABELS | (story === 'declared' ? Label.COMMENTS : 0);
+  const hasBody =
+    search(content, Holds.BODY, ({ labels, prose }) => (labels & Label.BODY) !== 0 && prose > 0).length > 0;
+  const sure = SURE_LABELS | (story === 'declared' || (story === 'marked' && hasBody) ? Label.COMMENTS : 0);
   const isDoubtful = ({ labels, prose }: Element): boolean =>
     !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
   const guessed = byPlace + total([...dropped, ...labelled].filter(isDoubtful), 'prose');

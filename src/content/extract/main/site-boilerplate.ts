@@ -4,7 +4,16 @@ import { closest, type Element, isElement, lineOf, type Node } from '../../html/
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { elementsAbove, isHeading, isParagraph, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import {
+  elementsAbove,
+  holdsSentence,
+  isHeading,
+  isParagraph,
+  isSentence,
+  linksIn,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
@@ -99,7 +108,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (isMostProse && (!isStated || element.prose * 2 > element.size)) return false;
     const isLinks = element.linked * 2 >= element.size;
     if (labels & Label.NAVIGATION) {
-      const isFragment = isAboveHeading || (element.size < 100 && !(holds & Holds.HEADING));
+      const isFragment = isAboveHeading || (element.size < 100 && !(holds & Holds.HEADING) && !holdsSentence(element));
       return isStated || isLinks || (element.prose === 0 && isFragment);
     }
     if (!(labels & Label.HEADER) || isPastHeading || !isBlock || !isOfSite(element)) return false;

@@ -1,13 +1,14 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
-import { type Element, isElement, type Node, soleText, textOf } from '../../html/tree.ts';
-import { ADMONITION, CODE_BLOCK, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
+import { type Element, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
+import { ADMONITION, CODE_BLOCK, HIDDEN, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
 
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
+const KIND_OF_NOTE = /--(?:note|tip|info|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
@@ -16,6 +17,7 @@ export function checkedLabels(element: Element, given: number): number {
   const { name, className } = element;
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
+    if (isWayBack(element)) return UNREAD;
     // Haddock's link from a signature to its source.
     if (className === 'link' && soleText(element) === 'Source') return UNREAD;
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
@@ -24,10 +26,12 @@ export function checkedLabels(element: Element, given: number): number {
   if (labels & PERMALINK) labels = wrapsPermalink(element) ? labels | UNREAD : labels & ~PERMALINK;
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
+  if (labels & HIDDEN && isShownLabel(element)) labels &= ~(HIDDEN | SIDEBAR);
   switch (name) {
     case 'span':
       return className === 'lang' && nextElement(element)?.name === 'pre' ? UNREAD : labels;
     case 'aside':
+      if (KIND_OF_NOTE.test(className)) return (labels & ~SIDEBAR) | ADMONITION;
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
       return isRow(element) ? labels | PANEL : labels;
@@ -53,11 +57,20 @@ export function checkedLabels(element: Element, given: number): number {
     case 'table':
     case 'code':
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
+      if (className === 'search-results' && holdsBothOutcomes(element)) return UNREAD;
       return isCodeInLines(element) ? CODE_BLOCK : labels;
     default:
       return labels;
   }
 }
+
+/** A title that is hidden only from screen readers, which get it from the label of its box. */
+const isShownLabel = (element: Element): boolean =>
+  element.has('aria-hidden') && element.parent?.get('aria-label') === lineOf(element);
+
+/** GitBook's template for a search, of which a script shows one half. */
+const holdsBothOutcomes = ({ children }: Element): boolean =>
+  ['has-results', 'no-results'].every((name) => children.some((child) => isElement(child) && child.className === name));
 
 /** A command is a few words. A button with several parts, such as a method and a path, is a row that opens. */
 function isRow(button: Element): boolean {
@@ -79,6 +92,9 @@ function isPermalink(link: Element, labels: number): boolean {
   // Some wrap the heading's own text in the link.
   return PERMALINK_WORDS.test(textOf(link).slice(0, 200));
 }
+
+/** The arrow from a footnote to the place that cites it. */
+const isWayBack = (link: Element): boolean => soleText(link)[0] === '↩' && link.get('href')?.[0] === '#';
 
 /** It holds the sign, or a link that shows only an icon. */
 function wrapsPermalink(element: Element): boolean {

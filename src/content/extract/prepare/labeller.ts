@@ -19,7 +19,9 @@ import {
 } from './labels.ts';
 
 /** What follows such a word tells of something else, as in `has-sidebar` and `tag-social`. */
-const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
+const QUALIFIERS = names(
+  'has no not with without is tag category format type status show hide enable target admonition',
+);
 const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
 const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
 const HASH = /\d[a-z]|[A-Z][a-z]?[A-Z]/;

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { prose, read } from '../support/extraction.ts';
+
+const LEAD = '<meta name="generator" content="mkdocs"><h1>Ferries</h1>';
+const markdownOf = (html) =>
+  read(`${LEAD}${prose('Lead', 1)}${html}`)
+    .markdown.split('\n')
+    .slice(2)
+    .join('\n');
+
+test.each([
+  [
+    'a footnote whose class speaks of the bar above it',
+    '<ol><li class="anchorTargetStickyNavbar_x1" id="fn-1"><p>See above <a href="#ref-1">↩</a></p></li></ol>',
+    '1. See above',
+  ],
+  [
+    'a short sentence in a box that is named for a menu',
+    '<div class="under-navbar"><p>Boats leave every hour.</p></div>',
+    'Boats leave every hour.',
+  ],
+  [
+    'numbered code under its file’s name',
+    `<table><tr><th colspan="2">ferry.yml</th></tr><tr><td class="linenos"><pre><a href="#l1">1</a>\n<a href="#l2">2</a></pre></td>
+    <td><pre class="language-yaml">a: 1\nb: 2</pre></td></tr></table>`,
+    'ferry.yml\n\n```yaml\na: 1\nb: 2\n```',
+  ],
+  ['code with a numbered remark', '<pre><a class="code-annotation-anchor">1</a>sail()</pre>', '```\nsail()\n```'],
+  ['a diagram’s source', '<pre class="mermaid">graph LR</pre>', '```mermaid\ngraph LR\n```'],
+  [
+    'a task with a styled box',
+    '<ul><li><label><input type="checkbox" disabled checked></label> Sail</ul>',
+    '- [x] Sail',
+  ],
+  [
+    'a warning in an aside, with a title that screen readers get from its label',
+    '<aside aria-label="Tides" class="docs-aside docs-aside--caution"><p class="docs-aside__title" aria-hidden="true">Tides</p><p>Mind them.</p></aside>',
+    '> **Tides**\n> \n> Mind them.',
+  ],
+  [
+    'the template of a search',
+    '<div class="search-results"><div class="has-results"><h2>Found</h2></div><div class="no-results"><h2>None</h2></div></div><p>End</p>',
+    'End',
+  ],
+])('%s', (_, html, markdown) => expect(markdownOf(html)).toBe(markdown));
