@@ -43,6 +43,8 @@ describe('an index of posts keeps every entry', () => {
     const story = `${H}<div>1 March</div>${prose('Story')}`;
     expect(read(`<div>${rows}</div><article>${story}</article>`).kind).not.toBe('listing');
     expect(read(`<article>${story}</article><div>${rows}</div>`).kind).not.toBe('listing');
+    const byline = `<div>${DATE} ${linkTo(9)}</div>`;
+    expect(read(`${H}${byline}${prose('Story', 12)}<div>${rows}</div>`).publishedAt).toBe(PUBLISHED);
     expect(read(`${H}<div>${DATE}</div>${prose('Brief', 1)}<div>${rows}</div>`).kind).not.toBe('listing');
   });
 });

@@ -26,6 +26,11 @@ test.each([
     'ferry.yml\n\n```yaml\na: 1\nb: 2\n```',
   ],
   ['code with a numbered remark', '<pre><a class="code-annotation-anchor">1</a>sail()</pre>', '```\nsail()\n```'],
+  [
+    'a wiki’s links for the keyboard and the printer',
+    '<a class="mw-jump-link" href="#top">Jump</a><p>End</p><div class="printfooter">From</div>',
+    'End',
+  ],
   ['a diagram’s source', '<pre class="mermaid">graph LR</pre>', '```mermaid\ngraph LR\n```'],
   [
     'a task with a styled box',

@@ -7,14 +7,14 @@ import { COMMENTS, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
 const FOREIGN = NOT_OWN | COMMENTS | OVERLAY;
 const MIN_ENTRIES = 3;
 const MIN_HEADLINE_WEIGHT = 12;
-/** More prose than this above the entries is a story, which they only follow. */
+/** More text than this above the entries is a story, which they only follow. */
 const MAX_INTRODUCTION = 300;
 
-/** `from` and `to` are the blocks of its headline and its date, in their order on the page. */
-type Entry = { headline: Link; from: number; to: number };
+/** `from` is the block of its headline or of its date, whichever comes first. */
+type Entry = { headline: Link; from: number };
 
-const proseIn = (blocks: Block[]): number =>
-  blocks.reduce((sum, block) => sum + (isOwnParagraph(block) ? block.weight : 0), 0);
+const textIn = (blocks: Block[]): number =>
+  blocks.reduce((sum, { zone, weight, linkWeight }) => sum + (zone & FOREIGN ? 0 : weight - linkWeight), 0);
 
 const isHeadline = ({ link, zone, isShort }: Block): boolean =>
   link !== null &&
@@ -38,7 +38,7 @@ function entriesOf(blocks: Block[], dated: Set<number>, top: number): Entry[] {
     if (isOwnParagraph(block)) dateAt = undefined;
     if (dated.has(at)) dateAt = at;
     if (headlineAt === undefined || dateAt === undefined) continue;
-    entries.push({ headline: blocks[headlineAt]?.link as Link, from: Math.min(headlineAt, dateAt), to: at });
+    entries.push({ headline: blocks[headlineAt]?.link as Link, from: Math.min(headlineAt, dateAt) });
     headlineAt = dateAt = undefined;
   }
   // A story's own date may be followed by a link too, but not by one that is set like the teasers' headlines.
@@ -53,15 +53,14 @@ export function isListOfEntries({ blocks, heading, marks }: Page): boolean {
   const isHeaded = heading?.isLinked === false;
   const top = isHeaded ? heading.block : 0;
   const entries = entriesOf(blocks, dated, top);
-  const [first, last] = [entries[0], entries.at(-1)];
+  const [first] = entries;
   // The posts of a thread have dates and linked headings too, but all repeat one subject.
-  if (!first || !last || new Set(entries.map(({ headline }) => headline.label)).size < MIN_ENTRIES) return false;
+  if (!first || new Set(entries.map(({ headline }) => headline.label)).size < MIN_ENTRIES) return false;
   // A date between the heading and the entries is that of a brief story.
   if (isHeaded && [...dated].some((at) => at >= top && at < first.from)) return false;
-  // The last entry's text may lie after its headline and date.
-  const among = proseIn(blocks.slice(first.from, last.to));
-  return (
-    proseIn(blocks.slice(top, first.from)) <= MAX_INTRODUCTION &&
-    proseIn(blocks.slice(last.to)) <= among + MAX_INTRODUCTION
-  );
+  if (textIn(blocks.slice(top, first.from)) > MAX_INTRODUCTION) return false;
+  // A story whose byline looks like an entry has far more text than the teasers under it.
+  const texts = entries.map(({ from }, at) => textIn(blocks.slice(from, entries[at + 1]?.from)));
+  const [longest = 0, ...others] = texts.sort((a, b) => b - a);
+  return longest <= MAX_INTRODUCTION + 2 * others.reduce((sum, text) => sum + text, 0);
 }

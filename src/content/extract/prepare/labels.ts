@@ -80,7 +80,11 @@ export const BY_CLASS = tableOf(
   [PANEL, 'tab-pane tabbed-block tab-panel tabpanel collapse panel-collapse'],
   [SIGNATURE, 'sig code-header member-signature type-signature memproto tsd-signature structfield'],
   [MATH, 'math katex katex-display mwe-math-element arithmatex formulainl formuladsp latex tex math-container'],
-  [UNREAD, 'mathjax_preview mw-editsection viewcode-link srclink hideme out-of-band ttc method-click-advice'],
+  [
+    UNREAD,
+    `mathjax_preview mw-editsection mw-jump-link printfooter viewcode-link srclink hideme out-of-band ttc
+    method-click-advice`,
+  ],
   [
     ADMONITION,
     `admonition admonitionblock theme-admonition callout custom-block markdown-alert notecard note tip warning caution
