@@ -112,6 +112,17 @@ describe('the date under the heading is the post’s own', () => {
   });
 });
 
+test('a post’s header and footer are not the site’s, although no article element holds them', () => {
+  const head = '<title>Notes - Ferries stop</title><header><h1><a href="/">Notes</a></h1></header>';
+  const header = '<header><h2 class="entry-title"><a href="/ferries-stop/">Ferries stop</a></h2></header>';
+  const html = `${head}<section>${header}<footer class="post-info">${DATE}<p>By Mara Quill</p></footer>${prose('Story')}</section>`;
+  expect(read(html, true, POST_URL)).toMatchObject({
+    title: 'Ferries stop',
+    author: 'Mara Quill',
+    publishedAt: PUBLISHED,
+  });
+});
+
 describe('the title is not the site’s name', () => {
   test.each([
     ['where the address repeats a line', '<title>Harbour notes</title><div>Welcome</div><div>Fähren stoppen</div>'],

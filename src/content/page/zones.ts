@@ -1,6 +1,6 @@
 // What part of a page an element is, from its name, role and classes. An element inherits the flags of those around it.
 import { HEADING as HEADING_TAG } from '../html/tags.ts';
-import type { Element } from '../html/tree.ts';
+import { type Element, isElement } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
 
 /** Menus and footers. */
@@ -30,6 +30,14 @@ export const NOT_OWN = MENU | ASIDE | MASTHEAD;
 
 const OWN_ITEM = /Article|Posting|Report|Review|Recipe|WebPage|Blog\b|CreativeWork/;
 
+const POST_PART = /(?:^|\s)(?:entry|post|article)[-_]+(?:header|footer|info|meta|title)(?:\s|$)/;
+
+/** Outside `article`, only its class or that of its heading tells a post's header and footer from the site's. */
+function isOfPost({ name, className, children }: Element): boolean {
+  if (name !== 'header' && name !== 'footer') return false;
+  return POST_PART.test(className) || children.some((child) => isElement(child) && POST_PART.test(child.className));
+}
+
 export function zoneOf(element: Element, hints: ClassHints, around: number): number {
   const { name } = element;
   if (name === 'html' || name === 'body') return around;
@@ -43,7 +51,7 @@ export function zoneOf(element: Element, hints: ClassHints, around: number): num
   else if (name === 'dialog' || role === 'dialog' || role === 'alertdialog') zone |= OVERLAY;
   else if (name === 'figcaption' || name === 'blockquote') zone |= CITED;
   else if (element.flags & HEADING_TAG) zone |= HEADING;
-  if (!(zone & CONTENT)) {
+  if (!(zone & CONTENT) && !isOfPost(element)) {
     zone |= hints.outerZone;
     if (name === 'footer' || role === 'contentinfo') zone |= MENU;
     if (name === 'header' || role === 'banner') zone |= MASTHEAD;
