@@ -62,7 +62,7 @@ test('a page that is left with almost none of its text, and no sentence, gets a 
 describe('a post with code and permalinks', () => {
   const body = `${prose('Keep', 5)}${CODE}`;
   test.each([
-    ['in an article element', `<article>${H}<div class="meta">${DATE}</div>${body}</article>`],
+    ['with an author', `<article>${H}<div class="meta">${DATE} by Mara Quill</div>${body}</article>`],
     ['with tags', `${H}<div class="meta">${DATE}</div>${body}<p>Filed under ${TAGS}</p>`],
   ])('is an article %s', (_, html) => {
     expect(read(html, true, POST_URL)).toMatchObject({
@@ -71,9 +71,9 @@ describe('a post with code and permalinks', () => {
     });
   });
 
-  test('is documentation with no date, or at a manual’s address', () => {
-    expect(read(`<article>${H}${body}</article>`, true, POST_URL).kind).toBe('documentation');
-    const html = `<article>${H}${DATE}${body}</article>`;
+  test('is documentation with no writer and no tags, or at a manual’s address', () => {
+    expect(read(`<article>${H}${DATE}${body}</article>`, true, POST_URL).kind).toBe('documentation');
+    const html = `<article>${H}${DATE}${body}<p>${TAGS}</p></article>`;
     expect(read(html, true, 'https://blog.example/docs/ferries/').kind).toBe('documentation');
   });
 });
@@ -88,8 +88,8 @@ test.each([
     '<figure class="highlight nginx"><table><tr><td class="code"><pre>gzip on;</pre></td></tr></table></figure>',
     'nginx',
   ],
-  ['<pre><code class="hljs nginx">gzip on;</code></pre>', 'nginx'],
-  ['<figure class="highlight plaintext"><pre>gzip on;</pre></figure>', ''],
+  ['<figure class="highlight wide"><pre>gzip on;</pre></figure>', ''],
+  ['<figure class="highlight plaintext"><table><tr><td><pre>gzip on;</pre></table></figure>', ''],
   ['<div class="highlight notranslate"><pre>gzip on;</pre></div>', ''],
 ])('the language of %s', (code, language) => {
   expect(read(`${H}${code}`).markdown).toBe(`\`\`\`${language}\ngzip on;\n\`\`\``);
@@ -127,24 +127,35 @@ describe('the title is not the site’s name', () => {
   test.each([
     ['where the address repeats a line', '<title>Harbour notes</title><div>Welcome</div><div>Fähren stoppen</div>'],
     ['where there is no title', '<h3>Fähren stoppen</h3>'],
-    ['where the site has the h1', '<title>Fähren stoppen | Hafen</title><h1>Hafen</h1><div>Fähren stoppen</div>'],
+    [
+      'where the site has the h1',
+      '<title>Fähren stoppen | Hafen</title><h1>Hafen</h1><div>Fähren stoppen</div><div>1.3.2026</div>',
+    ],
   ])('%s', (_, html) => {
     const url = 'https://blog.example/faehren-stoppen/';
     expect(read(html + prose('Story'), true, url).title).toBe('Fähren stoppen');
   });
 
-  test('where a short heading starts the content', () => {
-    const html = `<title>Harbour notes</title><div>Harbour notes</div><main><h1>Rain</h1>${prose('Story')}</main>`;
-    expect(read(html).title).toBe('Rain');
+  test('where the site’s name is a line under the page’s heading', () => {
+    const html = `<title>Harbour Rowing Club | Contact</title><h1>Contact</h1><p>Harbour Rowing Club</p>${prose('Story')}`;
+    expect(read(html).title).toBe('Contact');
   });
 });
 
 test.each([
-  [`${H}${DATE}<ol class="toc"><li><a href="#a">Neue Wege</a></ol>${prose('Story')}`, null],
   [`${H}${prose('Story')}<p>本文作者：Mara Quill</p>`, 'Mara Quill'],
   [`${H}<div class="byline">Mara Quill 发布于 2026-03-01</div>${prose('Story')}`, 'Mara Quill'],
   [`${H}${prose('Story')}<footer>© 2026 Anna Quill Powered by steam</footer>`, 'Anna Quill'],
 ])('the author of post %#', (html, author) => expect(read(html).author).toBe(author));
+
+test('a later page of an index keeps its entries, although their headlines are single words', () => {
+  const entries = times(
+    4,
+    (n) => `<div><a href="/pier-${n}/">Keep</a><div>${dateOf(n)}</div>${prose('Summary', 2)}</div>`,
+  );
+  const article = read(`<meta name="author" content="Mara Quill">${entries}`, true, 'https://blog.example/page/2/');
+  expect(article.text.match(/Keep/g)).toHaveLength(4);
+});
 
 describe('a post with comments', () => {
   const comment = (n) =>
@@ -170,4 +181,24 @@ test.each([
 ])('a story keeps %s', (block) => {
   const html = `<meta property="article:published_time" content="${PUBLISHED}"><meta name="author" content="Mara Quill">`;
   expect(read(`${html}<article>${H}${prose('Story')}${block}${prose('Story')}</article>`).text).toContain('Keep');
+});
+
+describe('a page with dated parts that is no index keeps its date', () => {
+  const parts = (link) => times(4, (n) => `<div class="post"><h3>${link(n)}</h3>${dateOf(n)}${prose('Text', 2)}</div>`);
+  const teasers = times(4, (n) => `<div><h3>${linkTo(n)}</h3>${dateOf(n)}</div>`);
+  test.each([
+    ['a brief story whose date is above its heading', `<article>${DATE}${H}${prose('Story', 2)}</article>${teasers}`],
+    ['a brief story whose date is plain text', `${H}<p>Published 1 March 2026</p>${prose('Story', 2)}${teasers}`],
+    ['a thread', H + parts((n) => `<a href="/u/${n}">harbour_master_${n}</a>`)],
+    ['a live blog', H + parts((n) => `<a href="/ferries-stop/#p${n}">The update number ${n}</a>`)],
+    ['a round-up', H + parts((n) => `<a href="https://other.example/${n}">The pick number ${n}</a>`)],
+  ])('%s', (_, html) => expect(read(html, true, POST_URL).publishedAt).not.toBeNull());
+});
+
+test.each([
+  '<p>Keep it: <a href="https://code.example/a/b/releases/tag/v2">version 2</a></p>',
+  '<ul><li>Keep first: <a href="/tag/anna">Anna</a></li></ul>',
+  '<table><tr><th>Place<th>Name<tr><td>1<td><a href="/tag/keep">Keep</a></table>',
+])('a story keeps its end: %s', (end) => {
+  expect(read(`<article>${H}<p>By Mara Quill, ${DATE}</p>${prose('Story', 6)}${end}</article>`).text).toContain('Keep');
 });

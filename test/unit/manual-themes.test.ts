@@ -31,6 +31,16 @@ test.each([
     '<a class="mw-jump-link" href="#top">Jump</a><p>End</p><div class="printfooter">From</div>',
     'End',
   ],
+  [
+    'a link that starts with the sign of a key',
+    '<p>Press <a href="#keys">↩ Return</a></p>',
+    'Press [↩ Return](https://post.example/news/pier#keys)',
+  ],
+  [
+    'a pager with links to the contents',
+    '<p>End</p><div><a rel="next" href="/b">Boats</a> <a href="/toc">Table of contents</a> <a href="/">Documentation home</a></div>',
+    'End',
+  ],
   ['a diagram’s source', '<pre class="mermaid">graph LR</pre>', '```mermaid\ngraph LR\n```'],
   [
     'a task with a styled box',

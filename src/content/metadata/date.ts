@@ -1,6 +1,5 @@
 // When a page was published. Each source votes for a day, and the day's most exact time is taken.
 import { DAY_MS, periodInAddress } from '../page/address.ts';
-import { isListOfEntries } from '../page/entries.ts';
 import type { FeedEntry, Page } from '../page/page.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
@@ -76,7 +75,7 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   const isSettled =
     first?.exactness === 2 && candidates.some(({ source, time }) => source !== first.source && time === first.time);
   // The dates that an index shows are those of its entries.
-  if (!isSettled && !isListOfEntries(page)) addShown(page, credits, add);
+  if (!isSettled && !page.isIndex) addShown(page, credits, add);
   const listed = feed?.publishedAt ?? null;
   if (listed !== null) candidates.push({ source: 'feed', weight: 1.1, time: listed, exactness: 1.5 });
   const period = periodInAddress(page.url) ?? (page.canonical ? periodInAddress(page.canonical) : null);

@@ -17,7 +17,7 @@ export interface ClassHints {
 export const NO_HINTS: ClassHints = { names: '', isEmpty: true, zone: 0, outerZone: 0, isName: false, mark: null };
 
 const MENU_CLASS =
-  /(?:^|\s)(?:(?:site|main|top|global|primary)[-_]?)?(?:nav|navbar|navigation|menu|breadcrumbs?|toc)(?:\s|$)/;
+  /(?:^|\s)(?:(?:site|main|top|global|primary)[-_]?)?(?:nav|navbar|navigation|menu|breadcrumbs?)(?:\s|$)/;
 const ASIDE_CLASS =
   /(?:^|\s)(?:[a-z]{1,3}-)?(?:related|recommend|trending|popular|most-?(?:read|popular|viewed)|read-?next|more-stories|sidebar(?:\s|$))/;
 const COMMENTS_CLASS = /(?:^|\s)(?:[a-z]{1,3}-)?comments?(?:list|-list|-body|-meta|s-area|\s|$)/;
@@ -35,7 +35,7 @@ const BYLINE_CLASS = /byline|(?:author|autor|auteur|writer|verfasser|(?:posted|c
 const BIO_CLASS = /auth?or(?:en)?[-_]*(?:bio|box|card|desc|detail|info|link|profil|title|wrap)/;
 /** Part of each pattern above, so that one search rules them all out. */
 const ANY_CLASS =
-  /nav|menu|toc|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|capt|testim|verfas|created/;
+  /nav|menu|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|capt|testim|verfas|created/;
 
 function markOf(names: string): ClassHints['mark'] {
   if (AUTHOR_NAME_CLASS.test(names)) return 'authorName';

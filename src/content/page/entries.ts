@@ -1,11 +1,12 @@
 // Whether a page is a blog's index: entries that each have a linked headline and a date, and little text besides.
-import type { Page } from './page.ts';
-import { type Block, isOwnParagraph, type Link, type Mark } from './parts.ts';
+import { type Block, isOwnParagraph, type Link, type Mark, type Outline } from './parts.ts';
 import { isTagLink } from './tags.ts';
+import { findDate } from './written-dates.ts';
 import { COMMENTS, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
 
 const FOREIGN = NOT_OWN | COMMENTS | OVERLAY;
 const MIN_ENTRIES = 3;
+const MAX_BLOCKS_ABOVE = 2;
 const MIN_HEADLINE_WEIGHT = 12;
 /** More text than this above the entries is a story, which they only follow. */
 const MAX_INTRODUCTION = 300;
@@ -46,7 +47,15 @@ function entriesOf(blocks: Block[], dated: Set<number>, top: number): Entry[] {
   return [...alike.values()].sort((a, b) => b.length - a.length)[0] ?? [];
 }
 
-export function isListOfEntries({ blocks, heading, marks }: Page): boolean {
+/** A writer's name and a version's number are shorter. Chinese and Japanese have no spaces. */
+const isWorded = ({ label }: Link): boolean => / .+ |[\u3040-\u9fff].{4}/.test(label);
+
+/** `leadsToOtherPost` tells the site's other pages from this page's own parts and from other sites. */
+export function isListOfEntries(
+  { blocks, marks }: Outline,
+  heading: Mark | null,
+  leadsToOtherPost: (link: Link) => boolean,
+): boolean {
   const dated = new Set(marks.filter(isDate).map(({ block }) => block));
   if (dated.size < MIN_ENTRIES) return false;
   // Above the page's own heading, dated headlines are a ticker.
@@ -54,13 +63,17 @@ export function isListOfEntries({ blocks, heading, marks }: Page): boolean {
   const top = isHeaded ? heading.block : 0;
   const entries = entriesOf(blocks, dated, top);
   const [first] = entries;
-  // The posts of a thread have dates and linked headings too, but all repeat one subject.
-  if (!first || new Set(entries.map(({ headline }) => headline.label)).size < MIN_ENTRIES) return false;
-  // A date between the heading and the entries is that of a brief story.
-  if (isHeaded && [...dated].some((at) => at >= top && at < first.from)) return false;
-  if (textIn(blocks.slice(top, first.from)) > MAX_INTRODUCTION) return false;
+  if (!first || textIn(blocks.slice(top, first.from)) > MAX_INTRODUCTION) return false;
+  // The posts of a thread have dates and links too, but to their writers, or under one subject.
+  const headlines = entries.map(({ headline }) => headline).filter((link) => isWorded(link) && leadsToOtherPost(link));
+  if (new Set(headlines.map(({ label }) => label)).size < MIN_ENTRIES) return false;
+  // A date beside the heading is that of a brief story.
+  const from = Math.max(0, top - MAX_BLOCKS_ABOVE);
+  const hasDate = ({ zone, text }: Block, at: number): boolean =>
+    dated.has(from + at) || (!(zone & FOREIGN) && findDate(text) !== null);
+  if (isHeaded && blocks.slice(from, first.from).some(hasDate)) return false;
   // A story whose byline looks like an entry has far more text than the teasers under it.
-  const texts = entries.map(({ from }, at) => textIn(blocks.slice(from, entries[at + 1]?.from)));
+  const texts = entries.map((entry, at) => textIn(blocks.slice(entry.from, entries[at + 1]?.from)));
   const [longest = 0, ...others] = texts.sort((a, b) => b - a);
   return longest <= MAX_INTRODUCTION + 2 * others.reduce((sum, text) => sum + text, 0);
 }

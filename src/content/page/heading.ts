@@ -1,9 +1,17 @@
 // Which heading names the page, as opposed to the site or a teaser.
 import type { LinkedData } from './json-ld.ts';
-import { type Block, isOwnParagraph, type Link, type Mark, type Outline, type Teaser } from './parts.ts';
+import {
+  type Block,
+  HEADLINE_WEIGHT,
+  isOwnParagraph,
+  type Link,
+  type Mark,
+  type Outline,
+  type Teaser,
+} from './parts.ts';
 import { blockOfTitlePart } from './title-parts.ts';
 import { squeeze } from './words.ts';
-import { ASIDE, CONTENT, HEADING, MENU, NOT_OWN } from './zones.ts';
+import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
 
 /** Teasers nest, so a bound on each keeps the whole linear. */
 const MAX_ENTRY_LINKS = 60;
@@ -64,7 +72,7 @@ function isDatedStory(blocks: Block[], { times, blocks: span }: Teaser, heading:
   if (at < heading.block || at > heading.block + MAX_BLOCKS_BETWEEN) return false;
   const rest = blocks.slice(heading.block + 1, span.to);
   const end = rest.findIndex(
-    (block) => block.link && block.isShort && (block.zone & HEADING || block.link.weight >= 20),
+    (block) => block.link && block.isShort && (block.zone & HEADING || block.link.weight >= HEADLINE_WEIGHT),
   );
   return rest.slice(at - heading.block, end < 0 ? undefined : end).some(isOwnParagraph);
 }
@@ -134,14 +142,13 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
     (best && !(best.zone & NOT_OWN)
       ? best
       : (inContent ?? best ?? plain[0] ?? headings.find((mark) => !mark.isLinked))) ?? null;
-  const titled = titleLine(
-    blocks,
-    titles.filter((text) => !sites.includes(text)),
-    chosen?.text ?? '',
+  return (
+    titleLine(
+      blocks,
+      titles.filter((text) => !sites.includes(text)),
+      chosen?.text ?? '',
+    ) ?? chosen
   );
-  // A line that lies outside the content, above the content's own heading, names the site.
-  const isOfSite = titled && chosen && chosen.zone & ~titled.zone & CONTENT && titled.block < chosen.block;
-  return isOfSite ? chosen : (titled ?? chosen);
 }
 
 const lineWith = (wanted: string, blocks: Block[]): number =>

@@ -6,9 +6,9 @@ import { MAX_URL_LENGTH } from '../url/url.ts';
 import { Cards } from './cards.ts';
 import { type ClassHints, hintsOf, NO_HINTS } from './class-hints.ts';
 import { markKind } from './marks.ts';
-import { Block, LINE_BREAK, Link, type Mark, type Outline, SEAM, withBars } from './parts.ts';
+import { Block, HEADLINE_WEIGHT, LINE_BREAK, Link, type Mark, type Outline, SEAM, withBars } from './parts.ts';
 import { tidy, weigh } from './text.ts';
-import { HEADING, MASTHEAD, zoneOf } from './zones.ts';
+import { COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
 /** Of a very large page. They have room for as many links as are followed. */
 const MAX_PARTS = 16;
@@ -123,8 +123,6 @@ class OutlineBuilder {
     if (this.#headings === headings && outline.links.length > links) this.#cards.consider(links, blocks);
     if (this.#times.length <= times || this.#lastHeadline < links || name === 'body' || name === 'html') return;
     const own = this.#times.splice(times);
-    // A headline that has its time takes no other.
-    this.#lastHeadline = -1;
     // Around the page's own heading, a time is the page's own.
     if (this.#weight - weight > MAX_TEASER_WEIGHT || this.#headings > headings) return;
     outline.teasers.push({
@@ -178,8 +176,9 @@ class OutlineBuilder {
     if (link.weight === 0) link.block = this.#outline.blocks.length;
     link.add(piece, weight);
     link.zone |= zone & HEADING;
-    // The heading of a comment form holds a link that cancels a reply.
-    if ((link.weight >= 20 || link.zone & HEADING) && !link.href.endsWith('#respond'))
+    // A comment's date is a link too, and the heading of a comment form holds one that cancels a reply.
+    const isOfComments = zone & COMMENTS || link.href.endsWith('#respond');
+    if ((link.weight >= HEADLINE_WEIGHT || link.zone & HEADING) && !isOfComments)
       this.#lastHeadline = this.#outline.links.length - 1;
     block.linkWeight += weight;
     if (!block.link || link.weight > block.link.weight) block.link = link;

@@ -1,5 +1,6 @@
 import type { ParsedPage } from '../html/parsed-page.ts';
-import { MAX_URL_LENGTH, resolveLink, urlKey } from '../url/url.ts';
+import { hostKey, MAX_URL_LENGTH, resolveLink, urlKey } from '../url/url.ts';
+import { isListOfEntries } from './entries.ts';
 import { headingOf, isOwnEntry } from './heading.ts';
 import { type LinkedData, readLinkedData } from './json-ld.ts';
 import { outlineOf } from './outline.ts';
@@ -16,6 +17,8 @@ export type Page = Outline & {
   linkedData: LinkedData;
   /** The heading that names the page, as opposed to the site or a teaser. */
   heading: Mark | null;
+  /** Whether it is a list of dated entries, and its markup describes no article. */
+  isIndex: boolean;
 };
 
 const pages = new WeakMap<ParsedPage, Page>();
@@ -40,5 +43,10 @@ function pageOf(outline: Outline, url: string): Page {
   };
   const heading = headingOf(outline, linkedData, url, isSelf);
   const teasers = outline.teasers.filter((teaser) => !isOwnEntry(outline, teaser, heading));
-  return { ...outline, url, baseUrl, canonical, linkedData, heading, teasers };
+  const leadsToOtherPost = (link: Link): boolean => {
+    const target = resolveLink(link.href, baseUrl);
+    return target !== null && own.some((address) => hostKey(address) === hostKey(target)) && !isSelf(link);
+  };
+  const isIndex = !linkedData.isArticle && isListOfEntries(outline, heading, leadsToOtherPost);
+  return { ...outline, url, baseUrl, canonical, linkedData, heading, teasers, isIndex };
 }

@@ -1,6 +1,7 @@
 // A window's title is the page's name and the site's, in either order. The page's own lines tell which is which.
 import { type Block, isOwnParagraph } from './parts.ts';
 import { squeeze } from './words.ts';
+import { findDate } from './written-dates.ts';
 import { HEADING, NOT_OWN } from './zones.ts';
 
 const SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?| (?=\()/u;
@@ -25,8 +26,8 @@ export function blockOfTitlePart(title: string, blocks: Block[]): number {
     const text = [block.text, block.text.replace(NUMBERING, '')].map(squeeze).find((one) => ends.has(one));
     if (text === undefined) continue;
     const isHeading = (block.zone & HEADING) !== 0;
-    // The later wins, since the site's name comes first on the page. A line beats a heading only as the title's longer start.
-    const isLead = text === parts[0] && text.length > (found?.text.length ?? 0);
+    // The later wins, since the site's name comes first on the page. A line beats a heading only as the title's start, above a date.
+    const isLead = text === parts[0] && findDate(blocks[at + 1]?.text ?? '') !== null;
     const isLater = !isInText && (isHeading === found?.isHeading || isLead) && !found?.text.includes(text);
     if (!found || isLater || (isHeading && !found.isHeading)) found = { at, text, isHeading };
   }

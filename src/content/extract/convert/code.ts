@@ -1,12 +1,13 @@
 // Code as highlighters write it: in tokens and lines, beside line numbers and buttons.
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import { type Element, isElement } from '../../html/tree.ts';
+import * as Holds from '../prepare/holds.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
 
 const LANGUAGE = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
-/** Hexo and highlight.js put the language's bare name beside their own class. */
-const BESIDE_HIGHLIGHTER = /^(?:highlight|hljs) ([a-z][a-z\d+#]*)$/;
+/** Hexo puts the language's bare name on the figure around a table of code. */
+const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
@@ -58,11 +59,11 @@ function isLeftOut(element: Element): boolean {
 }
 
 function statedLanguage(element: Element, isOwn: boolean): string | undefined {
-  const { name, className } = element;
+  const { name, className, holds } = element;
   const stated = element.get('data-language') ?? element.get('data-lang') ?? LANGUAGE.exec(className)?.[1];
   if (stated !== undefined) return stated;
-  const beside = name === 'figure' || name === 'code' ? BESIDE_HIGHLIGHTER.exec(className)?.[1] : undefined;
-  if (beside !== undefined || !isOwn) return beside;
+  const isHexo = name === 'figure' && (holds & Holds.TABLE) !== 0;
+  if (!isOwn) return isHexo ? BESIDE_HIGHLIGHT.exec(className)?.[1] : undefined;
   return [...className.split(' ', 8), element.get('lang') ?? ''].find((word) => BARE_LANGUAGES.has(word));
 }
 

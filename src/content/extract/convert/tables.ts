@@ -2,6 +2,7 @@
 import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
+import { isLineNumber } from '../prepare/line-numbers.ts';
 import type { Block } from './blocks.ts';
 
 const MAX_COLUMNS = 200;
@@ -54,7 +55,6 @@ export function gridOf(table: Element): Grid | null {
     const cells: Element[] = [];
     for (const child of parent.children) {
       if (!isElement(child)) grid.loose.push(child);
-      else if (child.labels & UNREAD) continue;
       else if (isCell(child)) cells.push(child);
       else if (isRowOrGroup(child)) visit(child);
       else grid.loose.push(child);
@@ -72,7 +72,8 @@ export function gridOf(table: Element): Grid | null {
     hasHeaders
       ? (holds & Holds.TABLE) !== 0 && size > MAX_CELL_SIZE
       : (holds & (Holds.TABLE | Holds.HEADING)) !== 0 || size > (holds & Holds.CODE ? 400 : MAX_CELL_SIZE);
-  if (cells.some(isLayout)) return null;
+  const isGutter = (cell: Element): boolean => (cell.labels & UNREAD) !== 0 && isLineNumber(cell);
+  if (cells.some((cell) => isLayout(cell) || isGutter(cell))) return null;
   // Spans must not make the grid far larger than the table.
   const area = cells.reduce(
     (sum, cell) => sum + spanOf(cell, 'colspan', width) * spanOf(cell, 'rowspan', rows.length),

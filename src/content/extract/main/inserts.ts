@@ -49,9 +49,8 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
-    if (linked > 0 && linksToDocument(element)) return false;
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element);
-    if (linked > size * 0.8) return !TEXT_BLOCK.test(name) || linksToSite(element);
+    if (linked > size * 0.8) return (!TEXT_BLOCK.test(name) || linksToSite(element)) && !linksToDocument(element);
     if (name === 'p') return isPointer(element) && linksToSite(element);
     if (name === 'ul') return linked > size * 0.6 && linksToSite(element);
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
@@ -162,7 +161,10 @@ function dropEdges(region: Element, story: Set<Element>): void {
 
 /** "Filed under Travel, Food". */
 function isTagLine(line: Element): boolean {
-  if (line.linked === 0 || line.size - line.linked > MAX_TAG_LABEL_SIZE || isSentence(line)) return false;
+  const { name, size, linked } = line;
+  // An item with more than the link, a cell and a heading are content that happens to link to a tag.
+  const mayBe = name === 'p' || name === 'div' || (name === 'li' && linked === size);
+  if (!mayBe || linked === 0 || size - linked > MAX_TAG_LABEL_SIZE || isSentence(line)) return false;
   return linksIn(line).every((link) => isTagLink({ href: link.get('href') ?? '', rel: link.get('rel') ?? '' }));
 }
 

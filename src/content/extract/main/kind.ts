@@ -4,7 +4,6 @@ import { closest, type Element, lineOf } from '../../html/tree.ts';
 import { declaredDate } from '../../metadata/date.ts';
 import type { Metadata } from '../../metadata/metadata.ts';
 import { isFrontPage, roleByAddress } from '../../page/address.ts';
-import { isListOfEntries } from '../../page/entries.ts';
 import { ARTICLE_TYPE } from '../../page/json-ld.ts';
 import type { Page } from '../../page/page.ts';
 import { isTagLink } from '../../page/tags.ts';
@@ -76,17 +75,13 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isForSale = prices > 0 || buyButtons > 0 || count(/Offer$/) > 0;
   const isCalledProduct = /product(?!\.group)/.test(type);
   const isInArticle = heading !== undefined && closest(heading, ({ name }) => name === 'article') !== undefined;
-  const isOneStory = isDeclared || isDated;
-  const hasEntries = !isOneStory && !FORUM_ADDRESS.test(url) && isListOfEntries(page);
-  const isIndex = hasEntries || (role === 'archive' && !isOneStory);
+  const isIndex = page.isIndex && !isDeclared && !isDated && !FORUM_ADDRESS.test(url);
+  const isArchive = role === 'archive' && page.heading?.isLinked !== false && !isDeclared && !isDated;
+  const isForManual = isGenerated || MANUAL_ADDRESS.test(url);
+  const mayBePost = hasDate && !isIndex && !isFront && !isForManual;
+  const isTagged = mayBePost && page.links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
   // Blogs have code and permalinks too.
-  const isPost =
-    hasDate &&
-    !isIndex &&
-    !isFront &&
-    !MANUAL_ADDRESS.test(url) &&
-    (isDated || isInArticle || metadata.author !== null || hasTags(page));
-  const mayBeManual = !isPost && !isIndex;
+  const mayBeManual = !isIndex && !isTagged && !(mayBePost && metadata.author !== null);
   const scores: Record<PageKind, number> = {
     article: points(
       [4, isDeclared],
@@ -95,11 +90,11 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [1, metadata.author !== null],
       [1, role === 'article'],
       [1, isInArticle],
-      [2, isPost && !isDated && hasTags(page)],
+      [2, isTagged && !isDated],
       [0.5, /article/.test(type)],
       [2, runShare >= 0.5 && runProse > 400],
       [2, runShare >= 0.7 && runProse > 1500],
-      [-4, isFront || isIndex],
+      [-4, isFront || isIndex || isArchive],
       [-2, !isDeclared && (products > 0 || count(/Service$/) > 0)],
     ),
     documentation: points(
@@ -133,8 +128,8 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [3, linkedData.isList || count(/ItemList|OfferCatalog/) > 0],
       [3, LISTING_ADDRESS.test(url) && !PRODUCT_ADDRESS.test(url)],
       [2, (role === 'section' && !isFront) || role === 'archive'],
-      [5.5, hasEntries],
-      [1, isIndex],
+      [6.5, isIndex],
+      [1, isArchive],
       [3, cardShare > 0.3],
       [2, cardShare > 0.6],
       [3, cardShare > 0.85],
@@ -148,8 +143,6 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
     return { kind, story: 'declared' };
   return { kind, story: hasDate || isInArticle || /article/.test(type) ? 'marked' : 'guessed' };
 }
-
-const hasTags = ({ links }: Page): boolean => links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
 
 const isManPage = (region: Element): boolean =>
   headingsIn(region)

@@ -1,5 +1,5 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
-import type { Element } from '../../html/tree.ts';
+import { type Element, named } from '../../html/tree.ts';
 import { domainOf } from '../../url/domain.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -117,11 +117,12 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     kind !== 'documentation' &&
     size > MIN_EMPTIED_SIZE &&
     content.size < size * MAX_EMPTIED_SHARE &&
-    !holdsText(content);
+    !holdsStory(content, kind);
   return { content, kind, story, unsureShare: isEmptied ? 1 - content.size / size : proseShare };
 }
 
-const holdsText = (content: Element): boolean => content.prose > 0 || holdsSentence(content);
+const holdsStory = (content: Element, kind: PageKind): boolean =>
+  content.prose > 0 || holdsSentence(content) || (kind === 'article' && named(content, 'img').length > 0);
 
 /** Less strict than `findContent`: the heading, the byline, captions, comments and the site's own offers all stay. */
 export function findBroadContent(body: Element, context: Context): Element {

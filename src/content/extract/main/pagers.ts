@@ -55,7 +55,10 @@ function isAroundSteps(element: Element): boolean {
   const { steps = [], others = [] } = Object.groupBy(linksIn(element), ({ holds }) =>
     holds & Holds.PAGER_LINK ? 'steps' : 'others',
   );
-  return steps.length > 0 && others.filter(({ size }) => size >= MIN_ENTRY_SIZE).length < 2;
+  const rows = new Set(steps.map(({ parent }) => parent));
+  return (
+    steps.length > 0 && others.filter(({ size, parent }) => size >= MIN_ENTRY_SIZE && !rows.has(parent)).length < 2
+  );
 }
 
 /** For a bar whose links have no `rel` or `accesskey`. */

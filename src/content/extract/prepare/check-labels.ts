@@ -8,7 +8,7 @@ const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
-const KIND_OF_NOTE = /--(?:note|tip|info|caution|warning|danger)(?:\s|$)/;
+const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
@@ -66,7 +66,7 @@ export function checkedLabels(element: Element, given: number): number {
 
 /** A title that is hidden only from screen readers, which get it from the label of its box. */
 const isShownLabel = (element: Element): boolean =>
-  element.has('aria-hidden') && element.parent?.get('aria-label') === lineOf(element);
+  element.has('aria-hidden') && element.name === 'p' && element.parent?.get('aria-label') === lineOf(element);
 
 /** GitBook's template for a search, of which a script shows one half. */
 const holdsBothOutcomes = ({ children }: Element): boolean =>
@@ -94,7 +94,7 @@ function isPermalink(link: Element, labels: number): boolean {
 }
 
 /** The arrow from a footnote to the place that cites it. */
-const isWayBack = (link: Element): boolean => soleText(link)[0] === '↩' && link.get('href')?.[0] === '#';
+const isWayBack = (link: Element): boolean => link.get('href')?.[0] === '#' && /^↩\P{L}{0,3}$/u.test(soleText(link));
 
 /** It holds the sign, or a link that shows only an icon. */
 function wrapsPermalink(element: Element): boolean {

@@ -18,10 +18,8 @@ import {
   UNREAD,
 } from './labels.ts';
 
-/** What follows such a word tells of something else, as in `has-sidebar` and `tag-social`. */
-const QUALIFIERS = names(
-  'has no not with without is tag category format type status show hide enable target admonition',
-);
+/** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
+const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
 const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
 const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
 const HASH = /\d[a-z]|[A-Z][a-z]?[A-Z]/;
@@ -57,7 +55,7 @@ function labelsOfName(name: string): number {
     const word = lower.slice(at, end);
     at = end > at ? end : at + 1;
     if (word === '') continue;
-    if (QUALIFIERS.has(word)) break;
+    if (QUALIFIERS.has(word) || (word === 'target' && previous === 'anchor')) break;
     // A hash may spell a short word by chance.
     const own = BY_WORD.get(word);
     if (own !== undefined && (word.length > 3 || !HASH.test(name))) labels |= own;
