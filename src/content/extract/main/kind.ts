@@ -78,7 +78,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isIndex = page.isIndex && !isDeclared && !isDated && !FORUM_ADDRESS.test(url);
   const isArchive = role === 'archive' && page.heading?.isLinked !== false && !isDeclared && !isDated;
   const isForManual = isGenerated || MANUAL_ADDRESS.test(url);
-  const mayBePost = hasDate && !isIndex && !isFront && !isForManual;
+  const mayBePost = hasDate && !isIndex && !isArchive && !isFront && !isForManual;
   const isTagged = mayBePost && page.links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
   // Blogs have code and permalinks too.
   const mayBeManual = !isIndex && !isTagged && !(mayBePost && metadata.author !== null);
