@@ -4,7 +4,7 @@ import { decodeHTML } from 'entities/decode';
 export function tidy(text: string, maxLength = 500): string {
   const plain = text
     .slice(0, maxLength * 8)
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
   return ` ${plain.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}`.slice(1);
 }

@@ -9,6 +9,11 @@ const NUMBERING = /^(?:(?:chapter|section|part|appendix) )?(?:\d+|[A-Z](?=\.))(?
 const MAX_PARTS = 6;
 const MAX_BLOCKS = 2000;
 
+function endIn(line: string, ends: Set<string>): string | undefined {
+  const forms = NUMBERING.test(line) ? [line, line.replace(NUMBERING, '')] : [line];
+  return forms.map(squeeze).find((form) => ends.has(form));
+}
+
 /** The index of the block that shows one end of the title, as the page's name. -1 if there is none. */
 export function blockOfTitlePart(title: string, blocks: Block[]): number {
   const parts = title.split(SEPARATOR, MAX_PARTS).map(squeeze);
@@ -16,6 +21,7 @@ export function blockOfTitlePart(title: string, blocks: Block[]): number {
     parts.slice(1).flatMap((_, at) => [parts.slice(0, at + 1).join(''), parts.slice(at + 1).join('')]),
   );
   ends.delete('');
+  const shortest = Math.min(...[...ends].map(({ length }) => length));
   let found: { at: number; text: string; isHeading: boolean } | undefined;
   let isInText = false;
   for (let at = 0; ends.size > 0 && at < Math.min(blocks.length, MAX_BLOCKS); at++) {
@@ -23,7 +29,7 @@ export function blockOfTitlePart(title: string, blocks: Block[]): number {
     isInText ||= found !== undefined && isOwnParagraph(block);
     if (isInText && found?.isHeading) break;
     if (block.zone & NOT_OWN || block.weight > title.length * 2.5 || block.linkWeight * 2 > block.weight) continue;
-    const text = [block.text, block.text.replace(NUMBERING, '')].map(squeeze).find((one) => ends.has(one));
+    const text = block.weight < shortest ? undefined : endIn(block.text, ends);
     if (text === undefined) continue;
     const isHeading = (block.zone & HEADING) !== 0;
     // The later wins, since the site's name comes first on the page. A line beats a heading only as the title's start, above a date.

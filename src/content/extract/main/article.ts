@@ -67,8 +67,8 @@ interface Sibling {
   isAlike: boolean;
 }
 
-/** The surer it is that the page is one story, the less is kept beside the run. */
-export function narrowToStory(region: Element, heading: Element | undefined, run: Run, story: Kind['story']): void {
+/** What does not belong with the run. The surer it is that the page is one story, the less does. */
+export function besideStory(region: Element, heading: Element | undefined, run: Run, story: Kind['story']): Element[] {
   const isDeclared = story === 'declared';
   const isGuessed = story === 'guessed';
   const titled = withAncestors([heading]);
@@ -121,7 +121,7 @@ export function narrowToStory(region: Element, heading: Element | undefined, run
     if (from < to) break;
     outer = inner;
   }
-  dropAll(unwanted);
+  return unwanted;
 }
 
 const endsWithFullStop = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));

@@ -79,9 +79,11 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isArchive = role === 'archive' && page.heading?.isLinked !== false && !isDeclared && !isDated;
   const isForManual = isGenerated || MANUAL_ADDRESS.test(url);
   const mayBePost = hasDate && !isIndex && !isArchive && !isFront && !isForManual;
-  const isTagged = mayBePost && page.links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
+  const isSigned = mayBePost && metadata.author !== null;
+  const isTagged =
+    mayBePost && !(isSigned && isDated) && page.links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
   // Blogs have code and permalinks too.
-  const mayBeManual = !isIndex && !isTagged && !(mayBePost && metadata.author !== null);
+  const mayBeManual = !isIndex && !isTagged && !isSigned;
   const scores: Record<PageKind, number> = {
     article: points(
       [4, isDeclared],

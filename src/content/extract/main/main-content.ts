@@ -4,7 +4,7 @@ import { domainOf } from '../../url/domain.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
-import { dropOtherStories, narrowToStory, storyRun } from './article.ts';
+import { besideStory, dropOtherStories, storyRun } from './article.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './boilerplate.ts';
 import { isToldInCaptions, withBriefStory } from './brief.ts';
 import { dropTeasers } from './cards.ts';
@@ -39,7 +39,7 @@ const MAX_EMPTIED_SHARE = 0.2;
 const MIN_EMPTIED_SIZE = 150;
 /** Readability looks for one run of prose, and would cut down an article that has many sections. */
 const MAX_HEADINGS_FOR_READABILITY = 6;
-/** With less of the prose in its run of paragraphs, an article's bounds are unclear. */
+/** With less of its remaining prose in its run of paragraphs, an article's bounds are unclear. */
 const CLEAR_RUN_SHARE = 0.8;
 
 export interface Content extends Kind {
@@ -149,9 +149,13 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   if (!longest) return 0;
   const run = withBriefStory(region, heading, longest);
   const { prose } = region;
-  const isUnclear = run.prose < prose * CLEAR_RUN_SHARE && story === 'declared';
-  if (isUnclear && headingsIn(region).length <= MAX_HEADINGS_FOR_READABILITY) dropWhatReadabilityLeaves(region, run);
-  narrowToStory(region, heading, run, story);
+  let beside = besideStory(region, heading, run, story);
+  const isUnclear = run.prose < (prose - total(beside, 'prose')) * CLEAR_RUN_SHARE && story === 'declared';
+  if (isUnclear && headingsIn(region).length <= MAX_HEADINGS_FOR_READABILITY) {
+    dropWhatReadabilityLeaves(region, run);
+    beside = besideStory(region, heading, run, story);
+  }
+  dropAll(beside);
   const lost = prose - region.prose;
   if (story !== 'guessed') dropInserts(region, heading, run, domainOf(url));
   return lost;
