@@ -157,6 +157,11 @@ test('a later page of an index keeps its entries, although their headlines are s
   expect(article.text.match(/Keep/g)).toHaveLength(4);
 });
 
+test('a story with no heading is no listing, although its address is like an archive’s', () => {
+  const html = `<article>${prose('Story', 6)}</article><h2>${linkTo(1)}</h2>`;
+  expect(read(html, true, 'https://blog.example/2026/03/01/harbour-wall-page-5').kind).toBe('article');
+});
+
 describe('a post with comments', () => {
   const comment = (n) =>
     `<li class="comment"><a href="/ferries-stop/#comment-${n}">${dateOf(n)} 2026 at 9:00 in the morning</a>${prose('Drop', 2)}</li>`;

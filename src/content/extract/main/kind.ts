@@ -76,7 +76,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isCalledProduct = /product(?!\.group)/.test(type);
   const isInArticle = heading !== undefined && closest(heading, ({ name }) => name === 'article') !== undefined;
   const isIndex = page.isIndex && !isDeclared && !isDated && !FORUM_ADDRESS.test(url);
-  const isArchive = role === 'archive' && page.heading?.isLinked !== false && !isDeclared && !isDated;
+  const isArchive = role === 'archive' && !isDeclared && !isDated && !/article/.test(type) && hasOnlyLinkedTitles(page);
   const isForManual = isGenerated || MANUAL_ADDRESS.test(url);
   const mayBePost = hasDate && !isIndex && !isArchive && !isFront && !isForManual;
   const isSigned = mayBePost && metadata.author !== null;
@@ -145,6 +145,10 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
     return { kind, story: 'declared' };
   return { kind, story: hasDate || isInArticle || /article/.test(type) ? 'marked' : 'guessed' };
 }
+
+/** It has no heading of its own, and several links in its content. */
+const hasOnlyLinkedTitles = ({ heading, links }: Page): boolean =>
+  heading?.isLinked !== false && links.filter(({ zone }) => !(zone & NOT_OWN)).length >= 3;
 
 const isManPage = (region: Element): boolean =>
   headingsIn(region)
