@@ -3,7 +3,7 @@ import type { Page } from '../page/page.ts';
 import { type Block, isOwnParagraph, type Link, type Mark, type Place, type Teaser } from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { ASIDE, COMMENTS, CONTENT, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
+import { ASIDE, COMMENTS, CONTENT, FOREIGN, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
 
 /**
  * above: just before the heading. head: between the heading and the story's second paragraph. foot: just after the
@@ -43,7 +43,7 @@ export const PROFILE_PATH =
 
 export function creditsOf(page: Page): Credits {
   const { blocks, heading } = page;
-  const foreign = (NOT_OWN | COMMENTS | OVERLAY) & ~(heading?.zone ?? 0);
+  const foreign = FOREIGN & ~(heading?.zone ?? 0);
   const isParagraph = (block: Block): boolean =>
     !(block.zone & foreign) &&
     isOwnParagraph({ zone: block.zone & ~NOT_OWN, weight: block.weight, linkWeight: block.linkWeight });

@@ -1,10 +1,9 @@
 // Whether a page is a blog's index: entries that each have a linked headline and a date, and little text besides.
-import { type Block, isOwnParagraph, type Link, type Mark, type Outline } from './parts.ts';
+import { type Block, isOwnParagraph, isTime, type Link, type Mark, type Outline } from './parts.ts';
 import { isTagLink } from './tags.ts';
 import { findDate } from './written-dates.ts';
-import { COMMENTS, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
+import { FOREIGN, HEADING } from './zones.ts';
 
-const FOREIGN = NOT_OWN | COMMENTS | OVERLAY;
 const MIN_ENTRIES = 3;
 const MAX_BLOCKS_ABOVE = 2;
 const MIN_HEADLINE_WEIGHT = 12;
@@ -23,9 +22,6 @@ const isHeadline = ({ link, zone, isShort }: Block): boolean =>
   !(zone & FOREIGN) &&
   (link.weight >= MIN_HEADLINE_WEIGHT || (zone & HEADING) !== 0) &&
   !isTagLink(link);
-
-const isDate = ({ kind, zone }: Mark): boolean =>
-  (kind === 'time' || kind === 'date' || kind === 'published') && !(zone & FOREIGN);
 
 /** `dated` are the indexes of the blocks that have a date. */
 function entriesOf(blocks: Block[], dated: Set<number>, top: number): Entry[] {
@@ -56,7 +52,7 @@ export function isListOfEntries(
   heading: Mark | null,
   leadsToOtherPost: (link: Link) => boolean,
 ): boolean {
-  const dated = new Set(marks.filter(isDate).map(({ block }) => block));
+  const dated = new Set(marks.filter((mark) => isTime(mark) && !(mark.zone & FOREIGN)).map(({ block }) => block));
   if (dated.size < MIN_ENTRIES) return false;
   // Above the page's own heading, dated headlines are a ticker.
   const isHeaded = heading?.isLinked === false;

@@ -2,11 +2,11 @@
 import type { LinkedData } from './json-ld.ts';
 import {
   type Block,
-  HEADLINE_WEIGHT,
   isOwnParagraph,
   type Link,
   type Mark,
   type Outline,
+  TEASER_LINK_WEIGHT,
   type Teaser,
 } from './parts.ts';
 import { blockOfTitlePart } from './title-parts.ts';
@@ -72,7 +72,7 @@ function isDatedStory(blocks: Block[], { times, blocks: span }: Teaser, heading:
   if (at < heading.block || at > heading.block + MAX_BLOCKS_BETWEEN) return false;
   const rest = blocks.slice(heading.block + 1, span.to);
   const end = rest.findIndex(
-    (block) => block.link && block.isShort && (block.zone & HEADING || block.link.weight >= HEADLINE_WEIGHT),
+    (block) => block.link && block.isShort && (block.zone & HEADING || block.link.weight >= TEASER_LINK_WEIGHT),
   );
   return rest.slice(at - heading.block, end < 0 ? undefined : end).some(isOwnParagraph);
 }

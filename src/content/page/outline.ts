@@ -6,7 +6,17 @@ import { MAX_URL_LENGTH } from '../url/url.ts';
 import { Cards } from './cards.ts';
 import { type ClassHints, hintsOf, NO_HINTS } from './class-hints.ts';
 import { markKind } from './marks.ts';
-import { Block, HEADLINE_WEIGHT, LINE_BREAK, Link, type Mark, type Outline, SEAM, withBars } from './parts.ts';
+import {
+  Block,
+  isTime,
+  LINE_BREAK,
+  Link,
+  type Mark,
+  type Outline,
+  SEAM,
+  TEASER_LINK_WEIGHT,
+  withBars,
+} from './parts.ts';
 import { tidy, weigh } from './text.ts';
 import { COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
@@ -176,9 +186,9 @@ class OutlineBuilder {
     if (link.weight === 0) link.block = this.#outline.blocks.length;
     link.add(piece, weight);
     link.zone |= zone & HEADING;
+    const mayBeHeadline = link.weight >= TEASER_LINK_WEIGHT || link.zone & HEADING;
     // A comment's date is a link too, and the heading of a comment form holds one that cancels a reply.
-    const isOfComments = zone & COMMENTS || link.href.endsWith('#respond');
-    if ((link.weight >= HEADLINE_WEIGHT || link.zone & HEADING) && !isOfComments)
+    if (mayBeHeadline && !(zone & COMMENTS) && !link.href.endsWith('#respond'))
       this.#lastHeadline = this.#outline.links.length - 1;
     block.linkWeight += weight;
     if (!block.link || link.weight > block.link.weight) block.link = link;
@@ -270,7 +280,7 @@ class OutlineBuilder {
     };
     marks.push(mark);
     this.#openMarks.push(mark);
-    if (kind === 'time' || kind === 'published' || kind === 'date') this.#times.push(mark);
+    if (isTime(mark)) this.#times.push(mark);
     return mark;
   }
 

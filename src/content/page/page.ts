@@ -37,15 +37,14 @@ function pageOf(outline: Outline, url: string): Page {
   const canonical = href ? resolveLink(href, baseUrl) : null;
   const own = [resolveLink(url, url), canonical].filter((address) => address !== null);
   const linkedData = readLinkedData(own.length > 0 ? outline.jsonLd : [], own);
-  const isSelf = ({ href }: Link): boolean => {
-    const target = resolveLink(href, baseUrl);
-    return target !== null && own.some((address) => urlKey(address) === urlKey(target));
-  };
+  const sharesWithPage = (target: string | null, keyOf: (url: string) => string): boolean =>
+    target !== null && own.some((address) => keyOf(address) === keyOf(target));
+  const isSelf = ({ href }: Link): boolean => sharesWithPage(resolveLink(href, baseUrl), urlKey);
   const heading = headingOf(outline, linkedData, url, isSelf);
   const teasers = outline.teasers.filter((teaser) => !isOwnEntry(outline, teaser, heading));
-  const leadsToOtherPost = (link: Link): boolean => {
-    const target = resolveLink(link.href, baseUrl);
-    return target !== null && own.some((address) => hostKey(address) === hostKey(target)) && !isSelf(link);
+  const leadsToOtherPost = ({ href }: Link): boolean => {
+    const target = resolveLink(href, baseUrl);
+    return sharesWithPage(target, hostKey) && !sharesWithPage(target, urlKey);
   };
   const isIndex = !linkedData.isArticle && isListOfEntries(outline, heading, leadsToOtherPost);
   return { ...outline, url, baseUrl, canonical, linkedData, heading, teasers, isIndex };

@@ -10,8 +10,8 @@ export type Place = {
 };
 
 export const LABEL_LENGTH = 40;
-/** A link with this much text may be a headline, although it is in no heading. */
-export const HEADLINE_WEIGHT = 20;
+/** A link with this much text may be a teaser's headline, although it is in no heading. */
+export const TEASER_LINK_WEIGHT = 20;
 
 /** An `aria-label` this long says more than the link's text. */
 const MIN_ARIA_LABEL = 20;
@@ -137,6 +137,8 @@ export type Mark = Place & {
   names: string;
   isLinked: boolean;
 };
+
+export const isTime = ({ kind }: Mark): boolean => kind === 'time' || kind === 'published' || kind === 'date';
 
 /** The least element around a time that also holds a link that stands alone. `from` and `to` are indexes of links, the second past the last. */
 export type Teaser = { from: number; to: number; times: Mark[]; blocks: { from: number; to: number } };

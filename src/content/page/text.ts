@@ -1,11 +1,9 @@
 import { decodeHTML } from 'entities/decode';
+import { collapse } from '../html/tree.ts';
 
 /** Text with single spaces, cut to a length. It is a copy, as V8 keeps a whole page alive for the sake of a slice. */
 export function tidy(text: string, maxLength = 500): string {
-  const plain = text
-    .slice(0, maxLength * 8)
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .trim();
+  const plain = collapse(text.slice(0, maxLength * 8));
   return ` ${plain.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}`.slice(1);
 }
 

@@ -27,6 +27,8 @@ export const PAYWALL = 1024;
 export const CITED = 2048;
 
 export const NOT_OWN = MENU | ASIDE | MASTHEAD;
+/** Where a name or a date is not that of the page's own content. */
+export const FOREIGN = NOT_OWN | COMMENTS | OVERLAY;
 
 const OWN_ITEM = /Article|Posting|Report|Review|Recipe|WebPage|Blog\b|CreativeWork/;
 

@@ -89,12 +89,8 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   // The box around a quoted post often has a name, such as "social", that marks boilerplate elsewhere.
   if (holds & Holds.QUOTE && !(labels & Label.DETAILS)) return false;
   // The caption of a table or of code says what it holds.
-  if (
-    name === 'figcaption' &&
-    (parent?.holds ?? 0) & (Holds.TABLE | Holds.CODE) &&
-    !((parent?.holds ?? 0) & Holds.IMAGE)
-  )
-    return false;
+  const beside = name === 'figcaption' ? (parent?.holds ?? 0) : 0;
+  if (beside & (Holds.TABLE | Holds.CODE) && !(beside & Holds.IMAGE)) return false;
   // The box around a picture and its caption.
   if (labels === Label.CAPTION && holds & Holds.IMAGE) return false;
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);

@@ -105,24 +105,31 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
   if (heading && !isAllThereIs && hasTitle(heading, title)) dropAll([heading]);
-  const hasBody =
-    search(content, Holds.BODY, ({ labels, prose }) => (labels & Label.BODY) !== 0 && prose > 0).length > 0;
-  const sure = SURE_LABELS | (story === 'declared' || (story === 'marked' && hasBody) ? Label.COMMENTS : 0);
-  const isDoubtful = ({ labels, prose }: Element): boolean =>
-    !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
-  const guessed = byPlace + total([...dropped, ...labelled].filter(isDoubtful), 'prose');
-  const proseShare = guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0;
-  // A list of headlines has no prose to lose.
-  const isEmptied =
-    kind !== 'documentation' &&
-    size > MIN_EMPTIED_SIZE &&
-    content.size < size * MAX_EMPTIED_SHARE &&
-    !holdsStory(content, kind);
-  return { content, kind, story, unsureShare: isEmptied ? 1 - content.size / size : proseShare };
+  const unsureShare = isEmptied(content, kind, size)
+    ? 1 - content.size / size
+    : guessedShare(content, story, [...dropped, ...labelled], byPlace);
+  return { content, kind, story, unsureShare };
 }
 
-const holdsStory = (content: Element, kind: PageKind): boolean =>
-  content.prose > 0 || holdsSentence(content) || (kind === 'article' && named(content, 'img').length > 0);
+/** A list of headlines has no prose to lose, so its loss shows only in its size. */
+function isEmptied(content: Element, kind: PageKind, sizeBefore: number): boolean {
+  if (kind === 'documentation' || sizeBefore <= MIN_EMPTIED_SIZE || content.size >= sizeBefore * MAX_EMPTIED_SHARE)
+    return false;
+  const holdsStory =
+    content.prose > 0 || holdsSentence(content) || (kind === 'article' && named(content, 'img').length > 0);
+  return !holdsStory;
+}
+
+/** The share of the prose that was left out on a guess. `byPlace` is what went for its place alone. */
+function guessedShare(content: Element, story: Kind['story'], dropped: Element[], byPlace: number): number {
+  const isBody = ({ labels, prose }: Element): boolean => (labels & Label.BODY) !== 0 && prose > 0;
+  const isSurelyStory = story === 'declared' || (story === 'marked' && search(content, Holds.BODY, isBody).length > 0);
+  const sure = SURE_LABELS | (isSurelyStory ? Label.COMMENTS : 0);
+  const isDoubtful = ({ labels, prose }: Element): boolean =>
+    !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
+  const guessed = byPlace + total(dropped.filter(isDoubtful), 'prose');
+  return guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0;
+}
 
 /** Less strict than `findContent`: the heading, the byline, captions, comments and the site's own offers all stay. */
 export function findBroadContent(body: Element, context: Context): Element {
