@@ -7,6 +7,10 @@ const read = (...args: Parameters<typeof docx>) => openFile(DOCX, docx(...args))
 const style = (id: string) => `<w:pStyle w:val="${id}"/>`;
 const item = (text: string, list: number, level = 0, more = '') =>
   paragraph(text, `${more}<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr>`);
+const level = (at: number, format: string, text: string, more = '') =>
+  `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/>${more}<w:lvlText w:val="${text}"/></w:lvl>`;
+const numberingOf = (levels: string, overrides = '') =>
+  `<w:abstractNum w:abstractNumId="0">${levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/>${overrides}</w:num>`;
 const cell = (text: string, format = '') => `<w:tc><w:tcPr>${format}</w:tcPr>${paragraph(text)}</w:tc>`;
 
 test('gives headings by their styles in any language, emphasis, code and links', async () => {
@@ -40,8 +44,6 @@ test('gives headings by their styles in any language, emphasis, code and links',
 });
 
 test('counts its lists and numbered headings as Word does', async () => {
-  const level = (at: number, format: string, text: string) =>
-    `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
   const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '%1.')}${level(1, 'lowerRoman', '%1(%2)')}${level(2, 'bullet', 'o')}</w:abstractNum>
     <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
     <w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride></w:num>`;
@@ -104,7 +106,7 @@ test('a text that unpacks beyond the limit is cut short, with a note', async () 
 });
 
 test('any sequence of tags gives text or a note', async () => {
-  const tags = 'p r tbl tr tc txbxContent pPr rPr del hyperlink footnote'
+  const tags = 'p r tbl tr tc txbxContent pPr rPr del hyperlink footnote trPr'
     .split(' ')
     .flatMap((name) => [`<w:${name}>`, `</w:${name}>`]);
   const property = fc.asyncProperty(
@@ -130,4 +132,92 @@ test.for(['o:OLEObject', 'dgm:relIds', 'c:chart'])('says that the text of %s was
     text: 'Dues',
     problem: expect.stringContaining('whose text was not read'),
   });
+});
+
+test('gives emoji, WordArt and letters in the Symbol font as they are shown', async () => {
+  const emoji = `<w:r><mc:Choice><w16se:symEx w16se:font="Segoe UI Emoji" w16se:char="1F6A2"/></mc:Choice><mc:Fallback><w:t>🚢</w:t></mc:Fallback></w:r>`;
+  const art = '<w:r><v:textpath string="Regatta"/></w:r>';
+  const body = paragraph(emoji + art + run('5 ') + run('W', '<w:rFonts w:ascii="Symbol"/>'));
+  expect((await read(body)).text.normalize()).toBe('🚢 Regatta 5 Ω');
+});
+
+test("gives the state of a form's check boxes and lists", async () => {
+  const field = (data: string, result = '') =>
+    `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r>${result}<w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+  const ports = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Dover"/><w:listEntry w:val="Hull"/></w:ddList>';
+  const fields = [
+    field('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'),
+    field('<w:checkBox><w:default w:val="1"/><w:checked w:val="false"/></w:checkBox>'),
+    field('<w:checkBox><w:default w:val="1"/></w:checkBox>'),
+    field(ports),
+    field(ports, run('Hull')),
+  ];
+  expect((await read(paragraph(fields.join(run(' '))))).text).toBe('☒ ☐ ☒ Hull Hull');
+});
+
+test('joins a drop cap to its word, and leaves no trace of deleted items, breaks and rows', async () => {
+  const numbering = numberingOf(level(0, 'decimal', '%1.'));
+  const styles = '<w:style w:styleId="Hint"><w:rPr><w:vanish/></w:rPr></w:style>';
+  const deleted = '<w:rPr><w:del w:id="1"/></w:rPr>';
+  const rows = [
+    cell('Day') + cell('Sea'),
+    `<w:trPr><w:del w:id="2"/></w:trPr>${cell('Sun')}${cell('wild')}`,
+    `<w:tc>${paragraph('Mon', deleted)}</w:tc>${cell('calm')}`,
+  ];
+  const body = [
+    paragraph('T', '<w:framePr w:dropCap="drop"/>') + paragraph('ides'),
+    paragraph('Fill this in.', style('Hint')),
+    item('Drain', 1) + item(`<w:del>${run('Wait')}</w:del>`, 1, 0, deleted),
+    item('Paint ', 1, 0, deleted) + item('twice', 1),
+    `<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join('')}</w:tbl>`,
+  ];
+  expect((await read(body.join(''), { parts: { numbering, styles } })).markdown).toBe(
+    'Tides\n\n1. Drain\n2. Paint twice\n\n| Day | Sea |\n| --- | --- |\n| Mon | calm |',
+  );
+});
+
+const [DECIMAL, ROMAN] = [level(0, 'decimal', '%1.'), level(0, 'upperRoman', 'Art. %1')];
+test.for([
+  ['legal numbers', numberingOf(ROMAN + level(1, 'decimalZero', '%1.%2', '<w:isLgl/>')), 'Art. I|1.01|Art. II|2.01'],
+  [
+    'a level that never restarts',
+    numberingOf(ROMAN + level(1, 'lowerLetter', '(%2)', '<w:lvlRestart w:val="0"/>')),
+    'Art. I|(a)|Art. II|(b)',
+  ],
+  [
+    "a list's own level",
+    numberingOf(DECIMAL + level(1, 'none', 'Note%2:'), `<w:lvlOverride w:ilvl="0">${ROMAN}</w:lvlOverride>`),
+    'Art. I|Note:|Art. II|Note:',
+  ],
+  [
+    'a list style',
+    `<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="Law"/>${ROMAN}${level(1, 'decimal', '%1-%2')}</w:abstractNum>${numberingOf('<w:numStyleLink w:val="Law"/>')}`,
+    'Art. I|I-1|Art. II|II-1',
+  ],
+])('labels items by %s', async ([, numbering, labels]) => {
+  const body = times(4, (at) => item('x', 1, at % 2, style('Heading1'))).join('');
+  expect((await read(body, { parts: { numbering } })).text.replaceAll(' x', '').replaceAll('\n\n', '|')).toBe(labels);
+});
+
+test("finds a style's level in its list, and counts a level that was skipped", async () => {
+  const numbering = numberingOf(DECIMAL + level(1, 'decimal', '%1.%2', '<w:pStyle w:val="Clause"/>'));
+  const styles = '<w:style w:styleId="Clause"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>';
+  const body = paragraph('Dues', style('Clause')) + item('Berths', 1);
+  expect((await read(body, { parts: { numbering, styles } })).markdown).toBe('- 1.1 Dues\n\n2. Berths');
+});
+
+const math = (name: string, ...parts: string[]) =>
+  `<m:${name}>${parts.map((part) => (part.startsWith('<') ? part : `<m:r><m:t>${part}</m:t></m:r>`)).join('')}</m:${name}>`;
+const bases = (...texts: string[]) => texts.map((text) => math('e', text));
+test.for([
+  ['1(1)/(2)', math('box', '1', math('f', math('num', '1'), math('den', '2')))],
+  ['√(x)', math('rad', math('deg'), ...bases('x'))],
+  ['(x)^(1/(3))', math('rad', math('deg', '3'), ...bases('x'))],
+  ['[0|1)', math('d', math('dPr', '<m:begChr m:val="["/>'), ...bases('0', '1'))],
+  ['1, 2; 3, 4', math('m', math('mr', ...bases('1', '2')), math('mr', ...bases('3', '4')))],
+  ['∑_(i) x', math('nary', math('naryPr', '<m:chr m:val="∑"/>'), math('sub', 'i'), math('sup'), ...bases('x'))],
+  ['lim_(n) x', math('func', math('fName', math('limLow', ...bases('lim'), math('lim', 'n'))), ...bases('x'))],
+  ['y\u0302', math('acc', ...bases('y'))],
+])('writes the formula %s', async ([expected, formula]) => {
+  expect((await read(paragraph(math('oMath', formula)))).text).toBe(expected);
 });

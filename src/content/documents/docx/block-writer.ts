@@ -22,7 +22,8 @@ export class BlockWriter {
 
   addParagraph(spans: Span[], { heading, isQuote, level = 0 }: Format, label: Label | null): void {
     const shown = spans.filter(({ text }) => text.trim() !== '');
-    const isCode = !label && !heading && shown.every((span) => span.isCode) && shown.length + this.#code.length > 0;
+    const isCode =
+      !label && !heading && shown.every((span) => span.isCode && !span.script) && shown.length + this.#code.length > 0;
     if (shown.length === 0 && !isCode) return;
     const prefix = label?.text ? `${escapeHtml(label.text)} ` : '';
     const html = isCode ? escapeHtml(plainText(spans)) : spansHtml(spans);
@@ -70,6 +71,10 @@ export class TableWriter {
   startRow(): void {
     this.#rows.push([]);
     this.#column = 0;
+  }
+
+  dropRow(): void {
+    this.#rows.pop();
   }
 
   addCell(blocks: string[], columns: number, continuesAbove: boolean): void {

@@ -3,6 +3,8 @@ import { bareLinks } from '../shared/bare-links.ts';
 import type { Span } from '../shared/markup.ts';
 import { LimitError, MAX_CHARACTERS } from '../shared/meter.ts';
 import { BlockWriter, plainText, TableWriter } from './block-writer.ts';
+import { Field, hrefOfField } from './field.ts';
+import { Formula } from './formula.ts';
 import type { Numbering } from './numbering.ts';
 import type { Attributes, PartHandler, Relationship } from './parts.ts';
 import { type Format, readProperty } from './styles.ts';
@@ -11,23 +13,12 @@ import { symbolText, withSymbols } from './symbols.ts';
 const MAX_DEPTH = 30;
 const MAX_SPANS = 5000;
 /** Deleted text, earlier formats, a second copy for older programs, and the readings above Japanese words. */
-const SKIPPED = new Set('del movefrom pprchange rprchange tcprchange fallback rt tabs sdtpr'.split(' '));
+const SKIPPED = new Set('del movefrom pprchange rprchange tcprchange trprchange fallback rt tabs sdtpr'.split(' '));
 /** An included file, an embedded object such as a spreadsheet or an old formula, a SmartArt diagram and a chart. */
 const FOREIGN = new Set(['altchunk', 'oleobject', 'relids', 'chart']);
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', br: '\n', cr: '\n', nobreakhyphen: '-' }));
-/** A formula is written in one line, with these around its parts. */
-const FORMULA = new Map(
-  Object.entries({
-    'm:num': ['(', ')/'],
-    'm:den': ['(', ')'],
-    'm:sup': ['^(', ')'],
-    'm:sub': ['_(', ')'],
-    'm:rad': ['√(', ')'],
-    'm:d': ['(', ')'],
-    'm:nary': ['∫', ''],
-  }),
-);
-const HYPERLINK_FIELD = /^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s\\]\S*))/;
+const REMOVED = new Set(['del', 'movefrom']);
+const CONTAINERS = new Set(['tc', 'txbxcontent', 'footnote', 'endnote']);
 
 /** What the stories of one document share. */
 export interface Shared {
@@ -50,6 +41,9 @@ interface Paragraph {
   format: Format;
   /** Text boxes are anchored within a paragraph, and are written after it. */
   after: string[];
+  /** Its end is deleted, or it is a drop cap, so the next paragraph goes on from it. */
+  runsOn?: boolean;
+  isClosed?: boolean;
 }
 
 export class Story implements PartHandler {
@@ -59,10 +53,12 @@ export class Story implements PartHandler {
   readonly #containers: { writer: BlockWriter; columns: number; isMerged: boolean }[] = [];
   readonly #tables: TableWriter[] = [];
   readonly #paragraphs: Paragraph[] = [];
-  readonly #fields: { code: string; href?: string }[] = [];
+  readonly #fields: Field[] = [];
+  readonly #formula = new Formula();
   #skipped: { name: string; depth: number } | undefined;
   #run: Format = {};
   #properties: 'paragraph' | 'run' | 'mark' | undefined;
+  #isInRowProperties = false;
   #reading: 'text' | 'field' | undefined;
   #href: string | undefined;
   #noteMark = '';
@@ -78,15 +74,20 @@ export class Story implements PartHandler {
 
   open(name: string, attribute: Attributes): void {
     if (this.#skipped) this.#skipped.depth += Number(name === this.#skipped.name);
-    else if (SKIPPED.has(name)) this.#skipped = { name, depth: 1 };
+    else if (SKIPPED.has(name)) this.#skip(name);
     else if (name === 'ppr') this.#properties = 'paragraph';
     else if (name === 'rpr') this.#properties = this.#properties ? 'mark' : 'run';
     else if (this.#properties) this.#readProperty(name, attribute);
-    else if (name === 'r' || name === 'm:r') this.#run = { isCode: this.#paragraphs.at(-1)?.format.isCode };
-    else if (name === 't' || name === 'm:t') this.#reading = 'text';
+    else if (name === 'r' || name === 'm:r') {
+      const { isCode, isHidden } = this.#paragraphs.at(-1)?.format ?? {};
+      this.#run = { isCode, isHidden };
+    } else if (name === 't' || name === 'm:t') this.#reading = 'text';
     else if (name === 'instrtext') this.#reading = 'field';
-    else if (name === 'p') this.#paragraphs.push({ spans: [], format: {}, after: [] });
-    else this.#openInline(name, attribute) || this.#openContainer(name, attribute);
+    else if (name === 'p') this.#startParagraph();
+    else if (name.startsWith('m:')) {
+      this.#count(10);
+      this.#formula.open(name, () => attribute('val'));
+    } else this.#openInline(name, attribute) || this.#openContainer(name, attribute);
     if (this.#paragraphs.length + this.#containers.length + this.#tables.length + this.#fields.length > 4 * MAX_DEPTH)
       throw new Error('elements are nested too deeply');
   }
@@ -97,26 +98,28 @@ export class Story implements PartHandler {
       return;
     }
     this.#reading = undefined;
+    if (CONTAINERS.has(name)) this.#endClosedParagraph();
     if (name === 'ppr' || name === 'rpr') this.#properties = this.#properties === 'mark' ? 'paragraph' : undefined;
     else if (name === 'hyperlink' || name === 'fldsimple') this.#href = undefined;
-    else if (name === 'p') this.#endParagraph();
+    else if (name === 'trpr') this.#isInRowProperties = false;
+    else if (name === 'p') this.#closeParagraph();
     else if (name === 'tbl') for (const block of this.#tables.pop()?.finish() ?? []) this.#writer.add(block);
     else if (name === 'tc' || name === 'txbxcontent') {
       const { writer, columns = 1, isMerged = false } = this.#containers.pop() ?? {};
       if (name === 'tc') this.#tables.at(-1)?.addCell(writer?.finish() ?? [], columns, isMerged);
       else for (const block of writer?.finish() ?? []) this.#paragraphs.at(-1)?.after.push(block);
-    } else this.#closeFormula(name);
+    } else if (/^m:(?![rt]$)/.test(name)) this.#add(this.#formula.close());
   }
 
-  text(text: string): void {
+  text(text: string, reading = this.#reading): void {
     const field = this.#fields.at(-1);
-    if (this.#reading === 'text')
+    if (reading === 'text')
       this.#add(
         withSymbols(text, this.#run.font)
           .replace(/[\r\n]/g, ' ')
           .replace(/[^\P{Cc}\t]|[\u00ad\ufdd0-\ufdd2]/gu, ''),
       );
-    else if (this.#reading === 'field' && field) field.code = (field.code + text).slice(0, 9000);
+    else if (reading === 'field' && field) field.code = (field.code + text).slice(0, 9000);
   }
 
   /** Closes what is still open, as in a file that is damaged or too long. */
@@ -130,43 +133,60 @@ export class Story implements PartHandler {
     return this.#body.finish();
   }
 
+  /** Among properties, a deletion is that of the paragraph's end or of the whole row. */
+  #skip(name: string): void {
+    const isRow = REMOVED.has(name) && this.#isInRowProperties;
+    const paragraph = this.#paragraphs.at(-1);
+    this.#skipped = { name: isRow ? 'tr' : name, depth: 1 };
+    this.#isInRowProperties &&= !isRow;
+    if (isRow) this.#tables.at(-1)?.dropRow();
+    else if (REMOVED.has(name) && this.#properties === 'mark' && paragraph) paragraph.runsOn = true;
+  }
+
   #readProperty(name: string, attribute: Attributes): void {
-    const format = this.#properties === 'run' ? this.#run : this.#paragraphs.at(-1)?.format;
+    const paragraph = this.#paragraphs.at(-1);
+    const format = this.#properties === 'run' ? this.#run : paragraph?.format;
     if (!format || this.#properties === 'mark') return;
     if (name === 'pstyle' || name === 'rstyle') Object.assign(format, this.#shared.formatOf(attribute('val') ?? ''));
+    else if (name === 'framepr' && paragraph) paragraph.runsOn = /drop|margin/.test(attribute('dropcap') ?? '');
     else readProperty(format, name, attribute);
   }
 
   #openInline(name: string, attribute: Attributes): boolean {
     const { notes } = this.#shared;
-    const character = CHARACTERS.get(name) ?? FORMULA.get(name)?.[0];
+    const character = CHARACTERS.get(name);
     if (character !== undefined) this.#add(character);
-    else if (name === 'sym') this.#add(symbolText(attribute('font') ?? '', Number(`0x${attribute('char')}`) & 0xffff));
-    else if (name === 'm:chr') this.#replaceEnd(/∫$/, attribute('val')?.slice(0, 2) ?? '∫');
+    else if (name === 'sym' || name === 'symex')
+      this.#add(symbolText(attribute('font') ?? '', Number(`0x${attribute('char')}`) & 0xfffff));
+    // The words of WordArt.
+    else if (name === 'textpath') this.text(` ${attribute('string') ?? ''} `, 'text');
     else if (name === 'hyperlink') {
       const [target, anchor] = [this.#relationships.get(attribute('id') ?? '')?.target, attribute('anchor')];
       this.#href = this.#link(target && anchor ? `${target}#${anchor}` : target);
-    } else if (name === 'fldsimple') this.#href = this.#fieldLink(attribute('instr') ?? '');
+    } else if (name === 'fldsimple') this.#href = this.#link(hrefOfField(attribute('instr') ?? ''));
     else if (name === 'fldchar') {
       const [type, field] = [attribute('fldchartype'), this.#fields.at(-1)];
-      if (type === 'begin') this.#fields.push({ code: '' });
-      else if (type === 'end') this.#fields.pop();
-      else if (field) field.href = this.#fieldLink(field.code);
+      if (type === 'begin') this.#fields.push(new Field());
+      else if (type === 'end') this.text(this.#fields.pop()?.choice ?? '', 'text');
+      else if (field) field.href = this.#link(hrefOfField(field.code));
     } else if (name === 'footnotereference' || name === 'endnotereference') {
       const key = `${name.slice(0, -'reference'.length)} ${Number(attribute('id'))}`;
       notes.set(key, notes.get(key) ?? notes.size + 1);
       this.#run = {};
       this.#count(30);
       this.#add(`[${notes.get(key)}]`);
-    } else return false;
+    } else return this.#fields.at(-1)?.readChoice(name, attribute) ?? false;
     return true;
   }
 
   #openContainer(name: string, attribute: Attributes): void {
     const container = this.#containers.at(-1);
     if (name === 'tbl' || name === 'tr' || name === 'tc') this.#count(20);
-    if (name === 'tbl') this.#tables.push(new TableWriter());
-    else if (name === 'tr') this.#tables.at(-1)?.startRow();
+    if (name === 'tbl') {
+      this.#endClosedParagraph();
+      this.#tables.push(new TableWriter());
+    } else if (name === 'tr') this.#tables.at(-1)?.startRow();
+    else if (name === 'trpr') this.#isInRowProperties = true;
     else if (name === 'tc' || name === 'txbxcontent')
       this.#containers.push({ writer: new BlockWriter(name !== 'tc'), columns: 1, isMerged: false });
     else if (name === 'gridbefore') this.#tables.at(-1)?.addCell([], spanOf(attribute), false);
@@ -181,31 +201,12 @@ export class Story implements PartHandler {
     }
   }
 
-  /** An empty part, as a sum with no limits has, is left out. A numerator of one character needs no brackets. */
-  #closeFormula(name: string): void {
-    const end = FORMULA.get(name)?.[1];
-    if (end === undefined) return;
-    this.#add(end);
-    if (name === 'm:sup' || name === 'm:sub') this.#replaceEnd(/[_^]\(\)$/, '');
-    if (name === 'm:num') this.#replaceEnd(/\((\w)\)\/$/, '$1/');
-  }
-
-  #replaceEnd(pattern: RegExp, replacement: string): void {
-    const span = this.#paragraphs.at(-1)?.spans.at(-1);
-    if (span && span.text.length < 1000) span.text = span.text.replace(pattern, replacement);
-  }
-
   #link(href: string | undefined): string | undefined {
     if (href && !this.#shared.links.has(href)) {
       this.#count(href.length + 20);
       this.#shared.links.add(href);
     }
     return href || undefined;
-  }
-
-  #fieldLink(code: string): string | undefined {
-    const [, quoted, bare] = HYPERLINK_FIELD.exec(code) ?? [];
-    return this.#link(quoted ?? bare);
   }
 
   #count(characters: number): void {
@@ -216,8 +217,13 @@ export class Story implements PartHandler {
   #add(given: string): void {
     const paragraph = this.#paragraphs.at(-1);
     if (!paragraph || this.#run.isHidden || given === '') return;
+    if (this.#formula.isOpen) {
+      this.#count(given.length);
+      return void this.#formula.add(structuredClone(given));
+    }
     if (this.#noteMark) paragraph.spans.push({ text: this.#noteMark });
     this.#noteMark = '';
+    this.#fields.at(-1)?.dropChoices();
     const { isBold, isItalic, isStruck, isCode, script } = this.#run;
     const href = this.#href ?? this.#fields.findLast((field) => field.href)?.href;
     // A copy, since a slice would keep the whole piece of the part alive.
@@ -234,11 +240,28 @@ export class Story implements PartHandler {
     }
   }
 
+  #startParagraph(): void {
+    const { spans = [], after = [] } = (this.#paragraphs.at(-1)?.isClosed && this.#paragraphs.pop()) || {};
+    this.#paragraphs.push({ spans, format: {}, after });
+  }
+
+  #closeParagraph(): void {
+    while (this.#formula.isOpen) this.#add(this.#formula.close());
+    const paragraph = this.#paragraphs.at(-1);
+    if (paragraph?.runsOn) paragraph.isClosed = true;
+    else this.#endParagraph();
+  }
+
+  /** For one that would run on, where no paragraph follows it. */
+  #endClosedParagraph(): void {
+    if (this.#paragraphs.at(-1)?.isClosed) this.#endParagraph();
+  }
+
   #endParagraph(): void {
-    const { spans = [], format = {}, after = [] } = this.#paragraphs.pop() ?? {};
+    const { spans = [], format = {}, after = [], runsOn } = this.#paragraphs.pop() ?? {};
     const { numbering, titles, writtenLinks } = this.#shared;
     const text = plainText(spans);
-    const label = format.list === undefined ? null : numbering.next(format.list, format.level ?? 0);
+    const label = (runsOn || format.isHidden) && text === '' ? null : numbering.next(format);
     if (text.trim() !== '') titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= text;
     if (text.includes('://'))
       for (const link of bareLinks(plainText(spans.filter(({ href }) => !href)))) writtenLinks.add(link);

@@ -18,6 +18,8 @@ export interface Format extends Style {
   /** The numbering that makes it an item of a list, and its level in that. */
   list?: string;
   level?: number;
+  /** The id of the style that names that numbering. */
+  listStyle?: string;
 }
 
 const SWITCHES = new Map<string, keyof Format>([
@@ -71,7 +73,7 @@ export async function readStyles(parts: Parts, part: string, meter: Meter): Prom
     meter.spend(30);
     if (!found) return formatOfName(id.toLowerCase());
     const inherited = found.parent !== undefined && depth < MAX_ANCESTORS ? formatOf(found.parent, depth + 1) : {};
-    return { ...inherited, isTitle: false, ...found.own, ...found.named };
+    return { ...inherited, isTitle: false, ...(found.own.list && { listStyle: id }), ...found.own, ...found.named };
   };
   return (id) => formatOf(id, 0);
 }

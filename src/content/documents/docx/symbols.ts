@@ -10,11 +10,11 @@ const WINGDINGS: Record<number, string> = {
 export function symbolText(font: string, code: number): string {
   if (/^symbol$/i.test(font)) return latinTables().encodings.symbol[code & 255] ?? '';
   if (/dings/i.test(font)) return (/^wingdings$/i.test(font) && WINGDINGS[code & 255]) || '•';
-  return String.fromCharCode(code >> 8 === 0xf0 ? code & 255 : code).replace(/[\p{Cc}\p{Cs}\p{Cn}]/u, '');
+  return String.fromCodePoint(code >> 8 === 0xf0 ? code & 255 : code).replace(/[\p{Cc}\p{Cs}\p{Cn}]/u, '');
 }
 
-/** In ordinary text, the same codes stand in the private use area. */
+/** In ordinary text, the same codes stand as ASCII or in the private use area. */
 export function withSymbols(text: string, font: string | undefined): string {
   if (!font || !/^symbol$|dings/i.test(font)) return text;
-  return text.replace(/[\uf020-\uf0ff]/g, (symbol) => symbolText(font, symbol.charCodeAt(0)));
+  return text.replace(/[!-~\uf020-\uf0ff]/g, (symbol) => symbolText(font, symbol.charCodeAt(0)));
 }
