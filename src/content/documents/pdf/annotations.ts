@@ -1,7 +1,7 @@
 // What lies over a page: its links, and what was typed into a form's fields or onto the page (ISO 32000, 12.5).
 import { MAX_URL_LENGTH } from '../../url/url.ts';
 import type { Meter } from '../shared/meter.ts';
-import type { Dict } from './file/objects.ts';
+import { type Dict, PdfString, resolved, type Value } from './file/objects.ts';
 import { holderOf } from './file/pdf-file.ts';
 import { cleanText } from './fonts/font.ts';
 import { type Matrix, matrixOf, rectangleOf } from './matrix.ts';
@@ -9,6 +9,10 @@ import type { Pen, RunCollector } from './run-collector.ts';
 
 const HIDDEN_FLAGS = 0b100010;
 const PASSWORD_FLAG = 1 << 13;
+const PUSH_BUTTON_FLAG = 1 << 16;
+const COMBO_FLAG = 1 << 17;
+const COMB_FLAG = 1 << 24;
+const MAX_OPTIONS = 300;
 const VALUE_SIZE = 10;
 
 /** An address, or the path of another file. Links within the document have neither. */
@@ -38,19 +42,51 @@ export function placementOf(annotation: Dict, appearance: Dict): Matrix {
 
 export function showsText(annotation: Dict): boolean {
   return (
-    /^(?:Widget|FreeText)$/.test(annotation.name('Subtype') ?? '') && !((annotation.number('F') ?? 0) & HIDDEN_FLAGS)
+    /^(?:Widget|FreeText|Stamp)$/.test(annotation.name('Subtype') ?? '') &&
+    !((annotation.number('F') ?? 0) & HIDDEN_FLAGS)
   );
+}
+
+const flagsOf = (field: Dict): number => holderOf(field, 'Ff')?.number('Ff') ?? 0;
+const typeOf = (field: Dict): string | undefined => holderOf(field, 'FT')?.name('FT');
+const isTickBox = (field: Dict): boolean => typeOf(field) === 'Btn' && !(flagsOf(field) & PUSH_BUTTON_FLAG);
+
+/** Nothing where it would mislead: a list box draws every option, and a comb field spreads its letters. */
+export function appearanceOf(annotation: Dict): Dict | undefined {
+  const flags = flagsOf(annotation);
+  const isListBox = typeOf(annotation) === 'Ch' && !(flags & COMBO_FLAG);
+  return isListBox || isTickBox(annotation) || flags & COMB_FLAG ? undefined : annotation.dict('AP')?.dict('N');
+}
+
+/** An option may have one name for programs, which is the field's value, and another that is shown. */
+function storedText(annotation: Dict, meter: Meter): string {
+  const textOf = (value: Value): string => {
+    const found = resolved(value);
+    const text = found instanceof PdfString ? found.text : '';
+    meter.spend(30 + 10 * text.length);
+    meter.hold(8 * text.length);
+    return text;
+  };
+  const listOf = (key: string): Value[] => holderOf(annotation, key)?.list(key).slice(0, MAX_OPTIONS) ?? [];
+  if (annotation.name('Subtype') !== 'Widget') return textOf(annotation.get('Contents'));
+  if (isTickBox(annotation)) return (annotation.name('AS') ?? annotation.name('V') ?? 'Off') === 'Off' ? '☐' : '☒';
+  const pairs = listOf('Opt')
+    .map(resolved)
+    .filter((option) => Array.isArray(option));
+  const shown = new Map(pairs.map(([value, name]) => [textOf(value), name]));
+  return listOf('V')
+    .map((value) => textOf(shown.get(textOf(value)) ?? value))
+    .join(', ');
 }
 
 /** Programs that fill in forms often store only the value, and leave its drawing to the viewer. */
 export function showValue(annotation: Dict, collector: RunCollector, meter: Meter): void {
-  if ((holderOf(annotation, 'Ff')?.number('Ff') ?? 0) & PASSWORD_FLAG) return;
-  const isField = annotation.name('Subtype') === 'Widget';
-  const value = isField ? holderOf(annotation, 'V')?.string('V') : annotation.string('Contents');
-  meter.spend(300 + 10 * (value?.bytes.length ?? 0));
-  const text = cleanText(value?.text ?? '').trim();
+  if (flagsOf(annotation) & PASSWORD_FLAG) return;
+  meter.spend(300);
+  const text = cleanText(storedText(annotation, meter)).trim();
   const [left, bottom, right, top] = rectangleOf(annotation.numbers('Rect', 4));
   const baseline = Math.max(bottom + 2, top - 1.2 * VALUE_SIZE);
   const pen: Pen = { style: {}, size: VALUE_SIZE, angle: 0, cos: 1, sin: 0, tracking: 0 };
-  if (text !== '') collector.add(text, left + 2, baseline, right - left, pen);
+  if (text !== '')
+    collector.add(text, left + 2, baseline, Math.min(right - left - 2, (text.length * VALUE_SIZE) / 2), pen);
 }

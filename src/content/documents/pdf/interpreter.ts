@@ -1,14 +1,13 @@
 // Runs a page's content streams (ISO 32000, 8). Nothing is drawn: it follows where text, images and rules would go.
 import { LimitError, type Meter } from '../shared/meter.ts';
+import type { Drawings } from './drawings.ts';
 import { isSpace, Lexer } from './file/lexer.ts';
 import type { Dict, Value } from './file/objects.ts';
-import type { Rule } from './layout/run.ts';
-import { IDENTITY, type Matrix, matrixOf, multiply, translated } from './matrix.ts';
-import { type GraphicsState, numberOf, type TextOperators } from './text-operators.ts';
+import { IDENTITY, type Matrix, matrixOf, multiply } from './matrix.ts';
+import type { GraphicsState, TextOperators } from './text-operators.ts';
 
 const MAX_FORM_DEPTH = 20;
 const MAX_SAVED_STATES = 1000;
-const MAX_RULES = 1000;
 
 /** It is keyed by parsed objects, so a form's content goes when the object store drops its caches. */
 const forms = new WeakMap<Dict, Uint8Array>();
@@ -27,10 +26,9 @@ function skipInlineImage(lexer: Lexer): void {
 export class Interpreter {
   /** Of all images, in square points. */
   imageArea = 0;
-  curves = 0;
   /** Why a form was passed over. */
   failure: unknown;
-  readonly rules: Rule[] = [];
+  readonly #drawings: Drawings;
   readonly #text: TextOperators;
   readonly #meter: Meter;
   readonly #openForms = new Set<Dict>();
@@ -45,9 +43,9 @@ export class Interpreter {
     rise: 0,
   };
   #saved: GraphicsState[] = [];
-  #point = IDENTITY;
 
-  constructor(text: TextOperators, meter: Meter) {
+  constructor(text: TextOperators, drawings: Drawings, meter: Meter) {
+    this.#drawings = drawings;
     this.#text = text;
     this.#meter = meter;
   }
@@ -97,8 +95,7 @@ export class Interpreter {
 
   #apply(operator: string, operands: Value[], resources: Dict | undefined): void {
     const state = this.#state;
-    if (operator === 'm' || operator === 'l' || operator === 're') this.#notePath(operator, operands);
-    else if (operator === 'c') this.curves++;
+    if (this.#drawings.apply(operator, operands, state.matrix)) this.#meter.spend(5);
     else if (operator === 'q') {
       if (this.#saved.length < MAX_SAVED_STATES) this.#saved.push({ ...state });
     } else if (operator === 'Q') this.#state = this.#saved.pop() ?? state;
@@ -110,15 +107,5 @@ export class Interpreter {
   #noteImage(): void {
     const [a, b, c, d] = this.#state.matrix;
     this.imageArea += Math.abs(a * d - b * c);
-  }
-
-  /** Notes horizontal lines, and the edges of rectangles, which show where a table is. */
-  #notePath(operator: string, [x, y, width]: Value[]): void {
-    if (this.rules.length >= MAX_RULES) return;
-    const to = translated(this.#state.matrix, numberOf(x), numberOf(y));
-    const from = operator === 're' ? translated(to, numberOf(width), 0) : this.#point;
-    this.#point = to;
-    if (operator !== 'm' && Math.abs(from[5] - to[5]) < 1 && Math.abs(from[4] - to[4]) > 20)
-      this.rules.push({ x: Math.min(from[4], to[4]), right: Math.max(from[4], to[4]), y: -to[5] });
   }
 }

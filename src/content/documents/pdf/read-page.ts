@@ -1,10 +1,11 @@
 // One page of a PDF: its text as runs, its links, and what kept it from being read whole.
 import { LimitError, type Meter } from '../shared/meter.ts';
-import { hrefOf, placementOf, showsText, showValue } from './annotations.ts';
+import { appearanceOf, hrefOf, placementOf, showsText, showValue } from './annotations.ts';
+import { Drawings } from './drawings.ts';
 import { asDict, type Dict, type Value } from './file/objects.ts';
 import { holderOf } from './file/pdf-file.ts';
 import { Interpreter } from './interpreter.ts';
-import type { Rule, Run } from './layout/run.ts';
+import type { Run } from './layout/run.ts';
 import { rectangleOf } from './matrix.ts';
 import { type LinkArea, type Rectangle, RunCollector } from './run-collector.ts';
 import { TextOperators } from './text-operators.ts';
@@ -22,7 +23,7 @@ export type PageFault = 'damaged' | 'too-large' | 'picture';
 
 export interface PageText {
   runs: Run[];
-  rules: Rule[];
+  drawings: Drawings;
   box: Rectangle;
   links: string[];
   glyphs: number;
@@ -52,7 +53,7 @@ export async function readPage(reference: Value, meter: Meter): Promise<PageText
   const links: string[] = [];
   let box = LETTER;
   let collector: RunCollector | undefined;
-  let rules: Rule[] = [];
+  const drawings = new Drawings();
   let fault: PageFault | undefined;
   try {
     const page = asDict(reference);
@@ -71,26 +72,29 @@ export async function readPage(reference: Value, meter: Meter): Promise<PageText
     }
     collector = new RunCollector(box, areas);
     const text = new TextOperators(collector, meter);
-    const interpreter = new Interpreter(text, meter);
-    ({ rules } = interpreter);
+    const interpreter = new Interpreter(text, drawings, meter);
     const resources = holderOf(page, 'Resources')?.dict('Resources');
     const { content, isWhole } = contentOf(page, meter);
     await interpreter.run(content, resources);
+    // What is filled in on a scan does not make the scan readable.
+    const { glyphs, innerGlyphs } = collector;
     for (const annotation of annotations.filter(showsText)) {
-      const appearance = annotation.dict('AP')?.dict('N');
+      const [appearance, glyphsBefore] = [appearanceOf(annotation), collector.glyphs];
+      if (annotation.name('Subtype') === 'Widget') collector.startField();
       if (appearance) await interpreter.runForm(appearance, resources, placementOf(annotation, appearance));
-      else showValue(annotation, collector, meter);
+      if (collector.glyphs === glyphsBefore) showValue(annotation, collector, meter);
+      collector.endField();
     }
     if (interpreter.failure) throw interpreter.failure;
     const isCovered = interpreter.imageArea > ((box[2] - box[0]) * (box[3] - box[1])) / 2;
-    const isPicture = isCovered || (collector.glyphs === 0 && interpreter.curves > MANY_CURVES);
+    const isPicture = isCovered || (glyphs === 0 && drawings.curves > MANY_CURVES);
     if (!isWhole || text.lacksFont) fault = 'damaged';
-    else if (isPicture && collector.innerGlyphs < FEW_GLYPHS) fault = 'picture';
+    else if (isPicture && innerGlyphs < FEW_GLYPHS) fault = 'picture';
   } catch (error) {
     meter.add(1000);
     fault = error instanceof LimitError ? 'too-large' : 'damaged';
   }
   collector?.finish();
   const { runs = [], glyphs = 0, unknownGlyphs = 0, doubtfulGlyphs = 0 } = collector ?? {};
-  return { runs, rules, box, links, glyphs, unknownGlyphs, doubtfulGlyphs, fault };
+  return { runs, drawings, box, links, glyphs, unknownGlyphs, doubtfulGlyphs, fault };
 }

@@ -8,9 +8,13 @@ const MAX_RUNS = 10_000;
 const MAX_PAGE_CHARACTERS = 300_000;
 /** A wider gap, in units of the font's size, may lie between two columns or cells. */
 const MAX_GAP = 0.8;
-/** A gap below this is a space only in a tightly set line. Until its run ends, it is written as `NARROW`. */
+/** A gap below this is a space only in a tightly set line. Until its page ends, it is written as `NARROW`. */
 const MAX_NARROW_GAP = 0.24;
 const NARROW = '\u2009';
+/** A gap below this may be the tracking of a heading, and is written as `WIDE`. */
+const MAX_TRACKING = 0.5;
+const WIDE = '\u2002';
+const GAPS = /[\u2009\u2002]/g;
 const SPACED_WORD = /(?<=^| )(?!\d\u2009\d(?: |$))\S(?:\u2009\S){1,100}(?= |$)/g;
 const MARKS = /^\p{Mn}+$/u;
 /** As a share of the page's shorter side. */
@@ -49,10 +53,19 @@ function withAccent(letter: string, accent: string): string {
   return (letter.replace('ı', 'i') + ACCENTS.get(accent)).normalize();
 }
 
-/** Listings and headings spread the letters of a word, and leave wider gaps between words. */
-function withSpacedWordsJoined(text: string): string {
-  if (!text.includes(NARROW)) return text;
-  return text.replace(SPACED_WORD, (word) => word.replaceAll(NARROW, '')).replaceAll(NARROW, ' ');
+/**
+ * Listings and headings spread the letters of a word, and leave wider gaps between words. On a page that draws its
+ * spaces, a gap after most letters is never one.
+ */
+function withSpacedWordsJoined(text: string, drawsSpaces: boolean): string {
+  const joined = text.replace(GAPS, '');
+  const gaps = text.length - joined.length;
+  if (gaps === 0) return text;
+  if (drawsSpaces && gaps >= 3 && gaps > joined.length / 2 && /\p{L}{3}/u.test(joined)) return joined;
+  return text
+    .replaceAll(WIDE, ' ')
+    .replace(SPACED_WORD, (word) => word.replaceAll(NARROW, ''))
+    .replaceAll(NARROW, ' ');
 }
 
 export class RunCollector {
@@ -78,6 +91,10 @@ export class RunCollector {
   #followsSpace = false;
   /** Those that wait for their letter. */
   #marks = '';
+  #spaces = 0;
+  #isPlacedAnew = false;
+  #fields = 0;
+  #field: number | undefined;
 
   constructor(page: Rectangle, links: readonly LinkArea[]) {
     this.#page = page;
@@ -97,6 +114,7 @@ export class RunCollector {
     if (!(size > 0 && contains(this.#page, pageX, pageY, size))) return;
     if (text === ' ') {
       this.#followsSpace = true;
+      this.#spaces++;
       return;
     }
     this.glyphs++;
@@ -116,35 +134,70 @@ export class RunCollector {
     if (isNear && x < run.right - size / 8 && this.#overprints(run, glyph, x, width)) return;
     const gap = run ? (x - run.right) / size : 0;
     const isSameStyle = isNear && style === this.#style && href === run.href && Math.abs(run.size - size) < size / 20;
-    if (isSameStyle && Math.abs(run.y - y) < size / 10 && gap > -0.55 && gap < MAX_GAP) {
+    // Each cell of a table is placed anew, and may be closer to the next than a wide space.
+    const maxGap = this.#isPlacedAnew ? MAX_NARROW_GAP + pen.tracking / size : MAX_GAP;
+    if (isSameStyle && run.field === this.#field && Math.abs(run.y - y) < size / 10 && gap > -0.55 && gap < maxGap) {
       const hasSpace = isSpace(
         gap - (this.#followsSpace ? 0 : pen.tracking / size),
         this.#last,
         glyph,
         this.#followsSpace,
       );
-      const space = this.#followsSpace || gap > MAX_NARROW_GAP ? ' ' : NARROW;
+      const space = this.#followsSpace || gap > MAX_TRACKING ? ' ' : gap > MAX_NARROW_GAP ? WIDE : NARROW;
       run.text += hasSpace ? this.#last + space : this.#last;
       this.#lastRight = run.right;
       run.right = Math.max(run.right, x + width);
     } else {
-      this.finish();
+      this.#endRun();
       if (this.runs.length >= MAX_RUNS) throw new LimitError('it has too much text');
       this.#characters += href?.length ?? 0;
       const { isBold, isItalic, isCode } = style;
-      const followsSpace = this.#followsSpace;
-      this.#run = { text: '', x, right: x + width, y, size, angle, followsSpace, isBold, isItalic, isCode, href };
+      const [followsSpace, field] = [this.#followsSpace, this.#field];
+      this.#run = {
+        text: '',
+        x,
+        right: x + width,
+        y,
+        size,
+        angle,
+        followsSpace,
+        field,
+        isBold,
+        isItalic,
+        isCode,
+        href,
+      };
       this.#style = style;
       this.runs.push(this.#run);
     }
     this.#last = glyph;
     this.#lastX = x;
     this.#followsSpace = false;
+    this.#isPlacedAnew = false;
   }
 
-  /** Ends the run that is open. */
+  /** Says that the next glyph's place is not stated relative to the last one's. */
+  placeAnew(): void {
+    this.#isPlacedAnew = true;
+  }
+
+  /** What is added until `endField` is the value of one field of a form. */
+  startField(): void {
+    this.#field = this.#fields++;
+  }
+
+  endField(): void {
+    this.#field = undefined;
+  }
+
+  /** Ends the page. */
   finish(): void {
-    if (this.#run) this.#run.text = withSpacedWordsJoined(this.#run.text + this.#last + this.#marks);
+    this.#endRun();
+    for (const run of this.runs) run.text = withSpacedWordsJoined(run.text, this.#spaces > this.glyphs / 20);
+  }
+
+  #endRun(): void {
+    if (this.#run) this.#run.text += this.#last + this.#marks;
     this.#run = undefined;
   }
 

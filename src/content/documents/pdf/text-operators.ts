@@ -25,6 +25,8 @@ interface ActualText {
   depth: number;
   start?: { x: number; y: number; pen: Pen };
   width: number;
+  /** The text of its last glyph. */
+  last?: string;
 }
 
 export const numberOf = (value: Value): number => (typeof value === 'number' ? value : 0);
@@ -37,6 +39,7 @@ export class TextOperators {
   #lineMatrix = IDENTITY;
   #textMatrix = IDENTITY;
   #markDepth = 0;
+  #fieldDepth: number | undefined;
   #actual: ActualText | undefined;
 
   constructor(collector: RunCollector, meter: Meter) {
@@ -51,8 +54,10 @@ export class TextOperators {
     else if (operator === 'Td' || operator === 'TD') {
       if (operator === 'TD') state.leading = -numberOf(last);
       this.#startLine(translated(this.#lineMatrix, numberOf(operands.at(-2)), numberOf(last)));
-    } else if (operator === 'BT' || operator === 'Tm') this.#startLine(matrixOf(operands));
-    else if (operator === 'Tf') {
+    } else if (operator === 'BT' || operator === 'Tm') {
+      this.#startLine(matrixOf(operands));
+      this.#collector.placeAnew();
+    } else if (operator === 'Tf') {
       const font = resources?.dict('Font')?.dict(String(operands.at(-2)));
       if (font && !fonts.has(font)) fonts.set(font, new Font(font, this.#meter));
       state.font = font && fonts.get(font);
@@ -67,7 +72,7 @@ export class TextOperators {
     else if (operator === 'Tz') state.horizontalScale = numberOf(last) / 100;
     else if (operator === 'TL') state.leading = numberOf(last);
     else if (operator === 'Ts') state.rise = numberOf(last);
-    else if (operator === 'BMC' || operator === 'BDC') this.#beginMark(last);
+    else if (operator === 'BMC' || operator === 'BDC') this.#beginMark(operands[0], last);
     else if (operator === 'EMC') this.#endMark();
   }
 
@@ -77,18 +82,29 @@ export class TextOperators {
     this.#textMatrix = matrix;
   }
 
-  #beginMark(properties: Value): void {
+  #beginMark(tag: Value, properties: Value): void {
     this.#markDepth++;
+    // The value of a field keeps this tag when its form is flattened.
+    if (tag === 'Tx') {
+      this.#fieldDepth = this.#markDepth;
+      this.#collector.startField();
+    }
     const text = properties instanceof Dict ? properties.string('ActualText')?.text : undefined;
     if (text === undefined) return;
     this.#meter.spend(300 + 10 * text.length);
-    this.#actual ??= { text: cleanText(text), depth: this.#markDepth, width: 0 };
+    this.#actual ??= { text, depth: this.#markDepth, width: 0 };
   }
 
   #endMark(): void {
     const actual = this.#actual;
+    if (this.#markDepth === this.#fieldDepth) {
+      this.#fieldDepth = undefined;
+      this.#collector.endField();
+    }
     if (this.#markDepth-- !== actual?.depth) return;
-    const { text, start, width } = actual;
+    const { start, width, last } = actual;
+    // A soft hyphen is shown only where its word is broken.
+    const text = cleanText(actual.text.replace(last === ' ' ? /\u00ad/g : /\u00ad(?!$)/g, ''));
     this.#actual = undefined;
     if (start && text !== '') this.#collector.add(text, start.x, start.y, width, start.pen);
   }
@@ -138,6 +154,7 @@ export class TextOperators {
     const actual = this.#actual;
     if (actual) {
       actual.start ??= { x, y, pen };
+      actual.last = text;
       actual.width = Math.max(actual.width, (x - actual.start.x) * pen.cos + (y - actual.start.y) * pen.sin + width);
     } else this.#collector.add(text, x, y, width, pen);
   }

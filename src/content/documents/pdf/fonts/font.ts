@@ -20,6 +20,8 @@ const COMPATIBILITY_FORMS = /[\ufb00-\ufb06\u2f00-\u2fd5]/g;
 /** Ideographs and Hangul syllables fill a square, so a narrow glyph is none of them, whatever its font says. */
 const SQUARE = /^[\u4e00-\u9fff\uac00-\ud7a3]$/;
 const MIN_SQUARE_WIDTH = 0.49;
+/** No glyph stands for several words. */
+const PHRASE = /\S \S+ \S/;
 const UNSHOWN = /[\p{Cc}\p{Noncharacter_Code_Point}\ufeff\ufffd\u200b]/gu;
 
 export interface Glyph {
@@ -33,6 +35,17 @@ export interface Glyph {
 export function cleanText(text: string): string {
   const plain = text.toWellFormed().replace(/\s+/g, ' ').replace(UNSHOWN, '');
   return plain.replace(COMPATIBILITY_FORMS, (form) => form.normalize('NFKC')).replaceAll('\u00ad', '-');
+}
+
+/**
+ * Some maps give a ligature's letters with their bytes swapped, which makes ideographs of them. Of three letters, the
+ * last two are added up, and the first is always double.
+ */
+function withLigatureRepaired(text: string): string {
+  const [first, second] = [text.charCodeAt(0) / 256, text.charCodeAt(1) / 256];
+  if (text.length !== 2 || !Number.isInteger(first) || !Number.isInteger(second)) return text;
+  const letters = String.fromCharCode(first, ...(second > 127 ? [first, second - first] : [second]));
+  return /^[a-z]+$/i.test(letters) ? letters : text;
 }
 
 export class Font {
@@ -71,12 +84,17 @@ export class Font {
     this.#meter.spend(300);
     this.#meter.hold(150);
     const mapped = this.#toUnicode?.get(code);
-    const stated = cleanText(typeof mapped === 'string' ? mapped : '');
+    const stated = cleanText(typeof mapped === 'string' ? withLigatureRepaired(mapped) : '');
     const text = this.#withoutPictures(stated || cleanText(this.codes.text(code, bytes)));
     const width = this.codes.width(code, bytes, text);
     const isGuess = stated === '' && text.trim() !== '' && this.codes.isGuess?.(code);
     const isTooNarrow = width > 0 && width < MIN_SQUARE_WIDTH * this.codes.scale && SQUARE.test(text);
-    const glyph = { text, isDoubtful: isGuess || isTooNarrow || /\p{Co}/u.test(text), width, bytes };
+    const glyph = {
+      text,
+      isDoubtful: isGuess || isTooNarrow || PHRASE.test(text) || /\p{Co}/u.test(text),
+      width,
+      bytes,
+    };
     this.#glyphs.set(code, glyph);
     return glyph;
   }

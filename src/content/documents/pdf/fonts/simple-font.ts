@@ -68,6 +68,8 @@ export function simpleCodeMap(font: Dict, name: string, meter: Meter): CodeMap {
   const hasOwnCodes =
     isTrueType && !font.get('Encoding') && font.dict('FontDescriptor')?.entries.has('FontFile2') === true;
   const isUnmapped = hasOwnCodes && font.dict('ToUnicode') !== undefined;
+  // Digits have one width in most fonts, so only letters count. Chinese and Japanese glyphs are always square.
+  const letterWidths = widths.filter((_, index) => first + index > 64 && first + index < 123);
   let base: Encoding | undefined;
   const baseText = (code: number): string => {
     base ??= baseEncoding(font, name, meter);
@@ -90,8 +92,7 @@ export function simpleCodeMap(font: Dict, name: string, meter: Meter): CodeMap {
       if (widths.length > 0) return widths[code - first] ?? missingWidth;
       return (isCourier ? 600 : (latinTables().widths[standardName(name)]?.[text] ?? 500)) / 1000;
     },
-    // Digits have one width in most fonts, so only letters count.
-    isFixedPitch: isCourier || areEqual(widths.filter((_, index) => first + index > 64 && first + index < 123)),
+    isFixedPitch: isCourier || (areEqual(letterWidths) && !letterWidths.some((width) => Math.abs(width - 1) < 0.01)),
     isVertical: false,
     scale: isType3 && (guessedScale > 2.5 || guessedScale < 0.5 || unit > 0.002) ? guessedScale : 1,
   };

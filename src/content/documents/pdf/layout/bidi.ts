@@ -5,17 +5,18 @@ import { RIGHT_TO_LEFT } from './run.ts';
 const BRACKETS = '()[]{}«»';
 const PRESENTATION_FORM = /[\ufb1d-\ufdff\ufe70-\ufefc]/;
 
-/** R for right-to-left letters, L for other letters, N for digits, and a space for the rest. */
-function classOf({ text }: Span): string {
-  return RIGHT_TO_LEFT.test(text)
-    ? 'R'
-    : /\p{L}/u.test(text)
-      ? 'L'
-      : /\p{N}/u.test(text)
-        ? 'N'
-        : /[.,:/]/.test(text)
-          ? '.'
-          : ' ';
+const ARABIC = /\p{sc=Arabic}/u;
+
+/**
+ * R for right-to-left letters, L for other letters, N for digits, a full stop for what may stand between digits, % for
+ * what may stand beside them, and a space for the rest. In Arabic, a hyphen or a unit is no part of a number (UAX #9).
+ */
+function classOf(text: string, isArabic: boolean): string {
+  if (RIGHT_TO_LEFT.test(text)) return 'R';
+  if (/\p{L}/u.test(text)) return 'L';
+  if (/\p{N}/u.test(text)) return 'N';
+  if (/[.,:/٫٬]/.test(text) || (!isArabic && /[-+−]/.test(text))) return '.';
+  return !isArabic && /[%‰°#\p{Sc}]/u.test(text) ? '%' : ' ';
 }
 
 const reversed = (letters: Span[]): Span[] => letters.reverse();
@@ -33,7 +34,9 @@ function turnBrackets(letters: Span[]): void {
 
 /** Gives each stretch whose classes match `pattern` to `change`. */
 function changeStretches(letters: Span[], pattern: RegExp, change: (stretch: Span[]) => Span[]): Span[] {
-  for (const { 0: stretch, index } of letters.map(classOf).join('').matchAll(pattern)) {
+  const isArabic = letters.some(({ text }) => ARABIC.test(text));
+  const classes = letters.map(({ text }) => classOf(text, isArabic)).join('');
+  for (const { 0: stretch, index } of classes.matchAll(pattern)) {
     for (const [at, letter] of change(letters.slice(index, index + stretch.length)).entries())
       letters[index + at] = letter;
   }
@@ -42,7 +45,7 @@ function changeStretches(letters: Span[], pattern: RegExp, change: (stretch: Spa
 
 /** Numbers and Latin words within right-to-left text still read from the left. */
 const fromRight = (letters: Span[]): Span[] =>
-  changeStretches(reversed(letters), /N*L(?:[^R]*[LN])?|N+(?:\.N+)*/g, reversed);
+  changeStretches(reversed(letters), /N*L(?:[^R]*[LN])?|%?N+(?:\.N+)*%?/g, reversed);
 
 export function inLogicalOrder(spans: readonly Span[], isRightToLeft: boolean): Span[] {
   const letters = spans.flatMap((span) => Array.from(span.text, (text) => ({ ...span, text })));

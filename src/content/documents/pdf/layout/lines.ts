@@ -1,6 +1,7 @@
 // Joins a page's runs into lines. Their order stays that in which they were drawn.
 import type { Span } from '../../shared/markup.ts';
 import { inLogicalOrder } from './bidi.ts';
+import type { Borders } from './borders.ts';
 import { type Box, isLevel, isSpace, type Line, RIGHT_TO_LEFT, type Run } from './run.ts';
 
 /** In units of the font's size. Columns are at least about 1 apart. */
@@ -13,6 +14,7 @@ const MAX_BIDI_LENGTH = 2000;
 interface Group extends Box {
   runs: Run[];
   longest: number;
+  followsBorder: boolean;
 }
 
 function addRun(group: Group, run: Run): void {
@@ -26,18 +28,20 @@ function addRun(group: Group, run: Run): void {
   group.size = run.size;
 }
 
-function inDrawnOrder(runs: readonly Run[]): Group[] {
+function inDrawnOrder(runs: readonly Run[], borders: Borders): Group[] {
   const groups: Group[] = [];
   const drawn = new Map<string, Run>();
   for (const run of runs) {
     // Text is made bold, or is given a shadow, by drawing it again a little to the side.
     const twin = drawn.get(run.text);
-    if (twin && Math.abs(twin.x - run.x) + Math.abs(twin.y - run.y) < run.size / 6) continue;
+    if (twin && Math.abs(twin.x - run.x) + Math.abs(twin.y - run.y) < run.size / (run.text.length > 3 ? 2.5 : 6))
+      continue;
     drawn.set(run.text, run);
     let group = groups.at(-1);
     const reach = MAX_GAP * Math.max(run.size, group?.size ?? 0);
-    if (!group || !isLevel(group, run) || run.x > group.right + reach || run.right < group.x - reach) {
-      group = { x: run.x, right: run.right, y: run.y, size: run.size, runs: [], longest: 0 };
+    const followsBorder = group !== undefined && isLevel(group, run) && borders.parts(group, run);
+    if (!group || followsBorder || !isLevel(group, run) || run.x > group.right + reach || run.right < group.x - reach) {
+      group = { x: run.x, right: run.right, y: run.y, size: run.size, runs: [], longest: 0, followsBorder };
       groups.push(group);
     }
     addRun(group, run);
@@ -46,11 +50,12 @@ function inDrawnOrder(runs: readonly Run[]): Group[] {
 }
 
 /** Some programs draw a page font by font, or word by word in any order. */
-function withNeighboursJoined(groups: Group[]): Group[] {
+function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
   for (const row of Map.groupBy(groups, ({ y }) => Math.round(y * 2)).values()) {
     let left: Group | undefined;
     for (const group of row.sort((a, b) => a.x - b.x)) {
-      if (!left || Math.abs(group.x - left.right) > MAX_GAP_OUT_OF_ORDER * group.size) left = group;
+      if (!left || Math.abs(group.x - left.right) > MAX_GAP_OUT_OF_ORDER * group.size || borders.parts(left, group))
+        left = group;
       else for (const run of group.runs.splice(0)) addRun(left, run);
     }
   }
@@ -94,10 +99,10 @@ function shareOf(spans: readonly Span[], has: (span: Span) => boolean | undefine
 }
 
 /** A page that reads from the right is mirrored, so that the rules for columns and indents hold for it too. */
-export function toLines(runs: readonly Run[]): { lines: Line[]; isMirrored: boolean } {
+export function toLines(runs: readonly Run[], borders: Borders): { lines: Line[]; isMirrored: boolean } {
   const isMirrored = shareOf(runs, ({ text }) => RIGHT_TO_LEFT.test(text)) > 0.5;
-  const lines = withNeighboursJoined(inDrawnOrder(runs)).map((group): Line => {
-    const { y, size } = group;
+  const lines = withNeighboursJoined(inDrawnOrder(runs, borders), borders).map((group): Line => {
+    const { y, size, followsBorder } = group;
     const textOf = (spans: Span[]): string => spans.map(({ text }) => text).join('');
     let spans = spansOf(group);
     let text = textOf(spans);
@@ -110,7 +115,7 @@ export function toLines(runs: readonly Run[]): { lines: Line[]; isMirrored: bool
     const isBold = shareOf(spans, (span) => span.isBold) > 0.9;
     const isCode = shareOf(spans, (span) => span.isCode) > (spans[0]?.isCode ? 0.75 : 0.95);
     const [x, right] = isMirrored ? [-group.right, -group.x] : [group.x, group.right];
-    return { x, right, y, size, spans, text, isBold, isCode };
+    return { x, right, y, size, spans, text, isBold, isCode, followsBorder };
   });
   return { lines, isMirrored };
 }

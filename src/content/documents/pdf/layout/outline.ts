@@ -30,8 +30,10 @@ export function addBlock(blocks: Block[], block: Block): void {
     return;
   }
   const start = withoutTags(block.html.slice(0, 300));
-  const mayContinue = block.isFirst && block.kind === 'text' && !block.marker;
-  const open = mayContinue ? blocks.slice(-MAX_BLOCKS_BETWEEN).findLast(({ size }) => size >= block.size) : undefined;
+  const mayContinue = block.isFirst && block.kind === 'text' && !block.marker && !block.isAside;
+  const open = mayContinue
+    ? blocks.slice(-MAX_BLOCKS_BETWEEN).findLast(({ size, isAside }) => size >= block.size && !isAside)
+    : undefined;
   const isSameText = open?.isOpen && open.size === block.size && open.isBold === block.isBold;
   if (!isSameText || open.html.length > MAX_JOINED_LENGTH || !(open.lines > 1 ? /^[\p{L}(]/u : /^\p{Ll}/u).test(start))
     return void blocks.push(block);
@@ -57,7 +59,7 @@ export function headingLevels(blocks: readonly Block[]): number[] {
     ) === 1;
   const sizes = blocks.map((block) => {
     const { kind, size, length, lines, isBold, marker, html } = block;
-    if (kind !== 'text' || length > MAX_HEADING_LENGTH || lines > 3 || hasLeader(html)) return 0;
+    if (kind !== 'text' || block.isAside || length > MAX_HEADING_LENGTH || lines > 3 || hasLeader(html)) return 0;
     const text = withoutTags(html);
     if (!/\p{L}{2}|\p{Lo}/u.test(text) || (marker && !/\d/.test(marker))) return 0;
     if (size > bodySize * (isBold ? 1.05 : 1.15)) return isBold || length < 80 || !/[.,;。]$/.test(text) ? size : 0;

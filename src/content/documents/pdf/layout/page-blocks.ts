@@ -5,7 +5,7 @@ import { extendLine } from './lines.ts';
 import { joinLines, LEADER, MARKER, type Paragraph, SENTENCE_END, toParagraphs } from './paragraphs.ts';
 import { inReadingOrder, type Surroundings } from './reading-order.ts';
 import { characterWidth, type Row, toGrid, toRows } from './rows.ts';
-import { commonest, isLevel, type Line, overlaps, roundSize } from './run.ts';
+import { commonest, isLevel, type Line, overlaps, roundSize, widthOf } from './run.ts';
 
 const DEFAULT_STEP = 1.25;
 const MAX_INDENT = 80;
@@ -27,6 +27,8 @@ export interface Block {
   isOpen: boolean;
   /** Whether it starts a page or a column. */
   isFirst: boolean;
+  /** Whether it runs across the page's text, as a watermark or a stamp in the margin does. */
+  isAside?: boolean;
 }
 
 /** The usual distance between two lines of a paragraph, in units of their size. */
@@ -36,7 +38,7 @@ function lineStep(lines: readonly Line[]): number {
     if (!last || roundSize(last) !== roundSize(line) || !overlaps(last, line) || line.isCode) return [];
     const step = Math.round(((line.y - last.y) / line.size) * 20) / 20;
     // After the end of a sentence, the distance may be that between two paragraphs.
-    const isWrapped = !SENTENCE_END.test(last.text) && last.text.length > 20;
+    const isWrapped = !SENTENCE_END.test(last.text) && (last.text.length > 20 || widthOf(last) > 10 * last.size);
     return isWrapped && step > 0.8 && step < 2.7 ? [{ step, weight: last.text.length }] : [];
   });
   return Math.max(

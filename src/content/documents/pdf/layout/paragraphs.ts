@@ -47,8 +47,14 @@ function startsParagraph({ lines, shortLines }: Paragraph, line: Line, step: num
   )
     return true;
   if (last.isCode && line.isCode && first.isCode) return distance > 3.5 || Math.abs(size - last.size) > size / 5;
-  if (Math.abs(size - last.size) > size / 9 || distance > Math.max(step * 1.18, step + 0.15)) return true;
   const isClosed = isAfterShort || SENTENCE_END.test(last.text);
+  // An exponent or another script pushes the lines of a sentence apart.
+  const isWrapped =
+    !isClosed && widthOf(last) > 15 * size && Math.abs(line.x - last.x) < size / 2 && !last.isBold && !last.isCode;
+  const maxDistance = Math.max(step * (isWrapped && /^[\p{Ll}\p{Lo}]/u.test(line.text) ? 1.4 : 1.18), step + 0.15);
+  if (Math.abs(size - last.size) > size / 9 || distance > maxDistance) return true;
+  // Footnotes follow each other with no gap.
+  if (isClosed && line.spans[0]?.script === 'sup' && first.spans[0]?.script === 'sup') return true;
   if (line.isCode !== last.isCode && (isClosed || (first.isCode && lines.length > 1))) return true;
   if (line.isBold !== last.isBold && (isClosed || (lines.length === 1 && last.isBold && /^\P{Ll}/u.test(line.text))))
     return true;

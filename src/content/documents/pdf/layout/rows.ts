@@ -31,7 +31,7 @@ function withGapsClosed(lines: readonly Line[]): Line[] {
     const isCode = pieces.every((piece) => piece.isCode);
     for (const [index, piece] of pieces.entries()) {
       const line = joined.at(-1) as Line;
-      const gap = index === 0 ? Infinity : (piece.x - line.right) / line.size;
+      const gap = index === 0 || piece.followsBorder ? Infinity : (piece.x - line.right) / line.size;
       // The line above or below has text where this one has its gap.
       const isSpanned = (other?: Line): boolean =>
         other !== undefined &&
@@ -90,6 +90,16 @@ function extentsOf(rows: readonly Row[]): Omit<Rule, 'y'>[] {
   return areApart ? byPlace : rows.flat().sort((a, b) => a.x - b.x);
 }
 
+function columnsOf(fromLeft: readonly Omit<Rule, 'y'>[]): Omit<Rule, 'y'>[] {
+  const columns: Omit<Rule, 'y'>[] = [];
+  for (const { x, right } of fromLeft) {
+    const last = columns.at(-1);
+    if (last && x < last.right) last.right = Math.max(last.right, right);
+    else columns.push({ x, right });
+  }
+  return columns;
+}
+
 /** The lines of each cell, by row and column, or null if these rows do not line up as a table. */
 export function toGrid(rows: readonly Row[]): Line[][][] | null {
   const width = commonest(
@@ -99,12 +109,9 @@ export function toGrid(rows: readonly Row[]): Line[][][] | null {
   ) as number;
   const typical = rows.filter(({ length }) => length === width);
   if (typical.length < 2 || (width === 2 && rows.length < 3)) return null;
-  const columns: Omit<Rule, 'y'>[] = [];
-  for (const { x, right } of extentsOf(typical)) {
-    const last = columns.at(-1);
-    if (last && x < last.right) last.right = Math.max(last.right, right);
-    else columns.push({ x, right });
-  }
+  // Where most rows have an empty cell, only the gutters that run through all rows show every column.
+  const [usual, ofAll] = [columnsOf(extentsOf(typical)), columnsOf(rows.flat().sort((a, b) => a.x - b.x))];
+  const columns = ofAll.length > usual.length && rows.some(({ length }) => length >= ofAll.length) ? ofAll : usual;
   if (columns.length < 2 || columns.length > Math.min(MAX_COLUMNS, 2 * width)) return null;
   return rows.map((row) => {
     const cells = columns.map((): Line[] => []);

@@ -15,6 +15,8 @@ export interface Run extends Box, Span {
   angle: number;
   /** Whether a space was drawn just before it. */
   followsSpace: boolean;
+  /** Set in the value of a form's field, to a number for that field. */
+  field?: number;
 }
 
 /** The scripts that are written with no spaces between words. */
@@ -34,10 +36,22 @@ export interface Line extends Box {
   text: string;
   isBold: boolean;
   isCode: boolean;
+  /** Whether a table's border parts it from the line that was drawn before it. */
+  followsBorder: boolean;
 }
 
 /** A horizontal line that is drawn on the page, such as a table's border. */
 export type Rule = Omit<Box, 'size'>;
+
+/** A vertical line. */
+export interface Border {
+  x: number;
+  top: number;
+  bottom: number;
+}
+
+/** A small shape that is as high as it is wide. Its y is that of its middle. */
+export type Dot = Rule;
 
 export const widthOf = ({ x, right }: Rule): number => right - x;
 

@@ -1,0 +1,31 @@
+// Browsers and word processors set vertical Chinese and Japanese glyph by glyph, in a horizontal font.
+import { type Run, UNSPACED } from './run.ts';
+
+/** On a horizontal page, a shorter stack is more likely the text of a narrow cell. */
+const MIN_STACK = 8;
+/** Of a square glyph, the share of its height that is below the baseline. */
+const DESCENT = 0.12;
+
+const isUpright = ({ angle, x, right, size }: Run): boolean => angle === 0 && right - x < 1.3 * size;
+
+function isBelow(last: Run, run: Run): boolean {
+  const step = (run.y - last.y) / run.size;
+  return isUpright(last) && isUpright(run) && Math.abs(run.x - last.x) < run.size * 0.7 && step > 0.3 && step < 1.6;
+}
+
+/** Makes each such glyph text that is turned by a quarter, as that of a vertical font is. */
+export function turnStackedGlyphs(runs: readonly Run[]): void {
+  const stacks: Run[][] = [];
+  for (const [at, run] of runs.entries()) {
+    if (at > 0 && isBelow(runs[at - 1] as Run, run)) stacks.at(-1)?.push(run);
+    else if (isUpright(run)) stacks.push([run]);
+  }
+  const isWriting = (stack: Run[]): boolean => stack.filter(({ text }) => UNSPACED.test(text)).length >= MIN_STACK;
+  const stacked = stacks.filter(isWriting).flat();
+  const isVerticalPage = stacked.length > runs.reduce((sum, { text }) => sum + text.length, 0) / 2;
+  for (const run of isVerticalPage ? stacks.flat() : stacked) {
+    const { x, right, y, size } = run;
+    const baseline = (x + right - size) / 2 + DESCENT * size;
+    Object.assign(run, { angle: 270, x: y - (1 - DESCENT) * size, right: y + DESCENT * size, y: -baseline });
+  }
+}

@@ -1,0 +1,148 @@
+// What browsers, word processors and form fillers put into a PDF, in the smallest file that shows it.
+import { describe, expect, test } from 'vitest';
+import { PDF, pdf, rawStream, shown, stream, times } from '../../support/documents.ts';
+import { openFile } from '../../support/open-file.ts';
+
+const read = (...args: Parameters<typeof pdf>) => openFile(PDF, pdf(...args));
+const textOf = async (...args: Parameters<typeof pdf>) => (await read(...args)).text;
+const markdownOf = async (...args: Parameters<typeof pdf>) => (await read(...args)).markdown;
+
+/** The font U has square glyphs, whose codes are their characters. */
+const UNICODE = { fonts: '/U<</Subtype/Type0/Encoding/UniJIS-UTF16-H/DescendantFonts[<<>>]>>' };
+const inUnicode = (text: string, x = 72, y = 700) =>
+  `BT /U 10 Tf ${x} ${y} Td <${Buffer.from(text, 'utf16le').swap16().toString('hex')}> Tj ET `;
+const LINE = 'the board met on Monday and agreed to repair the old pier before';
+
+describe('words', () => {
+  test('get no hyphen from a soft hyphen that is not shown', async () => {
+    const soft = (glyph: string) => `/Span<</ActualText<feff00ad>>>BDC (${glyph}) Tj EMC`;
+    const page = `BT /R 10 Tf 72 700 Td (har) Tj ${soft(' ')} [278 (bour mas)] TJ ${soft('-')} 0 -12 Td (ter) Tj ET`;
+    expect(await textOf([page])).toBe('harbour master');
+  });
+
+  test('keep their hyphen in a document that hyphenates nothing', async () => {
+    const lines = [...times(40, () => LINE), `${LINE} deep-`, 'water berths fill with water.'];
+    expect(await textOf([shown(lines)])).toContain('deep-water');
+  });
+
+  test('stay whole with wide tracking, a shadow or a drop cap', async () => {
+    const tracked = [...'HIGH TIDE'].map((letter) => `(${letter}) -300`).join(' ');
+    expect(await textOf([`BT /R 10 Tf 72 700 Td [${tracked}] TJ ET`])).toBe('HIGH TIDE');
+    expect(await textOf([shown('High tide', 73.5, 698.5) + shown('High tide')])).toBe('High tide');
+    const page = shown('T', 72, 688, 'R', 30) + shown('Repairs', 72, 740) + shown([LINE.slice(1), LINE], 92);
+    expect(await textOf([page])).toBe(`Repairs\n\nT${LINE.slice(1)} ${LINE}`);
+  });
+
+  const mapped = (targets: string) => ({
+    fonts: '/F<</BaseFont/Times-Roman/ToUnicode 4 0 R>>',
+    objects: [stream(`2 beginbfchar ${targets} endbfchar`)],
+  });
+
+  test('have their ligatures, also where the map has swapped their bytes', async () => {
+    const options = mapped('<31> <66006900> <32> <6600cf00>');
+    expect(await textOf([shown('1ne o2ce', 72, 700, 'F')], options)).toBe('fine office');
+  });
+
+  test('get a note if one glyph is said to be a whole phrase', async () => {
+    const { problem } = await read([shown('pier1', 72, 700, 'F')], mapped('<31> <00610020006200200063>'));
+    expect(problem).toMatch(/may be wrong/);
+  });
+});
+
+describe('scripts', () => {
+  test.for([
+    ['דבלב 15% הלע 03-1234567 ןופלט', 'טלפון 03-1234567 עלה 15% בלבד'],
+    ['طقف %15 ةبسنب 2023-2019 ماع', 'عام 2019-2023 بنسبة 15% فقط'],
+  ])('numbers keep their order in %s', async ([visual, logical]) => {
+    expect(await textOf([inUnicode(visual)], UNICODE)).toBe(logical);
+  });
+
+  const JAPANESE = '港湾委員会は月曜日に会合を開き冬の嵐の前に古い桟橋を直す';
+
+  test('vertical text that is set glyph by glyph is read column by column', async () => {
+    const glyphs = [...JAPANESE].map((glyph, at) =>
+      inUnicode(glyph, 400 - 15 * Math.floor(at / 13), 700 - 10 * (at % 13)),
+    );
+    expect(await textOf([glyphs.join('')], UNICODE)).toBe(JAPANESE);
+  });
+
+  test('a narrow column with wide leading is one paragraph', async () => {
+    const lines = times(3, (at) => inUnicode(JAPANESE.slice(13 * at, 13 * at + 13), 72, 700 - 19 * at));
+    expect(await textOf([lines.join('')], UNICODE)).toBe(JAPANESE);
+  });
+
+  test('square glyphs are no code', async () => {
+    const fonts = `/F<</FirstChar 65/Widths[${'1000 '.repeat(30)}]>>`;
+    expect(await markdownOf([shown('ABC', 72, 700, 'F')], { fonts })).toBe('ABC');
+  });
+});
+
+describe('structure', () => {
+  const table = (rows: string[][], width: number) =>
+    rows.flatMap((row, y) => row.map((cell, x) => shown(cell, 72 + width * x, 700 - 14 * y))).join('');
+
+  test('borders part cells that stand close together', async () => {
+    const rows = times(3, (y) => times(2, (x) => `${y + 1}${x}`));
+    const border = times(3, (y) => `85 ${696 - 14 * y} 0.5 14 re f `).join('');
+    expect(await markdownOf([table(rows, 15) + border])).toBe('| 10 | 11 |\n| --- | --- |\n| 20 | 21 |\n| 30 | 31 |');
+  });
+
+  test('a value keeps its column where every row has an empty cell', async () => {
+    const entries = times(4, (at) => (at % 2 ? ['Dues', '', '90'] : ['Rope', '4', '']));
+    expect(await markdownOf([table([['Entry', 'Debit', 'Credit'], ...entries], 60)])).toContain(
+      '| Rope | 4 |  |\n| Dues |  | 90 |',
+    );
+  });
+
+  test('shapes before lines are bullets', async () => {
+    const page = `72 701 3 3 re f 72 689 3 3 re f ${shown(['oak from the north', 'steel from the south'], 82)}`;
+    expect(await markdownOf([page])).toBe('- oak from the north\n- steel from the south');
+  });
+
+  test('each footnote is a paragraph', async () => {
+    const note = (at: number) => shown(`${at + 1}`, 72, 104 - 12 * at, 'R', 6) + shown(`${LINE}.`, 76, 100 - 12 * at);
+    expect(await textOf([times(2, note).join('')])).toBe(`1${LINE}.\n\n2${LINE}.`);
+  });
+
+  test('a watermark is no heading or title', async () => {
+    const page = `${shown('Repairs', 72, 740, 'B', 14) + shown(LINE)}.7 .7 -.7 .7 200 200 cm ${shown('DRAFT', 0, 0, 'B', 60)}`;
+    expect(await read([page])).toMatchObject({
+      markdown: `# Repairs\n\n${LINE}\n\n**DRAFT**`,
+      metadata: { title: 'Repairs' },
+    });
+  });
+});
+
+describe('a form', () => {
+  const labels = shown('Port:') + shown('Signed', 72, 600);
+  const widget = (entries: string, x = 120) => `<</Subtype/Widget/Rect[${x} 696 ${x + 12} 712]${entries}>>`;
+  const objects = [stream(shown('Dover Hull', 2, 4), '/BBox[0 0 99 16]'), stream('', '/BBox[0 0 99 16]')];
+
+  test.for([
+    ['a drawn value', widget('/AP<</N 4 0 R>>'), 'Port: Dover Hull'],
+    ['a value whose drawing is empty', widget('/V(Hull)/AP<</N 5 0 R>>'), 'Port: Hull'],
+    [
+      'only the chosen entry of a list',
+      widget('/FT/Ch/V(h)/Opt[[(d)(Dover)][(h)(Hull)]]/AP<</N 4 0 R>>'),
+      'Port: Hull',
+    ],
+    ['check boxes', widget('/FT/Btn/AS/Off') + widget('/FT/Btn/AS/Yes', 55), '☒ Port: ☐'],
+  ])('gives %s next to its label', async ([, widgets, expected]) => {
+    expect(await textOf([labels], { page: `/Annots[${widgets}]`, objects })).toBe(`${expected}\n\nSigned`);
+  });
+
+  test('that was flattened does so too, and a large value is no heading', async () => {
+    expect(await markdownOf([`${labels}/Tx BMC ${shown('Hull', 120, 699, 'R', 18)}EMC`])).toBe('Port: Hull\n\nSigned');
+  });
+
+  test('gives its stamp', async () => {
+    const page = '/Annots[<</Subtype/Stamp/Rect[72 500 171 516]/AP<</N 4 0 R>>>>]';
+    expect(await textOf([labels], { page, objects })).toMatch(/Dover Hull$/);
+  });
+
+  test('on a scan is still called a scan', async () => {
+    const page = `/Annots[${widget(`/V(${LINE})`).repeat(40)}]`;
+    const options = { page, xObjects: '/X 4 0 R', objects: [rawStream('x', '/Subtype/Image')] };
+    expect((await read(['612 0 0 792 0 0 cm /X Do'], options)).problem).toMatch(/scanned/);
+  });
+});
