@@ -1,6 +1,6 @@
 // What browsers, word processors and form fillers put into a PDF, in the smallest file that shows it.
 import { describe, expect, test } from 'vitest';
-import { PDF, pdf, rawStream, shown, stream, times } from '../../support/documents.ts';
+import { PDF, pdf, pdfOf, rawStream, shown, stream, times } from '../../support/documents.ts';
 import { openFile } from '../../support/open-file.ts';
 
 const read = (...args: Parameters<typeof pdf>) => openFile(PDF, pdf(...args));
@@ -31,6 +31,14 @@ describe('words', () => {
     expect(await textOf([shown('High tide', 73.5, 698.5) + shown('High tide')])).toBe('High tide');
     const page = shown('T', 72, 688, 'R', 30) + shown('Repairs', 72, 740) + shown([LINE.slice(1), LINE], 92);
     expect(await textOf([page])).toBe(`Repairs\n\nT${LINE.slice(1)} ${LINE}`);
+  });
+
+  test.for([
+    ['a stroke with no width', '[(a) -280 (\\1= b)]'],
+    ['a slash', '[(a) -400 (/) 400 (= b)]'],
+  ])('keep a relation negated by %s', async ([, shows]) => {
+    const fonts = `/F<</FirstChar 1/Widths[0 ${'500 '.repeat(99)}]/Encoding<</Differences[1/uni0338]>>>>`;
+    expect(await textOf([`BT /F 10 Tf 72 700 Td ${shows} TJ ET`], { fonts })).toBe('a ≠ b');
   });
 
   const mapped = (targets: string) => ({
@@ -102,6 +110,31 @@ describe('structure', () => {
   test('each footnote is a paragraph', async () => {
     const note = (at: number) => shown(`${at + 1}`, 72, 104 - 12 * at, 'R', 6) + shown(`${LINE}.`, 76, 100 - 12 * at);
     expect(await textOf([times(2, note).join('')])).toBe(`1${LINE}.\n\n2${LINE}.`);
+  });
+
+  test('a paragraph goes on after a table at the top of the next page', async () => {
+    const float =
+      shown('Table 1: Tides', 72, 730) +
+      table(
+        times(3, () => ['Mon', 'noon', 'calm']),
+        60,
+      );
+    const text = await textOf([shown([LINE, `${LINE} win-`]), float + shown('ter comes.', 72, 620)]);
+    expect(text).toMatch(/before winter comes\.\n\nTable 1: Tides\n\nMon/);
+  });
+
+  test('a layer that is switched off is left out', async () => {
+    const resources = '/Resources<</Font<</R<<>>>>/Properties<</Off 5 0 R/On 6 0 R>>/XObject<</X 7 0 R>>>>';
+    const body = pdfOf([
+      '<</Type/Catalog/Pages 2 0 R/OCProperties<</D<</OFF[5 0 R]>>>>>>',
+      '<</Type/Pages/Kids[3 0 R]/Count 1>>',
+      `<</Type/Page/Contents 4 0 R${resources}>>`,
+      stream(`/OC/Off BDC ${shown('Hochwasser')} EMC /OC/On BDC ${shown('High water')} EMC /X Do`),
+      '<</Type/OCG>>',
+      '<</Type/OCG>>',
+      stream(shown('Pleine mer'), '/Subtype/Form/OC<</Type/OCMD/OCGs 5 0 R>>'),
+    ]);
+    expect((await openFile(PDF, body)).text).toBe('High water');
   });
 
   test('a watermark is no heading or title', async () => {

@@ -3,6 +3,7 @@ import { LimitError, type Meter } from '../shared/meter.ts';
 import type { Drawings } from './drawings.ts';
 import { isSpace, Lexer } from './file/lexer.ts';
 import type { Dict, Value } from './file/objects.ts';
+import type { HiddenLayers } from './layers.ts';
 import { IDENTITY, type Matrix, matrixOf, multiply } from './matrix.ts';
 import type { GraphicsState, TextOperators } from './text-operators.ts';
 
@@ -29,6 +30,7 @@ export class Interpreter {
   /** Why a form was passed over. */
   failure: unknown;
   readonly #drawings: Drawings;
+  readonly #hiddenLayers: HiddenLayers;
   readonly #text: TextOperators;
   readonly #meter: Meter;
   readonly #openForms = new Set<Dict>();
@@ -44,7 +46,8 @@ export class Interpreter {
   };
   #saved: GraphicsState[] = [];
 
-  constructor(text: TextOperators, drawings: Drawings, meter: Meter) {
+  constructor(text: TextOperators, drawings: Drawings, hiddenLayers: HiddenLayers, meter: Meter) {
+    this.#hiddenLayers = hiddenLayers;
     this.#drawings = drawings;
     this.#text = text;
     this.#meter = meter;
@@ -61,7 +64,7 @@ export class Interpreter {
       else {
         const object = resources?.dict('XObject')?.dict(String(operands[0]));
         if (object?.name('Subtype') === 'Image') this.#noteImage();
-        else if (object) await this.runForm(object, resources);
+        else if (object && !this.#hiddenLayers.has(object.entries.get('OC'))) await this.runForm(object, resources);
       }
       if (meter.isPauseDue) await meter.pause();
     }

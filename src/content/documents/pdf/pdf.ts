@@ -6,6 +6,7 @@ import { propertyOf, type Reading } from '../shared/reading.ts';
 import { withoutMarks } from '../shared/text-only.ts';
 import { unlessDamaged } from './file/object-store.ts';
 import { MAX_PAGES, openPdf, type PdfFile } from './file/pdf-file.ts';
+import { HiddenLayers } from './layers.ts';
 import { resolveHyphens } from './layout/hyphens.ts';
 import { blocksHtml, headingLevels, headingText } from './layout/outline.ts';
 import { PageLayouts } from './page-layouts.ts';
@@ -49,6 +50,7 @@ export async function readPdf(body: Uint8Array, meter: Meter, isWhole: boolean):
   const { store, pages, pageCount } = file;
   const metadata = propertiesOf(file, meter);
   const hidden = hiddenContent(file, meter);
+  const hiddenLayers = new HiddenLayers(file.trailer, meter);
   const layouts = new PageLayouts(pageCount, isWhole, meter);
   const links = new Set<string>();
   const notes = new PageNotes();
@@ -61,7 +63,7 @@ export async function readPdf(body: Uint8Array, meter: Meter, isWhole: boolean):
   for (const [index, reference] of pages.entries()) {
     if (meter.isCrowded) store.dropCaches();
     meter.startPart();
-    const page = await readPage(reference, meter);
+    const page = await readPage(reference, hiddenLayers, meter);
     notes.add(page, index + 1);
     for (const link of page.links) {
       if (!links.has(link) && linkCharacters < MAX_CHARACTERS / 2) linkCharacters += link.length + 20;

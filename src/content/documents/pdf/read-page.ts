@@ -5,6 +5,7 @@ import { Drawings } from './drawings.ts';
 import { asDict, type Dict, type Value } from './file/objects.ts';
 import { holderOf } from './file/pdf-file.ts';
 import { Interpreter } from './interpreter.ts';
+import type { HiddenLayers } from './layers.ts';
 import type { Run } from './layout/run.ts';
 import { rectangleOf } from './matrix.ts';
 import { type LinkArea, type Rectangle, RunCollector } from './run-collector.ts';
@@ -48,7 +49,7 @@ function contentOf(page: Dict, meter: Meter): { content: Uint8Array; isWhole: bo
 }
 
 /** Never throws. A page that fails half-way gives the text that came before. */
-export async function readPage(reference: Value, meter: Meter): Promise<PageText> {
+export async function readPage(reference: Value, hiddenLayers: HiddenLayers, meter: Meter): Promise<PageText> {
   const areas: LinkArea[] = [];
   const links: string[] = [];
   let box = LETTER;
@@ -71,14 +72,16 @@ export async function readPage(reference: Value, meter: Meter): Promise<PageText
         areas.push({ area: rectangleOf(annotation.numbers('Rect', 4)), href });
     }
     collector = new RunCollector(box, areas);
-    const text = new TextOperators(collector, meter);
-    const interpreter = new Interpreter(text, drawings, meter);
+    const text = new TextOperators(collector, hiddenLayers, meter);
+    const interpreter = new Interpreter(text, drawings, hiddenLayers, meter);
     const resources = holderOf(page, 'Resources')?.dict('Resources');
     const { content, isWhole } = contentOf(page, meter);
     await interpreter.run(content, resources);
     // What is filled in on a scan does not make the scan readable.
     const { glyphs, innerGlyphs } = collector;
-    for (const annotation of annotations.filter(showsText)) {
+    for (const annotation of annotations.filter(
+      (each) => showsText(each) && !hiddenLayers.has(each.entries.get('OC')),
+    )) {
       const [appearance, glyphsBefore] = [appearanceOf(annotation), collector.glyphs];
       if (annotation.name('Subtype') === 'Widget') collector.startField();
       if (appearance) await interpreter.runForm(appearance, resources, placementOf(annotation, appearance));

@@ -16,6 +16,9 @@ const MAX_TRACKING = 0.5;
 const WIDE = '\u2002';
 const GAPS = /[\u2009\u2002]/g;
 const SPACED_WORD = /(?<=^| )(?!\d\u2009\d(?: |$))\S(?:\u2009\S){1,100}(?= |$)/g;
+/** TeX draws it before the relation that it strikes through, and other programs after. */
+const NEGATION = '\u0338';
+const RELATION = /^\p{Sm}$/u;
 const MARKS = /^\p{Mn}+$/u;
 /** As a share of the page's shorter side. */
 const MARGIN = 0.1;
@@ -127,7 +130,8 @@ export class RunCollector {
       pageY + (width * sin) / 2 + (size * cos) / 3,
     );
     // The line will be reversed as a whole, and with it the letters of a ligature.
-    const glyph = this.#marks + (text.length > 1 && RIGHT_TO_LEFT.test(text) ? [...text].reverse().join('') : text);
+    const letters = text.length > 1 && RIGHT_TO_LEFT.test(text) ? [...text].reverse().join('') : text;
+    const glyph = this.#marks === NEGATION ? (letters + NEGATION).normalize() : this.#marks + letters;
     this.#marks = '';
     const run = this.#run;
     const isNear = run?.angle === angle && Math.abs(run.y - y) < size / 2;
@@ -205,7 +209,11 @@ export class RunCollector {
   #takesMark(mark: string, x: number, y: number, size: number): boolean {
     const run = this.#run;
     const isNear = run && Math.abs(run.y - y) < size && x > this.#lastX - size / 2 && x < run.right + size;
-    if (RIGHT_TO_LEFT.test(mark) && !(isNear && x < run.right - size / 8)) this.#marks += mark;
+    const waits =
+      mark === NEGATION
+        ? !(isNear && RELATION.test(this.#last))
+        : RIGHT_TO_LEFT.test(mark) && !(isNear && x < run.right - size / 8);
+    if (waits) this.#marks += mark;
     else if (isNear && !this.#followsSpace) this.#last += mark;
     else return false;
     return true;
@@ -216,10 +224,16 @@ export class RunCollector {
     return undefined;
   }
 
-  /** Takes a glyph that is drawn over the last one: an accent, its letter, or the same again to look bold. */
+  /** Takes a glyph that is drawn over the last one: an accent, its letter, a stroke, or the same again to look bold. */
   #overprints(run: Run, glyph: string, x: number, width: number): boolean {
     if (x + width < this.#lastX) return false;
     if (glyph === this.#last) return Math.abs(x - this.#lastX) < width / 5;
+    const struck = this.#last === '/' ? glyph : glyph === '/' ? this.#last : '';
+    if (RELATION.test(struck) && x < run.right - run.size / 4) {
+      this.#last = (struck + NEGATION).normalize();
+      run.right = Math.max(run.right, x + width);
+      return true;
+    }
     const [letter, accent] = ACCENTS.has(glyph) ? [this.#last, glyph] : [glyph, this.#last];
     if (!ACCENTS.has(accent) || !/^\p{L}$/u.test(letter)) return false;
     // An accent is wider than an i, and so reaches back over the letter before that too.

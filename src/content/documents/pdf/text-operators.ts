@@ -2,6 +2,7 @@
 import type { Meter } from '../shared/meter.ts';
 import { Dict, PdfString, type Value } from './file/objects.ts';
 import { cleanText, Font } from './fonts/font.ts';
+import type { HiddenLayers } from './layers.ts';
 import { IDENTITY, type Matrix, matrixOf, multiply, translated } from './matrix.ts';
 import type { Pen, RunCollector } from './run-collector.ts';
 
@@ -35,14 +36,18 @@ export class TextOperators {
   /** Whether text was to be shown in a font that is missing from the file. */
   lacksFont = false;
   readonly #collector: RunCollector;
+  readonly #hiddenLayers: HiddenLayers;
   readonly #meter: Meter;
   #lineMatrix = IDENTITY;
   #textMatrix = IDENTITY;
   #markDepth = 0;
+  /** Of the marks that are open around a field's value and around a hidden layer. */
   #fieldDepth: number | undefined;
+  #hiddenDepth: number | undefined;
   #actual: ActualText | undefined;
 
-  constructor(collector: RunCollector, meter: Meter) {
+  constructor(collector: RunCollector, hiddenLayers: HiddenLayers, meter: Meter) {
+    this.#hiddenLayers = hiddenLayers;
     this.#collector = collector;
     this.#meter = meter;
   }
@@ -72,7 +77,7 @@ export class TextOperators {
     else if (operator === 'Tz') state.horizontalScale = numberOf(last) / 100;
     else if (operator === 'TL') state.leading = numberOf(last);
     else if (operator === 'Ts') state.rise = numberOf(last);
-    else if (operator === 'BMC' || operator === 'BDC') this.#beginMark(operands[0], last);
+    else if (operator === 'BMC' || operator === 'BDC') this.#beginMark(operands[0], last, resources);
     else if (operator === 'EMC') this.#endMark();
   }
 
@@ -82,8 +87,10 @@ export class TextOperators {
     this.#textMatrix = matrix;
   }
 
-  #beginMark(tag: Value, properties: Value): void {
+  #beginMark(tag: Value, properties: Value, resources: Dict | undefined): void {
     this.#markDepth++;
+    if (tag === 'OC' && this.#hiddenLayers.has(resources?.dict('Properties')?.entries.get(String(properties))))
+      this.#hiddenDepth ??= this.#markDepth;
     // The value of a field keeps this tag when its form is flattened.
     if (tag === 'Tx') {
       this.#fieldDepth = this.#markDepth;
@@ -97,6 +104,7 @@ export class TextOperators {
 
   #endMark(): void {
     const actual = this.#actual;
+    if (this.#markDepth === this.#hiddenDepth) this.#hiddenDepth = undefined;
     if (this.#markDepth === this.#fieldDepth) {
       this.#fieldDepth = undefined;
       this.#collector.endField();
@@ -151,6 +159,7 @@ export class TextOperators {
   }
 
   #draw(text: string, x: number, y: number, width: number, pen: Pen): void {
+    if (this.#hiddenDepth !== undefined) return;
     const actual = this.#actual;
     if (actual) {
       actual.start ??= { x, y, pen };

@@ -13,9 +13,26 @@ const MAX_BLOCKS_BETWEEN = 6;
 const MAX_JOINED_LENGTH = 50_000;
 const MAX_LIST_ITEMS = 500;
 
+/** Such as "Table 1:", in any language. */
+const CAPTION = /^\p{Lu}\p{L}{2,}\.? \d+(?:\.\d+)?:/u;
+
 const withoutTags = (html: string): string => html.replace(/<[^<>]*>/g, '');
 
 const sectionDepth = (text: string): number => /^\d{1,2}(?:\.\d{1,2})*(?=\.? )/.exec(text)?.[0].split('.').length ?? 0;
+
+const isCaption = ({ html }: Block): boolean => CAPTION.test(withoutTags(html.slice(0, 60)));
+const isFloat = (block: Block): boolean => block.isAside || block.kind === 'table' || isCaption(block);
+
+/** The paragraph that may go on in `block`, across the end of a page or a column and what floats there. */
+function paragraphBefore(blocks: readonly Block[], block: Block, start: string): Block | undefined {
+  const near = blocks.slice(-MAX_BLOCKS_BETWEEN);
+  const at = near.findLastIndex((other) => other.size >= block.size && !isFloat(other));
+  const floats = near.slice(at + 1).filter((other) => other.size >= block.size && !other.isAside);
+  if (floats.length === 0) return block.isFirst ? near[at] : undefined;
+  // With no caption, a table may be the paragraph's own lines with their numbers.
+  const isFloating = floats.some(isCaption) && [block, ...floats].some(({ isFirst }) => isFirst);
+  return isFloating && /^\p{Ll}/u.test(start) ? near[at] : undefined;
+}
 
 /** Adds a block to the document. A paragraph that a page or a column has cut in two becomes one again. */
 export function addBlock(blocks: Block[], block: Block): void {
@@ -30,10 +47,8 @@ export function addBlock(blocks: Block[], block: Block): void {
     return;
   }
   const start = withoutTags(block.html.slice(0, 300));
-  const mayContinue = block.isFirst && block.kind === 'text' && !block.marker && !block.isAside;
-  const open = mayContinue
-    ? blocks.slice(-MAX_BLOCKS_BETWEEN).findLast(({ size, isAside }) => size >= block.size && !isAside)
-    : undefined;
+  const open =
+    block.kind === 'text' && !block.marker && !isFloat(block) ? paragraphBefore(blocks, block, start) : undefined;
   const isSameText = open?.isOpen && open.size === block.size && open.isBold === block.isBold;
   if (!isSameText || open.html.length > MAX_JOINED_LENGTH || !(open.lines > 1 ? /^[\p{L}(]/u : /^\p{Ll}/u).test(start))
     return void blocks.push(block);
