@@ -207,3 +207,29 @@ test.each([
 ])('a story keeps its end: %s', (end) => {
   expect(read(`<article>${H}<p>By Mara Quill, ${DATE}</p>${prose('Story', 6)}${end}</article>`).text).toContain('Keep');
 });
+
+describe('a post keeps what its editor’s blocks hold', () => {
+  const DECLARED = `<script type="application/ld+json">{"@type":"Article","author":"Mara Quill","datePublished":"${PUBLISHED}"}</script>`;
+  const post = (body, after = '') =>
+    read(`${DECLARED}<main><article>${H}${body}</article></main>${after}`, true, POST_URL);
+  const card = (href) =>
+    `<a href="${href}"><div><div>Keep the pier 1</div><div>What the divers found there</div></div></a>`;
+
+  test.each([
+    ['a card that links to a source', `<figure>${card('https://port.example/report')}</figure>`, 1],
+    ['a card that links to a file', `<div>${card('/files/report.pdf')}</div>`, 1],
+    ['no card that links to another post', `<figure>${card('/pier-1/')}</figure>`, 0],
+    ['a task', '<ul class="task-list"><li><label><input type="checkbox">Keep the pier 1</label></ul>', 1],
+    ['no option of a form', '<ul><li><label><input type="checkbox" name="a">Keep the pier 1</label></ul>', 0],
+  ])('%s', (_, block, count) => expect(kept(post(`${prose('A')}${block}${prose('B')}`))).toHaveLength(count));
+
+  test('and not the longer teasers that follow a brief one', () => {
+    const teasers = times(4, (n) => `<div><h3>${linkTo(n)}</h3>${prose('Teaser', 2)}</div>`);
+    expect(post('<p>No ferry sails today.</p>', `<div>${teasers}</div>`).text).toBe('No ferry sails today.');
+  });
+});
+
+test('an index does not take the author of its first entry', () => {
+  const entries = times(4, (n) => `<div><h2>${linkTo(n)}</h2><p class="byline">By Mara Quill</p>${dateOf(n)}</div>`);
+  expect(read(`<h1>Notes</h1>${entries}`, true, 'https://blog.example/notes/').author).toBeNull();
+});

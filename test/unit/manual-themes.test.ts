@@ -57,4 +57,44 @@ test.each([
     '<div class="search-results"><div class="has-results"><h2>Found</h2></div><div class="no-results"><h2>None</h2></div></div><p>End</p>',
     'End',
   ],
+  [
+    'a section whose ids repeat that of its heading',
+    '<div id="outline-cookies"><h2 id="cookies">Cookies</h2><div id="text-cookies"><p>One a day</p></div></div>',
+    '## Cookies\n\nOne a day',
+  ],
+  [
+    'a signature whose id is its name',
+    '<div class="tsd-signature" id="menu-1">menu(): void<a href="#menu-1" class="tsd-anchor-icon"></a></div>',
+    '`menu(): void`',
+  ],
+  ['a menu that opens by a link to itself', '<p>End</p><div id="menu"><a href="#menu">Open</a></div>', 'End'],
+  [
+    'code with a row for each line',
+    `<table><tr><td class="lines-num"></td><td class="lines-code"><code>if a:\n</code></td></tr>
+    <tr><td class="lines-num"></td><td class="lines-code"><code>    sail()\n</code></td></tr></table>`,
+    '```\nif a:\n    sail()\n```',
+  ],
+  [
+    'a table of numbers and their codes',
+    '<table><tr><td class="num">1</td><td class="code">a</td></tr><tr><td class="num">2</td><td class="code">b</td></tr></table>',
+    '| 1 | a |\n| --- | --- |\n| 2 | b |',
+  ],
+  ['a notebook’s cell', '<div class="highlight hl-ipython3"><pre>1 / 0</pre></div>', '```ipython3\n1 / 0\n```'],
+  [
+    'a warning with a library’s prefix',
+    '<div class="ui-callout ui-callout--warning"><p>Mind the gap.</p></div>',
+    '> [!WARNING]\n> Mind the gap.',
+  ],
+  [
+    'a copy that a prefixed utility class hides',
+    '<p>End</p><div class="tw-hidden">End</div><p class="tw-hidden md:tw-block">Wide</p>',
+    'End\n\nWide',
+  ],
+  ['a badge before a name', '<h3><code class="ui-tag">New</code><span>speed</span></h3>', '### `New` speed'],
+  [
+    'a link that ends with an icon',
+    '<p>See <a href="/a">piers <svg></svg></a>. Use <a href="/b">the </a>.NET port</p>',
+    'See [piers](https://post.example/a). Use [the](https://post.example/b) .NET port',
+  ],
+  ['a folder in a tree of files', '<ul><li><button>src</button><ul><li>a.ts</ul></ul>', '- src\n  - a.ts'],
 ])('%s', (_, html, markdown) => expect(markdownOf(html)).toBe(markdown));

@@ -249,3 +249,34 @@ test('the title is the heading that the reader sees, without its ruby', () => {
   expect(read(`${stated}<h1>The old pier will be mended</h1>${P}`).title).toBe('The old pier will be mended');
   expect(read('<h1><ruby>港<rt>みなと</rt></ruby>の話</h1>').title).toBe('港の話');
 });
+
+describe('a manual or an application', () => {
+  test.each([
+    ['a function’s id', story('<dl><dt id="mail.author">mail.author</dt></dl>')],
+    ['a type that ends in "writer"', story('<div id="streamwriter">StreamWriter</div>')],
+    ['a section’s id', story('<h2 id="_mapping_authors">Mapping Authors</h2>')],
+    ['an order of sorting', story('<ul><li>By Inheritance</li></ul>')],
+    ['an example', story('<pre>Author: Mara Quill</pre>')],
+    ['the software’s copyright', `${story()}<footer>Powered by Tracker © 2026 Anna Quill</footer>`],
+  ])('has no author in %s', (_, html) => expect(read(html).author).toBeNull());
+
+  test('has the owner whose copyright comes before the software’s name', () =>
+    expect(read(`${story()}<footer>© 2026 Anna Quill | Powered by Tracker</footer>`).author).toBe('Anna Quill'));
+
+  test('has the author whose link runs on into a time', () =>
+    expect(
+      read(story('<p>Added by <a href="/u/1">Mara Quill</a> <a href="/log">about one month</a> ago</p>')).author,
+    ).toBe('Mara Quill'));
+
+  test.each([
+    ['an example', story('<pre>2026-03-01 10:00</pre>')],
+    ['the time of its build', story('', '<p>Generated: 2026-03-01</p>')],
+    ['the time of its revision', story('', '<p>Last revised: 2026-03-01</p>')],
+  ])('has no date in %s', (_, html) => expect(read(html).publishedAt).toBeNull());
+
+  test.each([
+    ['without a button’s label', '<h1>Struct Pier <button>Copy path</button></h1>', 'Struct Pier'],
+    ['from a heading that is a button', '<h1><button>Struct Pier</button></h1>', 'Struct Pier'],
+    ['that follows the manual’s name', '<title>Harbour manual - pier(5)</title>', 'pier(5)'],
+  ])('has its title %s', (_, html, title) => expect(read(html + P, '/pier.5.html').title).toBe(title));
+});

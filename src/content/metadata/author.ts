@@ -45,17 +45,16 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ['meta', 3, page.marks.flatMap(({ kind, block, value }) => (kind === 'author' && block === 0 ? [value] : []))],
     // It should hold a handle, which would as often be the site's.
     ['meta', 2, [metas.get('twitter:creator') ?? ''].filter(isPerson)],
-    ...markOffers(page, credits),
-    ...credits.lines.flatMap((line) => lineOffers(page, credits, line, isNamed)),
-    ['shown', 1.6, [openingAgency(page, credits) ?? '']],
-    ['shown', AGENCY_WEIGHT, [signingAgency(page, credits) ?? '']],
+    // The bylines that an index shows are those of its entries.
+    ...(page.isIndex ? [] : shownOffers(page, credits, isNamed)),
     ['feed', 2.8, [feed?.author ?? '']],
   ];
   const candidates = offers.flatMap((offer) => candidateOf(offer, isSite) ?? []);
   const isCredited = candidates.some(({ weight }) => weight > SIGNATURE_WEIGHT);
-  const signed = isCredited
-    ? null
-    : candidateOf(['shown', SIGNATURE_WEIGHT, [signatureOf(page, credits) ?? '']], isSite);
+  const signed =
+    isCredited || page.isIndex
+      ? null
+      : candidateOf(['shown', SIGNATURE_WEIGHT, [signatureOf(page, credits) ?? '']], isSite);
   if (signed) candidates.push(signed);
   const [best] = candidates
     .map((one) => ({ one, score: scoreOf(one, candidates) }))
@@ -63,6 +62,13 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     .sort((a, b) => b.score - a.score);
   return best ? tidy(fullest(best.one, candidates).text) : (ownerOf(page) ?? null);
 }
+
+const shownOffers = (page: Page, credits: Credits, isNamed: boolean): Offer[] => [
+  ...markOffers(page, credits),
+  ...credits.lines.flatMap((line) => lineOffers(page, credits, line, isNamed)),
+  ['shown', 1.6, [openingAgency(page, credits) ?? '']],
+  ['shown', AGENCY_WEIGHT, [signingAgency(page, credits) ?? '']],
+];
 
 function candidateOf([source, given, texts]: Offer, isSite: (text: string) => boolean): Candidate | null {
   const isOwner = (text: string): boolean => OWNER.test(text) || isSite(text.split(/ \/ |, /, 1)[0] ?? '');

@@ -83,7 +83,8 @@ export function lineOffers(
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');
     // A login is that of whoever put the story online, where another line names its writer.
     const weight = CREDIT_WEIGHTS[position] - Number(isMarked) - (isLogin(names) ? 0.1 : 0);
-    return isSentence ? [] : [['shown', weight, [linkedName(page, block, names) ?? text]]];
+    const linked = linkedName(page, block, names);
+    return isSentence && !linked ? [] : [['shown', weight, [linked ?? text]]];
   }
   // The word for a writer may have a line to itself.
   const before = blocks[block - 1]?.text ?? '';

@@ -3,7 +3,7 @@
 const anyOf = (words: string): string => `(?:${words.trim().replace(/\s+/g, '|')})`;
 
 const BY = anyOf('by von par por di door av af oleh przez od από בידי מאת بقلم');
-const VERB = anyOf(`written authored posted published reported created submitted contributed compiled geschrieben
+const VERB = anyOf(`written authored posted published reported created submitted added contributed compiled geschrieben
   erstellt verfasst veröffentlicht publiziert gepostet eingetragen eingestellt gespeichert aufgezeichnet protokolliert
   zusammengestellt getestet rezensiert écrit publié rédigé posté recueillis escrito publicado scritto pubblicato cura
   geschreven geplaatst skrevet skriven ditulis`);

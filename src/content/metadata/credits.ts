@@ -3,7 +3,7 @@ import type { Page } from '../page/page.ts';
 import { type Block, isOwnParagraph, type Link, type Mark, type Place, type Teaser } from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { ASIDE, COMMENTS, CONTENT, FOREIGN, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
+import { ASIDE, CODE, COMMENTS, CONTENT, FOREIGN, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
 
 /**
  * above: just before the heading. head: between the heading and the story's second paragraph. foot: just after the
@@ -63,7 +63,7 @@ export function creditsOf(page: Page): Credits {
 
   const positionOf = ({ block, zone }: Place): Position | null => {
     const outside = zone & foreign;
-    if (outside & (COMMENTS | OVERLAY) || teasedBlocks.has(block)) return null;
+    if (outside & (COMMENTS | OVERLAY) || zone & CODE || teasedBlocks.has(block)) return null;
     const distance = block - top;
     if (distance < 0 && block >= aboveStart && !(outside & MENU)) {
       if (!(outside & MASTHEAD) || PUBLISHED.test(blocks[block]?.text ?? '')) return 'above';

@@ -25,7 +25,7 @@ const OPENING_DATE = new RegExp(
 const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4})\)$/;
 /** The date of an event, of a later note, or of the request. */
 const OTHER_DATE =
-  /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
+  /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
 /** Many newsrooms number a story by the minute when it was begun, as in A202403140930001. */

@@ -9,6 +9,9 @@ const PLACEHOLDERS =
   published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news
   nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare`);
 
+/** What a list is sorted by, as in "By date". */
+const ORDERS = setOf('date year title topic subject category tag type relevance popularity rating inheritance');
+
 const ADMIN_LOGIN = /^\w*[_-]admin$|^admin[\d_-]\w*$/i;
 
 /** The buttons and labels that share a byline's element. Each is a whole word, since "Printz" is a name. */
@@ -21,7 +24,8 @@ const CONTROLS = [
 ];
 const FROM_CONTROL = new RegExp(String.raw`(?:^|,? )(?:${CONTROLS.join('|')})(?![\wà-ÿ]).*`);
 
-export const isPlaceholder = (text: string): boolean => PLACEHOLDERS.has(squeeze(text)) || ADMIN_LOGIN.test(text);
+export const isPlaceholder = (text: string): boolean =>
+  PLACEHOLDERS.has(squeeze(text)) || ORDERS.has(squeeze(text)) || ADMIN_LOGIN.test(text);
 
 /** The text up to its first button or label, such as "No Comments" or "Print". */
 export const beforeControls = (text: string): string => text.replace(FROM_CONTROL, '');

@@ -1,12 +1,14 @@
 // Whose site it is, where that is one person. A personal blog often has no bylines, since it has only one writer.
 import type { Page } from '../page/page.ts';
 import { squeeze } from '../page/words.ts';
-import { CITED, COMMENTS, CONTENT } from '../page/zones.ts';
+import { CITED, CODE, COMMENTS, CONTENT } from '../page/zones.ts';
 import { isPerson, withoutTitles } from './names.ts';
 
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
+/** The copyright that follows is the software's or the theme's. */
+const SOFTWARE = /(?:powered by|theme|template|software)[^|•·©]{0,40}©/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {
@@ -17,7 +19,7 @@ export function ownerOf({ blocks, title, url, metas }: Page): string | undefined
     .find((name) => host.includes(squeeze(name)) && isPerson(name));
   const holders = blocks
     .slice(-REACH)
-    .filter(({ zone }) => !(zone & (CITED | COMMENTS | CONTENT)))
+    .filter(({ zone, line }) => !(zone & (CITED | CODE | COMMENTS | CONTENT)) && !SOFTWARE.test(line))
     .map(({ line }) => COPYRIGHT.exec(line)?.[1]?.split(FIELD_END, 1)[0] ?? '');
   return named ?? holders.find((name) => isPerson(name) && name.split(' ').length <= 3);
 }

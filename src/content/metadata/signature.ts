@@ -3,7 +3,7 @@ import type { Page } from '../page/page.ts';
 import { type Block, LABEL_LENGTH, type Link, type Place } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { ASIDE, CITED, COMMENTS, FOREIGN, HEADING, MENU } from '../page/zones.ts';
+import { ASIDE, CITED, CODE, COMMENTS, FOREIGN, HEADING, MENU } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import { type Credits, type Line, linksInBlock, PROFILE_PATH } from './credits.ts';
 import { isGivenName } from './given-names.ts';
@@ -156,7 +156,7 @@ export function signatureOf(page: Page, credits: Credits): string | null {
 }
 
 function storyOf({ blocks, links, marks, heading, metas }: Page, { top, last, lines, openings }: Credits): Story {
-  const foreign = (FOREIGN | CITED) & ~(heading?.zone ?? 0);
+  const foreign = (FOREIGN | CITED | CODE) & ~(heading?.zone ?? 0);
   const isNear = ({ block, zone }: Place, allowed = 0): boolean =>
     !(zone & foreign & ~allowed) && block > top && (block <= top + 2 * REACH || Math.abs(block - last) <= REACH);
   const near: Story['near'] = [];

@@ -4,7 +4,7 @@ import type { ParsedPage } from '../html/parsed-page.ts';
 import { findAll, lineOf } from '../html/tree.ts';
 import type { Page } from '../page/page.ts';
 import { setOf } from '../page/words.ts';
-import { NOT_OWN, PAYWALL } from '../page/zones.ts';
+import { ASIDE, COMMENTS, CONTENT, NOT_OWN, PAYWALL } from '../page/zones.ts';
 
 export interface Paywall {
   why: string;
@@ -33,8 +33,11 @@ export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
       paid >= SHORTEST_PAID_PART ? Math.min(paid / 2, LONGEST_PREVIEW) : Math.max(stated / 2, LONGEST_PREVIEW);
     return { why: 'its markup says that the story is for subscribers, so the text may be only its start', wholeLength };
   }
+  // Within the story's own element, the offer may be an aside.
+  const isInStory = (zone: number): boolean =>
+    !(zone & NOT_OWN) || (zone & (NOT_OWN | COMMENTS | CONTENT)) === (ASIDE | CONTENT);
   const offers = blocks.filter(
-    ({ zone }, at) => (zone & (PAYWALL | NOT_OWN)) === PAYWALL && at > (heading?.block ?? Infinity),
+    ({ zone }, at) => zone & PAYWALL && isInStory(zone) && at > (heading?.block ?? Infinity),
   );
   // Some sites give that class to the story itself.
   const isOffer = offers.every(({ text }) => text !== '') && offers.some(({ text }) => OFFER.test(text));

@@ -23,19 +23,22 @@ const ASIDE_CLASS =
 const COMMENTS_CLASS = /(?:^|\s)(?:[a-z]{1,3}-)?comments?(?:list|-list|-body|-meta|s-area|\s|$)/;
 const PAGER_CLASS = /pagina|pager|paging|page-?nav|nav-links/;
 const OVERLAY_CLASS = /cookie|consent|gdpr|onetrust|didomi|cmplz|(?:^|\s)cc-(?:window|banner)/;
-const PAYWALL_CLASS = /(?:pay|reg)-?wall/;
-const CITED_CLASS = /(?<!has-|with-|no-)caption|testimonial|quote[-_]+author/;
+/** With the names that Ghost and WordPress's membership plugins give to what stands in for a story's rest. */
+const PAYWALL_CLASS =
+  /(?:pay|reg)-?wall|(?:pay|paid)-barrier|(?:member|subscriber)s?[-_]only|upgrade-cta|pmpro_content_message|mepr-unauthorized|rcp_restricted/;
+const CITED_CLASS = /(?<!has-|with-|no-)caption|testimonial|quote[-_]+author|\bbib(?:entry|author|lio)/;
 const FOOTER_CLASS = /(?:^|\s)(?:site-?)?footer(?:\s|$)/;
 const MASTHEAD_CLASS = /masthead|top-?bar|site-?header/;
 const NAME_CLASS = /(?:\b|_)(?:fn|name)\b/;
 const AUTHOR_NAME_CLASS = /authors?[-_]{0,2}name/;
 const DATE_CLASS =
   /(?<![a-z])(?:date|datum|fecha|time|timeago|timestamp|published|posted)(?![a-z])|(?:pub|post|publish|article)date/;
-const BYLINE_CLASS = /byline|(?:author|autor|auteur|writer|verfasser|(?:posted|created|written)[-_]?by)s?(?:\s|$)/;
+const BYLINE_CLASS =
+  /byline|(?:author|autor|auteur|(?<![a-z])writer|verfasser|(?:posted|created|written)[-_]?by)s?(?:\s|$)/;
 const BIO_CLASS = /auth?or(?:en)?[-_]*(?:bio|box|card|desc|detail|info|link|profil|title|wrap)/;
 /** Part of each pattern above, so that one search rules them all out. */
 const ANY_CLASS =
-  /nav|menu|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|capt|testim|verfas|created/;
+  /nav|menu|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|only|upgr|pmpro|mepr|rcp_|capt|bib|testim|verfas|created/;
 
 function markOf(names: string): ClassHints['mark'] {
   if (AUTHOR_NAME_CLASS.test(names)) return 'authorName';

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../platform/limits.ts';
-import { names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
+import { namesMember } from '../html/anchors.ts';
+import { HEADING as HEADING_TAG, names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
 import { type Element, type Node, soleText, textOf } from '../html/tree.ts';
 import type { Document } from '../html/tree-builder.ts';
 import { MAX_URL_LENGTH } from '../url/url.ts';
@@ -18,7 +19,8 @@ import {
   withBars,
 } from './parts.ts';
 import { tidy, weigh } from './text.ts';
-import { COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
+import { squeeze } from './words.ts';
+import { CODE, COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
 /** Of a very large page. They have room for as many links as are followed. */
 const MAX_PARTS = 16;
@@ -50,6 +52,10 @@ const attributeOf = (element: Element, name: string, maxLength = 500): string =>
 const hasDateInTitle = (element: Element): boolean =>
   element.children.length === 0 ||
   (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
+
+/** An id that was made from a heading's words says nothing of what they are. */
+const spellsHeading = (element: Element, id: string): boolean =>
+  (element.flags & HEADING_TAG) !== 0 && squeeze(textOf(element)).endsWith(squeeze(id));
 
 function hrefOf(element: Element): string {
   const href = element.get('href') ?? '';
@@ -100,17 +106,17 @@ class OutlineBuilder {
     const { name } = element;
     // The reading of a word in Japanese.
     if (name === 'rt' || name === 'rp') return;
-    const hints = this.#hintsOf(element);
+    const hints = around & CODE ? NO_HINTS : this.#hintsOf(element);
     // Half of a manual's elements are the tokens of its code, which say nothing.
     if (name === 'span' && hints.isEmpty && element.isPlain) {
       this.#visitChildren(element, around);
       return;
     }
     const isInline = name === 'span' || INLINE.has(name);
+    if (around & HEADING && this.#isHeadingControl(element)) return;
     if (!isInline) this.#endBlock();
     if (element.flags & RAW_TEXT) this.#addRaw(element);
     if (element.flags & (RAW_TEXT | UNSHOWN)) return;
-    if (name === 'a' && around & HEADING && isPermalink(element)) return;
     const outline = this.#outline;
     const zone = zoneOf(element, hints, around);
     const links = outline.links.length;
@@ -156,10 +162,19 @@ class OutlineBuilder {
     }
   }
 
+  /** A permalink's sign, or a button after the heading's text. */
+  #isHeadingControl(element: Element): boolean {
+    if (element.name === 'button') return this.#block.weight > 0;
+    return element.name === 'a' && element.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(element));
+  }
+
   #hintsOf(element: Element): ClassHints {
     // The id of an empty element is only a place to link to.
     const id = element.isPlain || element.children.length === 0 ? undefined : element.get('id');
-    if (id !== undefined) return hintsOf(`${element.className.slice(0, 300)} ${id.slice(0, 100)}`);
+    if (id !== undefined && !namesMember(element, id)) {
+      const hints = hintsOf(`${element.className.slice(0, 300)} ${id.slice(0, 100)}`);
+      if (!hints.mark || !spellsHeading(element, id)) return hints;
+    }
     if (element.className === '') return NO_HINTS;
     let hints = this.#hints.get(element.className);
     if (!hints) {
@@ -294,5 +309,3 @@ class OutlineBuilder {
     if (mark.kind === 'h1' && !mark.isLinked && !(mark.zone & MASTHEAD)) this.#headings++;
   }
 }
-
-const isPermalink = (link: Element): boolean => link.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(link));

@@ -69,7 +69,7 @@ export const NEXT_LABELS = setOf(`next next-page older older-posts older-entries
 
 /** What marks a date as that of a later change. */
 export const UPDATED =
-  /updat|modifi|edited|bearbeitet|aktualis|geändert|mis à jour|a[ct]+ualiza|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
+  /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|mis à jour|a[ct]+ualiza|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
 
 /** What marks a date as that of publication. */
 export const PUBLISHED =

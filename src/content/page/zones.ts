@@ -25,6 +25,8 @@ export const COMMENTS = 512;
 export const PAYWALL = 1024;
 /** A caption or a quotation. A name in it is a photographer's or a speaker's. */
 export const CITED = 2048;
+/** A block of code, whose names and dates are examples. */
+export const CODE = 4096;
 
 export const NOT_OWN = MENU | ASIDE | MASTHEAD;
 /** Where a name or a date is not that of the page's own content. */
@@ -47,6 +49,7 @@ export function zoneOf(element: Element, hints: ClassHints, around: number): num
   let zone = around;
   if (name === 'main' || role === 'main') return CONTENT;
   if (name === 'article') zone |= CONTENT;
+  else if (name === 'pre') zone |= CODE;
   else if (name === 'p') zone |= PARAGRAPH;
   else if (name === 'nav' || name === 'select' || role === 'navigation') zone |= MENU;
   else if (name === 'aside' || role === 'complementary') zone |= ASIDE;

@@ -140,6 +140,16 @@ describe('a paywall', () => {
     ['a meta tag', true, article(prose('A', 2), '<meta property="article:content_tier" content="locked">')],
     ['an empty paid part', true, article(`${prose('A', 2)}<div class="rest"></div>`, PART)],
     ['an offer', true, article(`${prose('A', 3)}<div class="paywall"><p>Subscribe to read on.</p></div>`)],
+    [
+      'an offer in an aside of the story',
+      true,
+      article(`${prose('A', 2)}<aside class="post-upgrade-cta"><h2>This post is for subscribers only</h2></aside>`),
+    ],
+    [
+      'an offer in the site’s sidebar',
+      false,
+      `${article(prose('A', 2))}<aside class="members-only"><h2>Become a member</h2></aside>`,
+    ],
     ['a paid part that is sent', false, article(`${prose('A', 2)}<div class="rest">${prose('B', 8)}</div>`, PART)],
     ['a long paid story', false, article(prose('A', 40), paid())],
     ['a free story', false, article(prose('A', 2), paid({ isAccessibleForFree: true }))],

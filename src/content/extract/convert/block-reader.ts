@@ -2,6 +2,7 @@ import { BLOCK, HEADING } from '../../html/tags.ts';
 import { collapse, type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CODE_BLOCK, MATH, SIGNATURE, UNREAD } from '../prepare/labels.ts';
+import { isTaskBox } from '../prepare/tasks.ts';
 import type { Addresses } from './addresses.ts';
 import { alertOf, markTitle } from './admonitions.ts';
 import type { Block, Inline } from './blocks.ts';
@@ -19,6 +20,8 @@ const MAX_CELL_IN_LINE = 300;
 const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
+/** A link may end with a space and an icon, and the icon is left out. */
+const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
 const EMPHASES = new Map(
   Object.entries({ b: '**', strong: '**', em: '*', i: '*', var: '*', dfn: '*', del: '~~', s: '~~', strike: '~~' }),
 );
@@ -64,6 +67,7 @@ export class BlockReader {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at] as Node;
       if (typeof node === 'string') {
+        if (previous?.name === 'a' && ENDS_CLAUSE.test(node)) this.#line.dropSpace();
         if (this.#hasTex) this.#addTextWithTex(node);
         else this.#line.addText(node);
         previous = null;
@@ -161,8 +165,7 @@ export class BlockReader {
 
   /** Only the box of a task list says anything. */
   #addCheckbox(box: Element): void {
-    const item = box.parent?.name === 'label' ? box.parent.parent : box.parent;
-    if (item?.name === 'li' && box.has('disabled')) this.#line.add('', box.has('checked') ? '[x]' : '[ ]');
+    if (isTaskBox(box)) this.#line.add('', box.has('checked') ? '[x]' : '[ ]');
     this.#line.addSpace();
   }
 

@@ -5,7 +5,8 @@ import * as Holds from '../prepare/holds.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
 
-const LANGUAGE = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
+const LANGUAGE =
+  /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
 /** Hexo puts the language's bare name on the figure around a table of code. */
 const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');

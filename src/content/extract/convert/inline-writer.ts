@@ -134,6 +134,10 @@ export class InlineWriter {
     if (this.#gap === 0) this.#gap = SPACE;
   }
 
+  dropSpace(): void {
+    if (this.#gap === SPACE) this.#gap = 0;
+  }
+
   addBreak(): void {
     this.#gap = this.#gap >= BREAK ? BLANK_LINE : BREAK;
   }

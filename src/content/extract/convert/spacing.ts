@@ -3,7 +3,7 @@ import { BLOCK } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import { UNREAD } from '../prepare/labels.ts';
 
-const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
+const BOX_CLASS = /(?:^|\s)(?:(?:d-)?block|(?:[a-z]+-)?(?:badge|tag))(?:\s|$)/;
 
 /** The text of an element that is shown as code. */
 export function visibleText({ children }: Element): string {
@@ -24,10 +24,7 @@ function firstText({ children: [first] }: Element): string {
 }
 
 const isBox = ({ name, className }: Element): boolean =>
-  name === 'button' ||
-  name === 'label' ||
-  name === 'time' ||
-  (className.includes('block') && BOX_CLASS.test(className));
+  name === 'button' || name === 'label' || name === 'time' || (className.length > 2 && BOX_CLASS.test(className));
 
 /** Whether two elements with no space between them are words that only a style sheet sets apart. */
 export function isApart(left: Element, right: Element, textBefore: string): boolean {

@@ -3,8 +3,18 @@ import { closest, contains, type Element, findFirst, lineOf, named } from '../..
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { drop, dropAll } from '../prepare/measure.ts';
+import { isTaskBox } from '../prepare/tasks.ts';
 import { MIN_STORY } from './brief.ts';
-import { best, blocksIn, holdsSentence, isHeading, isParagraph, search, withAncestors } from './landmarks.ts';
+import {
+  best,
+  blocksIn,
+  elementsOf,
+  holdsSentence,
+  isHeading,
+  isParagraph,
+  search,
+  withAncestors,
+} from './landmarks.ts';
 import { PRICE } from './shape.ts';
 import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 
@@ -59,7 +69,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (mayWrapStory && element.linked * 2 < element.size && !isBesideBody(element) && holdsSentence(element))
       return false;
     if (name === 'form' && isFormToFillIn(element)) return true;
-    if (name === 'label') return (element.has('for') || (holds & Holds.FIELD) !== 0) && isControl(element);
+    if (name === 'label') return isLabelOfField(element) && isControl(element);
     if (found & Label.TOOLTIP && isTooltip(element)) return true;
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
@@ -102,6 +112,9 @@ function isFormToFillIn(form: Element): boolean {
     (field.name === 'input' && /^(?:text|email|password|search|tel)$/i.test(field.get('type') ?? 'text'));
   return form.prose < MAX_FORM_PROSE && findFirst(form, isTextField) !== undefined && !PRICE.test(lineOf(form));
 }
+
+const isLabelOfField = (label: Element): boolean =>
+  (label.has('for') || (label.holds & Holds.FIELD) !== 0) && !elementsOf(label).some(isTaskBox);
 
 /** As opposed to a question that opens its answer, or a price to choose. */
 function isControl(element: Element): boolean {

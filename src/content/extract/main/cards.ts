@@ -1,4 +1,4 @@
-import { type Element, isElement } from '../../html/tree.ts';
+import { contains, type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { dropAll } from '../prepare/measure.ts';
 import { blocksIn, elementsOf, headingsIn, isHeading, isPlainSentence, total } from './landmarks.ts';
@@ -31,8 +31,10 @@ function startsWithText(group: Element): boolean {
   return first?.name === 'p';
 }
 
-/** Drops the groups of cards for other stories or products. */
-export function dropTeasers(region: Element): void {
-  const groups = blocksIn(region, (element) => element.size < region.size / 2 && cardsIn(element, 2).length > 0);
+/** Drops the groups of cards for other stories or products. Beside the element `story`, they may be most of the page. */
+export function dropTeasers(region: Element, story?: Element): void {
+  const mayBeTeasers = (element: Element): boolean =>
+    element.size < region.size / 2 || (story !== undefined && !contains(story, element) && !contains(element, story));
+  const groups = blocksIn(region, (element) => cardsIn(element, 2).length > 0 && mayBeTeasers(element));
   dropAll(groups.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
 }

@@ -38,9 +38,15 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     // DocBook and AsciiDoc call a boxed remark a sidebar.
     if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && isLinks(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
-    return isButton && !(parent && isHeading(parent) && parent.size === size);
+    return isButton && !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
   };
   dropAll(search(region, Holds.LABELLED, isNavigation));
+}
+
+/** Such as a folder in a tree of files. */
+function namesSublist(button: Element, parent: Element): boolean {
+  const [first, second] = parent.name === 'li' ? elementsOf(parent) : [];
+  return first === button && second?.name === 'ul';
 }
 
 /** The manual's name, logo and notices, above the page's title. */

@@ -101,6 +101,6 @@ function trimDetails(element: Element, details: Set<string>): boolean {
 
 function detailOf(element: Element): 'time' | 'writer' | null {
   const names = `${element.className} ${element.get('itemprop') ?? ''}`;
-  if (element.name === 'time' || TIME.test(names)) return 'time';
+  if (element.name === 'time' || element.has('datetime') || TIME.test(names)) return 'time';
   return WRITER.test(names) || PROFILE.test(element.get('href') ?? '') ? 'writer' : null;
 }

@@ -36,7 +36,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const all = region.size;
 
   const linksToSite = (element: Element): boolean => {
-    const hrefs = (element.name === 'a' ? [element] : linksIn(element)).map((link) => link.get('href') ?? '');
+    const hrefs = linksOf(element).map((link) => link.get('href') ?? '');
     return hrefs.filter((href) => !/^https?:/i.test(href) || href.includes(site)).length * 2 >= hrefs.length;
   };
   const isQuoted = (element: Element): boolean =>
@@ -50,7 +50,10 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element);
-    if (linked > size * 0.8) return (!TEXT_BLOCK.test(name) || linksToSite(element)) && !linksToDocument(element);
+    if (linked > size * 0.8) {
+      const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
+      return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element);
+    }
     if (name === 'p') return isPointer(element) && linksToSite(element);
     if (name === 'ul') return linked > size * 0.6 && linksToSite(element);
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
@@ -63,6 +66,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   drop(region, Holds.BLOCK | Holds.LINK, (element) => {
     const { size, linked, holds, name, parent, labels } = element;
     if (size === 0 || holds & DATA || labels & (ADMONITION | PANEL) || story.has(element)) return false;
+    if (linked > size * 0.8 && linksToDocument(element)) return false;
     if (size > all / 2 && (run.prose < 150 || linked < size * 0.8)) return false;
     if (holds & Holds.BLOCK) return !NEVER_ALONE.test(name) && isInsert(element) && !isQuoted(element);
     return (
@@ -78,9 +82,15 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   dropEdges(region, story);
 }
 
+/** The link that it is or lies in, or else the links within it. */
+function linksOf(element: Element): Element[] {
+  const outer = element.name === 'a' ? element : closest(element, ({ name }) => name === 'a');
+  return outer ? [outer] : linksIn(element);
+}
+
 /** A file to download belongs to the story, although it lies on the same site. */
 function linksToDocument(element: Element): boolean {
-  const links = linksIn(element);
+  const links = linksOf(element);
   return links.length > 0 && links.every((link) => DOCUMENT.test(link.get('href') ?? ''));
 }
 

@@ -1,5 +1,5 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
-import { type Element, named } from '../../html/tree.ts';
+import { closest, type Element, named } from '../../html/tree.ts';
 import { domainOf } from '../../url/domain.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -151,7 +151,8 @@ export function findBroadContent(body: Element, context: Context): Element {
 /** Gives the amount of prose that was left out for its place. */
 function trimArticle(region: Element, heading: Element | undefined, story: Kind['story'], url: string): number {
   dropOtherStories(region, heading);
-  if (story !== 'guessed') dropTeasers(region);
+  const article = story === 'declared' && heading ? closest(heading, ({ name }) => name === 'article') : undefined;
+  if (story !== 'guessed') dropTeasers(region, article && holdsSentence(article) ? article : undefined);
   const longest = storyRun(region, heading);
   if (!longest) return 0;
   const run = withBriefStory(region, heading, longest);

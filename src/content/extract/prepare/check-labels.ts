@@ -1,6 +1,6 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
-import { type Element, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
+import { type Element, findFirst, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
 import { ADMONITION, CODE_BLOCK, HIDDEN, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
 
@@ -8,6 +8,7 @@ const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
+const LINE_OF_CODE = /(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
@@ -124,9 +125,17 @@ function isGutter(element: Element): boolean {
   return wrapsCode(next) && (isLineNumber(element) || (wrapsCode(element) && isCount(textOf(element))));
 }
 
+/** A table that starts with a line's number and that line's code. */
+function hasLinesInRows(table: Element): boolean {
+  const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
+  if (!number || !line || rest.length > 0) return false;
+  return LINE_OF_CODE.test(line.className) && /line/.test(number.className) && isLineNumber(number) && !wrapsCode(line);
+}
+
 /** Code that is set without `pre`. */
 function isCodeInLines(element: Element): boolean {
   const { name, className, children, parent } = element;
+  if (name === 'table' && hasLinesInRows(element)) return true;
   if (name !== 'code') {
     if (className.length < 7 || !CODE_IN_LINES.test(className)) return false;
     // Slides have fragments too.

@@ -1,4 +1,5 @@
-import { BLOCK, HEADING, names, UNSHOWN } from '../../html/tags.ts';
+import { isAnchor, namesMember } from '../../html/anchors.ts';
+import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import {
   ADMONITION,
@@ -20,14 +21,13 @@ import {
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
 const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
-const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
-const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
+/** A library puts its own name first. */
+const PREFIXED_CALLOUT = /^[a-z]+-callout(?:-card)?$/;
 const HASH = /\d[a-z]|[A-Z][a-z]?[A-Z]/;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 /** Tailwind and Bootstrap hide an element, and show it again on wider screens. */
-const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|grid|inline|table|contents)/;
+const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl|tablet|desktop)[:-](?:tw-)?(?:block|flex|grid|inline|table|contents)/;
 const MAX_NAMES_LENGTH = 500;
-const MAX_LAYOUT_ID_LENGTH = 12;
 const MAX_KNOWN = 20_000;
 const ONLY_BY_CLASS = UNREAD | HIDDEN | SIGNATURE | MATH | ADMONITION | PERMALINK;
 
@@ -48,7 +48,7 @@ function labelsOfName(name: string): number {
   // The variants and values of utility classes.
   if (/[:[(]/.test(name)) return BY_CLASS.get(name) ?? 0;
   const lower = name.toLowerCase();
-  let labels = BY_CLASS.get(lower) ?? 0;
+  let labels = BY_CLASS.get(lower) ?? (PREFIXED_CALLOUT.test(lower) ? ADMONITION : 0);
   let previous = '';
   for (let at = 0; at < name.length; ) {
     const end = wordEnd(name, at);
@@ -86,7 +86,7 @@ export class Labeller {
           labels |= this.#ofNames(value) & ~ONLY_BY_CLASS;
           break;
         case 'id':
-          if (flags & BLOCK && !isAnchor(element, value)) labels |= this.#ofNames(value) & ~ONLY_BY_CLASS;
+          if (flags & BLOCK) labels |= this.#ofId(element, value);
           break;
         case 'role':
           labels |= BY_ROLE.get(value) ?? 0;
@@ -105,6 +105,12 @@ export class Labeller {
     return labels;
   }
 
+  #ofId(element: Element, id: string): number {
+    if (namesMember(element, id)) return 0;
+    const labels = this.#ofNames(id) & ~ONLY_BY_CLASS;
+    return labels === 0 || isAnchor(element, id) ? 0 : labels;
+  }
+
   #ofNames(list: string): number {
     if (list.length < 2) return 0;
     let labels = this.#known.get(list);
@@ -117,14 +123,4 @@ export class Labeller {
     }
     return labels;
   }
-}
-
-/** The id of a heading, a section, a term or a method is made from its words, which may be "Cookies" or "Dialogs". */
-function isAnchor({ name, flags, className, children }: Element, id: string): boolean {
-  if (flags & HEADING || name === 'dt' || name === 'dl' || SECTION_CLASS.test(className) || MEMBER_ID.test(id))
-    return true;
-  // A row that lays out a page has a short name, such as `footer`.
-  if (name === 'tr') return id.length > MAX_LAYOUT_ID_LENGTH;
-  if (name !== 'section' || id === 'comments') return false;
-  return children.slice(0, 6).some((child) => typeof child !== 'string' && child.flags & HEADING);
 }

@@ -74,7 +74,7 @@ export const BY_CLASS = tableOf(
   [
     HIDDEN,
     `sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr element-invisible hidden
-    d-none w-condition-invisible`,
+    d-none tw-hidden w-condition-invisible`,
   ],
   [ADVERT, 'no-print noprint d-print-none hidden-print print:hidden'],
   [PANEL, 'tab-pane tabbed-block tab-panel tabpanel collapse panel-collapse'],

@@ -1,0 +1,38 @@
+// Which ids are made from the words of the content, which may be "Cookies" or "Dialogs", and so say nothing of the layout.
+import { HEADING } from './tags.ts';
+import { type Element, isElement } from './tree.ts';
+
+const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
+const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
+/** A menu that needs no script opens by a link to itself too. */
+const PERMALINK_CLASS = /anchor|permalink|headerlink/;
+const MAX_LAYOUT_ID_LENGTH = 12;
+/** How many nodes at an element's start may come before its heading, and at its end after its permalink. */
+const REACH = 6;
+
+/** The id of a function, a field or a term in a reference manual. */
+export const namesMember = ({ name }: Element, id: string): boolean => name === 'dt' || MEMBER_ID.test(id);
+
+const headingOf = ({ children }: Element): Element | undefined =>
+  children.slice(0, REACH).find((child): child is Element => isElement(child) && (child.flags & HEADING) !== 0);
+
+/** As in `text-cookies`, around or under the heading `cookies`. */
+function repeatsHeading(element: Element, id: string): boolean {
+  const anchor = (headingOf(element) ?? (element.parent && headingOf(element.parent)))?.get('id');
+  return anchor !== undefined && id.endsWith(`-${anchor}`);
+}
+
+const endsWithPermalink = ({ children }: Element, id: string): boolean =>
+  children
+    .slice(-REACH)
+    .some((child) => isElement(child) && child.get('href') === `#${id}` && PERMALINK_CLASS.test(child.className));
+
+/** The id of a heading, a section or a signature. */
+export function isAnchor(element: Element, id: string): boolean {
+  const { name, flags, className } = element;
+  if (flags & HEADING || name === 'dl' || SECTION_CLASS.test(className)) return true;
+  // A row that lays out a page has a short name, such as `footer`.
+  if (name === 'tr') return id.length > MAX_LAYOUT_ID_LENGTH;
+  if (name === 'section' && id !== 'comments' && headingOf(element)) return true;
+  return repeatsHeading(element, id) || endsWithPermalink(element, id);
+}
