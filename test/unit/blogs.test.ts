@@ -219,9 +219,16 @@ describe('a post keeps what its editor’s blocks hold', () => {
     ['a card that links to a source', `<figure>${card('https://port.example/report')}</figure>`, 1],
     ['a card that links to a file', `<div>${card('/files/report.pdf')}</div>`, 1],
     ['no card that links to another post', `<figure>${card('/pier-1/')}</figure>`, 0],
+    ['no call to sign up', '<div class="newsletter-callout"><p>Keep the pier 1</p></div>', 0],
     ['a task', '<ul class="task-list"><li><label><input type="checkbox">Keep the pier 1</label></ul>', 1],
     ['no option of a form', '<ul><li><label><input type="checkbox" name="a">Keep the pier 1</label></ul>', 0],
   ])('%s', (_, block, count) => expect(kept(post(`${prose('A')}${block}${prose('B')}`))).toHaveLength(count));
+
+  test('and the picks of a round-up, although they follow its `article`', () => {
+    const picks = times(4, (n) => `<div><h2>${linkTo(n)}</h2>${prose('Pick', 2)}</div>`);
+    const html = `${DECLARED}<main><article>${H}<p>These are the best piers.</p></article><div>${picks}</div></main>`;
+    expect(kept(read(html, true, POST_URL))).toHaveLength(4);
+  });
 
   test('and not the longer teasers that follow a brief one', () => {
     const teasers = times(4, (n) => `<div><h3>${linkTo(n)}</h3>${prose('Teaser', 2)}</div>`);

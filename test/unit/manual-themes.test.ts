@@ -59,7 +59,7 @@ test.each([
   ],
   [
     'a section whose ids repeat that of its heading',
-    '<div id="outline-cookies"><h2 id="cookies">Cookies</h2><div id="text-cookies"><p>One a day</p></div></div>',
+    '<div id="outline-container-cookies"><h2 id="cookies">Cookies</h2><div id="text-cookies"><p>One a day</p></div></div>',
     '## Cookies\n\nOne a day',
   ],
   [
@@ -79,10 +79,16 @@ test.each([
     '<table><tr><td class="num">1</td><td class="code">a</td></tr><tr><td class="num">2</td><td class="code">b</td></tr></table>',
     '| 1 | a |\n| --- | --- |\n| 2 | b |',
   ],
+  [
+    'a timeline',
+    '<table><tr><td class="timeline-number">1991</td><td class="timeline-content">Built</td></tr></table>',
+    '1991 Built',
+  ],
+  ['a price in two parts', '<p><span class="price-tag">$5</span><span>.99</span></p>', '$5.99'],
   ['a notebook’s cell', '<div class="highlight hl-ipython3"><pre>1 / 0</pre></div>', '```ipython3\n1 / 0\n```'],
   [
     'a warning with a library’s prefix',
-    '<div class="ui-callout ui-callout--warning"><p>Mind the gap.</p></div>',
+    '<div class="rp-callout rp-callout--warning"><p>Mind the gap.</p></div>',
     '> [!WARNING]\n> Mind the gap.',
   ],
   [

@@ -256,12 +256,19 @@ describe('a manual or an application', () => {
     ['a type that ends in "writer"', story('<div id="streamwriter">StreamWriter</div>')],
     ['a section’s id', story('<h2 id="_mapping_authors">Mapping Authors</h2>')],
     ['an order of sorting', story('<ul><li>By Inheritance</li></ul>')],
+    ['the credit for a picture', story('<p>Photo added by Joe Bloggs</p>')],
     ['an example', story('<pre>Author: Mara Quill</pre>')],
     ['the software’s copyright', `${story()}<footer>Powered by Tracker © 2026 Anna Quill</footer>`],
   ])('has no author in %s', (_, html) => expect(read(html).author).toBeNull());
 
-  test('has the owner whose copyright comes before the software’s name', () =>
-    expect(read(`${story()}<footer>© 2026 Anna Quill | Powered by Tracker</footer>`).author).toBe('Anna Quill'));
+  test.each([
+    '© 2026 Anna Quill | Powered by Tracker',
+    'Powered by Tracker. © 2026 Anna Quill',
+    '© Anna Quill. Theme © Joe Bloggs',
+  ])('has its owner in %s', (footer) => expect(read(`${story()}<footer>${footer}</footer>`).author).toBe('Anna Quill'));
+
+  test('keeps its title where the address only ends in the site’s name', () =>
+    expect(read(`<title>Install guide - Harbour</title>${P}`, '/harbour/').title).toBe('Install guide'));
 
   test('has the author whose link runs on into a time', () =>
     expect(
@@ -276,6 +283,7 @@ describe('a manual or an application', () => {
 
   test.each([
     ['without a button’s label', '<h1>Struct Pier <button>Copy path</button></h1>', 'Struct Pier'],
+    ['with a button among its words', '<h1>The <button>old</button> pier</h1>', 'The old pier'],
     ['from a heading that is a button', '<h1><button>Struct Pier</button></h1>', 'Struct Pier'],
     ['that follows the manual’s name', '<title>Harbour manual - pier(5)</title>', 'pier(5)'],
   ])('has its title %s', (_, html, title) => expect(read(html + P, '/pier.5.html').title).toBe(title));

@@ -5,6 +5,7 @@ import { squeeze } from '../page/words.ts';
 import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
 import type { Credits } from './credits.ts';
+import { declaredDate } from './date.ts';
 import { isFullName, isLogin, isPerson, namesIn, splitNames } from './names.ts';
 import { ownerOf } from './owner.ts';
 import { signatureOf } from './signature.ts';
@@ -36,6 +37,8 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
   const titleEnd = /.* [|–—·•-] (.*)/.exec(title)?.[1];
   const isSite = siteNameTest(page, [metas.get('publisher'), metas.get('twitter:site'), titleEnd]);
   const isNamed = linkedData.authors.some((name) => isFullName(name) && !isSite(name));
+  // The bylines that an index shows are those of its entries.
+  const showsOthers = page.isIndex && declaredDate(page) === null;
   const offers: Offer[] = [
     ['json-ld', 5, linkedData.authors],
     ...[...metas.keys()]
@@ -45,14 +48,13 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ['meta', 3, page.marks.flatMap(({ kind, block, value }) => (kind === 'author' && block === 0 ? [value] : []))],
     // It should hold a handle, which would as often be the site's.
     ['meta', 2, [metas.get('twitter:creator') ?? ''].filter(isPerson)],
-    // The bylines that an index shows are those of its entries.
-    ...(page.isIndex ? [] : shownOffers(page, credits, isNamed)),
+    ...(showsOthers ? [] : shownOffers(page, credits, isNamed)),
     ['feed', 2.8, [feed?.author ?? '']],
   ];
   const candidates = offers.flatMap((offer) => candidateOf(offer, isSite) ?? []);
   const isCredited = candidates.some(({ weight }) => weight > SIGNATURE_WEIGHT);
   const signed =
-    isCredited || page.isIndex
+    isCredited || showsOthers
       ? null
       : candidateOf(['shown', SIGNATURE_WEIGHT, [signatureOf(page, credits) ?? '']], isSite);
   if (signed) candidates.push(signed);

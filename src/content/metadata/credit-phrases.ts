@@ -3,7 +3,7 @@
 const anyOf = (words: string): string => `(?:${words.trim().replace(/\s+/g, '|')})`;
 
 const BY = anyOf('by von par por di door av af oleh przez od από בידי מאת بقلم');
-const VERB = anyOf(`written authored posted published reported created submitted added contributed compiled geschrieben
+const VERB = anyOf(`written authored posted published reported created submitted contributed compiled geschrieben
   erstellt verfasst veröffentlicht publiziert gepostet eingetragen eingestellt gespeichert aufgezeichnet protokolliert
   zusammengestellt getestet rezensiert écrit publié rédigé posté recueillis escrito publicado scritto pubblicato cura
   geschreven geplaatst skrevet skriven ditulis`);
@@ -26,7 +26,7 @@ const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|
 const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:${OUR_ROLE})?`;
 const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger')} `;
 const LEADING_CREDIT = new RegExp(
-  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
+  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
   'i',
 );
 /** How blog software starts the sentence that says when, where and by whom a post was published. */

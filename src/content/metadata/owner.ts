@@ -8,7 +8,7 @@ import { isPerson, withoutTitles } from './names.ts';
 const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
 /** The copyright that follows is the software's or the theme's. */
-const SOFTWARE = /(?:powered by|theme|template|software)[^|•·©]{0,40}©/i;
+const SOFTWARE = /^[^©]*\b(?:powered by|theme|template)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {

@@ -4,7 +4,7 @@ import type { ParsedPage } from '../html/parsed-page.ts';
 import { findAll, lineOf } from '../html/tree.ts';
 import type { Page } from '../page/page.ts';
 import { setOf } from '../page/words.ts';
-import { ASIDE, COMMENTS, CONTENT, NOT_OWN, PAYWALL } from '../page/zones.ts';
+import { COMMENTS, MENU, NOT_OWN, PAYWALL } from '../page/zones.ts';
 
 export interface Paywall {
   why: string;
@@ -19,11 +19,11 @@ const SHORTEST_PAID_PART = 600;
 const TIER_METAS = ['article:content_tier', 'og:article:content_tier'];
 const LOCKED = setOf('locked premium paid');
 const OFFER =
-  /subscri|sign in|log in|member|continue reading|\babo|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
+  /subscri|sign in|log in|\bmember|continue reading|\babo|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
 
 /** Ask before the content is extracted, which changes the tree. */
 export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
-  const { linkedData, metas, blocks, heading } = page;
+  const { linkedData, metas, blocks, heading, articles } = page;
   const isMarked = linkedData.isPaid || TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
   if (isMarked) {
     const paid = paidLength(parsed, linkedData.paidParts);
@@ -33,11 +33,11 @@ export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
       paid >= SHORTEST_PAID_PART ? Math.min(paid / 2, LONGEST_PREVIEW) : Math.max(stated / 2, LONGEST_PREVIEW);
     return { why: 'its markup says that the story is for subscribers, so the text may be only its start', wholeLength };
   }
-  // Within the story's own element, the offer may be an aside.
-  const isInStory = (zone: number): boolean =>
-    !(zone & NOT_OWN) || (zone & (NOT_OWN | COMMENTS | CONTENT)) === (ASIDE | CONTENT);
+  const top = heading?.block ?? Infinity;
+  // Within the story's own `article`, the offer may be an aside.
+  const storyEnd = articles.find(({ from, to }) => from <= top && top < to)?.to ?? 0;
   const offers = blocks.filter(
-    ({ zone }, at) => zone & PAYWALL && isInStory(zone) && at > (heading?.block ?? Infinity),
+    ({ zone }, at) => zone & PAYWALL && at > top && !(zone & (at < storyEnd ? COMMENTS | MENU : NOT_OWN)),
   );
   // Some sites give that class to the story itself.
   const isOffer = offers.every(({ text }) => text !== '') && offers.some(({ text }) => OFFER.test(text));

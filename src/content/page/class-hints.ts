@@ -25,7 +25,7 @@ const PAGER_CLASS = /pagina|pager|paging|page-?nav|nav-links/;
 const OVERLAY_CLASS = /cookie|consent|gdpr|onetrust|didomi|cmplz|(?:^|\s)cc-(?:window|banner)/;
 /** With the names that Ghost and WordPress's membership plugins give to what stands in for a story's rest. */
 const PAYWALL_CLASS =
-  /(?:pay|reg)-?wall|(?:pay|paid)-barrier|(?:member|subscriber)s?[-_]only|upgrade-cta|pmpro_content_message|mepr-unauthorized|rcp_restricted/;
+  /(?:pay|reg|sale)-?wall|(?:pay|paid)-barrier|post-upgrade-cta|premium-content-logged-out|pmpro_content_message|mepr-unauthorized|rcp_restricted/;
 const CITED_CLASS = /(?<!has-|with-|no-)caption|testimonial|quote[-_]+author|\bbib(?:entry|author|lio)/;
 const FOOTER_CLASS = /(?:^|\s)(?:site-?)?footer(?:\s|$)/;
 const MASTHEAD_CLASS = /masthead|top-?bar|site-?header/;
@@ -38,7 +38,7 @@ const BYLINE_CLASS =
 const BIO_CLASS = /auth?or(?:en)?[-_]*(?:bio|box|card|desc|detail|info|link|profil|title|wrap)/;
 /** Part of each pattern above, so that one search rules them all out. */
 const ANY_CLASS =
-  /nav|menu|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|only|upgr|pmpro|mepr|rcp_|capt|bib|testim|verfas|created/;
+  /nav|menu|bread|relat|recom|trend|popul|most|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|upgr|logged|pmpro|mepr|rcp_|capt|bib|testim|verfas|created/;
 
 function markOf(names: string): ClassHints['mark'] {
   if (AUTHOR_NAME_CLASS.test(names)) return 'authorName';

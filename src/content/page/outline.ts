@@ -1,9 +1,9 @@
 import { LIMITS } from '../../platform/limits.ts';
-import { namesMember } from '../html/anchors.ts';
-import { HEADING as HEADING_TAG, names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
+import { names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
 import { type Element, type Node, soleText, textOf } from '../html/tree.ts';
 import type { Document } from '../html/tree-builder.ts';
 import { MAX_URL_LENGTH } from '../url/url.ts';
+import { namesMember, spellsHeading } from './anchors.ts';
 import { Cards } from './cards.ts';
 import { type ClassHints, hintsOf, NO_HINTS } from './class-hints.ts';
 import { markKind } from './marks.ts';
@@ -19,7 +19,6 @@ import {
   withBars,
 } from './parts.ts';
 import { tidy, weigh } from './text.ts';
-import { squeeze } from './words.ts';
 import { CODE, COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
 /** Of a very large page. They have room for as many links as are followed. */
@@ -53,9 +52,14 @@ const hasDateInTitle = (element: Element): boolean =>
   element.children.length === 0 ||
   (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
 
-/** An id that was made from a heading's words says nothing of what they are. */
-const spellsHeading = (element: Element, id: string): boolean =>
-  (element.flags & HEADING_TAG) !== 0 && squeeze(textOf(element)).endsWith(squeeze(id));
+const isPermalink = (link: Element): boolean =>
+  link.name === 'a' && link.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(link));
+
+/** A button after the title's text, such as one that copies it. */
+const endsTitle = (button: Element): boolean =>
+  button.name === 'button' &&
+  button.parent?.name === 'h1' &&
+  button.parent.children.findLast((node) => typeof node !== 'string' || node.trim() !== '') === button;
 
 function hrefOf(element: Element): string {
   const href = element.get('href') ?? '';
@@ -113,7 +117,7 @@ class OutlineBuilder {
       return;
     }
     const isInline = name === 'span' || INLINE.has(name);
-    if (around & HEADING && this.#isHeadingControl(element)) return;
+    if (around & HEADING && (isPermalink(element) || (this.#block.weight > 0 && endsTitle(element)))) return;
     if (!isInline) this.#endBlock();
     if (element.flags & RAW_TEXT) this.#addRaw(element);
     if (element.flags & (RAW_TEXT | UNSHOWN)) return;
@@ -160,12 +164,6 @@ class OutlineBuilder {
       if (typeof child === 'string') this.#addText(child, zone);
       else this.visit(child, zone);
     }
-  }
-
-  /** A permalink's sign, or a button after the heading's text. */
-  #isHeadingControl(element: Element): boolean {
-    if (element.name === 'button') return this.#block.weight > 0;
-    return element.name === 'a' && element.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(element));
   }
 
   #hintsOf(element: Element): ClassHints {

@@ -148,7 +148,7 @@ describe('a paywall', () => {
     [
       'an offer in the site’s sidebar',
       false,
-      `${article(prose('A', 2))}<aside class="members-only"><h2>Become a member</h2></aside>`,
+      `<main>${article(prose('A', 2))}<aside class="teaser--paywall"><h2>Become a member</h2></aside></main>`,
     ],
     ['a paid part that is sent', false, article(`${prose('A', 2)}<div class="rest">${prose('B', 8)}</div>`, PART)],
     ['a long paid story', false, article(prose('A', 40), paid())],

@@ -20,7 +20,6 @@ const MAX_CELL_IN_LINE = 300;
 const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
-/** A link may end with a space and an icon, and the icon is left out. */
 const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
 const EMPHASES = new Map(
   Object.entries({ b: '**', strong: '**', em: '*', i: '*', var: '*', dfn: '*', del: '~~', s: '~~', strike: '~~' }),
@@ -67,6 +66,7 @@ export class BlockReader {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at] as Node;
       if (typeof node === 'string') {
+        // A link may end with a space and an icon, and the icon is left out.
         if (previous?.name === 'a' && ENDS_CLAUSE.test(node)) this.#line.dropSpace();
         if (this.#hasTex) this.#addTextWithTex(node);
         else this.#line.addText(node);

@@ -3,7 +3,9 @@ import { BLOCK } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import { UNREAD } from '../prepare/labels.ts';
 
-const BOX_CLASS = /(?:^|\s)(?:(?:d-)?block|(?:[a-z]+-)?(?:badge|tag))(?:\s|$)/;
+const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
+const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
+const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
 /** The text of an element that is shown as code. */
 export function visibleText({ children }: Element): string {
@@ -24,15 +26,19 @@ function firstText({ children: [first] }: Element): string {
 }
 
 const isBox = ({ name, className }: Element): boolean =>
-  name === 'button' || name === 'label' || name === 'time' || (className.length > 2 && BOX_CLASS.test(className));
+  name === 'button' ||
+  name === 'label' ||
+  name === 'time' ||
+  (className.includes('block') && BOX_CLASS.test(className));
 
 /** Whether two elements with no space between them are words that only a style sheet sets apart. */
 export function isApart(left: Element, right: Element, textBefore: string): boolean {
   if (isBox(left) || isBox(right)) return true;
   if (left.size < 2 || right.size < 2 || right.name === 'sup' || right.name === 'sub') return false;
   const joint = textBefore.slice(-1) + firstText(right).slice(0, 1);
-  if (left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href'))
-    return /^[\p{L}\p{N}]{2}/u.test(joint);
+  const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
+  if (areTwoLinks) return TWO_WORDS.test(joint);
+  if (TWO_WORDS.test(joint) && BADGE_CLASS.test(`${left.className} ${right.className}`)) return true;
   return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint);
 }
 

@@ -114,7 +114,8 @@ function isFormToFillIn(form: Element): boolean {
 }
 
 const isLabelOfField = (label: Element): boolean =>
-  (label.has('for') || (label.holds & Holds.FIELD) !== 0) && !elementsOf(label).some(isTaskBox);
+  (label.has('for') || (label.holds & Holds.FIELD) !== 0) &&
+  !elementsOf(label).some((box) => isTaskBox(box) && !box.has('name'));
 
 /** As opposed to a question that opens its answer, or a price to choose. */
 function isControl(element: Element): boolean {

@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import type { Element } from '../../html/tree.ts';
+import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
 import { dropAll } from '../prepare/measure.ts';
@@ -45,7 +45,7 @@ export function trimManual(region: Element, heading: Element | undefined, title:
 
 /** Such as a folder in a tree of files. */
 function namesSublist(button: Element, parent: Element): boolean {
-  const [first, second] = parent.name === 'li' ? elementsOf(parent) : [];
+  const [first, second] = parent.name === 'li' ? parent.children.slice(0, 4).filter(isElement) : [];
   return first === button && second?.name === 'ul';
 }
 

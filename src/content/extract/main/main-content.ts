@@ -151,8 +151,8 @@ export function findBroadContent(body: Element, context: Context): Element {
 /** Gives the amount of prose that was left out for its place. */
 function trimArticle(region: Element, heading: Element | undefined, story: Kind['story'], url: string): number {
   dropOtherStories(region, heading);
-  const article = story === 'declared' && heading ? closest(heading, ({ name }) => name === 'article') : undefined;
-  if (story !== 'guessed') dropTeasers(region, article && holdsSentence(article) ? article : undefined);
+  const main = story === 'declared' && heading ? closest(heading, ({ name }) => name === 'main') : undefined;
+  if (story !== 'guessed') dropTeasers(region, main && holdsSentence(main) ? main : undefined);
   const longest = storyRun(region, heading);
   if (!longest) return 0;
   const run = withBriefStory(region, heading, longest);

@@ -8,7 +8,7 @@ const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
   /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
-const LINE_OF_CODE = /(?:lines?|blob)[-_](?:code|content)/;
+const LINE_OF_CODE = /(?<![a-z])(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
@@ -129,7 +129,8 @@ function isGutter(element: Element): boolean {
 function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
   if (!number || !line || rest.length > 0) return false;
-  return LINE_OF_CODE.test(line.className) && /line/.test(number.className) && isLineNumber(number) && !wrapsCode(line);
+  const holdsBlock = line.children.some((child) => isElement(child) && child.flags & BLOCK);
+  return LINE_OF_CODE.test(line.className) && isLineNumber(number) && !holdsBlock;
 }
 
 /** Code that is set without `pre`. */

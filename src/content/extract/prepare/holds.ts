@@ -1,4 +1,5 @@
-// The kinds of element that an element holds, itself included, as bits.
+// The kinds of element that an element holds, itself included, as bits. Dropping an element leaves them as they are, so
+// later rules still know a box by the form, the picture or the heading that it had.
 
 export const BLOCK = 1 << 0;
 export const HEADING = 1 << 1;

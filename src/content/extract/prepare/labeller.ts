@@ -1,6 +1,6 @@
-import { isAnchor, namesMember } from '../../html/anchors.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
+import { isAnchor, namesMember } from '../../page/anchors.ts';
 import {
   ADMONITION,
   BODY,
@@ -21,12 +21,10 @@ import {
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
 const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
-/** A library puts its own name first. */
-const PREFIXED_CALLOUT = /^[a-z]+-callout(?:-card)?$/;
 const HASH = /\d[a-z]|[A-Z][a-z]?[A-Z]/;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 /** Tailwind and Bootstrap hide an element, and show it again on wider screens. */
-const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl|tablet|desktop)[:-](?:tw-)?(?:block|flex|grid|inline|table|contents)/;
+const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl|tablet|desktop)[:-]!?(?:tw-)?(?:block|flex|grid|inline|table|contents)/;
 const MAX_NAMES_LENGTH = 500;
 const MAX_KNOWN = 20_000;
 const ONLY_BY_CLASS = UNREAD | HIDDEN | SIGNATURE | MATH | ADMONITION | PERMALINK;
@@ -48,7 +46,7 @@ function labelsOfName(name: string): number {
   // The variants and values of utility classes.
   if (/[:[(]/.test(name)) return BY_CLASS.get(name) ?? 0;
   const lower = name.toLowerCase();
-  let labels = BY_CLASS.get(lower) ?? (PREFIXED_CALLOUT.test(lower) ? ADMONITION : 0);
+  let labels = BY_CLASS.get(lower) ?? 0;
   let previous = '';
   for (let at = 0; at < name.length; ) {
     const end = wordEnd(name, at);

@@ -88,7 +88,7 @@ export const BY_CLASS = tableOf(
   [
     ADMONITION,
     `admonition admonitionblock theme-admonition callout custom-block markdown-alert notecard note tip warning caution
-    important danger attention`,
+    important danger attention bd-callout bs-callout kg-callout-card nextra-callout rp-callout`,
   ],
   [
     PERMALINK,

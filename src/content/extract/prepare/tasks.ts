@@ -5,6 +5,6 @@ const TASK_LIST = /task-?list|checklist/;
 /** Whether a checkbox shows the state of a list's item, as opposed to being a form's field. */
 export function isTaskBox(box: Element): boolean {
   const item = box.parent?.name === 'label' ? box.parent.parent : box.parent;
-  if (box.name !== 'input' || item?.name !== 'li') return false;
-  return (box.has('disabled') && !box.has('name')) || TASK_LIST.test(`${item.className} ${item.parent?.className}`);
+  if (box.get('type') !== 'checkbox' || item?.name !== 'li') return false;
+  return box.has('disabled') || TASK_LIST.test(`${item.className} ${item.parent?.className}`);
 }

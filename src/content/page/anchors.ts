@@ -1,6 +1,7 @@
 // Which ids are made from the words of the content, which may be "Cookies" or "Dialogs", and so say nothing of the layout.
-import { HEADING } from './tags.ts';
-import { type Element, isElement } from './tree.ts';
+import { HEADING } from '../html/tags.ts';
+import { type Element, isElement, textOf } from '../html/tree.ts';
+import { squeeze } from './words.ts';
 
 const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
 const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
@@ -13,13 +14,17 @@ const REACH = 6;
 /** The id of a function, a field or a term in a reference manual. */
 export const namesMember = ({ name }: Element, id: string): boolean => name === 'dt' || MEMBER_ID.test(id);
 
-const headingOf = ({ children }: Element): Element | undefined =>
+/** As opposed to the id `author` on a heading that holds the author's name. */
+export const spellsHeading = (element: Element, id: string): boolean =>
+  (element.flags & HEADING) !== 0 && squeeze(textOf(element)).endsWith(squeeze(id));
+
+const openingHeading = ({ children }: Element): Element | undefined =>
   children.slice(0, REACH).find((child): child is Element => isElement(child) && (child.flags & HEADING) !== 0);
 
-/** As in `text-cookies`, around or under the heading `cookies`. */
+/** Org puts `outline-container-cookies` around the heading `cookies`, and `text-cookies` under it. */
 function repeatsHeading(element: Element, id: string): boolean {
-  const anchor = (headingOf(element) ?? (element.parent && headingOf(element.parent)))?.get('id');
-  return anchor !== undefined && id.endsWith(`-${anchor}`);
+  const anchor = (openingHeading(element) ?? (element.parent && openingHeading(element.parent)))?.get('id');
+  return anchor !== undefined && (id === `outline-container-${anchor}` || id === `text-${anchor}`);
 }
 
 const endsWithPermalink = ({ children }: Element, id: string): boolean =>
@@ -33,6 +38,6 @@ export function isAnchor(element: Element, id: string): boolean {
   if (flags & HEADING || name === 'dl' || SECTION_CLASS.test(className)) return true;
   // A row that lays out a page has a short name, such as `footer`.
   if (name === 'tr') return id.length > MAX_LAYOUT_ID_LENGTH;
-  if (name === 'section' && id !== 'comments' && headingOf(element)) return true;
+  if (name === 'section' && id !== 'comments' && openingHeading(element)) return true;
   return repeatsHeading(element, id) || endsWithPermalink(element, id);
 }
