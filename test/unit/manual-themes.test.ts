@@ -104,3 +104,8 @@ test.each([
   ],
   ['a folder in a tree of files', '<ul><li><button>src</button><ul><li>a.ts</ul></ul>', '- src\n  - a.ts'],
 ])('%s', (_, html, markdown) => expect(markdownOf(html)).toBe(markdown));
+
+test('the brackets around a banner’s links go with them', () => {
+  const links = '[<a href="/1">Date Prev</a>][<a href="/3">Date Next</a>] | <a href="/">Index</a>';
+  expect(read(`${links}${LEAD}<pre>[a] | b</pre>`).text).toBe('[a] | b');
+});

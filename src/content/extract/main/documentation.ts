@@ -20,6 +20,7 @@ import {
 const CONTENT =
   /(?:^|\s)(?:body|document|contents?|main-?(?:content|column)|markdown-body|md-content|theme-doc-markdown|vp-doc|rst-content|mw-parser-output|apicontent|page-content|doc-content|col-content)(?:\s|$)/i;
 const MAIN_COLUMN = /(?:^|\s)main-?(?:content|column)(?:\s|$)/i;
+const SEPARATORS = /^[\s[\]|·•]+$/;
 const MAX_FRAGMENT_SIZE = 200;
 const MAX_BANNER_SIZE = 300;
 const MAX_BUTTON_SIZE = 40;
@@ -53,8 +54,17 @@ function namesSublist(button: Element, parent: Element): boolean {
 function dropBanner(above: Element[], heading: Element): void {
   // A section may have the page's name, and follow other sections.
   const isSection = heading.name !== 'h1' && above.flatMap(headingsIn).some(({ name }) => name === heading.name);
-  if (!isSection && total(above, 'size') < MAX_BANNER_SIZE)
-    dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
+  if (isSection || total(above, 'size') >= MAX_BANNER_SIZE) return;
+  dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
+  dropSeparatorsAbove(heading);
+}
+
+/** The brackets and bars that stood between the banner's links. */
+function dropSeparatorsAbove(heading: Element): void {
+  const { parent } = heading;
+  if (!parent) return;
+  const end = parent.children.indexOf(heading);
+  parent.children = parent.children.filter((node, at) => at >= end || isElement(node) || !SEPARATORS.test(node));
 }
 
 /** The child that has the region's prose. A short page may be far smaller than the table of contents before it. */
