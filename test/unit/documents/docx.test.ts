@@ -221,3 +221,20 @@ test.for([
 ])('writes the formula %s', async ([expected, formula]) => {
   expect((await read(paragraph(math('oMath', formula)))).text).toBe(expected);
 });
+
+test('a formula does not take the format of its last run', async () => {
+  const part = (text: string, format = '') => `<m:r><w:rPr>${format}</w:rPr><m:t>${text}</m:t></m:r>`;
+  const formulas = [
+    part('a+b') + part('c', '<w:vanish/>'),
+    part('d') + part('+e', '<w:vertAlign w:val="superscript"/>'),
+    part('f', '<w:strike/>'),
+    `<m:d><m:e>${part('g', '<w:vanish/>')}</m:e></m:d>`,
+  ];
+  const { markdown } = await read(formulas.map((formula) => paragraph(`<m:oMath>${formula}</m:oMath>`)).join(''));
+  expect(markdown).toBe('a+b\n\nd+e\n\n~~f~~');
+});
+
+test('each piece of a formula counts against the limit', async () => {
+  const { problem } = await read(paragraph(`<m:oMath>${'<w:cr/>'.repeat(400_000)}</m:oMath>`));
+  expect(problem).toMatch(/too long/);
+});

@@ -1,4 +1,5 @@
 // Writes a formula (Office Math, ECMA-376 22.1) in one line.
+import type { Span } from '../shared/markup.ts';
 
 const MAX_DEPTH = 100;
 
@@ -59,6 +60,8 @@ function written({ name, parts, settings }: Element): string {
 
 export class Formula {
   readonly #open: Element[] = [];
+  /** Whether all of its text is struck through. Undefined while it has none. */
+  #isStruck: boolean | undefined;
 
   get isOpen(): boolean {
     return this.#open.length > 0;
@@ -71,16 +74,21 @@ export class Formula {
       throw new Error('a formula is nested too deeply');
   }
 
-  add(text: string): void {
+  add({ text, isStruck = false }: Span): void {
+    this.#isStruck = isStruck && this.#isStruck !== false;
     this.#open.at(-1)?.parts.push({ name: '', text });
   }
 
   /** Gives the formula once its outermost element is closed, and until then nothing. */
-  close(): string {
+  close(): Span | undefined {
     const element = this.#open.pop();
     const text = element ? written(element) : '';
     const parent = this.#open.at(-1);
     if (element && parent) parent.parts.push({ name: element.name, text });
-    return parent ? '' : text;
+    if (parent) return undefined;
+    const isStruck = this.#isStruck;
+    this.#isStruck = undefined;
+    // One whose text is all hidden or deleted would leave only its brackets.
+    return isStruck === undefined ? undefined : { text, isStruck };
   }
 }

@@ -108,7 +108,7 @@ export class Story implements PartHandler {
       const { writer, columns = 1, isMerged = false } = this.#containers.pop() ?? {};
       if (name === 'tc') this.#tables.at(-1)?.addCell(writer?.finish() ?? [], columns, isMerged);
       else for (const block of writer?.finish() ?? []) this.#paragraphs.at(-1)?.after.push(block);
-    } else if (/^m:(?![rt]$)/.test(name)) this.#add(this.#formula.close());
+    } else if (/^m:(?![rt]$)/.test(name)) this.#closeInFormula();
   }
 
   text(text: string, reading = this.#reading): void {
@@ -218,8 +218,8 @@ export class Story implements PartHandler {
     const paragraph = this.#paragraphs.at(-1);
     if (!paragraph || this.#run.isHidden || given === '') return;
     if (this.#formula.isOpen) {
-      this.#count(given.length);
-      return void this.#formula.add(structuredClone(given));
+      this.#count(given.length + 10);
+      return void this.#formula.add({ text: structuredClone(given), isStruck: this.#run.isStruck });
     }
     if (this.#noteMark) paragraph.spans.push({ text: this.#noteMark });
     this.#noteMark = '';
@@ -240,13 +240,21 @@ export class Story implements PartHandler {
     }
   }
 
+  /** The format of a formula's last run is not that of the whole. */
+  #closeInFormula(): void {
+    const formula = this.#formula.close();
+    if (!formula) return;
+    this.#run = { isStruck: formula.isStruck };
+    this.#add(formula.text);
+  }
+
   #startParagraph(): void {
     const { spans = [], after = [] } = (this.#paragraphs.at(-1)?.isClosed && this.#paragraphs.pop()) || {};
     this.#paragraphs.push({ spans, format: {}, after });
   }
 
   #closeParagraph(): void {
-    while (this.#formula.isOpen) this.#add(this.#formula.close());
+    while (this.#formula.isOpen) this.#closeInFormula();
     const paragraph = this.#paragraphs.at(-1);
     if (paragraph?.runsOn) paragraph.isClosed = true;
     else this.#endParagraph();
