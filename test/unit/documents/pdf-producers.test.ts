@@ -41,6 +41,35 @@ describe('words', () => {
     expect(await textOf([`BT /F 10 Tf 72 700 Td ${shows} TJ ET`], { fonts })).toBe('a ≠ b');
   });
 
+  test('lose the hyphen before an ending', async () => {
+    expect(await textOf([shown([...times(40, () => LINE), `${LINE} repair-`, 'ing it.'])])).toContain('repairing');
+  });
+
+  test.for(['x = a + sin y', '1 2 3 4 5 6 all'])('are not made of the gaps in %s', async (text) => {
+    const spaced = text.split(' ').map((word) => `(${word}) -300`);
+    expect(await textOf([`${shown(LINE)}BT /R 10 Tf 72 600 Td [${spaced.join(' ')}] TJ ET`])).toContain(text);
+  });
+
+  test('that are placed one by one and drawn twice are read once', async () => {
+    const words = Object.entries({ 72: 'the', 89: 'pier', 109: 'and', 129: 'the', 146: 'quay' });
+    const line = (shift: number) => words.map(([x, word]) => shown(word, Number(x) + shift)).join('');
+    expect(await textOf([line(0) + line(0.3)])).toBe('the pier and the quay');
+  });
+
+  test('do not take the letter of a glossary, or a drop cap that is a word', async () => {
+    const cap = shown('A', 72, 688, 'R', 30);
+    expect(await textOf([cap + shown(['anchor: holds a ship', 'aft: to the stern'], 98)])).toMatch(/^A\s+anchor/);
+    expect(await textOf([cap + shown('long time ago', 97) + shown(LINE, 93, 688)])).toMatch(/^A long/);
+  });
+
+  test('with any number of marks are read in a short time', async () => {
+    const fonts = `/F<</FirstChar 1/Widths[0 0 ${'500 '.repeat(99)}]/Encoding<</Differences[1/uni0338/uni0301]>>>>`;
+    const page = `BT /F 10 Tf 72 700 Td (a${'\x02\x01'.repeat(140_000)}) Tj ET`;
+    const start = performance.now();
+    expect(await textOf([page, page], { fonts })).toMatch(/^a/);
+    expect(performance.now() - start).toBeLessThan(10_000);
+  });
+
   const mapped = (targets: string) => ({
     fonts: '/F<</BaseFont/Times-Roman/ToUnicode 4 0 R>>',
     objects: [stream(`2 beginbfchar ${targets} endbfchar`)],
@@ -72,6 +101,11 @@ describe('scripts', () => {
       inUnicode(glyph, 400 - 15 * Math.floor(at / 13), 700 - 10 * (at % 13)),
     );
     expect(await textOf([glyphs.join('')], UNICODE)).toBe(JAPANESE);
+  });
+
+  test('a column of single characters is no vertical text', async () => {
+    const cells = times(9, (at) => inUnicode(at % 2 ? '男' : '女', 400, 600 - 14 * at));
+    expect(await textOf([inUnicode(JAPANESE) + cells.join('')], UNICODE)).toMatch(/女\s+男\s+女/);
   });
 
   test('a narrow column with wide leading is one paragraph', async () => {
@@ -123,26 +157,58 @@ describe('structure', () => {
     expect(text).toMatch(/before winter comes\.\n\nTable 1: Tides\n\nMon/);
   });
 
-  test('a layer that is switched off is left out', async () => {
-    const resources = '/Resources<</Font<</R<<>>>>/Properties<</Off 5 0 R/On 6 0 R>>/XObject<</X 7 0 R>>>>';
-    const body = pdfOf([
-      '<</Type/Catalog/Pages 2 0 R/OCProperties<</D<</OFF[5 0 R]>>>>>>',
-      '<</Type/Pages/Kids[3 0 R]/Count 1>>',
-      `<</Type/Page/Contents 4 0 R${resources}>>`,
-      stream(`/OC/Off BDC ${shown('Hochwasser')} EMC /OC/On BDC ${shown('High water')} EMC /X Do`),
-      '<</Type/OCG>>',
-      '<</Type/OCG>>',
-      stream(shown('Pleine mer'), '/Subtype/Form/OC<</Type/OCMD/OCGs 5 0 R>>'),
-    ]);
-    expect((await openFile(PDF, body)).text).toBe('High water');
-  });
-
   test('a watermark is no heading or title', async () => {
     const page = `${shown('Repairs', 72, 740, 'B', 14) + shown(LINE)}.7 .7 -.7 .7 200 200 cm ${shown('DRAFT', 0, 0, 'B', 60)}`;
     expect(await read([page])).toMatchObject({
       markdown: `# Repairs\n\n${LINE}\n\n**DRAFT**`,
       metadata: { title: 'Repairs' },
     });
+  });
+});
+
+describe('a layer that is switched off', () => {
+  const hidden = (content: string) => `/OC/Off BDC ${content} EMC `;
+  const layered = async (content: string, form = '', layer = '') => {
+    const resources = '/Font<</R<<>>>>/Properties<</Off 5 0 R/On 6 0 R>>/XObject<</X 7 0 R/Y 8 0 R/Scan 9 0 R>>';
+    const body = pdfOf([
+      '<</Type/Catalog/Pages 2 0 R/OCProperties<</D<</OFF[5 0 R]>>>>>>',
+      '<</Type/Pages/Kids[3 0 R]/Count 1>>',
+      `<</Type/Page/Contents 4 0 R/Resources<<${resources}>>>>`,
+      stream(content),
+      `<</Type/OCG${layer}>>`,
+      '<</Type/OCG>>',
+      stream(shown('Pleine mer'), '/Subtype/Form/OC<</Type/OCMD/OCGs 5 0 R>>'),
+      stream(form, '/Subtype/Form'),
+      rawStream('x', '/Subtype/Image'),
+    ]);
+    const { markdown, problem } = await openFile(PDF, body);
+    return problem ?? markdown;
+  };
+  const SCAN = 'q 612 0 0 792 0 0 cm /Scan Do Q ';
+
+  test('is left out', async () => {
+    expect(await layered(`${hidden(shown('Hochwasser'))}/OC/On BDC ${shown('High water')} EMC /X Do`)).toBe(
+      'High water',
+    );
+  });
+
+  test('gives no bullets and no picture', async () => {
+    expect(await layered(shown(['oak', 'ash'], 82) + hidden(`72 701 3 3 re f 72 689 3 3 re f ${SCAN}`))).toMatch(
+      /^oak\s+ash$/,
+    );
+  });
+
+  test('ends with the figure that left it open', async () => {
+    expect(await layered(`/Y Do ${shown('High water')}`, `/OC/Off BDC ${shown('Hochwasser')}`)).toBe('High water');
+  });
+
+  test('is read if viewers switch it on', async () => {
+    expect(await layered(hidden(shown(LINE)), '', '/Usage<</View<</ViewState/ON>>>>')).toBe(LINE);
+  });
+
+  test('is read if it holds the text of a scan', async () => {
+    expect(await layered(SCAN + hidden(shown(LINE)))).toBe(LINE);
+    expect(await layered(SCAN + hidden(shown('DRAFT')))).toMatch(/scanned/);
   });
 });
 
@@ -159,6 +225,12 @@ describe('a form', () => {
       widget('/FT/Ch/V(h)/Opt[[(d)(Dover)][(h)(Hull)]]/AP<</N 4 0 R>>'),
       'Port: Hull',
     ],
+    ['a comb field that is only drawn', widget('/Ff 16777216/AP<</N 4 0 R>>'), 'Port: Dover Hull'],
+    [
+      'the buttons of a group that alone has the value',
+      widget('/Parent<</FT/Btn/V/B>>/AP<</N<</A 5 0 R>>>>') + widget('/Parent<</FT/Btn/V/B>>/AP<</N<</B 5 0 R>>>>', 55),
+      '☒ Port: ☐',
+    ],
     ['check boxes', widget('/FT/Btn/AS/Off') + widget('/FT/Btn/AS/Yes', 55), '☒ Port: ☐'],
   ])('gives %s next to its label', async ([, widgets, expected]) => {
     expect(await textOf([labels], { page: `/Annots[${widgets}]`, objects })).toBe(`${expected}\n\nSigned`);
@@ -171,6 +243,16 @@ describe('a form', () => {
   test('gives its stamp', async () => {
     const page = '/Annots[<</Subtype/Stamp/Rect[72 500 171 516]/AP<</N 4 0 R>>>>]';
     expect(await textOf([labels], { page, objects })).toMatch(/Dover Hull$/);
+  });
+
+  test('does not give the comment of a stamp', async () => {
+    const page = '/Annots[<</Subtype/Stamp/Contents(Ask Mara)/Rect[72 500 171 516]/AP<</N 5 0 R>>>>]';
+    expect(await textOf([labels], { page, objects })).not.toContain('Mara');
+  });
+
+  test('puts no value into the prose of another column', async () => {
+    const content = shown([LINE, LINE, LINE], 72, 712) + shown('Port', 420, 716);
+    expect(await textOf([content], { page: `/Annots[${widget('/V(Hull)', 420)}]` })).toMatch(/Port\s+Hull$/);
   });
 
   test('on a scan is still called a scan', async () => {

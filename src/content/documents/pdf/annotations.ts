@@ -55,7 +55,17 @@ const isTickBox = (field: Dict): boolean => typeOf(field) === 'Btn' && !(flagsOf
 export function appearanceOf(annotation: Dict): Dict | undefined {
   const flags = flagsOf(annotation);
   const isListBox = typeOf(annotation) === 'Ch' && !(flags & COMBO_FLAG);
-  return isListBox || isTickBox(annotation) || flags & COMB_FLAG ? undefined : annotation.dict('AP')?.dict('N');
+  const isComb = flags & COMB_FLAG && holderOf(annotation, 'V')?.string('V')?.bytes.length;
+  return isListBox || isComb || isTickBox(annotation) ? undefined : annotation.dict('AP')?.dict('N');
+}
+
+/** Where it states no look of its own, its field's value names one of its looks. */
+function isTicked(box: Dict): boolean {
+  const state = box.name('AS');
+  if (state !== undefined) return state !== 'Off';
+  const value = holderOf(box, 'V')?.name('V') ?? 'Off';
+  const looks = box.dict('AP')?.dict('N');
+  return value !== 'Off' && (!looks || looks.read !== undefined || looks.entries.has(value));
 }
 
 /** An option may have one name for programs, which is the field's value, and another that is shown. */
@@ -68,8 +78,10 @@ function storedText(annotation: Dict, meter: Meter): string {
     return text;
   };
   const listOf = (key: string): Value[] => holderOf(annotation, key)?.list(key).slice(0, MAX_OPTIONS) ?? [];
-  if (annotation.name('Subtype') !== 'Widget') return textOf(annotation.get('Contents'));
-  if (isTickBox(annotation)) return (annotation.name('AS') ?? annotation.name('V') ?? 'Off') === 'Off' ? '☐' : '☒';
+  // A stamp's `Contents` is the comment in its pop-up.
+  if (annotation.name('Subtype') === 'Stamp') return '';
+  if (annotation.name('Subtype') === 'FreeText') return textOf(annotation.get('Contents'));
+  if (isTickBox(annotation)) return isTicked(annotation) ? '☒' : '☐';
   const pairs = listOf('Opt')
     .map(resolved)
     .filter((option) => Array.isArray(option));

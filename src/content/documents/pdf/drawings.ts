@@ -1,8 +1,7 @@
 // The paths of a page that say something of its text: a table's lines, and bullets that are drawn as shapes.
-import type { Value } from './file/objects.ts';
+import { numberOf, type Value } from './file/objects.ts';
 import type { Border, Dot, Rule } from './layout/run.ts';
 import type { Matrix } from './matrix.ts';
-import { numberOf } from './text-operators.ts';
 
 const MAX_RULES = 1000;
 const MAX_BORDERS = 4000;

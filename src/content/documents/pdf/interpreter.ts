@@ -30,7 +30,7 @@ export class Interpreter {
   /** Why a form was passed over. */
   failure: unknown;
   readonly #drawings: Drawings;
-  readonly #hiddenLayers: HiddenLayers;
+  readonly #hiddenLayers: HiddenLayers | undefined;
   readonly #text: TextOperators;
   readonly #meter: Meter;
   readonly #openForms = new Set<Dict>();
@@ -46,7 +46,7 @@ export class Interpreter {
   };
   #saved: GraphicsState[] = [];
 
-  constructor(text: TextOperators, drawings: Drawings, hiddenLayers: HiddenLayers, meter: Meter) {
+  constructor(text: TextOperators, drawings: Drawings, hiddenLayers: HiddenLayers | undefined, meter: Meter) {
     this.#hiddenLayers = hiddenLayers;
     this.#drawings = drawings;
     this.#text = text;
@@ -55,19 +55,21 @@ export class Interpreter {
 
   async run(content: Uint8Array, resources: Dict | undefined): Promise<void> {
     const meter = this.#meter;
+    const { markDepth } = this.#text;
     for (const lexer = new Lexer(content); lexer.at < content.length; lexer.weight = 0) {
       const start = lexer.at;
       const operands = lexer.values();
       if (lexer.keyword === 'ID') skipInlineImage(lexer);
       meter.spend(lexer.at - start + lexer.weight / 6);
       if (lexer.keyword !== 'Do') this.#apply(lexer.keyword, operands, resources);
-      else {
+      else if (!this.#text.isHidden) {
         const object = resources?.dict('XObject')?.dict(String(operands[0]));
         if (object?.name('Subtype') === 'Image') this.#noteImage();
-        else if (object && !this.#hiddenLayers.has(object.entries.get('OC'))) await this.runForm(object, resources);
+        else if (object && !this.#hiddenLayers?.has(object.entries.get('OC'))) await this.runForm(object, resources);
       }
       if (meter.isPauseDue) await meter.pause();
     }
+    this.#text.endMarksAbove(markDepth);
   }
 
   /** With `placement`, the form is placed on the page by that, and not by the state of the content around it. */
@@ -98,7 +100,7 @@ export class Interpreter {
 
   #apply(operator: string, operands: Value[], resources: Dict | undefined): void {
     const state = this.#state;
-    if (this.#drawings.apply(operator, operands, state.matrix)) this.#meter.spend(5);
+    if (!this.#text.isHidden && this.#drawings.apply(operator, operands, state.matrix)) this.#meter.spend(5);
     else if (operator === 'q') {
       if (this.#saved.length < MAX_SAVED_STATES) this.#saved.push({ ...state });
     } else if (operator === 'Q') this.#state = this.#saved.pop() ?? state;

@@ -49,7 +49,11 @@ function contentOf(page: Dict, meter: Meter): { content: Uint8Array; isWhole: bo
 }
 
 /** Never throws. A page that fails half-way gives the text that came before. */
-export async function readPage(reference: Value, hiddenLayers: HiddenLayers, meter: Meter): Promise<PageText> {
+export async function readPage(
+  reference: Value,
+  hiddenLayers: HiddenLayers | undefined,
+  meter: Meter,
+): Promise<PageText> {
   const areas: LinkArea[] = [];
   const links: string[] = [];
   let box = LETTER;
@@ -80,7 +84,7 @@ export async function readPage(reference: Value, hiddenLayers: HiddenLayers, met
     // What is filled in on a scan does not make the scan readable.
     const { glyphs, innerGlyphs } = collector;
     for (const annotation of annotations.filter(
-      (each) => showsText(each) && !hiddenLayers.has(each.entries.get('OC')),
+      (each) => showsText(each) && !hiddenLayers?.has(each.entries.get('OC')),
     )) {
       const [appearance, glyphsBefore] = [appearanceOf(annotation), collector.glyphs];
       if (annotation.name('Subtype') === 'Widget') collector.startField();
@@ -93,6 +97,11 @@ export async function readPage(reference: Value, hiddenLayers: HiddenLayers, met
     const isPicture = isCovered || (glyphs === 0 && drawings.curves > MANY_CURVES);
     if (!isWhole || text.lacksFont) fault = 'damaged';
     else if (isPicture && innerGlyphs < FEW_GLYPHS) fault = 'picture';
+    // Some scanners keep the recognised text in a layer that is off.
+    if (fault === 'picture' && glyphs === 0 && text.hasHiddenText) {
+      const withAllLayers = await readPage(reference, undefined, meter);
+      if (!withAllLayers.fault) return withAllLayers;
+    }
   } catch (error) {
     meter.add(1000);
     fault = error instanceof LimitError ? 'too-large' : 'damaged';

@@ -20,6 +20,8 @@ const SPACED_WORD = /(?<=^| )(?!\d\u2009\d(?: |$))\S(?:\u2009\S){1,100}(?= |$)/g
 const NEGATION = '\u0338';
 const RELATION = /^\p{Sm}$/u;
 const MARKS = /^\p{Mn}+$/u;
+/** On one letter. Each further mark would cost as much as all before it. */
+const MAX_MARKS = 30;
 /** As a share of the page's shorter side. */
 const MARGIN = 0.1;
 /** TeX draws an accent as a glyph of its own, over its letter. */
@@ -56,6 +58,11 @@ function withAccent(letter: string, accent: string): string {
   return (letter.replace('ı', 'i') + ACCENTS.get(accent)).normalize();
 }
 
+/** Formulas and rows of numbers have as many gaps as tracked words. */
+function isWording(text: string): boolean {
+  return /\p{L}{3}/u.test(text) && !/\p{Sm}/u.test(text) && text.replace(/\P{N}/gu, '').length <= text.length / 2;
+}
+
 /**
  * Listings and headings spread the letters of a word, and leave wider gaps between words. On a page that draws its
  * spaces, a gap after most letters is never one.
@@ -64,7 +71,7 @@ function withSpacedWordsJoined(text: string, drawsSpaces: boolean): string {
   const joined = text.replace(GAPS, '');
   const gaps = text.length - joined.length;
   if (gaps === 0) return text;
-  if (drawsSpaces && gaps >= 3 && gaps > joined.length / 2 && /\p{L}{3}/u.test(joined)) return joined;
+  if (drawsSpaces && gaps >= 3 && gaps > joined.length / 2 && isWording(joined)) return joined;
   return text
     .replaceAll(WIDE, ' ')
     .replace(SPACED_WORD, (word) => word.replaceAll(NARROW, ''))
@@ -207,6 +214,7 @@ export class RunCollector {
 
   /** A vowel or tone mark is placed freely, and must make no gap. Right-to-left text draws it before its letter. */
   #takesMark(mark: string, x: number, y: number, size: number): boolean {
+    if (this.#last.length + this.#marks.length > MAX_MARKS) return false;
     const run = this.#run;
     const isNear = run && Math.abs(run.y - y) < size && x > this.#lastX - size / 2 && x < run.right + size;
     const waits =

@@ -1,6 +1,6 @@
 // The operators that place and show text (ISO 32000, 9.3 and 9.4).
 import type { Meter } from '../shared/meter.ts';
-import { Dict, PdfString, type Value } from './file/objects.ts';
+import { Dict, numberOf, PdfString, type Value } from './file/objects.ts';
 import { cleanText, Font } from './fonts/font.ts';
 import type { HiddenLayers } from './layers.ts';
 import { IDENTITY, type Matrix, matrixOf, multiply, translated } from './matrix.ts';
@@ -30,13 +30,13 @@ interface ActualText {
   last?: string;
 }
 
-export const numberOf = (value: Value): number => (typeof value === 'number' ? value : 0);
-
 export class TextOperators {
   /** Whether text was to be shown in a font that is missing from the file. */
   lacksFont = false;
+  /** Whether text was left out because its layer is off. */
+  hasHiddenText = false;
   readonly #collector: RunCollector;
-  readonly #hiddenLayers: HiddenLayers;
+  readonly #hiddenLayers: HiddenLayers | undefined;
   readonly #meter: Meter;
   #lineMatrix = IDENTITY;
   #textMatrix = IDENTITY;
@@ -46,10 +46,24 @@ export class TextOperators {
   #hiddenDepth: number | undefined;
   #actual: ActualText | undefined;
 
-  constructor(collector: RunCollector, hiddenLayers: HiddenLayers, meter: Meter) {
+  constructor(collector: RunCollector, hiddenLayers: HiddenLayers | undefined, meter: Meter) {
     this.#hiddenLayers = hiddenLayers;
     this.#collector = collector;
     this.#meter = meter;
+  }
+
+  /** Whether what is drawn now lies in a layer that is off. */
+  get isHidden(): boolean {
+    return this.#hiddenDepth !== undefined;
+  }
+
+  get markDepth(): number {
+    return this.#markDepth;
+  }
+
+  /** Ends the marks that a stream left open, so that they hide or replace nothing after it. */
+  endMarksAbove(depth: number): void {
+    while (this.#markDepth > depth) this.#endMark();
   }
 
   /** Any other operator is passed over. */
@@ -89,7 +103,7 @@ export class TextOperators {
 
   #beginMark(tag: Value, properties: Value, resources: Dict | undefined): void {
     this.#markDepth++;
-    if (tag === 'OC' && this.#hiddenLayers.has(resources?.dict('Properties')?.entries.get(String(properties))))
+    if (tag === 'OC' && this.#hiddenLayers?.has(resources?.dict('Properties')?.entries.get(String(properties))))
       this.#hiddenDepth ??= this.#markDepth;
     // The value of a field keeps this tag when its form is flattened.
     if (tag === 'Tx') {
@@ -145,7 +159,7 @@ export class TextOperators {
       for (let at = 0; at < bytes.length; ) {
         const glyph = font.glyphAt(bytes, at);
         const width = glyph.width * fontSize;
-        if (glyph.isDoubtful && !this.#actual) this.#collector.doubtfulGlyphs++;
+        if (glyph.isDoubtful && !this.#actual && !this.isHidden) this.#collector.doubtfulGlyphs++;
         this.#draw(glyph.text, x + advance * stepX, y + advance * stepY, Math.abs(width * step), pen);
         advance += width + spacing + (glyph.bytes === 1 && bytes[at] === 0x20 ? wordSpacing : 0);
         at += glyph.bytes;
@@ -159,9 +173,9 @@ export class TextOperators {
   }
 
   #draw(text: string, x: number, y: number, width: number, pen: Pen): void {
-    if (this.#hiddenDepth !== undefined) return;
     const actual = this.#actual;
-    if (actual) {
+    if (this.isHidden) this.hasHiddenText = true;
+    else if (actual) {
       actual.start ??= { x, y, pen };
       actual.last = text;
       actual.width = Math.max(actual.width, (x - actual.start.x) * pen.cos + (y - actual.start.y) * pen.sin + width);

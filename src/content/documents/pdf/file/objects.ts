@@ -51,6 +51,8 @@ export function resolved(value: Value): Value {
   return found;
 }
 
+export const numberOf = (value: Value): number => (typeof value === 'number' ? value : 0);
+
 export function asDict(value: Value): Dict | undefined {
   const found = resolved(value);
   return found instanceof Dict ? found : undefined;
@@ -93,7 +95,6 @@ export class Dict {
 
   /** At most the first `count`. */
   numbers(key: string, count: number): number[] {
-    const values = this.list(key).slice(0, count).map(resolved);
-    return values.map((value) => (typeof value === 'number' ? value : 0));
+    return this.list(key).slice(0, count).map(resolved).map(numberOf);
   }
 }

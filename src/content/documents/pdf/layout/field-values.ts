@@ -5,19 +5,26 @@ import { isLevel, overlaps, type Run } from './run.ts';
 const MAX_COMPARISONS = 1_000_000;
 /** In units of the label's size. */
 const MAX_DISTANCE_ABOVE = 4;
+const MAX_LABEL_LENGTH = 40;
+
+/** A long line that stands apart from a value, and does not lead up to it, is the prose of another column. */
+function isOtherColumn({ text, x, right, size }: Run, value: Run): boolean {
+  const gap = Math.max(value.x - right, x - value.right);
+  return text.length > MAX_LABEL_LENGTH && gap > 2 * size && !/(?:[:?_…]|\. ?\.)$/.test(text.slice(-3));
+}
 
 /** The printed text that is nearest to the left of a value, or else to its right, or else above it. */
 function labelOf(value: Run, printed: readonly Run[]): Run | undefined {
   let [left, right, above]: (Run | undefined)[] = [];
   for (const run of printed) {
-    if (run.angle !== value.angle) continue;
     if (!isLevel(run, value)) {
       const isAbove = run.y < value.y && value.y - run.y < MAX_DISTANCE_ABOVE * run.size && overlaps(run, value);
       if (isAbove && run.y >= (above?.y ?? -Infinity)) above = run;
     } else if (run.x <= value.x) left = left && left.x > run.x ? left : run;
     else right = right && right.x < run.x ? right : run;
   }
-  return left ?? right ?? above;
+  const beside = left ?? right;
+  return beside && !(above && isOtherColumn(beside, value)) ? beside : above;
 }
 
 export function withValuesAtLabels(runs: Run[]): Run[] {

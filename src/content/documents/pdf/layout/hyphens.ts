@@ -10,6 +10,8 @@ const LINES_PER_HYPHEN = 30;
 /** Ordinary words that also start or end others, as in "in-formation" and "read-able". */
 const AFFIX =
   /^(?:a|an|in|be|for|out|over|under|with|any|some|every|there|where|no|not|to|on|or|at|as|it|is|up|able|less|ally|age|ate)$/;
+/** These follow a whole word, but never a hyphen of its own. */
+const ENDING = /^(?:ments?|ings?|ness|ly|ed|ers?|ful|ances?|ations?)$/;
 
 /** The document's own spelling decides. Where it gives no hint, the word is joined unless its halves are words. */
 export async function resolveHyphens(blocks: readonly { html: string; lines: number }[], meter: Meter): Promise<void> {
@@ -49,7 +51,7 @@ export async function resolveHyphens(blocks: readonly { html: string; lines: num
       changesCase ||
       left.length === 1 ||
       /^(?:self|well|non)$/i.test(left) ||
-      (hyphenates ? isWord(left) && isWord(right) : isWord(left) || isWord(right))
+      (hyphenates ? isWord(left) && isWord(right) : (isWord(left) && !ENDING.test(right)) || isWord(right))
     );
   };
   for (const block of broken) {

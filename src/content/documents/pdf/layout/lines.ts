@@ -9,6 +9,8 @@ const MAX_GAP = 0.8;
 const MAX_GAP_OUT_OF_ORDER = 0.5;
 /** Reordering takes an object for each letter. */
 const MAX_BIDI_LENGTH = 2000;
+/** A line that is drawn word by word may have the same word several times. */
+const MAX_TWINS = 10;
 
 /** Its baseline and size are those of its longest run. */
 interface Group extends Box {
@@ -30,13 +32,14 @@ function addRun(group: Group, run: Run): void {
 
 function inDrawnOrder(runs: readonly Run[], borders: Borders): Group[] {
   const groups: Group[] = [];
-  const drawn = new Map<string, Run>();
+  const drawn = new Map<string, Run[]>();
   for (const run of runs) {
     // Text is made bold, or is given a shadow, by drawing it again a little to the side.
-    const twin = drawn.get(run.text);
-    if (twin && Math.abs(twin.x - run.x) + Math.abs(twin.y - run.y) < run.size / (run.text.length > 3 ? 2.5 : 6))
-      continue;
-    drawn.set(run.text, run);
+    const twins = drawn.get(run.text) ?? [];
+    const maxShift = run.size / (run.text.length > 3 ? 2.5 : 6);
+    if (twins.some(({ x, y }) => Math.abs(x - run.x) + Math.abs(y - run.y) < maxShift)) continue;
+    if (twins.push(run) > MAX_TWINS) twins.shift();
+    drawn.set(run.text, twins);
     let group = groups.at(-1);
     const reach = MAX_GAP * Math.max(run.size, group?.size ?? 0);
     const followsBorder = group !== undefined && isLevel(group, run) && borders.parts(group, run);

@@ -3,6 +3,7 @@ import { type Box, type Dot, isLevel, type Run } from './run.ts';
 
 const MAX_DROP_CAPS = 20;
 const DROP_CAP = /^["“‘«„]?\p{Lu}$/u;
+const ONE_LETTER_WORD = /[AEIOUÀÈÉ]$/;
 
 /** Browsers draw bullets as shapes. A list's are alike, which tells them from the points of a chart. */
 export function withDrawnBullets(runs: Run[], dots: readonly Dot[]): Run[] {
@@ -30,18 +31,23 @@ export function withDrawnBullets(runs: Run[], dots: readonly Dot[]): Run[] {
 /** Makes a drop cap the first letter of the top line beside it, wherever it was drawn. */
 export function withDropCapsJoined(runs: Run[]): Run[] {
   const letters = runs.filter(({ text }) => DROP_CAP.test(text)).sort((a, b) => b.size - a.size);
-  const caps = new Map<Run, Run>();
+  const caps = new Map<Run, { cap: Run; isWord: boolean }>();
   for (const cap of letters.slice(0, MAX_DROP_CAPS)) {
     const isBeside = ({ x, y, size }: Run): boolean =>
       size * 1.8 < cap.size && Math.abs(x - cap.right) < size && y > cap.y - cap.size && y < cap.y + size / 2;
     const [top, ...below] = runs.filter(isBeside).sort((a, b) => a.y - b.y);
-    if (top && below.some((run) => !isLevel(run, top)) && /^\p{Ll}/u.test(top.text)) caps.set(top, cap);
+    const next = top && below.find((run) => !isLevel(run, top));
+    if (!top || !next || !/^\p{Ll}/u.test(top.text)) continue;
+    // The letter of a glossary or an index stands beside entries that start with it.
+    if ([top, next].every(({ text }) => text.startsWith(cap.text.toLowerCase()))) continue;
+    const isIndented = top.x - next.x > top.size / 5;
+    caps.set(top, { cap, isWord: top.followsSpace || (isIndented && ONE_LETTER_WORD.test(cap.text)) });
   }
   if (caps.size === 0) return runs;
-  const moved = new Set(caps.values());
+  const moved = new Set(Array.from(caps.values(), ({ cap }) => cap));
   return runs.flatMap((run) => {
-    const cap = caps.get(run);
+    const { cap, isWord } = caps.get(run) ?? {};
     if (!cap) return moved.has(run) ? [] : run;
-    return { ...run, x: cap.x, text: cap.text + (run.followsSpace ? ' ' : '') + run.text };
+    return { ...run, x: cap.x, text: cap.text + (isWord ? ' ' : '') + run.text };
   });
 }
