@@ -7,6 +7,8 @@ const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appen
 const MEMBER_ID = /^(?:method|attribute|module|term|index)-|\./;
 /** A menu that needs no script opens by a link to itself too. */
 const PERMALINK_CLASS = /anchor|permalink|headerlink/;
+/** Longer than "Subscribe to our newsletter", which a layout's id may spell too. */
+const MIN_SPELLED_LENGTH = 25;
 const MAX_LAYOUT_ID_LENGTH = 12;
 /** How many nodes at an element's start may come before its heading, and at its end after its permalink. */
 const REACH = 6;
@@ -21,9 +23,12 @@ export const spellsHeading = (element: Element, id: string): boolean =>
 const openingHeading = ({ children }: Element): Element | undefined =>
   children.slice(0, REACH).find((child): child is Element => isElement(child) && (child.flags & HEADING) !== 0);
 
-/** Org puts `outline-container-cookies` around the heading `cookies`, and `text-cookies` under it. */
 function repeatsHeading(element: Element, id: string): boolean {
-  const anchor = (openingHeading(element) ?? (element.parent && openingHeading(element.parent)))?.get('id');
+  const own = openingHeading(element);
+  const words = own ? squeeze(textOf(own)) : '';
+  if (words.length >= MIN_SPELLED_LENGTH && squeeze(id).endsWith(words)) return true;
+  // Org puts `outline-container-cookies` around the heading `cookies`, and `text-cookies` under it.
+  const anchor = (own ?? (element.parent && openingHeading(element.parent)))?.get('id');
   return anchor !== undefined && (id === `outline-container-${anchor}` || id === `text-${anchor}`);
 }
 

@@ -16,6 +16,8 @@ export interface ClassHints {
 
 export const NO_HINTS: ClassHints = { names: '', isEmpty: true, zone: 0, outerZone: 0, isName: false, mark: null };
 
+/** Blogs give a post a class for each of its tags, such as `tag-cookies`. */
+const TOPIC_CLASS = /\s(?:tag|category|product_cat|product_tag)-\S*/g;
 const MENU_CLASS =
   /(?:^|\s)(?:(?:site|main|top|global|primary)[-_]?)?(?:nav|navbar|navigation|menu|breadcrumbs?)(?:\s|$)/;
 const ASIDE_CLASS =
@@ -48,8 +50,9 @@ function markOf(names: string): ClassHints['mark'] {
 }
 
 export function hintsOf(classesAndId: string): ClassHints {
-  const names = classesAndId.toLowerCase();
-  if (!ANY_CLASS.test(names)) return { names, isEmpty: true, zone: 0, outerZone: 0, isName: false, mark: null };
+  const all = classesAndId.toLowerCase();
+  if (!ANY_CLASS.test(all)) return { names: all, isEmpty: true, zone: 0, outerZone: 0, isName: false, mark: null };
+  const names = all.replace(TOPIC_CLASS, '');
   const zoneIf = (pattern: RegExp, zone: number): number => (pattern.test(names) ? zone : 0);
   return {
     names,

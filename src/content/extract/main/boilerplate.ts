@@ -15,6 +15,7 @@ import {
   search,
   withAncestors,
 } from './landmarks.ts';
+import { isOneOfSeries } from './series.ts';
 import { PRICE } from './shape.ts';
 import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 
@@ -58,6 +59,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
       element.size > MAX_COUNT_SIZE
     )
       return false;
+    if (found && isOneOfSeries(element, found)) return false;
     const otherProse = prose - element.prose;
     if (found & Label.COMMENTS && heading && otherProse > 300 && !isInSentence(element)) return true;
     if (holds & (Holds.CODE | Holds.MATH)) return false;

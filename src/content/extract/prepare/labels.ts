@@ -36,6 +36,9 @@ export const PERMALINK = 1 << 26;
 /** The tag or role says what the other bits say, which is surer than a word in a class. */
 export const STATED = 1 << 27;
 
+/** The labels that say how an element is written, and not whether it is content. */
+export const OF_WRITING = UNREAD | PERMALINK | CODE_BLOCK | SIGNATURE | ADMONITION | MATH;
+
 function tableOf(...entries: [label: number, words: string][]): ReadonlyMap<string, number> {
   const table = new Map<string, number>();
   for (const [label, words] of entries)

@@ -2,6 +2,7 @@
 import { BLOCK, HEADING } from '../../html/tags.ts';
 import { type Element, type Node, soleText } from '../../html/tree.ts';
 import { checkedLabels } from './check-labels.ts';
+import { unlabelDataRows } from './data-rows.ts';
 import * as Holds from './holds.ts';
 import { Labeller } from './labeller.ts';
 import * as Label from './labels.ts';
@@ -31,7 +32,6 @@ const HOLDS_BY_TAG = new Map(
 /** A line with this much text outside links is a paragraph. */
 const PARAGRAPH_SIZE = 60;
 const MAX_SIGNATURE_SIZE = 2000;
-const KEPT_LABELS = Label.UNREAD | Label.PERMALINK | Label.CODE_BLOCK | Label.SIGNATURE | Label.ADMONITION | Label.MATH;
 
 /** How much a text says, in Latin letters. One character of Chinese, Japanese or Korean says more. */
 function sizeOf(given: string): number {
@@ -70,6 +70,7 @@ function visit(element: Element, labeller: Labeller, isInLink: boolean): void {
   } else if (!(labels & Label.UNREAD)) sumUp(element, labeller, isInLink || (element.holds & Holds.LINK) !== 0);
   if (labels & Label.SIGNATURE && (element.size > MAX_SIGNATURE_SIZE || element.holds & (Holds.CODE | Holds.MATH)))
     element.labels &= ~Label.SIGNATURE;
+  if (element.name === 'table') unlabelDataRows(element);
 }
 
 function sumUp(element: Element, labeller: Labeller, isInLink: boolean): void {
@@ -113,7 +114,7 @@ function ownHolds(element: Element, labels: number): number {
   if (flags & BLOCK) holds |= Holds.BLOCK;
   if (flags & HEADING) holds |= Holds.HEADING;
   if (labels === 0) return holds;
-  if (labels & ~KEPT_LABELS) holds |= Holds.LABELLED;
+  if (labels & ~Label.OF_WRITING) holds |= Holds.LABELLED;
   if (labels & Label.BODY) holds |= Holds.BODY;
   if (labels & Label.MAIN) holds |= Holds.MAIN;
   if (labels & Label.MATH) holds |= Holds.MATH;
