@@ -54,3 +54,27 @@ test('a section stays, although its id spells its heading', () => {
   const section = `<div id="2-how-popular-are-the-night-ferries"><h2>How popular are the night ferries?</h2>${prose('Keep', 1)}</div>`;
   expect(story(section).text).toContain('Keep 1');
 });
+
+test.each([
+  [
+    'a list',
+    `<ul class="food-menu">${times(2, (n) => `<li class="menu-item"><i class="menu-dish">Soup ${n}</i> 4,50 €`)}</ul>`,
+  ],
+  ['a table', `<table class="menu">${times(2, (n) => `<tr><td>Soup ${n}<td>$4`)}</table>`],
+])('a restaurant keeps its menu in %s', (_, menu) => expect(front(menu).text.match(/Soup \d/g)).toHaveLength(2));
+
+test('a menu of links goes, although it names a price', () =>
+  expect(front('<ul class="menu"><li><a href="/a">Drop gifts under $20</a></ul>').text).not.toContain('Drop'));
+
+test('a product keeps its reduced price and its price by subscription, and loses the offer of a newsletter', () => {
+  const html = `<meta property="og:type" content="product"><h1>Beans</h1>${prose('A', 2)}<div class="promo-price">$9</div>
+    <div class="subscription"><label><input type="radio"> Monthly $8</label></div>
+    <div class="newsletter">Get $5 off</div><button>Add to cart</button>`;
+  expect(read(html, true, 'https://shop.example/products/beans').text.match(/\$\d/g)).toEqual(['$9', '$8']);
+});
+
+test('a cookie policy keeps its text, and loses the banner', () => {
+  const html = `<h1>Cookie policy</h1>${prose('A', 1)}<div class="cookie-policy"><p>Keep the basket.</p></div>
+    <div class="cookie-notice"><p>Drop this.</p></div>`;
+  expect(read(html, true, 'https://shop.example/cookies').text.match(/Keep|Drop/g)).toEqual(['Keep']);
+});

@@ -15,8 +15,8 @@ import {
   search,
   withAncestors,
 } from './landmarks.ts';
+import { PRICE } from './prices.ts';
 import { isOneOfSeries } from './series.ts';
-import { PRICE } from './shape.ts';
 import { isInSentence, siblingsOf } from './site-boilerplate.ts';
 
 /** With more prose, a box may be content under an odd name. */

@@ -16,6 +16,7 @@ import { type Context, type Kind, kindOf } from './kind.ts';
 import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, search, total } from './landmarks.ts';
 import type { PageKind } from './page-kinds.ts';
 import { dropPagers } from './pagers.ts';
+import { keepOffers } from './prices.ts';
 import { dropWhatReadabilityLeaves } from './readability.ts';
 import { dropHidden, dropMenusAbove, dropSiteBoilerplate } from './site-boilerplate.ts';
 
@@ -94,6 +95,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const isGallery = kind === 'article' && isToldInCaptions(content);
     const spared =
       (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
+    if (kind === 'product' || kind === 'listing') keepOffers(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);

@@ -2,9 +2,9 @@ import type { Element } from '../../html/tree.ts';
 import { CODE_BLOCK, RELATED, SIDEBAR, UNREAD } from '../prepare/labels.ts';
 import { cardsIn } from './cards.ts';
 import { best, total } from './landmarks.ts';
+import { PRICE } from './prices.ts';
 import { runsIn } from './runs.ts';
 
-export const PRICE = /[$€£¥₹] ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR)/;
 const BUY =
   /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
 /** A generator links its pages by their files. */

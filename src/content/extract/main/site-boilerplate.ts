@@ -11,15 +11,19 @@ import {
   isParagraph,
   isSentence,
   linksIn,
+  namesOf,
   total,
   withAncestors,
 } from './landmarks.ts';
+import { keepPriceList } from './prices.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
 /** With more prose than this and than the rest of the page, what is named as a footer holds the content too. */
 const MAX_FOOTER_PROSE = 2000;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
+const POLICY_TITLE = /cookie|priva|datenschutz|confidentialit/i;
+const BANNER_NAMES = /banner|notice|bar|popup|law/i;
 const NOTICE_NAMES = /consent|gdpr|trust|\bot-|banner|notice|bar|law|popup|policy/i;
 
 /** The nodes before an element and after it. Null among very many siblings. */
@@ -100,7 +104,8 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     const isBlock = (holds & Holds.BLOCK) !== 0;
     const isPastHeading = heading !== undefined && !isAboveHeading;
     const isMostProse = element.prose > Math.max(200, prose * 0.5);
-    if (labels & Label.CONSENT && isBlock && isConsentNotice(element)) return true;
+    if (labels & Label.CONSENT && isBlock && isConsentNotice(element, isPastHeading ? heading : undefined)) return true;
+    if (labels & Label.NAVIGATION && !isStated && !isAboveHeading && keepPriceList(element)) return false;
     if (labels & Label.FOOTER && isBlock && isOfSite(element))
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
     if (labels & Label.DIALOG && isBlock && !(labels & Label.PANEL))
@@ -125,12 +130,14 @@ function isPassage(element: Element, holdsParagraph: (parent: Element) => boolea
   return siblings.before.some(isParagraph) && siblings.after.some(isParagraph);
 }
 
-/** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */
-function isConsentNotice(element: Element): boolean {
-  const { holds, labels, className } = element;
+/** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. So may a policy's text. */
+function isConsentNotice(element: Element, headingAbove: Element | undefined): boolean {
+  const { holds, labels } = element;
   if (holds & (Holds.BUTTON | Holds.FIELD) || labels & Label.DIALOG) return true;
+  const isOnPolicy = headingAbove !== undefined && POLICY_TITLE.test(lineOf(headingAbove));
+  if (isOnPolicy && !BANNER_NAMES.test(namesOf(element))) return false;
   return (
-    NOTICE_NAMES.test(`${element.get('id')} ${className}`) ||
+    NOTICE_NAMES.test(namesOf(element)) ||
     !(holds & Holds.HEADING || element.name === 'p' || element.name === 'section')
   );
 }
