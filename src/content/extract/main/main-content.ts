@@ -95,7 +95,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const isGallery = kind === 'article' && isToldInCaptions(content);
     const spared =
       (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
-    if (kind === 'product' || kind === 'listing') keepOffers(content);
+    if (kind === 'product') keepOffers(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
