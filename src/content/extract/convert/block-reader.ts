@@ -74,7 +74,7 @@ export class BlockReader {
       } else if (!(node.labels & UNREAD)) {
         if (previous && this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
         this.#visit(node);
-        previous = node;
+        if (node.size > 0 || node.name !== 'span') previous = node;
       }
     }
   }

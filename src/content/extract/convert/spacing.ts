@@ -39,7 +39,7 @@ export function isApart(left: Element, right: Element, textBefore: string): bool
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
   if (areTwoLinks) return TWO_WORDS.test(joint);
   if (TWO_WORDS.test(joint) && BADGE_CLASS.test(`${left.className} ${right.className}`)) return true;
-  return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint);
+  return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d|\)\p{Lu})/u.test(joint);
 }
 
 /** What goes before and after a superscript or subscript in plain text, so that 2³² is not read as 232. */

@@ -6,6 +6,7 @@ import { dropAll } from '../prepare/measure.ts';
 import { MIN_STORY } from './brief.ts';
 import type { Kind } from './kind.ts';
 import { best, blocksIn, elementsOf, withAncestors } from './landmarks.ts';
+import { linksToDocument } from './link-targets.ts';
 import { lookOf, type Run, runsIn } from './runs.ts';
 
 /** The block of the headline also holds its summary, byline and date. With more prose, it holds an introduction. */
@@ -79,6 +80,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     const { size, linked, prose, holds } = element;
     // The picture under the headline.
     if (size === 0) return place === 'intro' && heading !== undefined;
+    if (isClose && place !== 'above' && linked > 0 && linksToDocument(element) && !titled.has(element)) return true;
     if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && endsWithFullStop(element);
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;

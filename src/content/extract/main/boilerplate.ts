@@ -124,6 +124,7 @@ function isControl(element: Element): boolean {
   const { size, holds, labels, name } = element;
   if (size > MAX_BUTTON_SIZE || holds & Holds.HEADING || labels & Label.PANEL || name === 'summary') return false;
   if (closest(element, (outer) => isHeading(outer) || outer.name === 'dt' || outer.name === 'th')) return false;
+  if (element.parent && element.parent.labels & Label.PANEL && holdsSentence(element)) return false;
   const text = lineOf(element);
   return !text.endsWith('?') && !PRICE.test(text);
 }

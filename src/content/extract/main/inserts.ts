@@ -6,6 +6,7 @@ import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import { linksOf, linksToDocument } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 import { siblingsOf } from './site-boilerplate.ts';
@@ -21,7 +22,6 @@ const CORRECTION =
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
   /block-cover|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
-const DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:[?#]|$)/i;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -58,7 +58,8 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (name === 'ul') return linked > size * 0.6 && linksToSite(element);
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
-    if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE)) return true;
+    if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
+      return !isChecklist(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -82,16 +83,13 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   dropEdges(region, story);
 }
 
-/** The link that it is or lies in, or else the links within it. */
-function linksOf(element: Element): Element[] {
-  const outer = element.name === 'a' ? element : closest(element, ({ name }) => name === 'a');
-  return outer ? [outer] : linksIn(element);
-}
-
-/** A file to download belongs to the story, although it lies on the same site. */
-function linksToDocument(element: Element): boolean {
-  const links = linksOf(element);
-  return links.length > 0 && links.every((link) => DOCUMENT.test(link.get('href') ?? ''));
+/** A recipe's ingredients may have boxes to tick, and buttons that scale them. */
+function isChecklist(box: Element): boolean {
+  const items = findAll(box, ({ name }) => name === 'li', false);
+  const isPlain = (item: Element): boolean =>
+    total(linksIn(item), 'size') * 2 < item.size && !(item.holds & Holds.BUTTON);
+  const isPoll = named(box, 'input').some((input) => input.get('type') !== 'checkbox');
+  return items.length > 1 && !isPoll && total(items.filter(isPlain), 'size') * 2 > box.size;
 }
 
 function standsAlone(link: Element): boolean {

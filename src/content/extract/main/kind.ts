@@ -97,6 +97,8 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [2, runShare >= 0.5 && runProse > 400],
       [2, runShare >= 0.7 && runProse > 1500],
       [-4, isFront || isIndex || isArchive],
+      // The date, the place and the price of such a thing are content, and no byline.
+      [-6, !isDeclared && count(/Event$|JobPosting|RealEstateListing/) === 1],
       [-2, !isDeclared && (products > 0 || count(/Service$/) > 0)],
     ),
     documentation: points(

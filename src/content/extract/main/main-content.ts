@@ -14,6 +14,7 @@ import { trimThread } from './forum.ts';
 import { dropInserts } from './inserts.ts';
 import { type Context, type Kind, kindOf } from './kind.ts';
 import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, search, total } from './landmarks.ts';
+import { writeOutOptions } from './options.ts';
 import type { PageKind } from './page-kinds.ts';
 import { dropPagers } from './pagers.ts';
 import { keepOffers } from './prices.ts';
@@ -95,7 +96,10 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const isGallery = kind === 'article' && isToldInCaptions(content);
     const spared =
       (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
-    if (kind === 'product') keepOffers(content);
+    if (kind === 'product') {
+      keepOffers(content);
+      writeOutOptions(content);
+    }
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);

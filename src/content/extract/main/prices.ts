@@ -1,8 +1,8 @@
 // Prices are content, also under a name that marks boilerplate elsewhere.
 import { type Element, lineOf, named } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADVERT, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
-import { search } from './landmarks.ts';
+import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
+import { namesOf, search } from './landmarks.ts';
 
 export const PRICE = /[$€£¥₹] ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR)/;
 const OFFER = SIGN_UP | ADVERT;
@@ -11,17 +11,23 @@ function unlabel(element: Element, labels: number): void {
   for (const part of [element, ...search(element, Holds.LABELLED, () => true, true)]) part.labels &= ~labels;
 }
 
-/** A restaurant's menu has prices, and leads nowhere. Says whether the element is one. */
+/** A restaurant's menu has several prices, and leads nowhere. Says whether the element is one, or one of its items. */
 export function keepPriceList(element: Element): boolean {
-  const { linked, size, holds } = element;
-  const isPriceList = linked * 4 < size && !(holds & Holds.FIELD) && PRICE.test(lineOf(element));
-  if (isPriceList) unlabel(element, NAVIGATION);
-  return isPriceList;
+  const { linked, size, holds, labels, parent } = element;
+  if (linked * 4 >= size || holds & Holds.FIELD || labels & (FOOTER | HEADER | DIALOG | CONTROL)) return false;
+  if (!/menu/i.test(namesOf(element)) || !PRICE.test(lineOf(element))) return false;
+  const isItem = /item/i.test(element.className) && parent !== null && parent.size > size;
+  if (!isItem && lineOf(element).split(PRICE, 3).length < 3) return false;
+  unlabel(element, NAVIGATION);
+  return true;
 }
 
 /** Keeps a product's reduced price, and the choice of buying it by subscription. */
 export function keepOffers(region: Element): void {
-  const isChoice = (box: Element): boolean => named(box, 'input').some((input) => input.get('type') === 'radio');
+  const isChoice = (box: Element): boolean => {
+    const types = named(box, 'input').map((input) => input.get('type'));
+    return types.includes('radio') && !types.includes('email');
+  };
   const statesPrice = (box: Element): boolean =>
     (box.labels & OFFER) !== 0 && (/price/i.test(box.className) || isChoice(box)) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, statesPrice)) unlabel(box, OFFER);

@@ -1,9 +1,10 @@
 // Boxes that repeat one template, such as the plans on a page of prices. A word that only one of them has in its class,
 // such as "popular", marks that one out and does not make it boilerplate.
-import { type Element, findAll, isElement } from '../../html/tree.ts';
+import { type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { STATED } from '../prepare/labels.ts';
+import { FILTERS, SIDEBAR, SIGN_UP, STATED } from '../prepare/labels.ts';
 import { elementsOf } from './landmarks.ts';
+import { PRICE } from './prices.ts';
 
 const MAX_BOX_SIZE = 1500;
 /** Among more nodes, comparing each box with the others would take time by the square of their number. */
@@ -38,7 +39,9 @@ export function isOneOfSeries(box: Element, labels: number): boolean {
       Math.max(peer.size, size) < Math.min(peer.size, size) * 3 &&
       Math.abs(peer.linked / peer.size - linked / size) < 0.25,
   );
-  if (peers.length === 0) return false;
+  // Sections and widgets share a template too, but seldom have a price.
+  const isFeature = peers.length > 1 && linked * 2 < size && !(labels & (SIDEBAR | FILTERS | SIGN_UP));
+  if (peers.length === 0 || !(isFeature || PRICE.test(lineOf(box)))) return false;
   const parts = partsOf(box);
   return peers
     .slice(0, 2)

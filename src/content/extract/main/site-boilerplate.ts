@@ -15,15 +15,15 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
-import { keepPriceList } from './prices.ts';
+import { keepPriceList, PRICE } from './prices.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
 /** With more prose than this and than the rest of the page, what is named as a footer holds the content too. */
 const MAX_FOOTER_PROSE = 2000;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
-const POLICY_TITLE = /cookie|priva|datenschutz|confidentialit/i;
-const BANNER_NAMES = /banner|notice|bar|popup|law/i;
+const POLICY_TITLE = /cookie|privacy|privacidad|datenschutz|confidentialit/i;
+const POLICY_NAMES = /policy|declaration|statement|document|table|list/i;
 const NOTICE_NAMES = /consent|gdpr|trust|\bot-|banner|notice|bar|law|popup|policy/i;
 
 /** The nodes before an element and after it. Null among very many siblings. */
@@ -56,10 +56,22 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     // Others hide everything until a script has run.
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
-    return name !== 'tr' && !(holds & Holds.CODE) && !isCollapsed(element);
+    return name !== 'tr' && !(holds & Holds.CODE) && !isCollapsed(element) && !isOnlyCopy(element);
   });
   return hasHeading;
 }
+
+/** A price that screen readers get in other words, or the word that they get for the icon in a table's cell. */
+function isOnlyCopy(element: Element): boolean {
+  const { parent, size, holds } = element;
+  if (!parent || size === 0 || holds & Holds.BLOCK) return false;
+  if (!element.has('aria-hidden')) return parent.name === 'td' && parent.size === size && isForScreenReaders(element);
+  const next = siblingsOf(element)?.after.find(isElement);
+  return next !== undefined && isForScreenReaders(next) && PRICE.test(lineOf(element));
+}
+
+const isForScreenReaders = ({ className }: Element): boolean =>
+  /sr-only|screen-reader|visually-?hidden/.test(className);
 
 /** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
 function isCollapsed(element: Element): boolean {
@@ -69,7 +81,7 @@ function isCollapsed(element: Element): boolean {
   if ((parent.labels | (parent.parent?.labels ?? 0)) & Label.PANEL) return true;
   const before = siblingsOf(element)?.before.findLast(isElement);
   if (!before || before.size === 0 || before.size > 150 || before.labels & Label.HIDDEN) return false;
-  if (before.has('aria-expanded')) return true;
+  if (before.has('aria-expanded') || (before.name === 'button' && lineOf(before).endsWith('?'))) return true;
   // A short line after a heading or a question is as often a form's thanks or its error.
   return !isShort && ((isHeading(before) && before.name !== 'h1') || lineOf(before).endsWith('?'));
 }
@@ -104,7 +116,10 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     const isBlock = (holds & Holds.BLOCK) !== 0;
     const isPastHeading = heading !== undefined && !isAboveHeading;
     const isMostProse = element.prose > Math.max(200, prose * 0.5);
-    if (labels & Label.CONSENT && isBlock && isConsentNotice(element, isPastHeading ? heading : undefined)) return true;
+    if (labels & Label.CONSENT && isBlock) {
+      if (isPastHeading && isPolicyText(element, heading, isMostProse)) return false;
+      if (isConsentNotice(element)) return true;
+    }
     if (labels & Label.NAVIGATION && !isStated && !isAboveHeading && keepPriceList(element)) return false;
     if (labels & Label.FOOTER && isBlock && isOfSite(element))
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
@@ -113,6 +128,8 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (isMostProse && (!isStated || element.prose * 2 > element.size)) return false;
     const isLinks = element.linked * 2 >= element.size;
     if (labels & Label.NAVIGATION) {
+      // A box that opens under a question may be written as a menu.
+      if (isPastHeading && linksIn(element).length === 0 && holdsSentence(element)) return false;
       const isFragment = isAboveHeading || (element.size < 100 && !(holds & Holds.HEADING) && !holdsSentence(element));
       return isStated || isLinks || (element.prose === 0 && isFragment);
     }
@@ -130,12 +147,17 @@ function isPassage(element: Element, holdsParagraph: (parent: Element) => boolea
   return siblings.before.some(isParagraph) && siblings.after.some(isParagraph);
 }
 
-/** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. So may a policy's text. */
-function isConsentNotice(element: Element, headingAbove: Element | undefined): boolean {
+/** The page that explains a site's cookies names its own text after them, and may have the buttons to choose them. */
+function isPolicyText(element: Element, heading: Element, isMostProse: boolean): boolean {
+  if (element.labels & Label.DIALOG || !POLICY_NAMES.test(namesOf(element)) || !POLICY_TITLE.test(lineOf(heading)))
+    return false;
+  return isMostProse || !(element.holds & (Holds.BUTTON | Holds.FIELD));
+}
+
+/** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */
+function isConsentNotice(element: Element): boolean {
   const { holds, labels } = element;
   if (holds & (Holds.BUTTON | Holds.FIELD) || labels & Label.DIALOG) return true;
-  const isOnPolicy = headingAbove !== undefined && POLICY_TITLE.test(lineOf(headingAbove));
-  if (isOnPolicy && !BANNER_NAMES.test(namesOf(element))) return false;
   return (
     NOTICE_NAMES.test(namesOf(element)) ||
     !(holds & Holds.HEADING || element.name === 'p' || element.name === 'section')

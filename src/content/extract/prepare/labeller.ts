@@ -21,8 +21,8 @@ import {
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
 const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
-/** Its other classes are the entry's tags and categories, as in `product_cat-filter`. */
-const WORDPRESS_ENTRY = ' status-publish';
+/** WordPress ends an entry's classes with its tags and categories, as in `product_cat-filter`. */
+const WORDPRESS_TOPICS = / status-publish\b.*/;
 const HASH = /\d[a-z]|[A-Z][a-z]?[A-Z]/;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 /** Tailwind and Bootstrap hide an element, and show it again on wider screens. */
@@ -117,8 +117,9 @@ export class Labeller {
     if (labels === undefined) {
       labels = 0;
       if (!/\s/.test(list)) labels = labelsOfName(list.slice(0, MAX_NAMES_LENGTH));
-      else for (const name of list.slice(0, MAX_NAMES_LENGTH).split(/\s+/)) labels |= this.#ofNames(name);
-      if (labels !== 0 && list.includes(WORDPRESS_ENTRY)) labels &= BODY | HIDDEN;
+      else
+        for (const name of list.slice(0, MAX_NAMES_LENGTH).replace(WORDPRESS_TOPICS, '').split(/\s+/))
+          labels |= this.#ofNames(name);
       if (labels & HIDDEN && SHOWN_WHEN_WIDE.test(list)) labels &= ~HIDDEN;
       if (this.#known.size < MAX_KNOWN) this.#known.set(list, labels);
     }

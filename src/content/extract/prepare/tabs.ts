@@ -3,8 +3,8 @@ import { BLOCK } from '../../html/tags.ts';
 import { createElement, type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
-/** The rows of names that Bootstrap, MkDocs and VitePress write with no role. */
-const ROW_CLASS = /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|tabs)(?:\s|$)/;
+/** The rows of names that Bootstrap, MkDocs, Webflow and VitePress write with no role. */
+const ROW_CLASS = /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|tabs)(?:\s|$)/;
 const MAX_NAME_SIZE = 100;
 const MAX_ROWS = 500;
 /** How far above its row a group of tabs may start. */

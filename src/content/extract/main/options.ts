@@ -1,0 +1,28 @@
+// A product's sizes and colours are the choices of a form, which other pages have no use for.
+import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
+import * as Holds from '../prepare/holds.ts';
+import { UNREAD } from '../prepare/labels.ts';
+import { namesOf } from './landmarks.ts';
+
+const VARIANT = /varia(?:nt|tion)|swatch|product[-_]*option|super-attribute/i;
+const MAX_OPTIONS = 40;
+
+const isOfVariant = (element: Element): boolean =>
+  closest(element, (outer) => outer.size < 1000 && VARIANT.test(`${outer.name} ${namesOf(outer)}`)) !== undefined;
+
+/** Makes the choices plain text. */
+export function writeOutOptions(region: Element): void {
+  if (!(region.holds & Holds.FIELD)) return;
+  for (const control of findAll(region, ({ name }) => name === 'select' || name === 'label', false)) {
+    if (!isOfVariant(control)) continue;
+    if (control.name === 'label') {
+      control.setAttributes([]);
+      continue;
+    }
+    // An option with an empty value only asks to choose.
+    const options = named(control, 'option').filter((option) => option.get('value') !== '');
+    if (options.length > MAX_OPTIONS) continue;
+    control.children = [` ${options.map(lineOf).join(', ')} `];
+    control.labels &= ~UNREAD;
+  }
+}

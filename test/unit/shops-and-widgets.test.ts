@@ -1,0 +1,103 @@
+// Content that shops, recipe cards and page builders put into controls, or hide from some of their readers.
+import { expect, test } from 'vitest';
+import { prose, read, times } from '../support/extraction.ts';
+
+const jsonLd = (type, more = {}) =>
+  `<script type="application/ld+json">${JSON.stringify({ '@type': type, ...more })}</script>`;
+const after = (article) => article.markdown.split('done.').at(-1).trim();
+const product = (html) =>
+  after(
+    read(
+      `${jsonLd('Product')}<h1>Rope</h1>${prose('A', 2)}${html}<button>Add to cart</button>`,
+      true,
+      'https://shop.example/products/rope',
+    ),
+  );
+const front = (html) => after(read(`<h1>Harbour</h1>${prose('A', 2)}${html}`, true, 'https://shop.example/'));
+const story = (html) =>
+  read(
+    `${jsonLd('Article', { datePublished: '2026-03-01' })}<main><h1>Bread</h1>${html}<div>${prose('A')}</div></main>`,
+  ).text;
+
+test.each([
+  [
+    'a reduced price that screen readers get in other words',
+    `<p><del aria-hidden="true">$20</del> <span class="screen-reader-text">It was $20.</span>
+    <ins aria-hidden="true">$12</ins><span class="screen-reader-text">It is $12.</span></p>`,
+    '~~$20~~ $12',
+  ],
+  [
+    'the choices of a list',
+    '<div class="variations"><select><option value="">Choose<option>Small<option>Large</select></div>',
+    'Small, Large',
+  ],
+  [
+    'the choices of radio buttons',
+    '<variant-selects><p><input type="radio" id="a"><label for="a">Red</label><input type="radio" id="b"><label for="b">Blue</label></p></variant-selects>',
+    'Red Blue',
+  ],
+  ['no list of countries', '<div><select name="country"><option>Chile<option>Peru</select></div>', ''],
+  [
+    'no offer of a newsletter',
+    '<div class="newsletter"><h3>Get $10 off</h3><input type="email"><input type="radio"></div>',
+    '',
+  ],
+])('a product has %s', (_, html, markdown) => expect(product(html)).toBe(markdown));
+
+test.each([
+  [
+    'the words for a table’s icons',
+    '<table><tr><th>Feature<th>Pro<tr><td>Tides<td><svg></svg><span class="sr-only">Yes</span></table>',
+    '| Feature | Pro |\n| --- | --- |\n| Tides | Yes |',
+  ],
+  [
+    'a short answer under its question',
+    '<div><button>How do I pay?</button><div style="display:none"><p>You pay by card.</p></div></div>',
+    'How do I pay?\n\nYou pay by card.',
+  ],
+  [
+    'an answer that is written as a menu',
+    '<div class="faq"><div>Why?</div><nav class="dropdown-list"><p>The tide is too low at noon.</p></nav></div>',
+    'Why?\n\nThe tide is too low at noon.',
+  ],
+  [
+    'the names of a page builder’s tabs',
+    '<div><div class="w-tab-menu"><a>Day</a><a>Night</a></div><div><p class="w-tab-pane">Nine</p><p class="w-tab-pane">Two</p></div></div>',
+    '**Day**\n\nNine\n\n**Night**\n\nTwo',
+  ],
+  ['the number that a counter ends on', '<p><span data-to-value="250">0</span> boats</p>', '250 boats'],
+  ['words apart, with a dotted line between', '<p><span>Cut</span><span></span><span>$20</span></p>', 'Cut $20'],
+  ['a clause apart from its number', '<p><span>(1)</span><span>Boats yield.</span></p>', '(1) Boats yield.'],
+  ['no empty basket', '<div class="dropdown-menu"><p>Your cart</p><p>Total $0.00</p></div>', ''],
+  [
+    'no prefixed hint for screen readers',
+    '<p><span class="govuk-visually-hidden">Warning</span>Mind it.</p>',
+    'Mind it.',
+  ],
+])('a page has %s', (_, html, markdown) => expect(front(html)).toBe(markdown));
+
+test('a field stays, although its class says that its label is hidden', () =>
+  expect(front('<div class="field--label-visually-hidden"><p>Open daily.</p></div>')).toBe('Open daily.'));
+
+test('a recipe keeps ingredients that have boxes to tick', () => {
+  const items = times(3, (n) => `<li><input type="checkbox">${n} cups of flour`);
+  const html = `${jsonLd('Recipe')}<article><h1>Bread</h1>${prose('A')}<div><button>2x</button><ul>${items}</ul></div>${prose('B')}</article>`;
+  expect(read(html).text.match(/flour/g)).toHaveLength(3);
+});
+
+test('a story keeps the files beside it', () =>
+  expect(story('<section><h2>Files</h2><p><a href="/a.pdf">The report on the pier</a></p></section>')).toContain(
+    'report on',
+  ));
+
+test.each(['Event', 'JobPosting'])('the page of an item of the type %s keeps its facts', (type) => {
+  const html = `${jsonLd(type)}<meta property="article:published_time" content="2026-03-01">
+    <article><h1>Harbour work</h1><ul class="item-meta"><li>North pier<li>$40</ul>${prose('A', 6)}</article>`;
+  expect(read(html).text).toContain('North pier\n$40');
+});
+
+test('a cookie policy keeps its text, although it has the buttons to choose', () => {
+  const html = `<h1>Cookie policy</h1><div class="cookie-statement">${prose('Keep')}<button>Manage</button></div>
+    <div class="cookie-consent"><p>Drop this.</p><a href="#">OK</a></div>`;
+  expect(read(html, true, 'https://shop.example/cookies').text.match(/Keep|Drop/g)).toEqual(Array(4).fill('Keep'));
+});
