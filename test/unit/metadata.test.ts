@@ -267,6 +267,11 @@ describe('a manual or an application', () => {
     '© Anna Quill. Theme © Joe Bloggs',
   ])('has its owner in %s', (footer) => expect(read(`${story()}<footer>${footer}</footer>`).author).toBe('Anna Quill'));
 
+  test('has the title that a post’s address spells', () =>
+    expect(read(`<title>Notes from the harbour - The old pier</title>${P}`, '/the-old-pier/').title).toBe(
+      'The old pier',
+    ));
+
   test('keeps its title where the address only ends in the site’s name', () =>
     expect(read(`<title>Install guide - Harbour</title>${P}`, '/harbour/').title).toBe('Install guide'));
 

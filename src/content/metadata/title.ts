@@ -8,7 +8,12 @@ const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
 
-const fileNameOf = (url: string): string => squeeze(/\/([^/?#]{1,100})\.html?$/.exec(url)?.[1] ?? '');
+/** Whether the address ends in these words. A folder with a short name may be the site's or a section's. */
+function isSpelledBy(url: string, text: string): boolean {
+  const [, name = '', extension] = /\/([^/?#]{1,200}?)(?:(\.html?)|\/)?$/.exec(url) ?? [];
+  const isOfPage = extension !== undefined || text.trim().split(' ').length > 2;
+  return isOfPage && squeeze(text) !== '' && squeeze(text) === squeeze(name);
+}
 
 /** Whether a heading that is no part of the title names the page all the same. `stated` is the title for search engines. */
 function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string | null | undefined): boolean {
@@ -46,9 +51,9 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
   const count = parts.length;
   while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
-  // Where the site's name comes first, the file's name spells the rest.
+  // Where the site's name comes first, the address spells the rest.
   const end = parts.at(-1) ?? '';
-  if (!stated && parts.length > 1 && squeeze(end) !== '' && squeeze(end) === fileNameOf(page.url)) return end.trim();
+  if (!stated && parts.length > 1 && isSpelledBy(page.url, end)) return end.trim();
   // What follows a bar is never part of a headline, and nor is the short end of a window's title.
   const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));
   if (hasTail && (parts.at(-1) ?? '').length < parts.slice(0, -2).join('').length) parts.splice(-2);
