@@ -293,3 +293,9 @@ describe('a manual or an application', () => {
     ['that follows the manual’s name', '<title>Harbour manual - pier(5)</title>', 'pier(5)'],
   ])('has its title %s', (_, html, title) => expect(read(html + P, '/pier.5.html').title).toBe(title));
 });
+
+test('the date that is shown wins over a hidden time of change before it', () => {
+  const line =
+    '<p><span class="updated rich-snippet-hidden">2024-04-02T10:00:00+02:00</span><span>12 March 2024</span></p>';
+  expect(read(story(line)).publishedAt).toBe(Date.UTC(2024, 2, 12));
+});

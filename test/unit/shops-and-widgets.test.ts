@@ -1,6 +1,6 @@
 // Content that shops, recipe cards and page builders put into controls, or hide from some of their readers.
 import { expect, test } from 'vitest';
-import { prose, read, times } from '../support/extraction.ts';
+import { prose, read, SENTENCE, times } from '../support/extraction.ts';
 
 const jsonLd = (type, more = {}) =>
   `<script type="application/ld+json">${JSON.stringify({ '@type': type, ...more })}</script>`;
@@ -36,6 +36,7 @@ test.each([
     '<variant-selects><p><input type="radio" id="a"><label for="a">Red</label><input type="radio" id="b"><label for="b">Blue</label></p></variant-selects>',
     'Red Blue',
   ],
+  ['no list of quantities', '<div class="variations"><select name="quantity"><option>1<option>2</select></div>', ''],
   ['no list of countries', '<div><select name="country"><option>Chile<option>Peru</select></div>', ''],
   [
     'no offer of a newsletter',
@@ -91,7 +92,7 @@ test('a story keeps the files beside it', () =>
   ));
 
 test.each(['Event', 'JobPosting'])('the page of an item of the type %s keeps its facts', (type) => {
-  const html = `${jsonLd(type)}<meta property="article:published_time" content="2026-03-01">
+  const html = `${jsonLd(type, { name: 'Harbour work' })}<meta property="article:published_time" content="2026-03-01">
     <article><h1>Harbour work</h1><ul class="item-meta"><li>North pier<li>$40</ul>${prose('A', 6)}</article>`;
   expect(read(html).text).toContain('North pier\n$40');
 });
@@ -100,4 +101,22 @@ test('a cookie policy keeps its text, although it has the buttons to choose', ()
   const html = `<h1>Cookie policy</h1><div class="cookie-statement">${prose('Keep')}<button>Manage</button></div>
     <div class="cookie-consent"><p>Drop this.</p><a href="#">OK</a></div>`;
   expect(read(html, true, 'https://shop.example/cookies').text.match(/Keep|Drop/g)).toEqual(Array(4).fill('Keep'));
+});
+
+test('a story stays one, although its site describes an event', () => {
+  const html = `${jsonLd('Event', { name: 'Summer fair' })}<meta property="article:published_time" content="2026-03-01">
+    <article><h1>Harbour work</h1>${prose('A', 6)}</article>`;
+  expect(read(html).kind).toBe('article');
+});
+
+test.each([
+  ['the text in a picture’s box', `<div class="separator"><img src="/a.png">Keep. ${SENTENCE}</div>`, ['Keep']],
+  [
+    'no offer that lists its merits',
+    '<div><ul><li>Drop adverts<li>Drop out any time</ul><button>Try it</button></div>',
+    null,
+  ],
+])('a post has %s', (_, block, words) => {
+  const html = `${jsonLd('Article')}<article><h1>Bread</h1>${prose('A')}${block}${prose('B')}</article>`;
+  expect(read(html).text.match(/Keep|Drop/g)).toEqual(words);
 });

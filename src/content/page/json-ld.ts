@@ -12,6 +12,8 @@ export type LinkedData = {
   isList: boolean;
   isStanding: boolean;
   headline: string | null;
+  /** The name of the one event, job or property that it describes. */
+  offering: string | null;
   /** As it is given, which may be text or HTML. */
   articleBody: string | null;
   authors: string[];
@@ -64,6 +66,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       urls,
     );
   const pages = items.filter((item) => isA(item, /Page$/));
+  const offerings = items.filter((item) => isA(item, /Event$|JobPosting|RealEstateListing/));
   const first = <T>(from: Item[], read: (item: Item) => T | null): T | null =>
     from.map(read).find((value) => value !== null) ?? null;
   const dateOf = (item: Item): string | null =>
@@ -85,6 +88,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       pages.some((item) => isA(item, /(?:About|Contact|Checkout)Page$/)) ||
       (articles.length === 0 && items.some((item) => isA(item, /^(?:Product|JobPosting)$/))),
     headline: first(articles, (item) => textOf(item.headline) ?? textOf(item.name)),
+    offering: offerings.length === 1 ? first(offerings, (item) => textOf(item.title ?? item.name)) : null,
     articleBody: first(articles, ({ articleBody }) => (typeof articleBody === 'string' ? articleBody : null)),
     authors: first([...articles, ...pages], authorsOf) ?? first(posts(), authorsOf) ?? [],
     published: first(articles, dateOf),

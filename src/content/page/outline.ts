@@ -19,6 +19,7 @@ import {
   withBars,
 } from './parts.ts';
 import { tidy, weigh } from './text.ts';
+import { endsTitle, isHiddenUpdate, isPermalink } from './unread.ts';
 import { CODE, COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
 /** Of a very large page. They have room for as many links as are followed. */
@@ -40,7 +41,6 @@ const INLINE = names(
 const ONE_FOR_EACH_AUTHOR = names('citation_author dc.creator dcterms.creator');
 /** A role may follow a whole name, but a first name in an element of its own is no field. */
 const FULL_FIELD = new RegExp(`\\p{L}\\.? \\p{Lu}[^${SEAM} ]+${SEAM}`, 'u');
-const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
 
 const attributeOf = (element: Element, name: string, maxLength = 500): string => {
   const value = element.get(name);
@@ -51,15 +51,6 @@ const attributeOf = (element: Element, name: string, maxLength = 500): string =>
 const hasDateInTitle = (element: Element): boolean =>
   element.children.length === 0 ||
   (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
-
-const isPermalink = (link: Element): boolean =>
-  link.name === 'a' && link.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(link));
-
-/** A button after the title's text, such as one that copies it. */
-const endsTitle = (button: Element): boolean =>
-  button.name === 'button' &&
-  button.parent?.name === 'h1' &&
-  button.parent.children.findLast((node) => typeof node !== 'string' || node.trim() !== '') === button;
 
 function hrefOf(element: Element): string {
   const href = element.get('href') ?? '';
@@ -117,6 +108,7 @@ class OutlineBuilder {
       return;
     }
     const isInline = name === 'span' || INLINE.has(name);
+    if (name === 'span' && isHiddenUpdate(element)) return;
     if (around & HEADING && (isPermalink(element) || (this.#block.weight > 0 && endsTitle(element)))) return;
     if (!isInline) this.#endBlock();
     if (element.flags & RAW_TEXT) this.#addRaw(element);

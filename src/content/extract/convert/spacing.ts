@@ -4,6 +4,7 @@ import type { Element } from '../../html/tree.ts';
 import { UNREAD } from '../prepare/labels.ts';
 
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
+const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
 const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
@@ -39,7 +40,7 @@ export function isApart(left: Element, right: Element, textBefore: string): bool
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
   if (areTwoLinks) return TWO_WORDS.test(joint);
   if (TWO_WORDS.test(joint) && BADGE_CLASS.test(`${left.className} ${right.className}`)) return true;
-  return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d|\)\p{Lu})/u.test(joint);
+  return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint) || CLAUSE_NUMBER.test(textBefore);
 }
 
 /** What goes before and after a superscript or subscript in plain text, so that 2³² is not read as 232. */

@@ -22,6 +22,7 @@ const CORRECTION =
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
   /block-cover|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+const STARTS_WITH_AMOUNT = /^\P{L}{0,2}\p{N}/u;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -85,11 +86,11 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
 
 /** A recipe's ingredients may have boxes to tick, and buttons that scale them. */
 function isChecklist(box: Element): boolean {
-  const items = findAll(box, ({ name }) => name === 'li', false);
-  const isPlain = (item: Element): boolean =>
-    total(linksIn(item), 'size') * 2 < item.size && !(item.holds & Holds.BUTTON);
-  const isPoll = named(box, 'input').some((input) => input.get('type') !== 'checkbox');
-  return items.length > 1 && !isPoll && total(items.filter(isPlain), 'size') * 2 > box.size;
+  const isIngredient = (item: Element): boolean =>
+    total(linksIn(item), 'size') * 2 < item.size &&
+    (STARTS_WITH_AMOUNT.test(lineOf(item)) || named(item, 'input').some((input) => input.get('type') === 'checkbox'));
+  const items = findAll(box, ({ name }) => name === 'li', false).filter(isIngredient);
+  return items.length > 1 && total(items, 'size') * 2 > box.size;
 }
 
 function standsAlone(link: Element): boolean {
@@ -107,6 +108,10 @@ function isPointer(paragraph: Element): boolean {
   return linksIn(paragraph).length === 1 && /^[^:：.]{2,35}[:：]/.test(lineOf(paragraph));
 }
 
+/** Blogger's editor leaves the text that follows a picture in the picture's box. */
+const isParagraphWithPicture = ({ className, prose, children }: Element): boolean =>
+  className === 'separator' && prose > 0 && children.some((child) => typeof child === 'string' && child.trim() !== '');
+
 /** The few words beside a picture. The picture stays. */
 function dropCaptions(region: Element, story: Set<Element>): void {
   const isPicture = (element: Element): boolean => {
@@ -119,7 +124,8 @@ function dropCaptions(region: Element, story: Set<Element>): void {
       size < MAX_CAPTION_SIZE &&
       parent !== null &&
       story.has(parent) &&
-      !TEXT_WITH_PICTURE.test(element.className)
+      !TEXT_WITH_PICTURE.test(element.className) &&
+      !isParagraphWithPicture(element)
     );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));

@@ -10,7 +10,7 @@ import { isTagLink } from '../../page/tags.ts';
 import { NOT_OWN } from '../../page/zones.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isThread } from './forum.ts';
-import { best, headingsIn } from './landmarks.ts';
+import { best, hasTitle, headingsIn } from './landmarks.ts';
 import { PAGE_KINDS, type PageKind } from './page-kinds.ts';
 import { shapeOf } from './shape.ts';
 
@@ -97,8 +97,8 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [2, runShare >= 0.5 && runProse > 400],
       [2, runShare >= 0.7 && runProse > 1500],
       [-4, isFront || isIndex || isArchive],
-      // The date, the place and the price of such a thing are content, and no byline.
-      [-6, !isDeclared && count(/Event$|JobPosting|RealEstateListing/) === 1],
+      // The date, the place and the price of an event or a job are content, and no byline.
+      [-6, !isDeclared && heading !== undefined && hasTitle(heading, linkedData.offering)],
       [-2, !isDeclared && (products > 0 || count(/Service$/) > 0)],
     ),
     documentation: points(

@@ -5,6 +5,7 @@ import { UNREAD } from '../prepare/labels.ts';
 import { namesOf } from './landmarks.ts';
 
 const VARIANT = /varia(?:nt|tion)|swatch|product[-_]*option|super-attribute/i;
+const QUANTITY = /qty|quantity/i;
 const MAX_OPTIONS = 40;
 
 const isOfVariant = (element: Element): boolean =>
@@ -14,7 +15,7 @@ const isOfVariant = (element: Element): boolean =>
 export function writeOutOptions(region: Element): void {
   if (!(region.holds & Holds.FIELD)) return;
   for (const control of findAll(region, ({ name }) => name === 'select' || name === 'label', false)) {
-    if (!isOfVariant(control)) continue;
+    if (!isOfVariant(control) || QUANTITY.test(`${namesOf(control)} ${control.get('name')}`)) continue;
     if (control.name === 'label') {
       control.setAttributes([]);
       continue;

@@ -4,7 +4,7 @@ import * as Holds from '../prepare/holds.ts';
 import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
 import { namesOf, search } from './landmarks.ts';
 
-export const PRICE = /[$€£¥₹] ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR)/;
+export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
 const OFFER = SIGN_UP | ADVERT;
 
 function unlabel(element: Element, labels: number): void {

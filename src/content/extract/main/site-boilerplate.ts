@@ -23,6 +23,7 @@ const MAX_SIBLINGS = 200;
 const MAX_FOOTER_PROSE = 2000;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
 const POLICY_TITLE = /cookie|privacy|privacidad|datenschutz|confidentialit/i;
+const BANNER_NAMES = /banner|(?<!side)bar|popup/i;
 const POLICY_NAMES = /policy|declaration|statement|document|table|list/i;
 const NOTICE_NAMES = /consent|gdpr|trust|\bot-|banner|notice|bar|law|popup|policy/i;
 
@@ -65,7 +66,10 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
 function isOnlyCopy(element: Element): boolean {
   const { parent, size, holds } = element;
   if (!parent || size === 0 || holds & Holds.BLOCK) return false;
-  if (!element.has('aria-hidden')) return parent.name === 'td' && parent.size === size && isForScreenReaders(element);
+  if (!element.has('aria-hidden')) {
+    const isCellText = parent.name === 'td' && parent.size === size && isForScreenReaders(element);
+    return isCellText && parent.children.some((node) => isElement(node) && node !== element);
+  }
   const next = siblingsOf(element)?.after.find(isElement);
   return next !== undefined && isForScreenReaders(next) && PRICE.test(lineOf(element));
 }
@@ -149,9 +153,9 @@ function isPassage(element: Element, holdsParagraph: (parent: Element) => boolea
 
 /** The page that explains a site's cookies names its own text after them, and may have the buttons to choose them. */
 function isPolicyText(element: Element, heading: Element, isMostProse: boolean): boolean {
-  if (element.labels & Label.DIALOG || !POLICY_NAMES.test(namesOf(element)) || !POLICY_TITLE.test(lineOf(heading)))
-    return false;
-  return isMostProse || !(element.holds & (Holds.BUTTON | Holds.FIELD));
+  const names = namesOf(element);
+  if (element.labels & Label.DIALOG || BANNER_NAMES.test(names) || !POLICY_TITLE.test(lineOf(heading))) return false;
+  return isMostProse || (POLICY_NAMES.test(names) && !(element.holds & (Holds.BUTTON | Holds.FIELD)));
 }
 
 /** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */

@@ -26,7 +26,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
       if (element.has('hidden') && STREAMED_ID.test(id ?? '')) streamed.push(element);
       // A script counts up to this number.
       const count = element.name === 'span' ? element.get('data-to-value') : undefined;
-      if (count !== undefined) element.children = [count];
+      if (count) element.children = [count];
       if (element.has('aria-controls') || element.has('data-toggle') || element.has('data-bs-toggle'))
         toggles.push(element);
     }

@@ -1,0 +1,18 @@
+// Elements whose text would spoil a title or a date, and which the outline therefore passes over.
+import { type Element, textOf } from '../html/tree.ts';
+
+const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
+
+export const isPermalink = (link: Element): boolean =>
+  link.name === 'a' && link.get('href')?.[0] === '#' && PERMALINK_SIGN.test(textOf(link));
+
+/** Themes put the time of the last change before the date that they show, for search engines. */
+export const isHiddenUpdate = (element: Element): boolean =>
+  /^updated(?: |$)(?!.*publish)/.test(element.className) &&
+  /hidden|display: ?none/.test(`${element.className} ${element.get('style')}`);
+
+/** A button after the title's text, such as one that copies it. */
+export const endsTitle = (button: Element): boolean =>
+  button.name === 'button' &&
+  button.parent?.name === 'h1' &&
+  button.parent.children.findLast((node) => typeof node !== 'string' || node.trim() !== '') === button;
