@@ -8,7 +8,8 @@ export const isPermalink = (link: Element): boolean =>
 
 /** Themes put the time of the last change before the date that they show, for search engines. */
 export const isHiddenUpdate = (element: Element): boolean =>
-  /^updated(?: |$)(?!.*publish)/.test(element.className) &&
+  element.className.startsWith('updated') &&
+  !element.className.includes('publish') &&
   /hidden|display: ?none/.test(`${element.className} ${element.get('style')}`);
 
 /** A button after the title's text, such as one that copies it. */
