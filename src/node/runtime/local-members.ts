@@ -18,14 +18,15 @@ const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
 /** A member that lived this long did not crash for the same cause as the one before. */
 const HEALTHY_MS = 60_000;
+/** A member leaves its group a moment before its process ends. A group that asks in that moment needs another. */
+const ENDING_MS = 2000;
 
 export class LocalMembers {
   readonly #options: LocalMemberOptions;
   readonly #proxies: ProxySettings | undefined;
   readonly #env: NodeJS.ProcessEnv;
-  /** The groups whose member runs, has just crashed, or has been asked for since it crashed. */
-  readonly #states = new Map<string, 'running' | 'crashed' | 'wanted'>();
-
+  /** The groups whose member runs or has just crashed, with the time when each last asked for one again. */
+  readonly #askedAt = new Map<string, number>();
   readonly #processes = new Set<ChildProcess>();
   readonly #server = Promise.withResolvers<string>();
   #crashes = 0;
@@ -50,17 +51,19 @@ export class LocalMembers {
   }
 
   start(group: string): void {
-    if (this.#states.get(group) === 'crashed') this.#states.set(group, 'wanted');
-    if (this.#isStopped || this.#states.has(group)) return;
-    this.#states.set(group, 'running');
-    void this.#run(group).finally(() => {
-      const isWanted = this.#states.get(group) === 'wanted';
-      this.#states.delete(group);
+    if (this.#isStopped) return;
+    const isStarted = this.#askedAt.has(group);
+    this.#askedAt.set(group, isStarted ? performance.now() : -Infinity);
+    if (isStarted) return;
+    void this.#run(group).then((endedAt) => {
+      const isWanted = (this.#askedAt.get(group) as number) > endedAt - ENDING_MS;
+      this.#askedAt.delete(group);
       if (isWanted) this.start(group);
     });
   }
 
-  async #run(group: string): Promise<void> {
+  /** Gives the time when the member's process ended. After a crash, it pauses first. */
+  async #run(group: string): Promise<number> {
     const startedAt = performance.now();
     const child = fork(ENTRY, [JSON.stringify(this.#options)], { env: this.#env, execArgv: memberFlags() });
     this.#processes.add(child);
@@ -69,10 +72,11 @@ export class LocalMembers {
     );
     const [code] = await once(child, 'exit').catch((error) => [error]);
     this.#processes.delete(child);
-    if (code === 0 || this.#isStopped) return;
-    this.#states.set(group, 'crashed');
-    this.#crashes = performance.now() - startedAt > HEALTHY_MS ? 1 : this.#crashes + 1;
+    const endedAt = performance.now();
+    if (code === 0 || this.#isStopped) return endedAt;
+    this.#crashes = endedAt - startedAt > HEALTHY_MS ? 1 : this.#crashes + 1;
     await sleep(backoffMs(this.#crashes, FIRST_PAUSE_MS, LONGEST_PAUSE_MS));
+    return endedAt;
   }
 
   /** Each member hands back its leases and leaves. */
