@@ -9,6 +9,8 @@ export const SENTENCE =
 export const times = (count: number, draw: (n: number) => string): string =>
   Array.from({ length: count }, (_, n) => draw(n + 1)).join('');
 
+export const jsonLd = (data: object): string => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
+
 /** Paragraphs that each start with `word`, so that a test can ask whether they were kept. */
 export const prose = (word: string, count = 4): string => times(count, (n) => `<p>${word} ${n}. ${SENTENCE}</p>`);
 

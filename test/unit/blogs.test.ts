@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
 const POST_URL = 'https://blog.example/ferries-stop/';
 const H = '<h1>Ferries stop</h1>';
@@ -209,7 +209,7 @@ test.each([
 });
 
 describe('a post keeps what its editor’s blocks hold', () => {
-  const DECLARED = `<script type="application/ld+json">{"@type":"Article","author":"Mara Quill","datePublished":"${PUBLISHED}"}</script>`;
+  const DECLARED = jsonLd({ '@type': 'Article', author: 'Mara Quill', datePublished: PUBLISHED });
   const post = (body, after = '') =>
     read(`${DECLARED}<main><article>${H}${body}</article></main>${after}`, true, POST_URL);
   const card = (href) =>

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
 const H = '<h1>Ferries stop</h1>';
-const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Ferries stop', datePublished: '2026-03-01' });
 const MANUAL = '<meta name="generator" content="Docutils 0.19">';
 const PAGER = '<div><a href="a">← prev</a> Drop <a href="b">next →</a></div>';

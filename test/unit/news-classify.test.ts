@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { classifyPage, readMetadata } from '../../src/content/news/classify.ts';
+import { jsonLd } from '../support/extraction.ts';
 
 const ORIGIN = 'https://post.example';
 const SENTENCE =
@@ -13,7 +14,6 @@ const headline = (n: number) =>
 const teasers = (count: number, paragraphs: number) =>
   times(count, (n) => `<article><h2>${headline(n)}</h2>${prose(paragraphs)}</article>`);
 const meta = (name: string, content: string) => `<meta property="${name}" content="${content}">`;
-const jsonLd = (data: object) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const OG_ARTICLE = meta('og:type', 'article');
 const DATED = meta('article:published_time', '2026-03-01T08:00:00Z');
 const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier vote', datePublished: '2026-03-01' });

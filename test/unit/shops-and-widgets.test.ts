@@ -1,14 +1,12 @@
 // Content that shops, recipe cards and page builders put into controls, or hide from some of their readers.
 import { expect, test } from 'vitest';
-import { prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
-const jsonLd = (type, more = {}) =>
-  `<script type="application/ld+json">${JSON.stringify({ '@type': type, ...more })}</script>`;
 const after = (article) => article.markdown.split('done.').at(-1).trim();
 const product = (html) =>
   after(
     read(
-      `${jsonLd('Product')}<h1>Rope</h1>${prose('A', 2)}${html}<button>Add to cart</button>`,
+      `${jsonLd({ '@type': 'Product' })}<h1>Rope</h1>${prose('A', 2)}${html}<button>Add to cart</button>`,
       true,
       'https://shop.example/products/rope',
     ),
@@ -16,7 +14,7 @@ const product = (html) =>
 const front = (html) => after(read(`<h1>Harbour</h1>${prose('A', 2)}${html}`, true, 'https://shop.example/'));
 const story = (html) =>
   read(
-    `${jsonLd('Article', { datePublished: '2026-03-01' })}<main><h1>Bread</h1>${html}<div>${prose('A')}</div></main>`,
+    `${jsonLd({ '@type': 'Article', datePublished: '2026-03-01' })}<main><h1>Bread</h1>${html}<div>${prose('A')}</div></main>`,
   ).text;
 
 test.each([
@@ -82,7 +80,7 @@ test('a field stays, although its class says that its label is hidden', () =>
 
 test('a recipe keeps ingredients that have boxes to tick', () => {
   const items = times(3, (n) => `<li><input type="checkbox">${n} cups of flour`);
-  const html = `${jsonLd('Recipe')}<article><h1>Bread</h1>${prose('A')}<div><button>2x</button><ul>${items}</ul></div>${prose('B')}</article>`;
+  const html = `${jsonLd({ '@type': 'Recipe' })}<article><h1>Bread</h1>${prose('A')}<div><button>2x</button><ul>${items}</ul></div>${prose('B')}</article>`;
   expect(read(html).text.match(/flour/g)).toHaveLength(3);
 });
 
@@ -92,7 +90,7 @@ test('a story keeps the files beside it', () =>
   ));
 
 test.each(['Event', 'JobPosting'])('the page of an item of the type %s keeps its facts', (type) => {
-  const html = `${jsonLd(type, { name: 'Harbour work' })}<meta property="article:published_time" content="2026-03-01">
+  const html = `${jsonLd({ '@type': type, name: 'Harbour work' })}<meta property="article:published_time" content="2026-03-01">
     <article><h1>Harbour work</h1><ul class="item-meta"><li>North pier<li>$40</ul>${prose('A', 6)}</article>`;
   expect(read(html).text).toContain('North pier\n$40');
 });
@@ -104,7 +102,7 @@ test('a cookie policy keeps its text, although it has the buttons to choose', ()
 });
 
 test('a story stays one, although its site describes an event', () => {
-  const html = `${jsonLd('Event', { name: 'Summer fair' })}<meta property="article:published_time" content="2026-03-01">
+  const html = `${jsonLd({ '@type': 'Event', name: 'Summer fair' })}<meta property="article:published_time" content="2026-03-01">
     <article><h1>Harbour work</h1>${prose('A', 6)}</article>`;
   expect(read(html).kind).toBe('article');
 });
@@ -117,6 +115,6 @@ test.each([
     null,
   ],
 ])('a post has %s', (_, block, words) => {
-  const html = `${jsonLd('Article')}<article><h1>Bread</h1>${prose('A')}${block}${prose('B')}</article>`;
+  const html = `${jsonLd({ '@type': 'Article' })}<article><h1>Bread</h1>${prose('A')}${block}${prose('B')}</article>`;
   expect(read(html).text.match(/Keep|Drop/g)).toEqual(words);
 });

@@ -1,8 +1,8 @@
 // A word such as "comments" or "popular" in a class or an id may name the subject, and not the layout.
 import { expect, test } from 'vitest';
-import { prose, read, times } from '../support/extraction.ts';
+import { jsonLd, prose, read, times } from '../support/extraction.ts';
 
-const DECLARED = '<script type="application/ld+json">{"@type":"Article","datePublished":"2026-03-01"}</script>';
+const DECLARED = jsonLd({ '@type': 'Article', datePublished: '2026-03-01' });
 const story = (html) => read(`${DECLARED}<article><h1>Piers</h1>${prose('A')}${html}${prose('B')}</article>`);
 const front = (html) => read(`<h1>Harbour</h1>${prose('A', 1)}${html}`, true, 'https://shop.example/');
 

@@ -11,6 +11,7 @@ const PLACEHOLDERS =
 
 /** What a list is sorted by, as in "By date". */
 const ORDERS = setOf('date year title topic subject category tag type relevance popularity rating inheritance');
+const NO_NAMES = PLACEHOLDERS.union(ORDERS);
 
 const ADMIN_LOGIN = /^\w*[_-]admin$|^admin[\d_-]\w*$/i;
 
@@ -24,8 +25,7 @@ const CONTROLS = [
 ];
 const FROM_CONTROL = new RegExp(String.raw`(?:^|,? )(?:${CONTROLS.join('|')})(?![\wà-ÿ]).*`);
 
-export const isPlaceholder = (text: string): boolean =>
-  PLACEHOLDERS.has(squeeze(text)) || ORDERS.has(squeeze(text)) || ADMIN_LOGIN.test(text);
+export const isPlaceholder = (text: string): boolean => NO_NAMES.has(squeeze(text)) || ADMIN_LOGIN.test(text);
 
 /** The text up to its first button or label, such as "No Comments" or "Print". */
 export const beforeControls = (text: string): string => text.replace(FROM_CONTROL, '');

@@ -3,6 +3,7 @@ import { matcher } from '../extract/selectors.ts';
 import type { ParsedPage } from '../html/parsed-page.ts';
 import { findAll, lineOf } from '../html/tree.ts';
 import type { Page } from '../page/page.ts';
+import { articleAround } from '../page/parts.ts';
 import { setOf } from '../page/words.ts';
 import { COMMENTS, MENU, NOT_OWN, PAYWALL } from '../page/zones.ts';
 
@@ -23,7 +24,7 @@ const OFFER =
 
 /** Ask before the content is extracted, which changes the tree. */
 export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
-  const { linkedData, metas, blocks, heading, articles } = page;
+  const { linkedData, metas, blocks, heading } = page;
   const isMarked = linkedData.isPaid || TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
   if (isMarked) {
     const paid = paidLength(parsed, linkedData.paidParts);
@@ -35,7 +36,7 @@ export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
   }
   const top = heading?.block ?? Infinity;
   // Within the story's own `article`, the offer may be an aside.
-  const storyEnd = articles.find(({ from, to }) => from <= top && top < to)?.to ?? 0;
+  const storyEnd = articleAround(page, top)?.to ?? 0;
   const offers = blocks.filter(
     ({ zone }, at) => zone & PAYWALL && at > top && !(zone & (at < storyEnd ? COMMENTS | MENU : NOT_OWN)),
   );

@@ -1,5 +1,5 @@
 import type { Page } from '../page/page.ts';
-import type { Block, Link } from '../page/parts.ts';
+import { articleAround, type Block, type Link } from '../page/parts.ts';
 import { HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
 import { domainOf } from '../url/domain.ts';
 import { isHeadline, type Target } from './links.ts';
@@ -26,7 +26,7 @@ export const LONG_STORY = 1500;
 
 export function shapeOf(page: Page, targets: Map<Link, Target>): Shape {
   const at = page.heading?.isLinked === false ? page.heading.block : -1;
-  const own = page.articles.find(({ from, to }) => from <= at && at < to);
+  const own = articleAround(page, at);
   const isAlone = own && !page.articles.some(({ from, to }) => from > own.from && to <= own.to);
   // What lies outside the heading's own `article` does not count, unless that holds next to nothing.
   const inner = own && measure(page, isAlone ? withinSite(page, targets) : targets, own.from, own.to);

@@ -160,3 +160,7 @@ export type Outline = {
   /** The blocks of each `article` element, inner ones first. */
   articles: { from: number; to: number }[];
 };
+
+/** The blocks of the innermost `article` element that holds the block `at`. */
+export const articleAround = ({ articles }: Outline, at: number): Outline['articles'][number] | undefined =>
+  articles.find(({ from, to }) => from <= at && at < to);

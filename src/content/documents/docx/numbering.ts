@@ -1,7 +1,7 @@
 // The bullets and numbers of a Word document's lists. The file holds only their rules, so they are counted here.
 import type { Meter } from '../shared/meter.ts';
 import type { Parts } from './parts.ts';
-import type { Format } from './styles.ts';
+import { type Format, isOn } from './styles.ts';
 
 const ROMAN = Object.entries({
   m: 1000,
@@ -99,7 +99,7 @@ export class Numbering {
         else if (level && name === 'numfmt') level.format = value();
         else if (level && name === 'lvltext') level.pattern = value();
         else if (level && name === 'pstyle') level.style = value();
-        else if (level && name === 'islgl') level.isLegal = !/^(?:0|false|off)$/.test(value());
+        else if (level && name === 'islgl') level.isLegal = isOn(value());
         else if (level && name === 'lvlrestart') level.restartedBy = Number(value()) >>> 0;
       },
     });

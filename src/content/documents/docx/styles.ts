@@ -33,7 +33,7 @@ const SWITCHES = new Map<string, keyof Format>([
 /** Takes one element of a paragraph's or a run's properties, which are the same in a style and in the text. */
 export function readProperty(format: Format, name: string, attribute: Attributes): void {
   const key = SWITCHES.get(name);
-  if (key) Object.assign(format, { [key]: !/^(?:0|false|off)$/.test(attribute('val') ?? '') });
+  if (key) Object.assign(format, { [key]: isOn(attribute('val')) });
   else if (name === 'numid') format.list = attribute('val')?.slice(0, 20);
   else if (name === 'ilvl') format.level = Math.min(8, Number(attribute('val')) >>> 0);
   else if (name === 'outlinelvl') format.heading = (Number(attribute('val')) + 1) % 10 || 0;
@@ -77,3 +77,6 @@ export async function readStyles(parts: Parts, part: string, meter: Meter): Prom
   };
   return (id) => formatOf(id, 0);
 }
+
+/** A switch is on unless its value says otherwise. */
+export const isOn = (value = ''): boolean => !/^(?:0|false|off)$/.test(value);

@@ -10,6 +10,7 @@ const MAX_DOTS = 300;
 const MAX_LINE_WIDTH = 2.5;
 const MAX_DOT_SIZE = 9;
 const OPERATORS = new Set('m l c re S s B B* b b* f F f* n'.split(' '));
+const NO_BOUNDS = { x: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
 
 export class Drawings {
   curves = 0;
@@ -19,7 +20,7 @@ export class Drawings {
   /** Of the open path: its last point, its bounds and its vertical edges. */
   #x = 0;
   #y = 0;
-  #bounds = { x: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
+  #bounds = { ...NO_BOUNDS };
   #edges: Border[] = [];
 
   /** False for an operator that has nothing to do with paths. */
@@ -63,7 +64,7 @@ export class Drawings {
       const isDot = width > 1 && width < MAX_DOT_SIZE && Math.abs(bottom - top - width) < width / 5;
       if (isDot && this.dots.length < MAX_DOTS) this.dots.push({ x, right, y: (top + bottom) / 2 });
     }
-    this.#bounds = { x: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
+    this.#bounds = { ...NO_BOUNDS };
     this.#edges = [];
   }
 }

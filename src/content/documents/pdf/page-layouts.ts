@@ -8,7 +8,7 @@ import { withDrawnBullets, withDropCapsJoined } from './layout/ornaments.ts';
 import { addBlock } from './layout/outline.ts';
 import { type Block, pageBlocks } from './layout/page-blocks.ts';
 import type { Surroundings } from './layout/reading-order.ts';
-import type { Line } from './layout/run.ts';
+import { type Line, lengthOf } from './layout/run.ts';
 import { type MarginRow, marginRows, RunningHeads } from './layout/running-heads.ts';
 import { turnStackedGlyphs } from './layout/vertical.ts';
 import type { PageText } from './read-page.ts';
@@ -56,7 +56,6 @@ export class PageLayouts {
 
   add({ runs, drawings, box, glyphs }: PageText, number: number): void {
     turnStackedGlyphs(runs);
-    const lengthOf = (some: typeof runs): number => some.reduce((sum, { text }) => sum + text.length, 0);
     const byAngle = [...Map.groupBy(runs, ({ angle }) => angle)].sort(([, a], [, b]) => lengthOf(b) - lengthOf(a));
     let margins: MarginRow[] | undefined;
     const frames = byAngle.map(([angle, some], index): Frame => {

@@ -35,6 +35,6 @@ function startsWithText(group: Element): boolean {
 export function dropTeasers(region: Element, story?: Element): void {
   const mayBeTeasers = (element: Element): boolean =>
     element.size < region.size / 2 || (story !== undefined && !contains(story, element) && !contains(element, story));
-  const groups = blocksIn(region, (element) => cardsIn(element, 2).length > 0 && mayBeTeasers(element));
+  const groups = blocksIn(region, (element) => mayBeTeasers(element) && cardsIn(element, 2).length > 0);
   dropAll(groups.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
 }

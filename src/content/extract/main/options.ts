@@ -17,6 +17,7 @@ export function writeOutOptions(region: Element): void {
   for (const control of findAll(region, ({ name }) => name === 'select' || name === 'label', false)) {
     if (!isOfVariant(control) || QUANTITY.test(`${namesOf(control)} ${control.get('name')}`)) continue;
     if (control.name === 'label') {
+      // Without its `for`, a label is no longer dropped as part of a form.
       control.setAttributes([]);
       continue;
     }

@@ -15,9 +15,10 @@ function unlabel(element: Element, labels: number): void {
 export function keepPriceList(element: Element): boolean {
   const { linked, size, holds, labels, parent } = element;
   if (linked * 4 >= size || holds & Holds.FIELD || labels & (FOOTER | HEADER | DIALOG | CONTROL)) return false;
-  if (!/menu/i.test(namesOf(element)) || !PRICE.test(lineOf(element))) return false;
+  if (!/menu/i.test(namesOf(element))) return false;
   const isItem = /item/i.test(element.className) && parent !== null && parent.size > size;
-  if (!isItem && lineOf(element).split(PRICE, 3).length < 3) return false;
+  const prices = lineOf(element).split(PRICE, 3).length - 1;
+  if (prices < (isItem ? 1 : 2)) return false;
   unlabel(element, NAVIGATION);
   return true;
 }

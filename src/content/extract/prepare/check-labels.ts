@@ -128,9 +128,8 @@ function isGutter(element: Element): boolean {
 /** A table that starts with a line's number and that line's code. */
 function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
-  if (!number || !line || rest.length > 0) return false;
-  const holdsBlock = line.children.some((child) => isElement(child) && child.flags & BLOCK);
-  return LINE_OF_CODE.test(line.className) && isLineNumber(number) && !holdsBlock;
+  if (!number || !line || rest.length > 0 || !LINE_OF_CODE.test(line.className)) return false;
+  return isLineNumber(number) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
 }
 
 /** Code that is set without `pre`. */

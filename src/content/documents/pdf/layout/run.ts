@@ -55,6 +55,8 @@ export type Dot = Rule;
 
 export const widthOf = ({ x, right }: Rule): number => right - x;
 
+export const lengthOf = (runs: readonly Run[]): number => runs.reduce((sum, { text }) => sum + text.length, 0);
+
 export const overlaps = (one: Rule, other: Rule): boolean => one.x < other.right && other.x < one.right;
 
 /** Whether they stand side by side, as a letter and its exponent do. */

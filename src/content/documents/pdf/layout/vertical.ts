@@ -1,5 +1,5 @@
 // Browsers and word processors set vertical Chinese and Japanese glyph by glyph, in a horizontal font.
-import { type Run, UNSPACED } from './run.ts';
+import { lengthOf, type Run, UNSPACED } from './run.ts';
 
 /** On a horizontal page, a shorter stack is more likely the text of a narrow cell. */
 const MIN_STACK = 8;
@@ -29,7 +29,7 @@ export function turnStackedGlyphs(runs: readonly Run[]): void {
   }
   const isWriting = (stack: Run[]): boolean => stack.filter(({ text }) => UNSPACED.test(text)).length >= MIN_STACK;
   const written = stacks.filter(isWriting);
-  const isVerticalPage = written.flat().length > runs.reduce((sum, { text }) => sum + text.length, 0) / 2;
+  const isVerticalPage = written.flat().length > lengthOf(runs) / 2;
   for (const run of (isVerticalPage ? stacks : written.filter(isSolid)).flat()) {
     const { x, right, y, size } = run;
     const baseline = (x + right - size) / 2 + DESCENT * size;
