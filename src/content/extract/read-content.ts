@@ -1,6 +1,7 @@
 // A page's content as text and Markdown: its main content, all of it, or what a selector names.
 import { ParsedPage, type Part } from '../html/parsed-page.ts';
 import { findAll, prune } from '../html/tree.ts';
+import { missingParts } from './certain/parts.ts';
 import { type Converted, Converter } from './convert/converter.ts';
 import type { Context } from './main/kind.ts';
 import { type Content, findContent, laterContent, type Survey, survey } from './main/main-content.ts';
@@ -96,12 +97,15 @@ function readMain(parsed: ParsedPage, context: Context, options: ContentOptions)
       first = rest;
     }
   }
-  const { kind, story, unsureShare } = first as Content;
+  const { kind, story, unsureShare, declared } = first as Content;
   const found = { ...converter.finish(), kind };
   if (unsureShare > MAX_UNSURE_SHARE && found.text !== '') {
     const share = Math.round(unsureShare * 100);
     found.problems.push(`${share}% of the page's text was left out, and may be content; extract.whole keeps it`);
   }
+  const missing = kind === 'listing' ? [] : missingParts(declared, found.text);
+  if (missing.length > 0)
+    found.problems.push(`the text lacks the ${missing.join(' and ')} that the page's markup declares`);
   if (found.text !== '') return found;
   // A page that scripts would fill may still give its story to search engines.
   const { articleBody } = context.page.linkedData;

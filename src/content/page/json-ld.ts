@@ -4,6 +4,8 @@ import { findDate } from './written-dates.ts';
 
 type Item = Record<string, unknown>;
 
+export type Instructions = Record<'ingredients' | 'supplies' | 'steps', string[]>;
+
 /** What a page's JSON-LD says of the page itself. */
 export type LinkedData = {
   /** The type of each item, repeats included. */
@@ -16,6 +18,8 @@ export type LinkedData = {
   offering: string | null;
   /** As it is given, which may be text or HTML. */
   articleBody: string | null;
+  /** The lines of each recipe or guide that it spells out. They may be HTML. */
+  instructions: Instructions[];
   authors: string[];
   /** A date, as it is written. */
   published: string | null;
@@ -30,6 +34,7 @@ export type LinkedData = {
 };
 
 export const ARTICLE_TYPE = /(?:Article|BlogPosting|\bReport|\bReview|\bRecipe)$/i;
+export const INSTRUCTIONS_TYPE = /\b(?:Recipe|HowTo)$/i;
 const MAX_ITEMS = 2000;
 const MAX_DEPTH = 6;
 const MAX_AUTHORS = 20;
@@ -55,16 +60,11 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     isItem(value)
       ? textOf(value.name ?? (value['@id'] ? byId.get(value['@id'])?.name : null))
       : textOf(byId.get(value ?? '')?.name ?? value);
-  const articles = ownArticles(
-    items.filter((item) => isA(item, ARTICLE_TYPE)),
-    urls,
-  );
+  const own = (test: (item: Item) => unknown): Item[] => ownArticles(items.filter(test), urls);
+  const articles = own((item) => isA(item, ARTICLE_TYPE));
+  const instructions = own((item) => isA(item, INSTRUCTIONS_TYPE));
   // Such as the first post of a thread.
-  const posts = (): Item[] =>
-    ownArticles(
-      items.filter((item) => item.headline),
-      urls,
-    );
+  const posts = (): Item[] => own((item) => item.headline);
   const pages = items.filter((item) => isA(item, /Page$/));
   const offerings = items.filter((item) => isA(item, /Event$|JobPosting|RealEstateListing/));
   const first = <T>(from: Item[], read: (item: Item) => T | null): T | null =>
@@ -90,6 +90,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     headline: first(articles, (item) => textOf(item.headline) ?? textOf(item.name)),
     offering: offerings.length === 1 ? first(offerings, (item) => textOf(item.title ?? item.name)) : null,
     articleBody: first(articles, ({ articleBody }) => (typeof articleBody === 'string' ? articleBody : null)),
+    instructions: instructions.slice(0, MAX_PARTS).map(instructionsOf),
     authors: first([...articles, ...pages], authorsOf) ?? first(posts(), authorsOf) ?? [],
     published: first(articles, dateOf),
     pagePublished: first(pages, dateOf),
@@ -102,8 +103,22 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
   };
 }
 
+function instructionsOf(item: Item): Instructions {
+  const linesOf = (value: unknown, depth: number): string[] =>
+    listOf(value).flatMap((one) => {
+      if (typeof one === 'string') return one;
+      return isItem(one) && depth < MAX_DEPTH ? linesOf(one.itemListElement ?? one.text ?? one.name, depth + 1) : [];
+    });
+  return {
+    ingredients: linesOf(item.recipeIngredient ?? item.ingredients, 0),
+    supplies: linesOf(item.supply, 0),
+    steps: linesOf(item.recipeInstructions ?? item.step, 0),
+  };
+}
+
 /** Pages also describe the stories that they link to. */
 function ownArticles(articles: Item[], urls: string[]): Item[] {
+  if (articles.length === 0) return articles;
   const keys = new Set(urls.map(urlKey));
   const base = urls[0] ?? '';
   const addressesOf = (item: Item): string[] =>

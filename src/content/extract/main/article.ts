@@ -1,8 +1,8 @@
 // Finds an article's bounds: from the region down to the run of paragraphs, keeping what belongs with that run.
 import { type Element, lineOf } from '../../html/tree.ts';
+import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
-import { dropAll } from '../prepare/measure.ts';
 import { MIN_STORY } from './brief.ts';
 import type { Kind } from './kind.ts';
 import { best, blocksIn, elementsOf, withAncestors } from './landmarks.ts';

@@ -1,8 +1,8 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
 import { closest, contains, type Element, findFirst, lineOf, named } from '../../html/tree.ts';
+import { drop, dropRepeated } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { drop, dropAll } from '../prepare/measure.ts';
 import { isTaskBox } from '../prepare/tasks.ts';
 import { MIN_STORY } from './brief.ts';
 import {
@@ -165,12 +165,14 @@ export function dropCopies(region: Element): void {
     const first = bySize.get(element.size);
     if (!first) bySize.set(element.size, { element });
     if (!first || !mayBeVariants(first.element, element)) return false;
+    // A later rule may drop the first.
+    if (element.holds & ~first.element.holds & Holds.CERTAIN) return false;
     if (closest(element, (outer) => outer === first.element || outer.name === 'blockquote' || outer.name === 'table'))
       return false;
     first.text ??= lineOf(first.element);
     return first.text === lineOf(element);
   };
-  dropAll(blocksIn(region, isCopy));
+  dropRepeated(blocksIn(region, isCopy));
 }
 
 function mayBeVariants(first: Element, second: Element): boolean {

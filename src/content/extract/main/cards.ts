@@ -1,6 +1,6 @@
 import { contains, type Element, isElement } from '../../html/tree.ts';
+import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
-import { dropAll } from '../prepare/measure.ts';
 import { blocksIn, elementsOf, headingsIn, isHeading, isPlainSentence, total } from './landmarks.ts';
 
 const MAX_CARD_SIZE = 600;

@@ -1,8 +1,8 @@
 // A manual's page is kept whole, but for its navigation.
 import { type Element, isElement } from '../../html/tree.ts';
+import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
-import { dropAll } from '../prepare/measure.ts';
 import {
   elementsAbove,
   elementsOf,

@@ -1,8 +1,8 @@
 // A thread is its posts, each with its writer's name and its time.
 import type { Element } from '../../html/tree.ts';
+import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
-import { dropAll, keepOnly } from '../prepare/measure.ts';
 import { blocksIn, elementsOf, namesOf, search, total, withAncestors } from './landmarks.ts';
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;

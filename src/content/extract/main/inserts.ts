@@ -1,9 +1,9 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
 import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
+import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { drop, dropAll, keepOnly } from '../prepare/measure.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksOf, linksToDocument } from './link-targets.ts';
@@ -22,7 +22,6 @@ const CORRECTION =
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
   /block-cover|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
-const STARTS_WITH_AMOUNT = /^\P{L}{0,2}\p{N}/u;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -60,7 +59,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !isChecklist(element);
+      return !isMostlyList(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -84,13 +83,11 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   dropEdges(region, story);
 }
 
-/** A recipe's ingredients may have boxes to tick, and buttons that scale them. */
-function isChecklist(box: Element): boolean {
-  const isIngredient = (item: Element): boolean =>
-    total(linksIn(item), 'size') * 2 < item.size &&
-    (STARTS_WITH_AMOUNT.test(lineOf(item)) || named(item, 'input').some((input) => input.get('type') === 'checkbox'));
-  const items = findAll(box, ({ name }) => name === 'li', false).filter(isIngredient);
-  return items.length > 1 && total(items, 'size') * 2 > box.size;
+/** A list may have boxes to tick and buttons that print it. A poll's list is one of answers to choose. */
+function isMostlyList(box: Element): boolean {
+  if (!(box.holds & Holds.LIST) || named(box, 'input').some((input) => input.get('type') === 'radio')) return false;
+  const isText = (item: Element): boolean => total(linksIn(item), 'size') * 2 < item.size;
+  return total(findAll(box, ({ name }) => name === 'li', false).filter(isText), 'size') * 2 > box.size;
 }
 
 function standsAlone(link: Element): boolean {

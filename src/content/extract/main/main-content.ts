@@ -1,9 +1,12 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
 import { closest, type Element, named } from '../../html/tree.ts';
 import { domainOf } from '../../url/domain.ts';
+import { keepDeclared } from '../certain/declared.ts';
+import type { DeclaredPart } from '../certain/parts.ts';
+import { keepQuantities } from '../certain/quantities.ts';
+import { drop, dropAll, dropRepeated } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { drop, dropAll } from '../prepare/measure.ts';
 import { besideStory, dropOtherStories, storyRun } from './article.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './boilerplate.ts';
 import { isToldInCaptions, withBriefStory } from './brief.ts';
@@ -48,22 +51,25 @@ export interface Content extends Kind {
   content: Element;
   /** The share of the page's text that was left out on a guess: by its place, or by a word in its class. */
   unsureShare: number;
+  declared: DeclaredPart[];
 }
 
 interface Region {
   region: Element;
   heading: Element | undefined;
   dropped: Element[];
+  declared: DeclaredPart[];
 }
 
 /** Drops the site's boilerplate from a prepared body, and gives the region that holds the content. */
-function findRegion(body: Element, title: string | null): Region {
+function findRegion(body: Element, { page, metadata: { title } }: Context): Region {
+  const declared = keepDeclared(body, page);
   let heading = pageHeading(body, title);
   if (!dropHidden(body, heading) && heading) heading = pageHeading(body, title);
   const dropped = dropSiteBoilerplate(body, heading);
   const region = mainRegion(body);
   dropMenusAbove(region, heading, heading !== undefined && hasTitle(heading, title));
-  return { region, heading, dropped };
+  return { region, heading, dropped, declared };
 }
 
 /** The content of a later part of a very large page, which has no heading to go by. */
@@ -77,14 +83,14 @@ export type Survey = Region & Kind;
 
 /** Finds the content's region and the page's kind. Changes `body`, which must have been prepared. */
 export function survey(body: Element, context: Context): Survey {
-  const found = findRegion(body, context.metadata.title);
+  const found = findRegion(body, context);
   return { ...found, ...kindOf(context, found.region, found.heading) };
 }
 
 /** Unless `isWhole`, the survey is only of the first part of a very large page. */
 export function findContent(surveyed: Survey, context: Context, isWhole: boolean): Content {
   const { title } = context.metadata;
-  const { region: content, heading, dropped, kind, story } = surveyed;
+  const { region: content, heading, dropped, declared, kind, story } = surveyed;
   const { size } = content;
   let labelled: Element[] = [];
   let byPlace = 0;
@@ -100,6 +106,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
       keepOffers(content);
       writeOutOptions(content);
     }
+    if (kind === 'article') keepQuantities(content, heading);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
@@ -110,11 +117,11 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   if (kind === 'documentation') writeOutDiagrams(content);
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
-  if (heading && !isAllThereIs && hasTitle(heading, title)) dropAll([heading]);
+  if (heading && !isAllThereIs && hasTitle(heading, title)) dropRepeated([heading]);
   const unsureShare = isEmptied(content, kind, size)
     ? 1 - content.size / size
     : guessedShare(content, story, [...dropped, ...labelled], byPlace);
-  return { content, kind, story, unsureShare };
+  return { content, kind, story, unsureShare, declared };
 }
 
 /** A list of headlines has no prose to lose, so its loss shows only in its size. */
@@ -139,7 +146,7 @@ function guessedShare(content: Element, story: Kind['story'], dropped: Element[]
 
 /** Less strict than `findContent`: the heading, the byline, captions, comments and the site's own offers all stay. */
 export function findBroadContent(body: Element, context: Context): Element {
-  const { region, heading } = findRegion(body, context.metadata.title);
+  const { region, heading } = findRegion(body, context);
   if (kindOf(context, region, heading).kind === 'documentation') trimManual(region, heading, context.metadata.title);
   else {
     dropLabelled(region, heading, Label.SIDEBAR | Label.SHARING | Label.TOOLTIP);

@@ -1,8 +1,8 @@
 // The bars of links to the previous and next page, which manuals and blogs put above and below their text.
 import { type Element, isElement, lineOf, type Node, named } from '../../html/tree.ts';
+import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, UNREAD } from '../prepare/labels.ts';
-import { dropAll } from '../prepare/measure.ts';
 import { holdsSentence, linksIn, search, total } from './landmarks.ts';
 
 const MAX_BAR_SIZE = 350;

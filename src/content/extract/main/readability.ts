@@ -2,9 +2,9 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom/worker';
 import { closest, type Element, isElement } from '../../html/tree.ts';
+import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
-import { dropAll } from '../prepare/measure.ts';
 import { holdsPanel } from './article.ts';
 import { blocksIn, withAncestors } from './landmarks.ts';
 import type { Run } from './runs.ts';

@@ -1,9 +1,9 @@
 // What surrounds the content on every kind of page. A label alone is seldom enough: sites name wrappers after what lies
 // beside them, so each rule also asks what the element holds and where it lies.
 import { closest, type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { drop, dropAll } from '../prepare/measure.ts';
 import {
   elementsAbove,
   holdsSentence,
@@ -15,7 +15,7 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
-import { keepPriceList, PRICE } from './prices.ts';
+import { keepPriceList } from './prices.ts';
 
 /** Finding an element among more siblings would take time by the square of their number. */
 const MAX_SIBLINGS = 200;
@@ -62,7 +62,7 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
   return hasHeading;
 }
 
-/** A price that screen readers get in other words, or the word that they get for the icon in a table's cell. */
+/** Text that screen readers get in other words, or the word that they get for the icon in a table's cell. */
 function isOnlyCopy(element: Element): boolean {
   const { parent, size, holds } = element;
   if (!parent || size === 0 || holds & Holds.BLOCK) return false;
@@ -70,8 +70,10 @@ function isOnlyCopy(element: Element): boolean {
     const isCellText = parent.name === 'td' && parent.size === size && isForScreenReaders(element);
     return isCellText && parent.children.some((node) => isElement(node) && node !== element);
   }
-  const next = siblingsOf(element)?.after.find(isElement);
-  return next !== undefined && isForScreenReaders(next) && PRICE.test(lineOf(element));
+  const { before = [], after = [] } = siblingsOf(element) ?? {};
+  const isReworded = [before.findLast(isElement), after.find(isElement)].some((one) => one && isForScreenReaders(one));
+  // The font of an icon draws it from a word.
+  return isReworded && /\p{N}|\p{L}{2}/u.test(lineOf(element)) && !/icon|symbol/i.test(element.className);
 }
 
 const isForScreenReaders = ({ className }: Element): boolean =>

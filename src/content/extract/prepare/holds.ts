@@ -27,3 +27,5 @@ export const LIST = 1 << 17;
 export const BODY = 1 << 18;
 /** An `svg` element. */
 export const DRAWING = 1 << 19;
+/** An element with the label `CERTAIN`. */
+export const CERTAIN = 1 << 20;

@@ -35,6 +35,8 @@ export const TOOLTIP = 1 << 25;
 export const PERMALINK = 1 << 26;
 /** The tag or role says what the other bits say, which is surer than a word in a class. */
 export const STATED = 1 << 27;
+/** Content by evidence that outweighs its names and its place. `main/certain.ts` sets it. */
+export const CERTAIN = 1 << 28;
 
 /** The labels that say how an element is written, and not whether it is content. */
 export const OF_WRITING = UNREAD | PERMALINK | CODE_BLOCK | SIGNATURE | ADMONITION | MATH;

@@ -1,6 +1,7 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
 import { type Element, isElement, lineOf, type Node, soleText } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
+import { squeeze } from '../../page/words.ts';
 import { CONTROL, HIDDEN, PANEL } from './labels.ts';
 import { measure } from './measure.ts';
 import { isTabRow, nameTabs, targetOf } from './tabs.ts';
@@ -27,6 +28,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
       // A script counts up to this number.
       const count = element.name === 'span' ? element.get('data-to-value') : undefined;
       if (count) element.children = [count];
+      joinSplitText(element);
       if (element.has('aria-controls') || element.has('data-toggle') || element.has('data-bs-toggle'))
         toggles.push(element);
     }
@@ -43,6 +45,15 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);
   return { hasTex };
+}
+
+/** To animate a text, scripts cut it into pieces, hide those from screen readers and give them the whole as a label. */
+function joinSplitText(element: Element): void {
+  const label = element.get('aria-label');
+  if (!label || element.children.length === 0) return;
+  const isPiece = (node: Node): boolean => (isElement(node) ? node.get('aria-hidden') === 'true' : node.trim() === '');
+  if (element.children.every(isPiece) && squeeze(label) !== '' && squeeze(lineOf(element)) === squeeze(label))
+    element.children = [label];
 }
 
 const heightOf = ({ children }: Element): number =>

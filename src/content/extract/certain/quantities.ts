@@ -1,0 +1,87 @@
+// Lists of quantities, such as ingredients, measurements or fees. They have no paragraphs, so nothing else speaks for them.
+import { closest, type Element, isElement, lineOf } from '../../html/tree.ts';
+import { findDate } from '../../page/written-dates.ts';
+import { elementsOf, linksIn, withAncestors } from '../main/landmarks.ts';
+import { lookOf } from '../main/runs.ts';
+import { siblingsOf } from '../main/site-boilerplate.ts';
+import * as Holds from '../prepare/holds.ts';
+import * as Label from '../prepare/labels.ts';
+import { markCertain } from './mark.ts';
+
+/** Numbers in such a box are counts, dates or offers. */
+const ELSEWHERE =
+  Label.RELATED |
+  Label.ADVERT |
+  Label.COMMENTS |
+  Label.SHARING |
+  Label.SIGN_UP |
+  Label.DETAILS |
+  Label.FOOTER |
+  Label.FILTERS |
+  Label.REVIEWS |
+  Label.CAPTION;
+const QUANTITY = /(?<![\p{L}\d:(.,])[\d¼-¾⅐-⅞](?:[\d.,/]{0,6}\d)? ?\p{L}/u;
+const RANK = /^(?:\d+\.)?(\d+)/;
+const MIN_LINES = 3;
+const MAX_LINE_SIZE = 200;
+/** A longer link is a headline. */
+const MAX_LINK_SIZE = 50;
+/** What a list's wrapper may add to it, such as "For the sauce". */
+const MAX_HEADING_SIZE = 60;
+
+function statesQuantity(line: Element): boolean {
+  const { size, linked, holds, labels } = line;
+  if (size > MAX_LINE_SIZE || linked === size || linked > MAX_LINK_SIZE || holds & Holds.HEADING || labels & ELSEWHERE)
+    return false;
+  const text = lineOf(line);
+  if (!QUANTITY.test(text) || findDate(text) !== null) return false;
+  // A number in a link is part of a name.
+  return QUANTITY.test(linksIn(line).reduce((left, link) => left.replace(lineOf(link), 'link'), text));
+}
+
+/** The most read stories and a table of contents are numbered in turn, perhaps after a heading. */
+function isRanking(lines: Element[]): boolean {
+  const ranks = lines.map((line) => Number(RANK.exec(lineOf(line))?.[1]));
+  return ranks.filter((rank, at) => rank === at || rank === at + 1).length >= lines.length * 0.8;
+}
+
+function isListOfQuantities(list: Element): boolean {
+  const { children, size, prose, linked } = list;
+  if (children.length < MIN_LINES || prose * 2 > size || linked === size) return false;
+  const lines = elementsOf(list).filter((line) => line.size > 0 && (line.holds & Holds.BLOCK || line.name === 'label'));
+  if (lines.length < MIN_LINES) return false;
+  const stating = lines.filter(statesQuantity);
+  return stating.length >= MIN_LINES && stating.length * 2 >= lines.length && !isRanking(lines);
+}
+
+/** The other groups of a list that headings divide. They may be too short to tell by themselves. */
+function groupsBeside(list: Element): Element[] {
+  const wrappers = [...withAncestors([list])].filter(({ size }) => size <= list.size + MAX_HEADING_SIZE);
+  return wrappers.flatMap((group) => {
+    const { before = [], after = [] } = siblingsOf(group) ?? {};
+    const isGroup = (other: Element): boolean =>
+      other.size > other.linked &&
+      other.prose * 2 <= other.size &&
+      (other.holds & Holds.LIST) === (group.holds & Holds.LIST) &&
+      lookOf(other) === lookOf(group);
+    const isNamed = group.className !== '' || group.name !== 'div';
+    return isNamed ? [...before, ...after].filter(isElement).filter(isGroup) : [];
+  });
+}
+
+/** Marks them as certain content, within the least element that holds the heading and most of the prose. */
+export function keepQuantities(region: Element, heading: Element | undefined): void {
+  const frame = heading && closest(heading, (outer) => outer === region || outer.prose * 2 > region.prose);
+  if (!frame) return;
+  const isTickedLine = ({ name, size }: Element): boolean => name === 'label' && size > 1;
+  const visit = (element: Element): void => {
+    for (const child of element.children) {
+      if (!isElement(child) || child.size === 0 || !(child.holds & Holds.BLOCK)) continue;
+      if (child.labels & (Label.CERTAIN | Label.CODE_BLOCK)) continue;
+      if (child.labels & ELSEWHERE && child.size * 2 < frame.size) continue;
+      if (!isListOfQuantities(child)) visit(child);
+      else for (const list of [child, ...groupsBeside(child)]) markCertain(list, isTickedLine);
+    }
+  };
+  visit(frame);
+}

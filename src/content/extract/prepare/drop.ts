@@ -1,0 +1,84 @@
+// Removes elements from a measured tree, and keeps its sums true. What is marked as certain content is never removed.
+import { type Element, isElement, type Node } from '../../html/tree.ts';
+import * as Holds from './holds.ts';
+import * as Label from './labels.ts';
+
+/**
+ * Removes matching descendants, outermost first. It looks only at elements that hold one of the bits `within`, and not
+ * into code or formulas. Gives what it removed.
+ */
+export function drop(root: Element, within: number, test: (element: Element) => boolean): Element[] {
+  const matched: Element[] = [];
+  dropWithin(root, within, test, matched);
+  if (!(root.holds & Holds.CERTAIN)) return matched;
+  dropAll(matched.filter(({ holds }) => holds & Holds.CERTAIN));
+  return matched.filter(({ holds }) => !(holds & Holds.CERTAIN));
+}
+
+function dropWithin(root: Element, within: number, test: (element: Element) => boolean, all: Element[]): void {
+  let dropped: Set<Element> | undefined;
+  let size = 0;
+  let linked = 0;
+  let prose = 0;
+  const { children } = root;
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] as Node;
+    if (typeof child === 'string' || !(child.holds & within) || child.labels & Label.UNREAD) continue;
+    size += child.size;
+    linked += child.linked;
+    prose += child.prose;
+    if (test(child)) {
+      all.push(child);
+      if (!(child.holds & Holds.CERTAIN)) {
+        dropped ??= new Set();
+        dropped.add(child);
+        continue;
+      }
+    }
+    if (!(child.labels & (Label.CODE_BLOCK | Label.MATH | Label.SIGNATURE))) dropWithin(child, within, test, all);
+    size -= child.size;
+    linked -= child.linked;
+    prose -= child.prose;
+  }
+  if (dropped) root.children = root.children.filter((child) => typeof child === 'string' || !dropped.has(child));
+  root.size -= size;
+  root.linked -= linked;
+  root.prose -= prose;
+}
+
+/** Leaves an element only some of what it holds, unless any of that is certain. */
+export function keepOnly(element: Element, kept: readonly Element[]): void {
+  if (!(element.holds & Holds.CERTAIN)) replaceChildren(element, kept);
+}
+
+function replaceChildren(element: Element, kept: readonly Element[]): void {
+  const lost = (sum: 'size' | 'linked' | 'prose'): number => kept.reduce((left, one) => left - one[sum], element[sum]);
+  const [size, linked, prose] = [lost('size'), lost('linked'), lost('prose')];
+  element.children = kept.flatMap((one): Node[] => [one, ' ']);
+  for (let at: Element | null = element; at; at = at.parent) {
+    at.size -= size;
+    at.linked -= linked;
+    at.prose -= prose;
+  }
+}
+
+/** The element or, where it holds certain content, what lies around that content. */
+function uncertainParts(element: Element): Element[] {
+  if (!(element.holds & Holds.CERTAIN)) return [element];
+  return element.labels & Label.CERTAIN ? [] : element.children.filter(isElement).flatMap(uncertainParts);
+}
+
+/** Like `drop`, for elements that are known, without a walk of the tree. */
+export const dropAll = (elements: Iterable<Element>): void => dropRepeated([...elements].flatMap(uncertainParts));
+
+/** Removes even certain content, so it is for elements whose text the result has elsewhere. */
+export function dropRepeated(elements: readonly Element[]): void {
+  const dropped = new Set(elements);
+  const parents = new Set<Element>();
+  for (const element of dropped) {
+    replaceChildren(element, []);
+    if (element.parent) parents.add(element.parent);
+  }
+  for (const parent of parents)
+    parent.children = parent.children.filter((child) => typeof child === 'string' || !dropped.has(child));
+}
