@@ -299,3 +299,63 @@ test('the date that is shown wins over a hidden time of change before it', () =>
     '<p><span class="updated rich-snippet-hidden">2024-04-02T10:00:00+02:00</span><span>12 March 2024</span></p>';
   expect(read(story(line)).publishedAt).toBe(Date.UTC(2024, 2, 12));
 });
+
+describe('on the pages of real blogs', () => {
+  const byline = (...parts) => parts.map((part) => `<div class="byline">${part}</div>`).join('');
+  const day = (html) => new Date(read(html).publishedAt ?? Number.NaN).toJSON()?.slice(0, 10) ?? null;
+  const TIME = '<time datetime="2026-03-04">4 March 2026</time>';
+
+  test.each([
+    [byline('Appears in the May issue'), null],
+    [byline('By', 'Bay Courier', 'on', '4 March 2026'), 'Bay Courier'],
+    [`${BYLINE}<h2>Author Notes</h2>`, 'Mara Quill'],
+    ['<h2>Author Notes</h2>', null],
+    ['<p>2 di uova</p>', null],
+    ['<p>By <span class="sr-only">Author </span>Mara</p>', 'Mara'],
+    [byline('Mara (M.J.) Quill'), 'Mara (M.J.) Quill'],
+    [
+      `<p>Words by</p><p>${named('Mara Quill')}</p><p>Photography by</p><p><span class="author-name">Ben Lens</span></p>`,
+      'Mara Quill',
+    ],
+    ['<p>4 March 2026</p><div class="caption">Ben Lens</div>', null],
+  ])('the author of %s is %s', (under, author) => expect(read(story(under)).author).toBe(author));
+
+  test('a byline counts in a caption that holds the heading too', () =>
+    expect(read(`<figure><figcaption>${H}${byline('Mara Quill')}</figcaption></figure>${P.repeat(6)}`).author).toBe(
+      'Mara Quill',
+    ));
+
+  test.each([
+    [
+      'links that share the page',
+      `<div><p>${TIME}</p><p><a href="https://share.example/?u=x">Click to share this on some network</a></p></div>`,
+    ],
+    ['a long category', `<div><a href="/harbour">The harbour and all the boats in it</a> / ${TIME}</div>`],
+    ['a long notice', `<p>${TIME} · ${'This post may hold paid links. '.repeat(9)}</p>`],
+    ['a date that settles its order', '<p>Posted: 03/04/2026</p><p>Updated: 03/16/2026</p>'],
+    ['a dash of two hyphens', P.replace('The', 'March 4, 2026 -- The')],
+  ])('the date is found beside %s', (_, under) => expect(day(story(under))).toBe('2026-03-04'));
+
+  test('the one line that states the publication counts however far down it is', () => {
+    const stated = (n) => `<p>Published on March ${n}, 2026</p>`;
+    expect(day(story('', LINKS + stated(4)))).toBe('2026-03-04');
+    expect(day(story('', LINKS + stated(4) + stated(9)))).toBeNull();
+  });
+
+  test('a post whose wrapper is named after the sidebar has its byline', () => {
+    const html = `<title>Old pier</title><div class="wrap sidebar"><h1><a href="/x">Old pier</a></h1>${BYLINE}${P.repeat(6)}</div>`;
+    expect(read(html).author).toBe('Mara Quill');
+  });
+
+  test('a later heading that the title starts with does not displace the first', () =>
+    expect(
+      read(`<title>The dear old pier | Notes</title>${story(BYLINE, `<h2>The dear old pier</h2>${P}`)}`),
+    ).toMatchObject({ author: 'Mara Quill' }));
+
+  test.each([
+    ['<title>Pier & quay | Bay Courier</title><meta property="og:title" content="2">'],
+    [jsonLd({ headline: 'Pier &amp;amp; quay' })],
+  ])('the heading wins over a broken title: %s', (head) =>
+    expect(read(`${head}<h1>Pier &amp; quay</h1>${P.repeat(6)}`).title).toBe('Pier & quay'),
+  );
+});

@@ -7,6 +7,7 @@ import { CITED, HEADING, NOT_OWN, PARAGRAPH } from '../page/zones.ts';
 import { creditIn, isCreditWord } from './credit-phrases.ts';
 import { type Credits, type Line, linksInBlock, type Position, PROFILE_PATH } from './credits.ts';
 import { declaredDate } from './date.ts';
+import { isGivenName } from './given-names.ts';
 import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, nameIn, splitNames } from './names.ts';
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
@@ -27,9 +28,17 @@ export type Offer = [source: Source, weight: number, texts: string[]];
 /** Whether a name is that of a photographer, a reviewer or someone who is quoted. */
 function isOfOtherWork({ blocks }: Page, { names, block, zone }: Credits['marks'][number]): boolean {
   const line = blocks[block]?.line ?? '';
+  const label = blocks[block - 1]?.line ?? '';
+  if (/(?: by| von|:)$/i.test(label) && creditsOtherWork(`${label} `)) return true;
   if (OTHER_CLASS.test(names) || (zone & CITED && creditIn(line) === null)) return true;
   // A line of several fields may credit the writer too.
   return creditsOtherWork(line) && / by /i.test(line) && !line.includes(' | ');
+}
+
+/** As in "Appears in the May issue". A login or a first name is followed by a date, if by anything. */
+function startsSentence(text: string): boolean {
+  const [, word = ''] = /^(\p{Lu}\p{Ll}+(?:ed|s)) (?:in|on|with) /u.exec(text) ?? [];
+  return word !== '' && !isGivenName(word);
 }
 
 export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
@@ -53,6 +62,7 @@ export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
     if (isList && far.includes(mark)) return [];
     const isPlain = kind === 'byline' && creditIn(value) === null;
     if (kind !== 'author' && !isWrittenAsName(nameIn(value))) return [];
+    if (isPlain && startsSentence(value)) return [];
     const weight = Math.max(MARK_WEIGHTS[position], kind === 'author' && position !== 'aside' ? 3.1 : 0);
     return [['shown', weight - (isPlain ? 0.3 : 0), [value]]];
   });
@@ -100,7 +110,7 @@ export function lineOffers(
     .map(({ label }) => label)
     .filter((label) => label.length < LABEL_LENGTH && isWrittenAsName(label));
   if (profiles.length > 0) return [['shown', CREDIT_WEIGHTS[position] - 1, profiles]];
-  if (zone & HEADING || hasLinks) return [];
+  if (zone & (HEADING | CITED) || hasLinks) return [];
   // With nothing to mark it, a name counts beside a date, or as the line that opens a dated story.
   const fields = text.split(/ (?:[|•·–—-]|\/{1,2}) |,? (?=\d)|(?<=\d{4}) ?, /);
   const name = fields.find((field) => field !== '' && splitNames(field).every(isFullName));

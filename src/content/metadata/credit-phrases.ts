@@ -23,7 +23,7 @@ const OUR_ROLE =
   '(?:unsere[mrn]|our|notre) [a-zäöü-]*(?:redak|[ck]orrespond|reporter|mitarbeit|autor|writer|editor)[a-z]* (?=[^|])';
 const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|aus [^ |]+ berichte[tn]|from (?=${OUR_ROLE}))`;
 
-const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:${OUR_ROLE})?`;
+const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:author (?:\| )?(?=\S)|${OUR_ROLE})?`;
 const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger')} `;
 const LEADING_CREDIT = new RegExp(
   String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
@@ -33,7 +33,8 @@ const LEADING_CREDIT = new RegExp(
 const ABOUT_POST =
   '(?:this|dieser|der) (?:entry|post|article|beitrag|eintrag|artikel) (?:was (?:originally |first )?(?:posted|published|written)|wurde(?=.{0,90}(?:veröffentlicht|geschrieben|verfasst|erstellt))) ';
 const CATEGORY = `^(?:(?:${WORK} (?:in|on|am|unter) [^|]{1,60}?|in [^ |]+) |${ABOUT_POST}(?:[^|]{1,80}? )??)`;
-const TIME = String.raw`\d[.,]? |[ap]\.?m\.?(?: [a-z]{1,3}t)?,? |uhr,? | ago,? |\bvor \d+ [a-z]+,? `;
+/** A lone number at a line's start is an amount, as in "2 di uova". */
+const TIME = String.raw`(?<!^\d{0,2})\d[.,]? |[ap]\.?m\.?(?: [a-z]{1,3}t)?,? |uhr,? | ago,? |\bvor \d+ [a-z]+,? `;
 const LATER_CREDIT = new RegExp(`(?:${CATEGORY}|${TIME}|[|•·⋅/~–—-] | (?=(?:${AUTHOR}|text): ))${CREDIT}`, 'i');
 /** Part of every credit, and much quicker to look for. */
 const MAY_CREDIT = new RegExp(

@@ -3,7 +3,20 @@ import type { Page } from '../page/page.ts';
 import { type Block, isOwnParagraph, type Link, type Mark, type Place, type Teaser } from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { ASIDE, CODE, COMMENTS, CONTENT, FOREIGN, HEADING, MASTHEAD, MENU, NOT_OWN, OVERLAY } from '../page/zones.ts';
+import {
+  ASIDE,
+  CITED,
+  CODE,
+  COMMENTS,
+  CONTENT,
+  FOREIGN,
+  HEADING,
+  MASTHEAD,
+  MENU,
+  NOT_OWN,
+  OVERLAY,
+} from '../page/zones.ts';
+import { domainOf } from '../url/domain.ts';
 
 /**
  * above: just before the heading. head: between the heading and the story's second paragraph. foot: just after the
@@ -44,6 +57,8 @@ export const PROFILE_PATH =
 export function creditsOf(page: Page): Credits {
   const { blocks, heading } = page;
   const foreign = FOREIGN & ~(heading?.zone ?? 0);
+  // Some themes lay the heading and the byline over a picture, as its caption.
+  const ownZones = ~((heading?.zone ?? 0) & CITED);
   const isParagraph = (block: Block): boolean =>
     !(block.zone & foreign) &&
     isOwnParagraph({ zone: block.zone & ~NOT_OWN, weight: block.weight, linkWeight: block.linkWeight });
@@ -81,13 +96,20 @@ export function creditsOf(page: Page): Credits {
     const position = positionOf({ block: at, zone: block.zone });
     // A short last paragraph may be the credit itself.
     return position
-      ? [{ text: block.line, position: position === 'body' ? 'foot' : position, block: at, zone: block.zone }]
+      ? [
+          {
+            text: block.line,
+            position: position === 'body' ? 'foot' : position,
+            block: at,
+            zone: block.zone & ownZones,
+          },
+        ]
       : [];
   });
   const marks = page.marks.flatMap((mark) => {
     const position = mark.kind === 'h1' || mark.kind === 'headline' ? null : positionOf(mark);
     const { kind, text, value, names, zone, block } = mark;
-    return position ? [{ kind, text, value, names, zone, block, position }] : [];
+    return position ? [{ kind, text, value, names, zone: zone & ownZones, block, position }] : [];
   });
   return {
     lines,
@@ -121,17 +143,27 @@ function storyOf(blocks: Block[], top: number, isParagraph: (block: Block) => bo
 }
 
 /** A byline holds links too, but they are a small part of it or point to its writer. */
-function linksAway({ links, blocks, heading }: Page, { from, to }: Teaser, top: number): boolean {
+function linksAway(page: Page, { from, to, times, blocks: span }: Teaser, top: number): boolean {
+  const { links, blocks, heading } = page;
+  const isUnderHeading = heading !== null && span.from > top && span.from <= top + BLOCKS_ABOVE;
   return links.slice(from, Math.min(to, from + MAX_TEASER_LINKS)).some((link) => {
     const isByline =
       link.weight < 25 && !(link.zone & HEADING && !heading) && Math.abs(link.block - top) <= BLOCKS_ABOVE;
+    // It may link to a category with a long name, to the writer's accounts and to ways of sharing the page.
+    const isInDateline = link.block === top + 1 && times.some(({ block }) => block === link.block);
     return (
       !isByline &&
       link.weight * 3 > (blocks[link.block]?.weight ?? 0) &&
       link.weight > 0 &&
       !/author|#(?:comment|respond)/.test(link.rel + link.href) &&
       // Themes put the date of the last change, hidden, right after that of publication.
-      findDate(link.label.replace(/\d{4}/, '$& ')) === null
+      findDate(link.label.replace(/\d{4}/, '$& ')) === null &&
+      !(isUnderHeading && (isInDateline || !leadsWithinSite(page, link)))
     );
   });
+}
+
+function leadsWithinSite({ url, baseUrl }: Page, { href }: Link): boolean {
+  const [own, target] = [URL.parse(url), URL.parse(href, baseUrl)];
+  return target !== null && domainOf(target.href) === domainOf(url) && target.pathname !== own?.pathname;
 }

@@ -1,9 +1,10 @@
 // When a page was published. Each source votes for a day, and the day's most exact time is taken.
 import { DAY_MS, periodInAddress } from '../page/address.ts';
 import type { FeedEntry, Page } from '../page/page.ts';
+import type { Block } from '../page/parts.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
-import { CONTENT, OTHER_ITEM } from '../page/zones.ts';
+import { CITED, CODE, CONTENT, FOREIGN, OTHER_ITEM } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
 
@@ -18,7 +19,7 @@ const PLACE = String.raw`[\p{L} /.()-]`;
 const WRITTEN_DAY = String.raw`\d\d?\.? ?[\p{L}\d]+\.? ?\d{4}|\d\d\.\d\d\.\d\d|\p{L}+\.? \d\d?, \d{4}`;
 /** As in "Bonn, 11.10.2021 – The board met". */
 const OPENING_DATE = new RegExp(
-  String.raw`^(?:${PLACE}{2,30}, (?:den )?|${PLACE}{0,30}\()?[([]?(${WRITTEN_DAY})(?:[)\].]| ?[-–—:|/] | [„"“«(/\p{Lu}])`,
+  String.raw`^(?:${PLACE}{2,30}, (?:den )?|${PLACE}{0,30}\()?[([]?(${WRITTEN_DAY})(?:[)\].]| ?(?:--|[-–—:|/]) | [„"“«(/\p{Lu}])`,
   'u',
 );
 /** As in "… next year. (mq, 11.10.2021)". */
@@ -27,6 +28,9 @@ const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4}
 const OTHER_DATE =
   /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
+const SLASHED_DATE = /(?<![\d/])([0-3]?\d)\/([0-3]?\d)\/(?:20)?\d\d(?![\d/])/g;
+const STATES_PUBLICATION =
+  /^(?:originally |first )?(?:published|posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd)(?: (?:on|am|le|el|em|il|op))?:? (?:\| )?(?:\p{L}+\.? )?\d/iu;
 const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
 /** Many newsrooms number a story by the minute when it was begun, as in A202403140930001. */
 const MINUTE_IN_ID = /\/[a-z]*(20[0-3]\d)(\d\d)(\d\d)(?:[01]\d|2[0-3])[0-5]\d+(?:\.html?)?(?:[?#]|$)/i;
@@ -55,9 +59,17 @@ function orderOf(language: string | null): DateContext['order'] {
   return language.endsWith('-US') ? undefined : 'day-first';
 }
 
+/** One date such as 12/16/2022 tells how to read 02/05/2022 beside it. */
+function shownOrder({ lines }: Credits): DateContext['order'] {
+  const dates = lines.flatMap(({ text }) => (text.includes('/') ? [...text.matchAll(SLASHED_DATE)] : []));
+  const [isDayFirst, isMonthFirst] = [1, 2].map((at) => dates.some((date) => Number(date[at]) > 12));
+  if (isDayFirst === isMonthFirst) return undefined;
+  return isDayFirst ? 'day-first' : 'month-first';
+}
+
 export function publishedAtOf(page: Page, credits: Credits, language: string | null, feed?: FeedEntry): number | null {
   const { linkedData, metas } = page;
-  const order = orderOf(language);
+  const order = orderOf(language) ?? shownOrder(credits);
   const candidates: Candidate[] = [];
   const add = (source: Source, weight: number, text: string | null | undefined, isMarked = true): void => {
     const time = text && weight > 0 ? findDate(text, { order, isMarked }) : null;
@@ -87,7 +99,21 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
       1,
       DAY_IN_PATH.exec(page.url)?.[1]?.replaceAll('-', '.') ?? MINUTE_IN_ID.exec(page.url)?.slice(1).join('-'),
     );
+  if (candidates.length === 0 && !page.isIndex) add('shown', 1, statedFarBelow(page, credits));
   return choose(candidates);
+}
+
+/** The one line of the page's own content that says when it was published, wherever it is. */
+function statedFarBelow({ blocks }: Page, { top }: Credits): string | undefined {
+  const isStatement = ({ zone, text }: Block): boolean =>
+    !(zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) && /\d{4}/.test(text) && STATES_PUBLICATION.test(text);
+  const [line, ...others] = new Set(
+    blocks
+      .slice(Math.max(0, top))
+      .filter(isStatement)
+      .map(({ text }) => withoutChange(text)),
+  );
+  return others.length === 0 ? line : undefined;
 }
 
 type Add = (source: Source, weight: number, text: string | undefined, isMarked?: boolean) => void;
@@ -103,7 +129,10 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
   const times = marks.filter((mark) => {
     const line = blocks[mark.block]?.text;
     if (mark.kind === 'published') return !(mark.zone & OTHER_ITEM);
-    if ((mark.kind !== 'time' && mark.kind !== 'date') || mark.zone & OTHER_ITEM || line === '') return false;
+    if ((mark.kind !== 'time' && mark.kind !== 'date') || mark.zone & OTHER_ITEM) return false;
+    // Within a long line, a time is part of a sentence, unless it leads the line or is named as that of publication.
+    const isLead = PUBLISHED.test(mark.names) || blocks[mark.block]?.start.startsWith(mark.text);
+    if (line === '' && (mark.position === 'body' || !isLead)) return false;
     const words = `${mark.names} ${line?.slice(0, Math.max(0, line.indexOf(mark.text)))} ${mark.text}`;
     return !UPDATED.test(words) || PUBLISHED.test(words);
   });

@@ -7,11 +7,13 @@ const PLACEHOLDERS =
   super-user root user guest author authors autor auteur no-author unknown unknown-author anonymous anonym anonyme
   unbekannt null undefined none n-a default name author-name your-name test by von posted written-by posted-by
   published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news
-  nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare`);
+  nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare note notes`);
 
 /** What a list is sorted by, as in "By date". */
 const ORDERS = setOf('date year title topic subject category tag type relevance popularity rating inheritance');
-const NO_NAMES = PLACEHOLDERS.union(ORDERS);
+/** A template may give each word of a byline an element of its own. */
+const JOINING_WORDS = setOf('on at in and for with am um und für le et par pour el en por di da il door op');
+const NO_NAMES = PLACEHOLDERS.union(ORDERS).union(JOINING_WORDS);
 
 const ADMIN_LOGIN = /^\w*[_-]admin$|^admin[\d_-]\w*$/i;
 

@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import type { FeedEntry, Page } from '../page/page.ts';
 import type { Mark } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
@@ -7,6 +8,14 @@ import { siteNameTest } from './site-name.ts';
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+
+/** Whether a text is the start or the end of a title, up to a separator. */
+function isPartOf(title: string, text: string): boolean {
+  const parts = title.split(SEPARATOR);
+  return parts.some((_, index) =>
+    [parts.slice(0, index + 1), parts.slice(index)].some((run) => squeeze(run.join('')) === squeeze(text)),
+  );
+}
 
 /** Whether the address ends in these words. A folder with a short name may be the site's or a section's. */
 function isSpelledBy(url: string, text: string): boolean {
@@ -40,10 +49,11 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
   const full = stated ?? page.title;
   const parts = full.split(SEPARATOR);
   if (heading && !isSite(heading.text)) {
-    const isWholePart = parts.some((_, index) =>
-      [parts.slice(0, index + 1), parts.slice(index)].some((run) => squeeze(run.join('')) === squeeze(heading.text)),
-    );
+    // Some templates escape the title twice.
+    const isWholePart = isPartOf(decodeHTML(full), heading.text);
     const isOwn = !(heading.zone & NOT_OWN);
+    // Others fill it from the wrong field.
+    if (isOwn && !/\p{L}/u.test(full) && isPartOf(page.title, heading.text)) return heading.text;
     if (isWholePart ? isOwn || heading.text.length * 2 > full.length : isOwn && isHeadline(page, heading, stated))
       return heading.text;
   }

@@ -39,8 +39,18 @@ export function headingOf(
   if (permalink !== undefined) return { ...(isOwn ? stated : markOf(blocks, permalink)), isLinked: false };
   const plain = candidates.find((at) => blocks[at]?.linkWeight === 0);
   if (stated) return stated;
+  const own = selfLinkedTitle(outline, isSelf);
+  if (own) return { ...own, isLinked: false };
   const named = plain !== undefined && namesOnlySite(outline) ? plain : lineOfSlug(blocks, url);
   return named === undefined ? null : markOf(blocks, named);
+}
+
+/** A layout may name the wrapper of the whole post after the sidebar beside it. */
+function selfLinkedTitle({ marks, blocks, title }: Outline, isSelf: (link: Link) => boolean): Mark | undefined {
+  return marks.find(({ kind, zone, block, text }) => {
+    const link = blocks[block]?.link;
+    return kind === 'h1' && (zone & NOT_OWN) === ASIDE && link && isSelf(link) && title.startsWith(text);
+  });
 }
 
 /** As an address spells it, where "für" is "fur" or "fuer". */
@@ -124,11 +134,18 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
   const best = named.sort((a, b) => rank(b) - rank(a))[0];
   const plain = headings.filter((mark) => mark.kind === 'h1' && !mark.isLinked && !(mark.zone & (MENU | ASIDE)));
   const inContent = plain.find((mark) => !(mark.zone & NOT_OWN));
+  // Under the paragraphs of a heading that the title has too, a line heads a section or a recipe's card.
+  const isInText = (at: number): boolean =>
+    inContent !== undefined &&
+    named.includes(inContent) &&
+    blocks.slice(inContent.block, at).filter(isOwnParagraph).length > 1;
   const part = blockOfTitlePart(title, blocks);
   const shown = blocks[part];
   if (shown && !sites.includes(squeeze(shown.text))) {
     const hasBetter =
-      part < (inContent?.block ?? 0) || (best && best.block > part && best.text.length > shown.text.length);
+      isInText(part) ||
+      part < (inContent?.block ?? 0) ||
+      (best && best.block > part && best.text.length > shown.text.length);
     // Doxygen shows the page's name as a plain line, and keeps `h1` for its sections.
     const isLineEnough = headings.length === 0 || /^doxygen/i.test(metas.get('generator') ?? '');
     if (shown.zone & HEADING ? !hasBetter : isLineEnough)
@@ -142,13 +159,12 @@ function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedDat
     (best && !(best.zone & NOT_OWN)
       ? best
       : (inContent ?? best ?? plain[0] ?? headings.find((mark) => !mark.isLinked))) ?? null;
-  return (
-    titleLine(
-      blocks,
-      titles.filter((text) => !sites.includes(text)),
-      chosen?.text ?? '',
-    ) ?? chosen
+  const longer = titleLine(
+    blocks,
+    titles.filter((text) => !sites.includes(text)),
+    chosen?.text ?? '',
   );
+  return longer && !isInText(longer.block) ? longer : chosen;
 }
 
 const lineWith = (wanted: string, blocks: Block[]): number =>
