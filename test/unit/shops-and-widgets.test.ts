@@ -118,3 +118,59 @@ test.each([
   const html = `${jsonLd({ '@type': 'Article' })}<article><h1>Bread</h1>${prose('A')}${block}${prose('B')}</article>`;
   expect(read(html).text.match(/Keep|Drop/g)).toEqual(words);
 });
+
+const inPost = (html) =>
+  read(`${jsonLd({ '@type': 'Article' })}<article><h1>Bread</h1>${prose('A')}${html}${prose('B')}</article>`).text;
+
+test.each([
+  [
+    'a note on baking',
+    '<div><p>Keep: you can freeze these cookies in <a href="https://x.example">a tin</a> for weeks.</p></div>',
+  ],
+  [
+    'a note on a suspension',
+    '<div><p>Keep: we suspended <a href="https://x.example">the ferry</a> on Monday last.</p></div>',
+  ],
+  [
+    'a step beside its picture',
+    '<div class="wp-block-columns"><div><img src="a.jpg"></div><div><p>Keep stirring.</p></div></div>',
+  ],
+  ['steps with a button', '<div><ol><li>Keep it warm.<li>Knead it well.</ol><button>Print</button></div>'],
+  ['what "read more" opens', `<div id="read-more">${prose('Keep', 7)}</div>`],
+])('a post keeps %s', (_, html) => expect(inPost(html)).toContain('Keep'));
+
+test('a post loses a request to accept cookies', () =>
+  expect(inPost('<div><p>Drop: please <a href="/c">accept</a> our cookies to see this video.</p></div>')).not.toContain(
+    'Drop',
+  ));
+
+test('the story above a card stays, where the card has the title and the heading has more words', () => {
+  const html = `${jsonLd({ '@type': 'Recipe', name: 'Rye bread' })}<article><h1>Rye bread (Roggenbrot)</h1>${prose('Keep', 3)}
+    <div><h2>Rye bread</h2><div>${prose('B', 9)}</div></div></article>`;
+  expect(read(html).text.match(/Keep/g)).toHaveLength(3);
+});
+
+test.each([
+  ['<span>3<i class="sr-only"> hours</i></span> <span aria-hidden="true">hrs</span>', '3 hrs'],
+  ['$49<span aria-hidden="true">/mo</span><span class="visuallyhidden">per month</span>', '$49/mo'],
+  ['<span aria-label="now $12, was $20"><span aria-hidden="true">$12</span></span>', '$12'],
+  [
+    '<span aria-label="Fast boats"><span aria-hidden="true">Fast</span><span aria-hidden="true">boats</span></span>',
+    'Fast boats',
+  ],
+  ['Go<span class="material-icons" aria-hidden="true">east</span><span class="sr-only">on</span>', 'Go'],
+  ['Go<span hidden aria-hidden="true">away</span><span class="sr-only">on</span>', 'Go'],
+])('text for the eye and text for screen readers are given once: %s', (html, text) =>
+  expect(front(`<p>${html}</p>`)).toBe(text),
+);
+
+test.each([
+  ['<span class="was">$145</span><span class="off">19% off</span>', '$145 19% off'],
+  ['<span class="amount">1</span><span class="unit">serving</span>', '1 serving'],
+  ['<span class="f">180 IU</span><span class="f">Iron</span>', '180 IU Iron'],
+  ['Boats<span class="badge">14</span>', 'Boats 14'],
+  ['<span class="digit">1</span><span class="digit">4</span>', '14'],
+  ['<span class="initial">T</span><span class="rest">here</span>', 'There'],
+])('elements that touch are set apart only where they are two fields: %s', (html, text) =>
+  expect(front(`<p>${html}</p>`)).toBe(text),
+);

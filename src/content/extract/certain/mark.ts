@@ -9,6 +9,10 @@ const HARMLESS = OF_WRITING | PANEL | BODY | CERTAIN;
 /** The text from a box's heading to the box, as in "Ingredients, for four people". */
 const MAX_LEAD_SIZE = 60;
 
+/** Whether a rule may take it for boilerplate by its tag or its names. */
+export const isDoubtful = ({ labels, name }: Element): boolean =>
+  (labels & ~HARMLESS) !== 0 || name === 'label' || name === 'form';
+
 /** A box holds controls and adverts too, so what may be one is marked only if it `isPart` of the content. */
 export function markCertain(box: Element, isPart: (element: Element) => boolean): void {
   const mark = (element: Element): void => {
@@ -19,8 +23,7 @@ export function markCertain(box: Element, isPart: (element: Element) => boolean)
       const isShown =
         !(labels & HIDDEN) || (child.has('aria-hidden') && name === 'span' && child.size === element.size);
       if (labels & UNREAD || !isShown || name === 'button' || name === 'noscript') continue;
-      const isDoubtful = (labels & ~HARMLESS) !== 0 || name === 'label' || name === 'form';
-      if (!isDoubtful || isPart(child)) mark(child);
+      if (!isDoubtful(child) || isPart(child)) mark(child);
     }
   };
   const heading = headingAbove(box);

@@ -72,7 +72,7 @@ export class BlockReader {
         else this.#line.addText(node);
         previous = null;
       } else if (!(node.labels & UNREAD)) {
-        if (previous && this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
+        if (this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
         this.#visit(node);
         if (node.size > 0 || node.name !== 'span') previous = node;
       }

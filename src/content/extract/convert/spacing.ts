@@ -6,6 +6,8 @@ import { UNREAD } from '../prepare/labels.ts';
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
 const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
+const ENDS_IN_WORD = /[\p{L}\p{N}]$/u;
+const NUMBER_AT_JOINT = /^(?:\p{N}[\p{sc=Latn}\p{N}]|\p{sc=Latn}\p{N})/u;
 const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
 /** The text of an element that is shown as code. */
@@ -32,11 +34,32 @@ const isBox = ({ name, className }: Element): boolean =>
   name === 'time' ||
   (className.includes('block') && BOX_CLASS.test(className));
 
-/** Whether two elements with no space between them are words that only a style sheet sets apart. */
-export function isApart(left: Element, right: Element, textBefore: string): boolean {
+/**
+ * Whether only a style sheet sets an element apart from the text that it touches. `left` is the element before it, or
+ * null where plain text comes before.
+ */
+export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
+  if (!left)
+    return (
+      right.size > 0 &&
+      right.className.includes('badge') &&
+      BADGE_CLASS.test(right.className) &&
+      ENDS_IN_WORD.test(textBefore.slice(-1))
+    );
   if (isBox(left) || isBox(right)) return true;
-  if (left.size < 2 || right.size < 2 || right.name === 'sup' || right.name === 'sub') return false;
-  const joint = textBefore.slice(-1) + firstText(right).slice(0, 1);
+  if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
+  const textAfter = firstText(right);
+  const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
+  // Two fields, such as a price and a discount, would read as another number.
+  if (
+    left.className !== '' &&
+    right.className !== '' &&
+    left.className !== right.className &&
+    NUMBER_AT_JOINT.test(joint)
+  )
+    return true;
+  if (left.size < 2 || right.size < 2) return false;
+  if (/^\p{Lu}{3}\p{Ll}/u.test(textBefore.slice(-2) + textAfter.slice(0, 2))) return true;
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
   if (areTwoLinks) return TWO_WORDS.test(joint);
   if (TWO_WORDS.test(joint) && BADGE_CLASS.test(`${left.className} ${right.className}`)) return true;

@@ -76,6 +76,14 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
       return !isSideNote(element) && !(isColumnOfText(element, prose) && !isAmongParagraphs(element));
+    // What `read-more` opens is the rest of the story, where teasers would be links.
+    if (
+      found === Label.RELATED &&
+      element.prose > MAX_NOTICE_PROSE &&
+      element.linked * 20 < element.size &&
+      !(holds & Holds.HEADING)
+    )
+      return false;
     if (found & SECTIONS || (found & Label.CONTROL && isControl(element))) return true;
     return (found & ~(Label.CONTROL | Label.TOOLTIP)) !== 0 && isNotice(element, found);
   });

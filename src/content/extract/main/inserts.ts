@@ -21,7 +21,8 @@ const CORRECTION =
   /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)(?!\p{L})/iu;
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
-  /block-cover|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+  /block-(?:cover|columns)|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+const STARTS_WITH_AMOUNT = /^\P{L}{0,2}\p{N}/u;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -59,7 +60,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !isMostlyList(element);
+      return !isChecklist(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -83,11 +84,14 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   dropEdges(region, story);
 }
 
-/** A list may have boxes to tick and buttons that print it. A poll's list is one of answers to choose. */
-function isMostlyList(box: Element): boolean {
-  if (!(box.holds & Holds.LIST) || named(box, 'input').some((input) => input.get('type') === 'radio')) return false;
-  const isText = (item: Element): boolean => total(linksIn(item), 'size') * 2 < item.size;
-  return total(findAll(box, ({ name }) => name === 'li', false).filter(isText), 'size') * 2 > box.size;
+/** Ingredients and steps may have boxes to tick and buttons that scale them. An offer's merits are a plain list. */
+function isChecklist(box: Element): boolean {
+  const isToDo = (item: Element): boolean =>
+    total(linksIn(item), 'size') * 2 < item.size &&
+    (item.parent?.name === 'ol' ||
+      STARTS_WITH_AMOUNT.test(lineOf(item)) ||
+      named(item, 'input').some((input) => input.get('type') === 'checkbox'));
+  return total(findAll(box, ({ name }) => name === 'li', false).filter(isToDo), 'size') * 2 > box.size;
 }
 
 function standsAlone(link: Element): boolean {

@@ -83,7 +83,9 @@ export function pageHeading(body: Element, title: string | null): Element | unde
   return best(candidates, (heading) => {
     let around = 0;
     for (let at: Element | null = heading; at; at = at.parent) around |= at.labels & (at.labels & STATED ? ~0 : HIDDEN);
-    const rank = (isTitle(heading) ? 4 : 0) + (heading.name === 'h1' ? 3 : 0) + (heading.linked === 0 ? 2 : 0);
+    // A box far below, such as a recipe's card, may have the title, and the `h1` some more words.
+    const likeness = isTitle(heading) ? 4 : title && squeeze(lineOf(heading)).includes(squeeze(title)) ? 2 : 0;
+    const rank = likeness + (heading.name === 'h1' ? 3 : 0) + (heading.linked === 0 ? 2 : 0);
     return rank + (around & MAIN ? 2 : 0) - (around & (NAVIGATION | FOOTER | DIALOG | HIDDEN) ? 4 : 0);
   });
 }

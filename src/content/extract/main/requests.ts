@@ -3,7 +3,10 @@ import { type Element, lineOf } from '../../html/tree.ts';
 import { isSentence } from './landmarks.ts';
 
 const REQUEST =
-  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|cookies|einwillig|consent|javascript|log ?in\b|donat(?:e|ion)|spende/i;
+  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|einwillig|consent|javascript|\blog ?in\b|donat(?:e|ion)|\bspende/i;
+/** Cookies may as well be baked, unless such a word goes with them. */
+const OF_COOKIES =
+  /accept|akzept|acept|allow|erlaub|zustimm|enable|aktivier|activ|setting|einstellung|preferen|polic|priva|datenschutz|browser|site\b|seite|sitio|third.party|drittanbieter|content|inhalt/i;
 /** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
 const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
@@ -12,5 +15,6 @@ const MAX_REQUEST_SIZE = 800;
 export function isRequest(element: Element): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
   const text = lineOf(element);
-  return REQUEST.test(text) && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
+  const asks = REQUEST.test(text) || (/cookies/i.test(text) && OF_COOKIES.test(text));
+  return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
 }

@@ -4,6 +4,7 @@ import { closest, type Element, isElement, lineOf, type Node } from '../../html/
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
+import { isForScreenReaders } from '../prepare/screen-readers.ts';
 import {
   elementsAbove,
   holdsSentence,
@@ -57,27 +58,17 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     // Others hide everything until a script has run.
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
-    return name !== 'tr' && !(holds & Holds.CODE) && !isCollapsed(element) && !isOnlyCopy(element);
+    return name !== 'tr' && !(holds & Holds.CODE) && !isCollapsed(element) && !namesIconInCell(element);
   });
   return hasHeading;
 }
 
-/** Text that screen readers get in other words, or the word that they get for the icon in a table's cell. */
-function isOnlyCopy(element: Element): boolean {
+/** The word that screen readers get for the icon in a table's cell. */
+function namesIconInCell(element: Element): boolean {
   const { parent, size, holds } = element;
-  if (!parent || size === 0 || holds & Holds.BLOCK) return false;
-  if (!element.has('aria-hidden')) {
-    const isCellText = parent.name === 'td' && parent.size === size && isForScreenReaders(element);
-    return isCellText && parent.children.some((node) => isElement(node) && node !== element);
-  }
-  const { before = [], after = [] } = siblingsOf(element) ?? {};
-  const isReworded = [before.findLast(isElement), after.find(isElement)].some((one) => one && isForScreenReaders(one));
-  // The font of an icon draws it from a word.
-  return isReworded && /\p{N}|\p{L}{2}/u.test(lineOf(element)) && !/icon|symbol/i.test(element.className);
+  if (parent?.name !== 'td' || size === 0 || parent.size !== size || holds & Holds.BLOCK) return false;
+  return isForScreenReaders(element) && parent.children.some((node) => isElement(node) && node !== element);
 }
-
-const isForScreenReaders = ({ className }: Element): boolean =>
-  /sr-only|screen-reader|visually-?hidden/.test(className);
 
 /** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
 function isCollapsed(element: Element): boolean {

@@ -18,6 +18,7 @@ import {
   SIGNATURE,
   UNREAD,
 } from './labels.ts';
+import { isWordedForEye } from './screen-readers.ts';
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
 const QUALIFIERS = names('has no not with without is tag category format type status show hide enable admonition');
@@ -95,7 +96,7 @@ export class Labeller {
           labels |= value === 'until-found' ? PANEL : HIDDEN;
           break;
         case 'aria-hidden':
-          if (value === 'true') labels |= HIDDEN;
+          if (value === 'true' && !isWordedForEye(element)) labels |= HIDDEN;
           break;
         case 'style':
           if (HIDING_STYLE.test(value)) labels |= HIDDEN;

@@ -1,9 +1,9 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
 import { type Element, isElement, lineOf, type Node, soleText } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
-import { squeeze } from '../../page/words.ts';
 import { CONTROL, HIDDEN, PANEL } from './labels.ts';
 import { measure } from './measure.ts';
+import { joinSplitText } from './screen-readers.ts';
 import { isTabRow, nameTabs, targetOf } from './tabs.ts';
 
 /** React sends a late part in a hidden element `S:1`, for the place of the template `B:1` or `P:1`. */
@@ -45,15 +45,6 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);
   return { hasTex };
-}
-
-/** To animate a text, scripts cut it into pieces, hide those from screen readers and give them the whole as a label. */
-function joinSplitText(element: Element): void {
-  const label = element.get('aria-label');
-  if (!label || element.children.length === 0) return;
-  const isPiece = (node: Node): boolean => (isElement(node) ? node.get('aria-hidden') === 'true' : node.trim() === '');
-  if (element.children.every(isPiece) && squeeze(label) !== '' && squeeze(lineOf(element)) === squeeze(label))
-    element.children = [label];
 }
 
 const heightOf = ({ children }: Element): number =>
