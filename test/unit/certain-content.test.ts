@@ -11,6 +11,7 @@ const RECIPE = { '@type': 'Recipe', name: 'Bread', recipeIngredient: INGREDIENTS
 
 const list = (lines, draw = (line) => line) => `<ul>${lines.map((line) => `<li>${draw(line)}</li>`).join('')}</ul>`;
 const steps = `<h2>Method</h2>${list(STEPS)}`;
+const own = list(INGREDIENTS) + steps;
 const page = ({ inside = '', beside = '', outside = '', data = RECIPE }) =>
   `${jsonLd(data)}<main><h1>Bread</h1><div class="text">${prose('Story')}${inside}</div>${beside}</main>${outside}`;
 const count = (text, line) => text.split('\n').filter((one) => one === line).length;
@@ -67,6 +68,43 @@ describe('a declared recipe', () => {
     const html = outside + page({ inside: steps, beside: `<aside>${list(INGREDIENTS)}</aside>` });
     expect(count(read(html).text, 'dried yeast')).toBe(1);
   });
+
+  test.each([
+    ['for printing, before the content', (copy) => `<div class="print-only">${copy}</div>${page({ inside: own })}`],
+    ['in a sidebar', (copy) => page({ inside: own }).replace('<h1>', `<aside>${copy}</aside>$&`)],
+    [
+      'that is hidden and more exact',
+      (copy) =>
+        page({ inside: `${own.replaceAll('</li>', ', as fresh as you can get</li>')}<div hidden>${copy}</div>` }),
+    ],
+  ])('is given once, although the page has a copy %s', (_, draw) =>
+    expect(read(draw(list(INGREDIENTS))).text.match(/dried yeast/g)).toHaveLength(1),
+  );
+
+  test('takes nothing else with it from outside the main element', () => {
+    const outside = `<div>Drop this. ${list(INGREDIENTS)}</div><div>${prose('Drop')}</div>`;
+    expect(read(page({ inside: steps, outside })).text.match(/yeast|Drop/g)).toEqual(['yeast']);
+  });
+
+  test.each([
+    [
+      'a guide that the whole site declares',
+      { '@type': 'HowTo', name: 'Ordering online', step: STEPS },
+      `<aside>${steps}</aside>`,
+    ],
+    [
+      'a recipe in the sidebar',
+      {},
+      `<aside><div itemscope itemtype="https://schema.org/Recipe"><p itemprop="recipeInstructions">${STEPS[0]}</p></div></aside>`,
+    ],
+    ['steps that are an address', { '@type': 'Recipe', recipeInstructions: 'https://food.example/mix-everything' }, ''],
+  ])('is not %s', (_, data, beside) => {
+    const { text, problem } = read(page({ data, beside }));
+    expect([text.includes('Mix'), problem]).toEqual([false, null]);
+  });
+
+  test('is not missed where the caller removed it', () =>
+    expect(read(page({ inside: own }), { remove: 'ul' }).problem).toBeNull());
 
   test('is found where the page words its lines differently', () => {
     const recipeIngredient = ['500 g white flour', '2 tsp dried yeast', '1 cup warm water'];
@@ -132,6 +170,15 @@ describe('beside a story', () => {
   ])('a list of %s stays', (_, html, kept) => expect(textWith(html)).toContain(kept));
 
   test.each([
+    ['<p>Prep 10 min</p><p>Cook 1 hr</p>', true],
+    ['<p>North pier</p><p>Tickets $10</p>', true],
+    ['<p>10 min ago</p><p>5 min read</p>', false],
+  ])('details that say %s stay: %s', (details, isKept) => {
+    const inside = `<div class="post-meta">${details}</div>${prose('More')}`;
+    expect(/\b10\b/.test(read(page({ inside, data: { '@type': 'Article' } })).text)).toBe(isKept);
+  });
+
+  test.each([
     ['the most read stories', list(['1 Drop it', '2 Drop it', '3 Drop it'], linked)],
     ['dated stories', list(['4 May 2026 Drop', '9 May 2026 Drop', '2 June 2026 Drop'], linked)],
     [
@@ -139,6 +186,11 @@ describe('beside a story', () => {
       list(['10 ways', '7 days', '5 tips'], (line) => `New: <a href="/a">${line} to Drop</a>`),
     ],
     ['counts', list(['Drop (12 posts)', 'Drop (4 posts)', 'Drop (9 posts)'])],
+    ['recent stories', list(['2 hours ago', '3 hours ago', '7 hours ago'], (age) => `<a href="/a">Drop</a> ${age}`)],
+    [
+      'terms to choose from',
+      list(['1 month', '6 months', '2 years'], (term) => `<input type="radio"> ${term} to Drop`),
+    ],
     ['shares', `<div class="share">${list(['12 Drop', '4 Drop', '9 Drop'])}</div>`],
   ])('a list of %s goes', (_, html) => expect(textWith(html)).not.toContain('Drop'));
 });

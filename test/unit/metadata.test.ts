@@ -312,6 +312,8 @@ describe('on the pages of real blogs', () => {
     ['<h2>Author Notes</h2>', null],
     ['<p>2 di uova</p>', null],
     ['<p>By <span class="sr-only">Author </span>Mara</p>', 'Mara'],
+    ['<p>By Mara Quill (CNN) Washington</p>', 'Mara Quill'],
+    [byline('Reuters in Paris'), 'Reuters'],
     [byline('Mara (M.J.) Quill'), 'Mara (M.J.) Quill'],
     [
       `<p>Words by</p><p>${named('Mara Quill')}</p><p>Photography by</p><p><span class="author-name">Ben Lens</span></p>`,
@@ -330,11 +332,25 @@ describe('on the pages of real blogs', () => {
       'links that share the page',
       `<div><p>${TIME}</p><p><a href="https://share.example/?u=x">Click to share this on some network</a></p></div>`,
     ],
-    ['a long category', `<div><a href="/harbour">The harbour and all the boats in it</a> / ${TIME}</div>`],
+    [
+      'a long category',
+      `<div><a href="/harbour">The harbour and all the boats in it</a> / ${named('Mara')} / ${TIME}</div>`,
+    ],
     ['a long notice', `<p>${TIME} · ${'This post may hold paid links. '.repeat(9)}</p>`],
     ['a date that settles its order', '<p>Posted: 03/04/2026</p><p>Updated: 03/16/2026</p>'],
     ['a dash of two hyphens', P.replace('The', 'March 4, 2026 -- The')],
   ])('the date is found beside %s', (_, under) => expect(day(story(under))).toBe('2026-03-04'));
+
+  test.each([
+    [
+      'a sentence that starts with it',
+      P.replace('The', `${TIME} was when, after a long and weary winter of talk and of gales, the`),
+    ],
+    [
+      'a link to the story before',
+      `<div><a href="/the-story-before">Previously: the storm and what it did</a> ${TIME}</div>`,
+    ],
+  ])('the date is not taken from %s', (_, under) => expect(day(story(under))).toBeNull());
 
   test('the one line that states the publication counts however far down it is', () => {
     const stated = (n) => `<p>Published on March ${n}, 2026</p>`;

@@ -139,6 +139,9 @@ test.each([
   ['what "read more" opens', `<div id="read-more">${prose('Keep', 7)}</div>`],
 ])('a post keeps %s', (_, html) => expect(inPost(html)).toContain('Keep'));
 
+test('a heading loses the buttons that choose its units', () =>
+  expect(inPost('<h2>Flour <span><button>1x</button><button>2x</button></span></h2>')).toContain('\nFlour\n'));
+
 test('a post loses a request to accept cookies', () =>
   expect(inPost('<div><p>Drop: please <a href="/c">accept</a> our cookies to see this video.</p></div>')).not.toContain(
     'Drop',
@@ -168,6 +171,9 @@ test.each([
   ['<span class="was">$145</span><span class="off">19% off</span>', '$145 19% off'],
   ['<span class="amount">1</span><span class="unit">serving</span>', '1 serving'],
   ['<span class="f">180 IU</span><span class="f">Iron</span>', '180 IU Iron'],
+  ['<span class="c1">20</span><span class="c4">24</span>', '2024'],
+  ['<span class="number">10</span><span class="unit">px</span>', '10px'],
+  ['<span class="s1">IO</span><span>Error</span>', 'IOError'],
   ['Boats<span class="badge">14</span>', 'Boats 14'],
   ['<span class="digit">1</span><span class="digit">4</span>', '14'],
   ['<span class="initial">T</span><span class="rest">here</span>', 'There'],

@@ -103,7 +103,7 @@ function readMain(parsed: ParsedPage, context: Context, options: ContentOptions)
     const share = Math.round(unsureShare * 100);
     found.problems.push(`${share}% of the page's text was left out, and may be content; extract.whole keeps it`);
   }
-  const missing = kind === 'listing' ? [] : missingParts(declared, found.text);
+  const missing = kind === 'listing' || options.remove !== undefined ? [] : missingParts(declared, found.text);
   if (missing.length > 0)
     found.problems.push(`the text lacks the ${missing.join(' and ')} that the page's markup declares`);
   if (found.text !== '') return found;

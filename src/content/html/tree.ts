@@ -5,6 +5,8 @@ export type Node = Element | string;
 /** Made from a list of strings, so that V8 sees one kind of array wherever a tree is walked. */
 const NONE = [''].slice(1);
 const MAX_CLASS_LENGTH = 1000;
+/** Finding an element among more siblings would take time by the square of their number. */
+const MAX_SIBLINGS = 200;
 
 function classOf(element: Element): string {
   const given = element.get('class') ?? '';
@@ -140,6 +142,14 @@ export function prune(root: Element, test: (element: Element) => boolean): void 
 export function closest(element: Element, test: (ancestor: Element) => boolean): Element | undefined {
   for (let at = element.parent; at; at = at.parent) if (test(at)) return at;
   return undefined;
+}
+
+/** The nodes before an element and after it. Null among very many siblings. */
+export function siblingsOf(element: Element): { before: readonly Node[]; after: readonly Node[] } | null {
+  const all = element.parent?.children ?? [];
+  if (all.length > MAX_SIBLINGS) return null;
+  const at = all.indexOf(element);
+  return { before: all.slice(0, at), after: all.slice(at + 1) };
 }
 
 export const contains = (outer: Element, inner: Element): boolean =>

@@ -35,9 +35,9 @@ function isOfOtherWork({ blocks }: Page, { names, block, zone }: Credits['marks'
   return creditsOtherWork(line) && / by /i.test(line) && !line.includes(' | ');
 }
 
-/** As in "Appears in the May issue". A login or a first name is followed by a date, if by anything. */
+/** As in "Appears in the May issue". Some given names end as such a verb does. */
 function startsSentence(text: string): boolean {
-  const [, word = ''] = /^(\p{Lu}\p{Ll}+(?:ed|s)) (?:in|on|with) /u.exec(text) ?? [];
+  const [, word = ''] = /^(\p{Lu}\p{Ll}+ed|Appears) (?:in|on|with) /u.exec(text) ?? [];
   return word !== '' && !isGivenName(word);
 }
 

@@ -149,8 +149,10 @@ function linksAway(page: Page, { from, to, times, blocks: span }: Teaser, top: n
   return links.slice(from, Math.min(to, from + MAX_TEASER_LINKS)).some((link) => {
     const isByline =
       link.weight < 25 && !(link.zone & HEADING && !heading) && Math.abs(link.block - top) <= BLOCKS_ABOVE;
-    // It may link to a category with a long name, to the writer's accounts and to ways of sharing the page.
-    const isInDateline = link.block === top + 1 && times.some(({ block }) => block === link.block);
+    // The line under the heading may link to a category with a long name, and to ways of sharing the page.
+    const isOfPage = (): boolean =>
+      (times.some(({ block }) => block === link.block) && linksInBlock(page, link.block).some(namesWriter)) ||
+      (!(link.zone & HEADING) && !leadsWithinSite(page, link));
     return (
       !isByline &&
       link.weight * 3 > (blocks[link.block]?.weight ?? 0) &&
@@ -158,10 +160,12 @@ function linksAway(page: Page, { from, to, times, blocks: span }: Teaser, top: n
       !/author|#(?:comment|respond)/.test(link.rel + link.href) &&
       // Themes put the date of the last change, hidden, right after that of publication.
       findDate(link.label.replace(/\d{4}/, '$& ')) === null &&
-      !(isUnderHeading && (isInDateline || !leadsWithinSite(page, link)))
+      !(isUnderHeading && isOfPage())
     );
   });
 }
+
+const namesWriter = ({ rel, href }: Link): boolean => rel.includes('author') || PROFILE_PATH.test(href);
 
 function leadsWithinSite({ url, baseUrl }: Page, { href }: Link): boolean {
   const [own, target] = [URL.parse(url), URL.parse(href, baseUrl)];

@@ -7,6 +7,7 @@ import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
 import { CITED, CODE, CONTENT, FOREIGN, OTHER_ITEM } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
+import { isOfBook } from './signature.ts';
 
 /** Under any prefix and in any spelling, as in `article:published_time` and `parsely-pub-date`. */
 const DATE_META =
@@ -103,16 +104,15 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   return choose(candidates);
 }
 
-/** The one line of the page's own content that says when it was published, wherever it is. */
-function statedFarBelow({ blocks }: Page, { top }: Credits): string | undefined {
-  const isStatement = ({ zone, text }: Block): boolean =>
-    !(zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) && /\d{4}/.test(text) && STATES_PUBLICATION.test(text);
-  const [line, ...others] = new Set(
-    blocks
-      .slice(Math.max(0, top))
-      .filter(isStatement)
-      .map(({ text }) => withoutChange(text)),
-  );
+/** The one line under the story that says when it was published, however far down. A review says so of its book. */
+function statedFarBelow({ blocks }: Page, { last }: Credits): string | undefined {
+  const isStatement = ({ zone, text }: Block, at: number): boolean =>
+    at > last &&
+    !(zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) &&
+    /\d{4}/.test(text) &&
+    STATES_PUBLICATION.test(text) &&
+    !isOfBook(blocks, at);
+  const [line, ...others] = new Set(blocks.filter(isStatement).map(({ text }) => withoutChange(text)));
   return others.length === 0 ? line : undefined;
 }
 
@@ -131,7 +131,8 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
     if (mark.kind === 'published') return !(mark.zone & OTHER_ITEM);
     if ((mark.kind !== 'time' && mark.kind !== 'date') || mark.zone & OTHER_ITEM) return false;
     // Within a long line, a time is part of a sentence, unless it leads the line or is named as that of publication.
-    const isLead = PUBLISHED.test(mark.names) || blocks[mark.block]?.start.startsWith(mark.text);
+    const [before, after = ''] = blocks[mark.block]?.start.split(mark.text) ?? [];
+    const isLead = PUBLISHED.test(mark.names) || (before === '' && /^ ?(?:[|·•–—-]|by |von )/i.test(after));
     if (line === '' && (mark.position === 'body' || !isLead)) return false;
     const words = `${mark.names} ${line?.slice(0, Math.max(0, line.indexOf(mark.text)))} ${mark.text}`;
     return !UPDATED.test(words) || PUBLISHED.test(words);

@@ -13,7 +13,7 @@ const SOURCE = /^(?:Quelle|Source): /;
 const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
-  / (?:on|in|at|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|[\p{Lu}.]{1,5})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+  / (?:on|in|at|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =

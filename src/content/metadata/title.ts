@@ -53,7 +53,8 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
     const isWholePart = isPartOf(decodeHTML(full), heading.text);
     const isOwn = !(heading.zone & NOT_OWN);
     // Others fill it from the wrong field.
-    if (isOwn && !/\p{L}/u.test(full) && isPartOf(page.title, heading.text)) return heading.text;
+    if (isOwn && !/\p{L}/u.test(full) && !isPartOf(page.title, full) && isPartOf(page.title, heading.text))
+      return heading.text;
     if (isWholePart ? isOwn || heading.text.length * 2 > full.length : isOwn && isHeadline(page, heading, stated))
       return heading.text;
   }

@@ -44,8 +44,8 @@ export function kindOf(
   const isCalledArticle = /article/i.test(page.metas.get('og:type') ?? '');
   const isDated = declaredDate(page) !== null;
   // Its text is lists, which do not count as a story's.
-  const isInstruction =
-    linkedData.instructions.length === 1 && linkedData.instructions.some(({ steps }) => steps.length > 0);
+  const isRecipe =
+    linkedData.instructions.length === 1 && linkedData.instructions.some(({ parts }) => parts.ingredients.length > 0);
   const { hasOwnText } = shape;
   const listing: KindWithReason = {
     kind: 'list',
@@ -86,7 +86,7 @@ export function kindOf(
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [5, isListed, 'a feed lists it'],
     [3, isDeclared, 'its markup describes an article'],
-    [3, isInstruction, 'its markup spells out a recipe or a guide'],
+    [3, isRecipe, 'its markup spells out a recipe'],
     [1, isCalledArticle && !isDeclared, 'its type is given as article'],
     [2, isDated, 'it states when it was published'],
     [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
@@ -104,11 +104,7 @@ export function kindOf(
     [-3, isListAddress, 'its address is like a list’s'],
     [-3, linkedData.isList, 'its markup describes a list'],
     [-2, !hasOwnText && shape.headlines >= 2, listing.why],
-    [
-      -3,
-      !hasOwnText && !isInstruction && shape.opening < SHORT_STORY && shape.headlines >= 2,
-      'it has no text of its own',
-    ],
+    [-3, !hasOwnText && !isRecipe && shape.opening < SHORT_STORY && shape.headlines >= 2, 'it has no text of its own'],
     [
       -2,
       shape.teasers >= 3 && shape.opening * 3 < shape.prose && shape.body * 2 < shape.prose,

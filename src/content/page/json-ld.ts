@@ -4,7 +4,8 @@ import { findDate } from './written-dates.ts';
 
 type Item = Record<string, unknown>;
 
-export type Instructions = Record<'ingredients' | 'supplies' | 'steps', string[]>;
+/** A recipe or a guide. The lines of its parts may be HTML. */
+export type Instructions = { name: string | null; parts: Record<'ingredients' | 'supplies' | 'steps', string[]> };
 
 /** What a page's JSON-LD says of the page itself. */
 export type LinkedData = {
@@ -18,7 +19,6 @@ export type LinkedData = {
   offering: string | null;
   /** As it is given, which may be text or HTML. */
   articleBody: string | null;
-  /** The lines of each recipe or guide that it spells out. They may be HTML. */
   instructions: Instructions[];
   authors: string[];
   /** A date, as it is written. */
@@ -109,11 +109,12 @@ function instructionsOf(item: Item): Instructions {
       if (typeof one === 'string') return one;
       return isItem(one) && depth < MAX_DEPTH ? linesOf(one.itemListElement ?? one.text ?? one.name, depth + 1) : [];
     });
-  return {
+  const parts = {
     ingredients: linesOf(item.recipeIngredient ?? item.ingredients, 0),
     supplies: linesOf(item.supply, 0),
     steps: linesOf(item.recipeInstructions ?? item.step, 0),
   };
+  return { name: textOf(item.name), parts };
 }
 
 /** Pages also describe the stories that they link to. */

@@ -2,18 +2,23 @@
 import type { Element } from '../../html/tree.ts';
 import type { Page } from '../../page/page.ts';
 import { best } from '../main/landmarks.ts';
-import { COMMENTS, DIALOG, HIDDEN, UNREAD } from '../prepare/labels.ts';
+import * as Holds from '../prepare/holds.ts';
+import * as Label from '../prepare/labels.ts';
 import { keepCard } from './card.ts';
 import { markCertain } from './mark.ts';
-import { type DeclaredPart, declaredParts, wordsOf } from './parts.ts';
+import { type DeclaredPart, declaredParts, tokensOf } from './parts.ts';
 
 /** Likeness is an F-measure in which recall weighs this much more than precision, so that no line is left outside. */
 const RECALL_WEIGHT = 4;
 const MIN_LIKENESS = 0.5;
-/** A copy that is hidden, in a dialog or in a comment is chosen only where no other comes near it. */
-const ASIDE_WORTH = 0.6;
+/** A copy in the page's own flow wins if it has this share of what the best copy has. */
+const NEARLY_ALL = 0.9;
+/** The rest of a longer page is not searched, which bounds the memory. */
+const MAX_TOKENS = 50_000;
+/** A copy there, or outside `main`, may be one for printing or for another size of screen. */
+const ASIDE = Label.HIDDEN | Label.DIALOG | Label.SIDEBAR | Label.ADVERT | Label.NAVIGATION | Label.FOOTER;
 
-/** An element's words, as a range of those of the page. */
+/** An element's tokens, as a range of those of the page. */
 interface Span {
   element: Element;
   from: number;
@@ -21,65 +26,77 @@ interface Span {
 }
 
 interface Wording {
-  words: string[];
-  /** For each word, whether it is hidden, in a dialog or in a comment. */
+  tokens: string[];
   isAside: boolean[];
   /** Inner elements come before outer ones. */
   spans: Span[];
 }
 
+/** Menus, footers and readers' comments only quote the content. */
+function isQuoting({ labels, holds, name }: Element): boolean {
+  if (labels & Label.COMMENTS) return !(holds & (Holds.H1 | Holds.MAIN));
+  return name === 'nav' || (name === 'footer' && !(holds & Holds.HEADING));
+}
+
 function wordingOf(body: Element): Wording {
-  const wording: Wording = { words: [], isAside: [], spans: [] };
-  const { words, spans } = wording;
-  const visit = (element: Element, isAside: boolean): void => {
-    const from = words.length;
+  const wording: Wording = { tokens: [], isAside: [], spans: [] };
+  const { tokens, spans } = wording;
+  const visit = (element: Element, isInMain: boolean, isLabelled: boolean): void => {
+    const from = tokens.length;
     for (const child of element.children) {
+      if (tokens.length >= MAX_TOKENS) break;
       if (typeof child === 'string') {
-        for (const word of wordsOf(child)) wording.isAside[words.push(word) - 1] = isAside;
-      } else if (child.size > 0 && !(child.labels & UNREAD))
-        visit(child, isAside || (child.labels & (HIDDEN | DIALOG | COMMENTS)) !== 0);
+        for (const token of tokensOf(child.slice(0, MAX_TOKENS)))
+          wording.isAside[tokens.push(token) - 1] = isLabelled || !isInMain;
+      } else if (child.size > 0 && !(child.labels & Label.UNREAD) && !isQuoting(child))
+        visit(child, isInMain || (child.labels & Label.MAIN) !== 0, isLabelled || (child.labels & ASIDE) !== 0);
     }
-    spans.push({ element, from, to: words.length });
+    // An element that was read in part is larger than it seems.
+    if (tokens.length < MAX_TOKENS) spans.push({ element, from, to: tokens.length });
   };
-  visit(body, false);
+  visit(body, !(body.holds & Holds.MAIN), false);
   return wording;
 }
 
-/** Counts the words of any span that are flagged, in constant time. */
+/** Counts the tokens of any span that are flagged, in constant time. */
 function counter(flags: boolean[]): (span: Span) => number {
   const sums = new Uint32Array(flags.length + 1);
   for (let at = 0; at < flags.length; at++) sums[at + 1] = (sums[at] as number) + Number(flags[at]);
   return ({ from, to }) => (sums[to] as number) - (sums[from] as number);
 }
 
-/** Gives the box, if there is one. */
-function markPart({ lines }: DeclaredPart, { words, isAside, spans }: Wording): Element | undefined {
-  const known = new Set(lines.flat());
+/** The span that is most like the part, if any is like it. */
+function boxOf({ lines }: DeclaredPart, { tokens, isAside, spans }: Wording): Span | undefined {
   const length = lines.reduce((sum, line) => sum + line.length, 0);
-  // Any text has single words of the part, so a word counts only beside its neighbour or as a line of its own.
+  // Any text has single tokens of the part, so one counts only beside its neighbour or as a line of its own.
   const phrases = new Set(
-    lines.flatMap((line) => (line.length === 1 ? line : line.slice(1).map((word, at) => `${line[at]} ${word}`))),
+    lines.flatMap((line) => (line.length === 1 ? line : line.slice(1).map((token, at) => `${line[at]} ${token}`))),
   );
-  const isKnown = words.map((word) => known.has(word));
-  const isMatch = words.map(
-    (word, at) =>
-      isKnown[at] === true &&
-      (phrases.has(word) || phrases.has(`${words[at - 1]} ${word}`) || phrases.has(`${word} ${words[at + 1]}`)),
+  const known = new Set(lines.flat());
+  const isMatch = tokens.map(
+    (token, at) =>
+      known.has(token) &&
+      (phrases.has(token) || phrases.has(`${tokens[at - 1]} ${token}`) || phrases.has(`${token} ${tokens[at + 1]}`)),
   );
   const countMatches = counter(isMatch);
-  const countAside = counter(isMatch.map((matches, at) => matches && isAside[at] === true));
+  const countInFlow = counter(isMatch.map((matches, at) => matches && !isAside[at]));
+  const matchesIn = (span: Span): number => Math.min(length, countMatches(span));
   const likenessOf = (span: Span): number =>
-    ((1 + RECALL_WEIGHT) * Math.min(length, countMatches(span))) / (RECALL_WEIGHT * length + span.to - span.from);
+    ((1 + RECALL_WEIGHT) * matchesIn(span)) / (RECALL_WEIGHT * length + span.to - span.from);
   const alike = spans.filter((span) => likenessOf(span) >= MIN_LIKENESS);
-  const box = best(alike, (span) => likenessOf(span) * (countAside(span) * 2 > countMatches(span) ? ASIDE_WORTH : 1));
-  if (!box) return undefined;
-  const countKnown = counter(isKnown);
-  const inPart = spans.filter(
-    (span) => span.from >= box.from && span.to <= box.to && countKnown(span) * 2 > span.to - span.from,
-  );
-  const elements = new Set(inPart.map(({ element }) => element));
+  const likest = best(alike, likenessOf);
+  const inFlow = likest ? alike.filter((span) => countInFlow(span) >= matchesIn(likest) * NEARLY_ALL) : [];
+  return best(inFlow, likenessOf) ?? likest;
+}
+
+/** Within the box, an element is part of the content if most of its tokens are the part's. */
+function markBox(box: Span, { lines }: DeclaredPart, { tokens, spans }: Wording): void {
+  const known = new Set(lines.flat());
+  const countKnown = counter(tokens.map((token) => known.has(token)));
+  const isOfPart = (span: Span): boolean =>
+    span.from >= box.from && span.to <= box.to && countKnown(span) * 2 > span.to - span.from;
+  const elements = new Set(spans.filter(isOfPart).map(({ element }) => element));
   markCertain(box.element, (element) => elements.has(element));
-  return box.element;
 }
 
 /** Marks the boxes as certain content, and gives the parts. */
@@ -87,6 +104,11 @@ export function keepDeclared(body: Element, page: Page): DeclaredPart[] {
   const parts = declaredParts(body, page);
   if (parts.length === 0) return parts;
   const wording = wordingOf(body);
-  keepCard(parts.flatMap((part) => markPart(part, wording) ?? []));
+  const boxes = parts.flatMap((part) => {
+    const box = boxOf(part, wording);
+    if (box) markBox(box, part, wording);
+    return box?.element ?? [];
+  });
+  keepCard(boxes);
   return parts;
 }

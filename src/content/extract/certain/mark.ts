@@ -1,7 +1,6 @@
 // Marks a box as certain content, which no later rule can drop for its names or its place.
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, siblingsOf } from '../../html/tree.ts';
 import { elementsOf, headingsIn, isHeading, withAncestors } from '../main/landmarks.ts';
-import { siblingsOf } from '../main/site-boilerplate.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, CERTAIN, HIDDEN, OF_WRITING, PANEL, UNREAD } from '../prepare/labels.ts';
 
@@ -10,7 +9,7 @@ const HARMLESS = OF_WRITING | PANEL | BODY | CERTAIN;
 const MAX_LEAD_SIZE = 60;
 
 /** Whether a rule may take it for boilerplate by its tag or its names. */
-export const isDoubtful = ({ labels, name }: Element): boolean =>
+export const mayBeBoilerplate = ({ labels, name }: Element): boolean =>
   (labels & ~HARMLESS) !== 0 || name === 'label' || name === 'form';
 
 /** A box holds controls and adverts too, so what may be one is marked only if it `isPart` of the content. */
@@ -20,10 +19,11 @@ export function markCertain(box: Element, isPart: (element: Element) => boolean)
     element.holds |= Holds.CERTAIN;
     for (const child of elementsOf(element)) {
       const { labels, name } = child;
+      // A label's whole text may be hidden from screen readers alone.
       const isShown =
         !(labels & HIDDEN) || (child.has('aria-hidden') && name === 'span' && child.size === element.size);
       if (labels & UNREAD || !isShown || name === 'button' || name === 'noscript') continue;
-      if (!isDoubtful(child) || isPart(child)) mark(child);
+      if (!mayBeBoilerplate(child) || isPart(child)) mark(child);
     }
   };
   const heading = headingAbove(box);

@@ -1,9 +1,9 @@
 // Lists of quantities, such as ingredients, measurements or fees. They have no paragraphs, so nothing else speaks for them.
-import { closest, type Element, isElement, lineOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { findDate } from '../../page/written-dates.ts';
 import { elementsOf, linksIn, withAncestors } from '../main/landmarks.ts';
+import { PRICE } from '../main/prices.ts';
 import { lookOf } from '../main/runs.ts';
-import { siblingsOf } from '../main/site-boilerplate.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { markCertain } from './mark.ts';
@@ -21,22 +21,30 @@ const ELSEWHERE =
   Label.REVIEWS |
   Label.CAPTION;
 const QUANTITY = /(?<![\p{L}\d:(.,])[\d¼-¾⅐-⅞](?:[\d.,/]{0,6}\d)? ?\p{L}/u;
+const DURATION = /\d ?(?:min|h\b|hrs?\b|hour|std|stunde|heure|hora|ore\b|uur)/i;
+/** Such a number tells how old, long or popular a story is. */
+const OF_STORY =
+  /\b(?:ago|read|listen|views?|likes?|shares?|comments?|posts?|articles?|votes?|vor|lese\w+|aufrufe|kommentare?|beitr\S+|il y a|lectur[ae]|hace|fa|geleden)\b/i;
+const MAX_TERMS_SIZE = 400;
 const RANK = /^(?:\d+\.)?(\d+)/;
 const MIN_LINES = 3;
 const MAX_LINE_SIZE = 200;
-/** A longer link is a headline. */
+/** A longer link is a headline, and so is a shorter one that starts its line. */
 const MAX_LINK_SIZE = 50;
+const MAX_LEADING_LINK_SIZE = 20;
 /** What a list's wrapper may add to it, such as "For the sauce". */
-const MAX_HEADING_SIZE = 60;
+const MAX_GROUP_NAME_SIZE = 60;
 
 function statesQuantity(line: Element): boolean {
   const { size, linked, holds, labels } = line;
   if (size > MAX_LINE_SIZE || linked === size || linked > MAX_LINK_SIZE || holds & Holds.HEADING || labels & ELSEWHERE)
     return false;
   const text = lineOf(line);
-  if (!QUANTITY.test(text) || findDate(text) !== null) return false;
+  if (!QUANTITY.test(text) || OF_STORY.test(text) || findDate(text) !== null) return false;
+  const links = linksIn(line);
+  if (links.some((link) => link.size > MAX_LEADING_LINK_SIZE && text.startsWith(lineOf(link)))) return false;
   // A number in a link is part of a name.
-  return QUANTITY.test(linksIn(line).reduce((left, link) => left.replace(lineOf(link), 'link'), text));
+  return QUANTITY.test(links.reduce((left, link) => left.replace(lineOf(link), 'link'), text));
 }
 
 /** The most read stories and a table of contents are numbered in turn, perhaps after a heading. */
@@ -45,24 +53,40 @@ function isRanking(lines: Element[]): boolean {
   return ranks.filter((rank, at) => rank === at || rank === at + 1).length >= lines.length * 0.8;
 }
 
+/** Such as the answers of a poll or the terms of a subscription. */
+const isChoice = (list: Element): boolean => named(list, 'input').some((input) => input.get('type') === 'radio');
+
 function isListOfQuantities(list: Element): boolean {
   const { children, size, prose, linked } = list;
   if (children.length < MIN_LINES || prose * 2 > size || linked === size) return false;
   const lines = elementsOf(list).filter((line) => line.size > 0 && (line.holds & Holds.BLOCK || line.name === 'label'));
   if (lines.length < MIN_LINES) return false;
   const stating = lines.filter(statesQuantity);
-  return stating.length >= MIN_LINES && stating.length * 2 >= lines.length && !isRanking(lines);
+  return stating.length >= MIN_LINES && stating.length * 2 >= lines.length && !isRanking(lines) && !isChoice(list);
+}
+
+/** Themes name the times of a recipe and the price of an event as they name a byline, which has neither. */
+function statesTerms(box: Element): boolean {
+  if (
+    (box.labels & ELSEWHERE) !== Label.DETAILS ||
+    box.size > MAX_TERMS_SIZE ||
+    box.prose > 0 ||
+    box.linked * 2 > box.size
+  )
+    return false;
+  const text = lineOf(box);
+  return PRICE.test(text) || (text.split(DURATION, 3).length > 2 && !OF_STORY.test(text));
 }
 
 /** The other groups of a list that headings divide. They may be too short to tell by themselves. */
 function groupsBeside(list: Element): Element[] {
-  const wrappers = [...withAncestors([list])].filter(({ size }) => size <= list.size + MAX_HEADING_SIZE);
+  const wrappers = [...withAncestors([list])].filter(({ size }) => size <= list.size + MAX_GROUP_NAME_SIZE);
   return wrappers.flatMap((group) => {
     const { before = [], after = [] } = siblingsOf(group) ?? {};
     const isGroup = (other: Element): boolean =>
       other.size > other.linked &&
       other.prose * 2 <= other.size &&
-      (other.holds & Holds.LIST) === (group.holds & Holds.LIST) &&
+      (other.holds & group.holds & Holds.LIST) !== 0 &&
       lookOf(other) === lookOf(group);
     const isNamed = group.className !== '' || group.name !== 'div';
     return isNamed ? [...before, ...after].filter(isElement).filter(isGroup) : [];
@@ -73,13 +97,16 @@ function groupsBeside(list: Element): Element[] {
 export function keepQuantities(region: Element, heading: Element | undefined): void {
   const frame = heading && closest(heading, (outer) => outer === region || outer.prose * 2 > region.prose);
   if (!frame) return;
+  // Where declared parts were found, a sidebar's list is a copy of them or another recipe's.
+  const elsewhere = frame.holds & Holds.CERTAIN ? ELSEWHERE | Label.SIDEBAR : ELSEWHERE;
   const isTickedLine = ({ name, size }: Element): boolean => name === 'label' && size > 1;
   const visit = (element: Element): void => {
     for (const child of element.children) {
       if (!isElement(child) || child.size === 0 || !(child.holds & Holds.BLOCK)) continue;
       if (child.labels & (Label.CERTAIN | Label.CODE_BLOCK)) continue;
-      if (child.labels & ELSEWHERE && child.size * 2 < frame.size) continue;
-      if (!isListOfQuantities(child)) visit(child);
+      if (statesTerms(child)) markCertain(child, (part) => !(part.labels & ELSEWHERE & ~Label.DETAILS));
+      else if (child.labels & elsewhere && child.size * 2 < frame.size) continue;
+      else if (!isListOfQuantities(child)) visit(child);
       else for (const list of [child, ...groupsBeside(child)]) markCertain(list, isTickedLine);
     }
   };

@@ -6,8 +6,10 @@ import { UNREAD } from '../prepare/labels.ts';
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
 const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
-const ENDS_IN_WORD = /[\p{L}\p{N}]$/u;
-const NUMBER_AT_JOINT = /^(?:\p{N}[\p{sc=Latn}\p{N}]|\p{sc=Latn}\p{N})/u;
+/** Editors and highlighters cut a word or a number into short pieces, so shorter ones are left joined. */
+const MIN_FIELD_SIZE = 4;
+/** In each, `|` is where the two texts touch: "180 IU|Iron", "1|serving" and "Serves|4". */
+const BETWEEN_FIELDS = /\p{Lu}{2}\|\p{Lu}\p{Ll}{3}|\p{N}\|\p{sc=Latn}\p{Ll}{3}|\p{Ll}{4}\|\p{N}/u;
 const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
 /** The text of an element that is shown as code. */
@@ -34,35 +36,30 @@ const isBox = ({ name, className }: Element): boolean =>
   name === 'time' ||
   (className.includes('block') && BOX_CLASS.test(className));
 
+const isBadge = ({ className, size }: Element): boolean => size > 0 && BADGE_CLASS.test(className);
+
+/** Two values that touch would read as one, as a price of $145 and a discount of 19% would. */
+function areFields(left: Element, right: Element, textBefore: string, textAfter: string): boolean {
+  const joint = `${textBefore.slice(-4)}|${textAfter.slice(0, 4)}`;
+  const areWhole = left.className !== right.className && Math.min(left.size, right.size) >= MIN_FIELD_SIZE;
+  return BETWEEN_FIELDS.test(joint) || (areWhole && /[\p{N}\p{Lu}]\|\p{N}/u.test(joint));
+}
+
 /**
  * Whether only a style sheet sets an element apart from the text that it touches. `left` is the element before it, or
  * null where plain text comes before.
  */
 export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
-  if (!left)
-    return (
-      right.size > 0 &&
-      right.className.includes('badge') &&
-      BADGE_CLASS.test(right.className) &&
-      ENDS_IN_WORD.test(textBefore.slice(-1))
-    );
+  if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
   const textAfter = firstText(right);
-  const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
-  // Two fields, such as a price and a discount, would read as another number.
-  if (
-    left.className !== '' &&
-    right.className !== '' &&
-    left.className !== right.className &&
-    NUMBER_AT_JOINT.test(joint)
-  )
-    return true;
+  if (left.className !== '' && right.className !== '' && areFields(left, right, textBefore, textAfter)) return true;
   if (left.size < 2 || right.size < 2) return false;
-  if (/^\p{Lu}{3}\p{Ll}/u.test(textBefore.slice(-2) + textAfter.slice(0, 2))) return true;
+  const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
   if (areTwoLinks) return TWO_WORDS.test(joint);
-  if (TWO_WORDS.test(joint) && BADGE_CLASS.test(`${left.className} ${right.className}`)) return true;
+  if (TWO_WORDS.test(joint) && (isBadge(left) || isBadge(right))) return true;
   return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint) || CLAUSE_NUMBER.test(textBefore);
 }
 

@@ -1,6 +1,6 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
-import { closest, contains, type Element, findFirst, lineOf, named } from '../../html/tree.ts';
-import { drop, dropRepeated } from '../prepare/drop.ts';
+import { closest, contains, type Element, findFirst, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { drop, remove } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { isTaskBox } from '../prepare/tasks.ts';
@@ -12,12 +12,14 @@ import {
   holdsSentence,
   isHeading,
   isParagraph,
+  namesOf,
   search,
+  total,
   withAncestors,
 } from './landmarks.ts';
 import { PRICE } from './prices.ts';
 import { isOneOfSeries } from './series.ts';
-import { isInSentence, siblingsOf } from './site-boilerplate.ts';
+import { isInSentence } from './site-boilerplate.ts';
 
 /** With more prose, a box may be content under an odd name. */
 const MAX_NOTICE_PROSE = 500;
@@ -76,14 +78,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
       return !isSideNote(element) && !(isColumnOfText(element, prose) && !isAmongParagraphs(element));
-    // What `read-more` opens is the rest of the story, where teasers would be links.
-    if (
-      found === Label.RELATED &&
-      element.prose > MAX_NOTICE_PROSE &&
-      element.linked * 20 < element.size &&
-      !(holds & Holds.HEADING)
-    )
-      return false;
+    if (found === Label.RELATED && isRestOfStory(element)) return false;
     if (found & SECTIONS || (found & Label.CONTROL && isControl(element))) return true;
     return (found & ~(Label.CONTROL | Label.TOOLTIP)) !== 0 && isNotice(element, found);
   });
@@ -116,6 +111,13 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);
 }
 
+/** "Read more" names a box of teasers, and also the rest of a story that a button opens. */
+const isRestOfStory = (box: Element): boolean =>
+  /read-?more/i.test(namesOf(box)) &&
+  box.prose > MAX_NOTICE_PROSE &&
+  box.linked * 20 < box.size &&
+  !(box.holds & Holds.HEADING);
+
 function isFormToFillIn(form: Element): boolean {
   const isTextField = (field: Element): boolean =>
     field.name === 'textarea' ||
@@ -130,11 +132,19 @@ const isLabelOfField = (label: Element): boolean =>
 /** As opposed to a question that opens its answer, or a price to choose. */
 function isControl(element: Element): boolean {
   const { size, holds, labels, name } = element;
+  if (name === 'button' && isChoiceInHeading(element)) return true;
   if (size > MAX_BUTTON_SIZE || holds & Holds.HEADING || labels & Label.PANEL || name === 'summary') return false;
   if (closest(element, (outer) => isHeading(outer) || outer.name === 'dt' || outer.name === 'th')) return false;
   if (element.parent && element.parent.labels & Label.PANEL && holdsSentence(element)) return false;
   const text = lineOf(element);
   return !text.endsWith('?') && !PRICE.test(text);
+}
+
+/** One button in a heading opens its section. Several beside its words are a choice, such as of units. */
+function isChoiceInHeading(button: Element): boolean {
+  const heading = button.size <= MAX_COUNT_SIZE ? closest(button, isHeading) : undefined;
+  const choices = heading && heading.size <= MAX_BUTTON_SIZE ? named(heading, 'button') : [];
+  return heading !== undefined && choices.length > 1 && total(choices, 'size') < heading.size;
 }
 
 /** The outer element is the word that is read, and the inner one the card that opens over it. */
@@ -180,7 +190,7 @@ export function dropCopies(region: Element): void {
     first.text ??= lineOf(first.element);
     return first.text === lineOf(element);
   };
-  dropRepeated(blocksIn(region, isCopy));
+  remove(blocksIn(region, isCopy));
 }
 
 function mayBeVariants(first: Element, second: Element): boolean {

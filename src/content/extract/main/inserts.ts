@@ -1,5 +1,5 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
-import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
+import { closest, type Element, findAll, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -9,7 +9,6 @@ import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors 
 import { linksOf, linksToDocument } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
-import { siblingsOf } from './site-boilerplate.ts';
 
 const DATA = Holds.CODE | Holds.TABLE | Holds.MATH;
 const CONTROLS = Holds.BUTTON | Holds.FIELD;
@@ -60,7 +59,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !isChecklist(element);
+      return !isChecklist(element) || isRequest(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };

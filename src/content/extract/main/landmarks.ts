@@ -108,20 +108,11 @@ export function elementsAbove(element: Element, region: Element): Element[] {
   });
 }
 
-const hasCertainBeside = (element: Element): boolean =>
-  [...withAncestors([element])].some(
-    (inner) =>
-      inner.parent !== null &&
-      inner.parent.holds & Holds.CERTAIN &&
-      elementsOf(inner.parent).some((other) => other !== inner && other.holds & Holds.CERTAIN),
-  );
-
 /** The page's `main` element if it has one that holds its content, and otherwise the body. */
 export function mainRegion(body: Element): Element {
   const mains = search(body, Holds.MAIN, ({ labels }) => (labels & MAIN) !== 0);
   const main = best(mains, ({ size }) => size);
   // Some pages have one for each section, and some put only their heading in it.
   if (!main || mains.some((other) => other !== main && other.size * 5 >= main.size)) return body;
-  if (hasCertainBeside(main)) return body;
   return (main.prose >= body.prose * 0.3 || body.prose - main.prose < 200) && main.size > body.size * 0.1 ? main : body;
 }

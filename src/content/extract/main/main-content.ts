@@ -4,7 +4,7 @@ import { domainOf } from '../../url/domain.ts';
 import { keepDeclared } from '../certain/declared.ts';
 import type { DeclaredPart } from '../certain/parts.ts';
 import { keepQuantities } from '../certain/quantities.ts';
-import { drop, dropAll, dropRepeated } from '../prepare/drop.ts';
+import { drop, dropAll, remove } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { besideStory, dropOtherStories, storyRun } from './article.ts';
@@ -16,7 +16,17 @@ import { trimManual } from './documentation.ts';
 import { trimThread } from './forum.ts';
 import { dropInserts } from './inserts.ts';
 import { type Context, type Kind, kindOf } from './kind.ts';
-import { hasTitle, headingsIn, holdsSentence, mainRegion, pageHeading, search, total } from './landmarks.ts';
+import {
+  elementsOf,
+  hasTitle,
+  headingsIn,
+  holdsSentence,
+  mainRegion,
+  pageHeading,
+  search,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 import { writeOutOptions } from './options.ts';
 import type { PageKind } from './page-kinds.ts';
 import { dropPagers } from './pagers.ts';
@@ -67,9 +77,21 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
   let heading = pageHeading(body, title);
   if (!dropHidden(body, heading) && heading) heading = pageHeading(body, title);
   const dropped = dropSiteBoilerplate(body, heading);
-  const region = mainRegion(body);
+  const region = withCertainBeside(mainRegion(body), body);
   dropMenusAbove(region, heading, heading !== undefined && hasTitle(heading, title));
   return { region, heading, dropped, declared };
+}
+
+/** Where certain content lies outside `main`, the region is the body, with nothing left in it but the two. */
+function withCertainBeside(main: Element, body: Element): Element {
+  if (!(body.holds & Holds.CERTAIN)) return main;
+  const path = [...withAncestors([main])];
+  const beside = path
+    .slice(0, path.indexOf(body))
+    .flatMap((inner) => elementsOf(inner.parent as Element).filter((other) => other !== inner));
+  if (!beside.some(({ holds }) => holds & Holds.CERTAIN)) return main;
+  dropAll(beside);
+  return body;
 }
 
 /** The content of a later part of a very large page, which has no heading to go by. */
@@ -117,7 +139,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   if (kind === 'documentation') writeOutDiagrams(content);
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
-  if (heading && !isAllThereIs && hasTitle(heading, title)) dropRepeated([heading]);
+  if (heading && !isAllThereIs && hasTitle(heading, title)) remove([heading]);
   const unsureShare = isEmptied(content, kind, size)
     ? 1 - content.size / size
     : guessedShare(content, story, [...dropped, ...labelled], byPlace);

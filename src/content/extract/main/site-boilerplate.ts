@@ -1,6 +1,6 @@
 // What surrounds the content on every kind of page. A label alone is seldom enough: sites name wrappers after what lies
 // beside them, so each rule also asks what the element holds and where it lies.
-import { closest, type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, type Node, siblingsOf } from '../../html/tree.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -18,8 +18,6 @@ import {
 } from './landmarks.ts';
 import { keepPriceList } from './prices.ts';
 
-/** Finding an element among more siblings would take time by the square of their number. */
-const MAX_SIBLINGS = 200;
 /** With more prose than this and than the rest of the page, what is named as a footer holds the content too. */
 const MAX_FOOTER_PROSE = 2000;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
@@ -27,14 +25,6 @@ const POLICY_TITLE = /cookie|privacy|privacidad|datenschutz|confidentialit/i;
 const BANNER_NAMES = /banner|(?<!side)bar|popup/i;
 const POLICY_NAMES = /policy|declaration|statement|document|table|list/i;
 const NOTICE_NAMES = /consent|gdpr|trust|\bot-|banner|notice|bar|law|popup|policy/i;
-
-/** The nodes before an element and after it. Null among very many siblings. */
-export function siblingsOf(element: Element): { before: readonly Node[]; after: readonly Node[] } | null {
-  const all = element.parent?.children ?? [];
-  if (all.length > MAX_SIBLINGS) return null;
-  const at = all.indexOf(element);
-  return { before: all.slice(0, at), after: all.slice(at + 1) };
-}
 
 export function isInSentence(element: Element): boolean {
   if (element.holds & Holds.BLOCK) return false;

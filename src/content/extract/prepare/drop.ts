@@ -1,18 +1,20 @@
-// Removes elements from a measured tree, and keeps its sums true. What is marked as certain content is never removed.
+// Removes elements from a measured tree, and keeps its sums true. What is marked as certain content stays.
 import { type Element, isElement, type Node } from '../../html/tree.ts';
 import * as Holds from './holds.ts';
 import * as Label from './labels.ts';
 
+const holdsCertain = ({ holds }: Element): boolean => (holds & Holds.CERTAIN) !== 0;
+
 /**
  * Removes matching descendants, outermost first. It looks only at elements that hold one of the bits `within`, and not
- * into code or formulas. Gives what it removed.
+ * into code or formulas. Of a match that holds certain content, that content stays. Gives the other matches.
  */
 export function drop(root: Element, within: number, test: (element: Element) => boolean): Element[] {
   const matched: Element[] = [];
   dropWithin(root, within, test, matched);
-  if (!(root.holds & Holds.CERTAIN)) return matched;
-  dropAll(matched.filter(({ holds }) => holds & Holds.CERTAIN));
-  return matched.filter(({ holds }) => !(holds & Holds.CERTAIN));
+  if (!holdsCertain(root)) return matched;
+  matched.filter(holdsCertain).forEach(keepOnlyCertain);
+  return matched.filter((element) => !holdsCertain(element));
 }
 
 function dropWithin(root: Element, within: number, test: (element: Element) => boolean, all: Element[]): void {
@@ -48,7 +50,7 @@ function dropWithin(root: Element, within: number, test: (element: Element) => b
 
 /** Leaves an element only some of what it holds, unless any of that is certain. */
 export function keepOnly(element: Element, kept: readonly Element[]): void {
-  if (!(element.holds & Holds.CERTAIN)) replaceChildren(element, kept);
+  if (!holdsCertain(element)) replaceChildren(element, kept);
 }
 
 function replaceChildren(element: Element, kept: readonly Element[]): void {
@@ -62,17 +64,22 @@ function replaceChildren(element: Element, kept: readonly Element[]): void {
   }
 }
 
-/** The element or, where it holds certain content, what lies around that content. */
-function uncertainParts(element: Element): Element[] {
-  if (!(element.holds & Holds.CERTAIN)) return [element];
-  return element.labels & Label.CERTAIN ? [] : element.children.filter(isElement).flatMap(uncertainParts);
+function keepOnlyCertain(element: Element): void {
+  if (element.labels & Label.CERTAIN) return;
+  const kept = element.children.filter(isElement).filter(holdsCertain);
+  replaceChildren(element, kept);
+  kept.forEach(keepOnlyCertain);
 }
 
 /** Like `drop`, for elements that are known, without a walk of the tree. */
-export const dropAll = (elements: Iterable<Element>): void => dropRepeated([...elements].flatMap(uncertainParts));
+export function dropAll(elements: Iterable<Element>): void {
+  const all = [...elements];
+  remove(all.filter((element) => !holdsCertain(element)));
+  all.filter(holdsCertain).forEach(keepOnlyCertain);
+}
 
-/** Removes even certain content, so it is for elements whose text the result has elsewhere. */
-export function dropRepeated(elements: readonly Element[]): void {
+/** Unlike `dropAll`, it removes certain content too, so it is for text that the result has elsewhere. */
+export function remove(elements: readonly Element[]): void {
   const dropped = new Set(elements);
   const parents = new Set<Element>();
   for (const element of dropped) {

@@ -35,7 +35,7 @@ export const TOOLTIP = 1 << 25;
 export const PERMALINK = 1 << 26;
 /** The tag or role says what the other bits say, which is surer than a word in a class. */
 export const STATED = 1 << 27;
-/** Content by evidence that outweighs its names and its place. `main/certain.ts` sets it. */
+/** Content by evidence that outweighs its names and its place. `certain/mark.ts` sets it. */
 export const CERTAIN = 1 << 28;
 
 /** The labels that say how an element is written, and not whether it is content. */
@@ -74,13 +74,13 @@ export const BY_ROLE = tableOf(
   [PANEL, 'tabpanel'],
 );
 
-/** The classes of text that only screen readers get. */
-export const FOR_SCREEN_READERS = names(`sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only
-  show-for-sr element-invisible govuk-visually-hidden nhsuk-u-visually-hidden usa-sr-only`);
-
 /** By a whole class. */
 export const BY_CLASS = tableOf(
-  [HIDDEN, `${[...FOR_SCREEN_READERS].join(' ')} hidden d-none tw-hidden w-condition-invisible`],
+  [
+    HIDDEN,
+    `sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr element-invisible hidden
+    govuk-visually-hidden nhsuk-u-visually-hidden usa-sr-only d-none tw-hidden w-condition-invisible`,
+  ],
   [ADVERT, 'no-print noprint d-print-none hidden-print print:hidden'],
   [PANEL, 'tab-pane tabbed-block tab-panel tabpanel w-tab-pane collapse panel-collapse'],
   [SIGNATURE, 'sig code-header member-signature type-signature memproto tsd-signature structfield'],

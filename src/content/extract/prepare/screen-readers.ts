@@ -1,41 +1,45 @@
 // Pages give some text twice, in one wording for the eye and in another for screen readers. One of the two is kept.
 import { BLOCK } from '../../html/tags.ts';
-import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, type Node, siblingsOf, textOf } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
-import { FOR_SCREEN_READERS } from './labels.ts';
+import { BY_CLASS, HIDDEN } from './labels.ts';
 
-const MAX_SIBLINGS = 200;
 /** The font of an icon draws it from a word. */
 const ICON = /icon|symbol/i;
 
 export const isForScreenReaders = ({ className }: Element): boolean =>
-  className.split(/\s+/).some((name) => FOR_SCREEN_READERS.has(name));
+  /sr-only|for-sr\b|screen-reader|visually-?hidden|element-invisible/.test(className);
 
-const isBlank = (node: Node): boolean => !isElement(node) && node.trim() === '';
+/** Where a site's own class hides it, the extractor cannot tell, and keeps it in place of the other wording. */
+const isDropped = (element: Element): boolean =>
+  element.has('hidden') || element.className.split(/\s+/).some((name) => (BY_CLASS.get(name) ?? 0) & HIDDEN);
 
-function endsForScreenReaders(node: Node | undefined): boolean {
-  return isElement(node) && (isForScreenReaders(node) || endsForScreenReaders(node.children.at(-1)));
-}
+const isTwin = (node: Node | undefined): boolean => isElement(node) && isForScreenReaders(node) && isDropped(node);
+const endsWithTwin = (node: Node | undefined): boolean =>
+  isElement(node) && (isTwin(node) || endsWithTwin(node.children.at(-1)));
+const isFilled = (node: Node): boolean => isElement(node) || node.trim() !== '';
 
 /** Whether screen readers get the text of an element with `aria-hidden` beside it or from its parent's label. */
 export function isWordedForEye(element: Element): boolean {
-  const { parent, name, flags, className } = element;
-  if (!parent || flags & BLOCK || name === 'svg' || element.children.length === 0 || ICON.test(className)) return false;
-  const text = parent.children.length > MAX_SIBLINGS ? '' : lineOf(element);
-  if (!/\p{N}|\p{L}{2}/u.test(text)) return false;
+  const { parent, name, flags, className, children } = element;
+  const siblings = flags & BLOCK || name === 'svg' || children.length === 0 ? null : siblingsOf(element);
+  if (!parent || !siblings) return false;
+  const hasTwin = endsWithTwin(siblings.before.findLast(isFilled)) || isTwin(siblings.after.find(isFilled));
   const label = /^(?:a|button)$/.test(parent.name) ? undefined : parent.get('aria-label');
-  if (label !== undefined && squeeze(label).includes(squeeze(text))) return true;
-  const siblings = parent.children.filter((node) => !isBlank(node));
-  const at = siblings.indexOf(element);
-  const next = siblings[at + 1];
-  return endsForScreenReaders(siblings[at - 1]) || (isElement(next) && isForScreenReaders(next));
+  if ((!hasTwin && label === undefined) || closest(element, (outer) => outer.get('aria-hidden') === 'true'))
+    return false;
+  const text = lineOf(element);
+  if (!/\p{N}/u.test(text) && (!/\p{L}{2}/u.test(text) || ICON.test(className + parent.className))) return false;
+  // A marquee repeats its text.
+  return hasTwin || (squeeze(label ?? '').includes(squeeze(text)) && lineOf(parent).split(text).length === 2);
 }
 
 /** To animate a text, scripts cut it into pieces, hide those from screen readers and give them the whole as a label. */
 export function joinSplitText(element: Element): void {
   const label = element.get('aria-label');
-  if (!label || element.children.length === 0) return;
-  const isPiece = (node: Node): boolean => (isElement(node) ? node.get('aria-hidden') === 'true' : isBlank(node));
-  if (element.children.every(isPiece) && squeeze(label) !== '' && squeeze(lineOf(element)) === squeeze(label))
-    element.children = [label];
+  const isPiece = (node: Node): boolean => (isElement(node) ? node.get('aria-hidden') === 'true' : !isFilled(node));
+  if (!label || element.children.length === 0 || !element.children.every(isPiece)) return;
+  const text = textOf(element);
+  if (squeeze(label) === '' || squeeze(text) !== squeeze(label)) return;
+  element.children = [text.replace(/\S(?:.*\S)?/s, () => label)];
 }
