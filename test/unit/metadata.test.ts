@@ -322,10 +322,10 @@ describe('on the pages of real blogs', () => {
     ['<p>4 March 2026</p><div class="caption">Ben Lens</div>', null],
   ])('the author of %s is %s', (under, author) => expect(read(story(under)).author).toBe(author));
 
-  test('a byline counts in a caption that holds the heading too', () =>
-    expect(read(`<figure><figcaption>${H}${byline('Mara Quill')}</figcaption></figure>${P.repeat(6)}`).author).toBe(
-      'Mara Quill',
-    ));
+  test('a byline counts in a caption that holds the heading too', () => {
+    const html = `<div class="hero-caption">${H}<span class="author-name">Mara</span></div>${P.repeat(6)}`;
+    expect(read(html).author).toBe('Mara');
+  });
 
   test.each([
     [
@@ -359,7 +359,7 @@ describe('on the pages of real blogs', () => {
   });
 
   test('a post whose wrapper is named after the sidebar has its byline', () => {
-    const html = `<title>Old pier</title><div class="wrap sidebar"><h1><a href="/x">Old pier</a></h1>${BYLINE}${P.repeat(6)}</div>`;
+    const html = `<title>Old pier - Bay Courier</title>${LINKS}<div class="wrap sidebar"><h1><a href="/x">Old pier</a></h1>${BYLINE}${P.repeat(6)}</div>`;
     expect(read(html).author).toBe('Mara Quill');
   });
 
