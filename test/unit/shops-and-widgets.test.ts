@@ -174,6 +174,7 @@ test.each([
   ['<span class="c1">20</span><span class="c4">24</span>', '2024'],
   ['<span class="number">10</span><span class="unit">px</span>', '10px'],
   ['<span class="s1">IO</span><span>Error</span>', 'IOError'],
+  ['<span>Step 2</span>Add sugar', 'Step 2 Add sugar'],
   ['Boats<span class="badge">14</span>', 'Boats 14'],
   ['<span class="digit">1</span><span class="digit">4</span>', '14'],
   ['<span class="initial">T</span><span class="rest">here</span>', 'There'],

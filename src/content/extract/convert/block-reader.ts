@@ -10,7 +10,7 @@ import { codeOf, languageOf } from './code.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
 import { type Formula, formulaIn, formulaOf, TEX_IN_TEXT } from './math.ts';
-import { isApart, scriptSign, visibleText } from './spacing.ts';
+import { isApart, numbersText, scriptSign, visibleText } from './spacing.ts';
 import { fillGrid, type Grid, gridOf } from './tables.ts';
 
 /** Each level of a list or quote lengthens every line within it. */
@@ -68,6 +68,7 @@ export class BlockReader {
       if (typeof node === 'string') {
         // A link may end with a space and an icon, and the icon is left out.
         if (previous?.name === 'a' && ENDS_CLAUSE.test(node)) this.#line.dropSpace();
+        else if (previous && numbersText(previous, this.#line.last, node)) this.#line.addSpace();
         if (this.#hasTex) this.#addTextWithTex(node);
         else this.#line.addText(node);
         previous = null;

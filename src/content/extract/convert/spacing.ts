@@ -63,6 +63,10 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint) || CLAUSE_NUMBER.test(textBefore);
 }
 
+/** Whether an element is the number of a step, which only a style sheet sets apart from the sentence after it. */
+export const numbersText = (left: Element, textBefore: string, text: string): boolean =>
+  left.name === 'span' && left.size > 0 && /^\p{N}\p{Lu}\p{Ll}/u.test(textBefore.slice(-1) + text.slice(0, 2));
+
 /** What goes before and after a superscript or subscript in plain text, so that 2³² is not read as 232. */
 export function scriptSign({ name, linked, children }: Element, text: string, textBefore: string): [string, string] {
   const followsDigit = /\d$/.test(textBefore);
