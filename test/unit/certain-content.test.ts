@@ -103,6 +103,27 @@ describe('a declared recipe', () => {
     expect([text.includes('Mix'), problem]).toEqual([false, null]);
   });
 
+  test.each([
+    [
+      'a link between its steps',
+      {
+        inside:
+          STEPS.map((step) => `<p>${step}</p>`)
+            .join('<p>Read also: <a href="/a">Drop in on the best bakers in town</a></p>')
+            .replace(/^.*$/, '<div>$&</div>') + list(INGREDIENTS),
+      },
+    ],
+    [
+      'the heading of the buttons above it',
+      { inside: `${steps}<div class="share"><h3>Drop</h3></div>${list(INGREDIENTS)}` },
+    ],
+    [
+      'a hidden copy in other units',
+      { inside: `${own.replace('warm', 'hot')}<div hidden>${list([...INGREDIENTS, 'Drop'])}</div>` },
+    ],
+    ['loose text outside the main element', { inside: steps, outside: `<div>${list(INGREDIENTS)}</div> Drop` }],
+  ])('does not bring %s', (_, parts) => expect(read(page(parts)).text.match(/yeast|Drop/g)).toEqual(['yeast']));
+
   test('is not missed where the caller removed it', () =>
     expect(read(page({ inside: own }), { remove: 'ul' }).problem).toBeNull());
 
@@ -169,7 +190,16 @@ describe('beside a story', () => {
     ],
   ])('a list of %s stays', (_, html, kept) => expect(textWith(html)).toContain(kept));
 
+  test('a table keeps its header and every row', () => {
+    const rows = '<tr><td>Swift<td>200 kg<td>7 m<td>10 berths<tr><td>Tern<td>n/a<td>n/a<td>n/a';
+    expect(textWith(`<table><thead><tr><th>Boat<th>Weight<th>Length<th>Sleeps<tbody>${rows}</table>`)).toMatch(
+      /Boat.*Swift.*Tern/s,
+    );
+  });
+
   test.each([
+    ['<p>3 maart 2026 14:10 uur, aangepast 16:05 uur</p>', false],
+    ['<p>Subscribe now for $10</p>', false],
     ['<p>Prep 10 min</p><p>Cook 1 hr</p>', true],
     ['<p>North pier</p><p>Tickets $10</p>', true],
     ['<p>10 min ago</p><p>5 min read</p>', false],
@@ -191,6 +221,7 @@ describe('beside a story', () => {
       'terms to choose from',
       list(['1 month', '6 months', '2 years'], (term) => `<input type="radio"> ${term} to Drop`),
     ],
+    ['a ticker', list(['14h32', '13h05', '11h40'], (time) => `${time} <a href="/a">Drop it</a>`)],
     ['shares', `<div class="share">${list(['12 Drop', '4 Drop', '9 Drop'])}</div>`],
   ])('a list of %s goes', (_, html) => expect(textWith(html)).not.toContain('Drop'));
 });

@@ -311,6 +311,7 @@ describe('on the pages of real blogs', () => {
     [`${BYLINE}<h2>Author Notes</h2>`, 'Mara Quill'],
     ['<h2>Author Notes</h2>', null],
     ['<p>2 di uova</p>', null],
+    ['<p>Mar</p><p>12 by Mara Quill</p>', 'Mara Quill'],
     ['<p>By <span class="sr-only">Author </span>Mara</p>', 'Mara'],
     ['<p>By Mara Quill (CNN) Washington</p>', 'Mara Quill'],
     [byline('Reuters in Paris'), 'Reuters'],
@@ -356,6 +357,7 @@ describe('on the pages of real blogs', () => {
     const stated = (n) => `<p>Published on March ${n}, 2026</p>`;
     expect(day(story('', LINKS + stated(4)))).toBe('2026-03-04');
     expect(day(story('', LINKS + stated(4) + stated(9)))).toBeNull();
+    expect(day(story('', `${LINKS}<h3><a href="/o">Another story</a></h3>${stated(4)}`))).toBeNull();
   });
 
   test('a post whose wrapper is named after the sidebar has its byline', () => {

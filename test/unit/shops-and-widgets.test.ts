@@ -162,6 +162,7 @@ test.each([
     'Fast boats',
   ],
   ['Go<span class="material-icons" aria-hidden="true">east</span><span class="sr-only">on</span>', 'Go'],
+  ['<span class="sr-only">$19.99</span><span aria-hidden="true">$19<span>99</span></span>', '$19.99'],
   ['Go<span hidden aria-hidden="true">away</span><span class="sr-only">on</span>', 'Go'],
 ])('text for the eye and text for screen readers are given once: %s', (html, text) =>
   expect(front(`<p>${html}</p>`)).toBe(text),
@@ -175,6 +176,7 @@ test.each([
   ['<span class="number">10</span><span class="unit">px</span>', '10px'],
   ['<span class="s1">IO</span><span>Error</span>', 'IOError'],
   ['<span>Step 2</span>Add sugar', 'Step 2 Add sugar'],
+  ['<span class="c1">Built in 19</span><span class="c4">87 by hand</span>', 'Built in 1987 by hand'],
   ['Boats<span class="badge">14</span>', 'Boats 14'],
   ['<span class="digit">1</span><span class="digit">4</span>', '14'],
   ['<span class="initial">T</span><span class="rest">here</span>', 'There'],

@@ -15,6 +15,8 @@ import { isOfBook, OTHER_CLASS } from './signature.ts';
 const RUBRIC = /\b(?:press|news|blog|aktuell|ort\b|read\b|share|comments?\b|kommentar|allgemein|categor|kategor)/i;
 /** They mean "by" in Dutch and in French. */
 const ENGLISH_TOO = /^(?:door|par) /i;
+/** As in "2 di uova". */
+const AMOUNT_OF = /^\d{1,3} \p{Ll}+ \p{Ll}/u;
 const MARK_WEIGHTS: Record<Position, number> = { head: 4, above: 3.5, foot: 2.5, body: 2, aside: 1.5 };
 const CREDIT_WEIGHTS: Record<Position, number> = { head: 4.5, above: 4, foot: 2.5, body: 0, aside: 0 };
 /** A name with nothing to mark it. Any byline near the heading outweighs it. */
@@ -88,6 +90,7 @@ export function lineOffers(
   if (creditIn(text) !== null) {
     if (isOfBook(blocks, block) || (page.language.startsWith('en') && ENGLISH_TOO.test(text))) return [];
     const names = nameIn(text);
+    if (AMOUNT_OF.test(text)) return [];
     const isSentence = !isWrittenAsName(names) || (/\p{Ll}{3}[.!?]$/u.test(text) && /^\p{Ll}/u.test(names));
     // Markup tells better where a name ends.
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');

@@ -33,8 +33,7 @@ const LEADING_CREDIT = new RegExp(
 const ABOUT_POST =
   '(?:this|dieser|der) (?:entry|post|article|beitrag|eintrag|artikel) (?:was (?:originally |first )?(?:posted|published|written)|wurde(?=.{0,90}(?:veröffentlicht|geschrieben|verfasst|erstellt))) ';
 const CATEGORY = `^(?:(?:${WORK} (?:in|on|am|unter) [^|]{1,60}?|in [^ |]+) |${ABOUT_POST}(?:[^|]{1,80}? )??)`;
-/** A lone number at a line's start is an amount, as in "2 di uova". */
-const TIME = String.raw`(?<!^\d{0,2})\d[.,]? |[ap]\.?m\.?(?: [a-z]{1,3}t)?,? |uhr,? | ago,? |\bvor \d+ [a-z]+,? `;
+const TIME = String.raw`\d[.,]? |[ap]\.?m\.?(?: [a-z]{1,3}t)?,? |uhr,? | ago,? |\bvor \d+ [a-z]+,? `;
 const LATER_CREDIT = new RegExp(`(?:${CATEGORY}|${TIME}|[|•·⋅/~–—-] | (?=(?:${AUTHOR}|text): ))${CREDIT}`, 'i');
 /** Part of every credit, and much quicker to look for. */
 const MAY_CREDIT = new RegExp(

@@ -4,7 +4,7 @@ import type { FeedEntry, Page } from '../page/page.ts';
 import type { Block } from '../page/parts.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
 import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
-import { CITED, CODE, CONTENT, FOREIGN, OTHER_ITEM } from '../page/zones.ts';
+import { CITED, CODE, CONTENT, FOREIGN, HEADING, OTHER_ITEM } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
 import { isOfBook } from './signature.ts';
@@ -31,7 +31,7 @@ const OTHER_DATE =
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const SLASHED_DATE = /(?<![\d/])([0-3]?\d)\/([0-3]?\d)\/(?:20)?\d\d(?![\d/])/g;
 const STATES_PUBLICATION =
-  /^(?:originally |first )?(?:published|posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd)(?: (?:on|am|le|el|em|il|op))?:? (?:\| )?(?:\p{L}+\.? )?\d/iu;
+  /^(?:originally |first )?(?:published|(?<=ly )posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd)(?: (?:on|am|le|el|em|il|op))?:? (?:\| )?(?:\p{L}+\.? )?\d/iu;
 const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
 /** Many newsrooms number a story by the minute when it was begun, as in A202403140930001. */
 const MINUTE_IN_ID = /\/[a-z]*(20[0-3]\d)(\d\d)(\d\d)(?:[01]\d|2[0-3])[0-5]\d+(?:\.html?)?(?:[?#]|$)/i;
@@ -104,14 +104,15 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   return choose(candidates);
 }
 
-/** The one line under the story that says when it was published, however far down. A review says so of its book. */
+/** The one line under the story that says when it was published, however far down. A review says so of its book, and a teaser of its story. */
 function statedFarBelow({ blocks }: Page, { last }: Credits): string | undefined {
   const isStatement = ({ zone, text }: Block, at: number): boolean =>
     at > last &&
     !(zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) &&
     /\d{4}/.test(text) &&
     STATES_PUBLICATION.test(text) &&
-    !isOfBook(blocks, at);
+    !isOfBook(blocks, at) &&
+    !blocks.slice(Math.max(0, at - 2), at).some((above) => above.zone & HEADING && above.linkWeight > 0);
   const [line, ...others] = new Set(blocks.filter(isStatement).map(({ text }) => withoutChange(text)));
   return others.length === 0 ? line : undefined;
 }

@@ -15,7 +15,7 @@ const MAX_FACT_SIZE = 40;
 const OF_FACTS = HEADER | DETAILS | STATED;
 const FACT = /\p{L}.*\p{N}|\p{N} ?\p{L}/u;
 
-const isInline = ({ holds }: Element): boolean => !(holds & Holds.BLOCK);
+const isOfLine = (part: Element): boolean => !(part.holds & Holds.BLOCK) || !mayBeBoilerplate(part);
 
 function isFact(block: Element): boolean {
   if (block.size > MAX_FACT_SIZE || block.linked > 0 || block.holds & Holds.BUTTON) return false;
@@ -38,7 +38,7 @@ function markOwnText(box: Element, wantsProse: boolean): void {
     if (mayBeBoilerplate(child) && !mayHoldFacts && !(holds & Holds.CERTAIN)) continue;
     // The prose among the details is the writer's biography.
     const wants = wantsProse && !(labels & DETAILS);
-    if (isFact(child) || (wants && isNote(child))) markCertain(child, isInline);
+    if (isFact(child) || (wants && isNote(child))) markCertain(child, isOfLine);
     else markOwnText(child, wants);
   }
 }

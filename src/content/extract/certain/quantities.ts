@@ -1,12 +1,13 @@
 // Lists of quantities, such as ingredients, measurements or fees. They have no paragraphs, so nothing else speaks for them.
 import { closest, type Element, isElement, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { findDate } from '../../page/written-dates.ts';
-import { elementsOf, linksIn, withAncestors } from '../main/landmarks.ts';
+import { elementsOf, linksIn, namesOf, withAncestors } from '../main/landmarks.ts';
 import { PRICE } from '../main/prices.ts';
+import { isRequest } from '../main/requests.ts';
 import { lookOf } from '../main/runs.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { markCertain } from './mark.ts';
+import { markCertain, mayBeBoilerplate } from './mark.ts';
 
 /** Numbers in such a box are counts, dates or offers. */
 const ELSEWHERE =
@@ -21,17 +22,17 @@ const ELSEWHERE =
   Label.REVIEWS |
   Label.CAPTION;
 const QUANTITY = /(?<![\p{L}\d:(.,])[\d¼-¾⅐-⅞](?:[\d.,/]{0,6}\d)? ?\p{L}/u;
-const DURATION = /\d ?(?:min|h\b|hrs?\b|hour|std|stunde|heure|hora|ore\b|uur)/i;
+const DURATION = /\d ?(?:min|h\b|hrs?\b|hour|std|stunde|heure|hora|uur)/i;
+const TIME_OF_DAY = /\b[012]?\d[:.h][0-5]\d\b/;
 /** Such a number tells how old, long or popular a story is. */
 const OF_STORY =
-  /\b(?:ago|read|listen|views?|likes?|shares?|comments?|posts?|articles?|votes?|vor|lese\w+|aufrufe|kommentare?|beitr\S+|il y a|lectur[ae]|hace|fa|geleden)\b/i;
+  /\b(?:ago|read|listen|views?|likes?|shares?|comments?|posts?|articles?|followers|fans|subscribers|votes?|vor|lese\w+|aufrufe|kommentare?|beitr\S+|il y a|le[ct]tur[ae]|anhören|hace|fa|geleden)\b/i;
 const MAX_TERMS_SIZE = 400;
 const RANK = /^(?:\d+\.)?(\d+)/;
 const MIN_LINES = 3;
 const MAX_LINE_SIZE = 200;
-/** A longer link is a headline, and so is a shorter one that starts its line. */
+/** A longer link is a headline. */
 const MAX_LINK_SIZE = 50;
-const MAX_LEADING_LINK_SIZE = 20;
 /** What a list's wrapper may add to it, such as "For the sauce". */
 const MAX_GROUP_NAME_SIZE = 60;
 
@@ -42,7 +43,8 @@ function statesQuantity(line: Element): boolean {
   const text = lineOf(line);
   if (!QUANTITY.test(text) || OF_STORY.test(text) || findDate(text) !== null) return false;
   const links = linksIn(line);
-  if (links.some((link) => link.size > MAX_LEADING_LINK_SIZE && text.startsWith(lineOf(link)))) return false;
+  // A headline or a category is followed by its age or its count, and a ticker's by the time of day.
+  if (links[0] && linked > 0 && (text.startsWith(lineOf(links[0])) || TIME_OF_DAY.test(text))) return false;
   // A number in a link is part of a name.
   return QUANTITY.test(links.reduce((left, link) => left.replace(lineOf(link), 'link'), text));
 }
@@ -67,15 +69,12 @@ function isListOfQuantities(list: Element): boolean {
 
 /** Themes name the times of a recipe and the price of an event as they name a byline, which has neither. */
 function statesTerms(box: Element): boolean {
-  if (
-    (box.labels & ELSEWHERE) !== Label.DETAILS ||
-    box.size > MAX_TERMS_SIZE ||
-    box.prose > 0 ||
-    box.linked * 2 > box.size
-  )
-    return false;
+  const { labels, size, prose, linked } = box;
+  if ((labels & ELSEWHERE) !== Label.DETAILS || size > MAX_TERMS_SIZE || prose > 0 || linked * 2 > size) return false;
+  if (!/meta|date/i.test(namesOf(box))) return false;
   const text = lineOf(box);
-  return PRICE.test(text) || (text.split(DURATION, 3).length > 2 && !OF_STORY.test(text));
+  if (PRICE.test(text)) return !isRequest(box);
+  return text.split(DURATION, 3).length > 2 && !OF_STORY.test(text) && findDate(text) === null;
 }
 
 /** The other groups of a list that headings divide. They may be too short to tell by themselves. */
@@ -99,7 +98,8 @@ export function keepQuantities(region: Element, heading: Element | undefined): v
   if (!frame) return;
   // Where declared parts were found, a sidebar's list is a copy of them or another recipe's.
   const elsewhere = frame.holds & Holds.CERTAIN ? ELSEWHERE | Label.SIDEBAR : ELSEWHERE;
-  const isTickedLine = ({ name, size }: Element): boolean => name === 'label' && size > 1;
+  // A line may be the label of a box to tick.
+  const isOfList = (part: Element): boolean => !mayBeBoilerplate(part) || (part.name === 'label' && part.size > 1);
   const visit = (element: Element): void => {
     for (const child of element.children) {
       if (!isElement(child) || child.size === 0 || !(child.holds & Holds.BLOCK)) continue;
@@ -107,7 +107,7 @@ export function keepQuantities(region: Element, heading: Element | undefined): v
       if (statesTerms(child)) markCertain(child, (part) => !(part.labels & ELSEWHERE & ~Label.DETAILS));
       else if (child.labels & elsewhere && child.size * 2 < frame.size) continue;
       else if (!isListOfQuantities(child)) visit(child);
-      else for (const list of [child, ...groupsBeside(child)]) markCertain(list, isTickedLine);
+      else for (const list of [child, ...groupsBeside(child)]) markCertain(list, isOfList);
     }
   };
   visit(frame);

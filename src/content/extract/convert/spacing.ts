@@ -6,10 +6,23 @@ import { UNREAD } from '../prepare/labels.ts';
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
 const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
-/** Editors and highlighters cut a word or a number into short pieces, so shorter ones are left joined. */
-const MIN_FIELD_SIZE = 4;
-/** In each, `|` is where the two texts touch: "180 IU|Iron", "1|serving" and "Serves|4". */
-const BETWEEN_FIELDS = /\p{Lu}{2}\|\p{Lu}\p{Ll}{3}|\p{N}\|\p{sc=Latn}\p{Ll}{3}|\p{Ll}{4}\|\p{N}/u;
+/**
+ * Two whole values, with `|` where they touch. Editors and highlighters cut words and numbers anywhere, so a piece of
+ * a sentence and a short piece are left joined.
+ */
+const FIELDS = [
+  // Was $145|19% off
+  /\d\|\d\d?% /,
+  // 28.09.19|12:44
+  /^[!-~£€]{3,}[\dA-Z]\|\d.{2}/,
+  // 1|serving
+  /^[\d.,/¼-¾]+\|\p{sc=Latn}\p{Ll}{3}/u,
+  // Serves|4
+  /^\p{L}+\p{Ll}{3}\|\d/u,
+  // 180 IU|Iron
+  /\p{Lu}{2}\|\p{Lu}\p{Ll}{3}/u,
+];
+const MAX_FIELD_LENGTH = 30;
 const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
 /** The text of an element that is shown as code. */
@@ -39,10 +52,9 @@ const isBox = ({ name, className }: Element): boolean =>
 const isBadge = ({ className, size }: Element): boolean => size > 0 && BADGE_CLASS.test(className);
 
 /** Two values that touch would read as one, as a price of $145 and a discount of 19% would. */
-function areFields(left: Element, right: Element, textBefore: string, textAfter: string): boolean {
-  const joint = `${textBefore.slice(-4)}|${textAfter.slice(0, 4)}`;
-  const areWhole = left.className !== right.className && Math.min(left.size, right.size) >= MIN_FIELD_SIZE;
-  return BETWEEN_FIELDS.test(joint) || (areWhole && /[\p{N}\p{Lu}]\|\p{N}/u.test(joint));
+function areFields(textBefore: string, textAfter: string): boolean {
+  const joint = `${textBefore}|${textAfter.slice(0, 4)}`;
+  return textBefore.length <= MAX_FIELD_LENGTH && FIELDS.some((pattern) => pattern.test(joint));
 }
 
 /**
@@ -54,7 +66,7 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
   const textAfter = firstText(right);
-  if (left.className !== '' && right.className !== '' && areFields(left, right, textBefore, textAfter)) return true;
+  if (left.className !== '' && right.className !== '' && areFields(textBefore, textAfter)) return true;
   if (left.size < 2 || right.size < 2) return false;
   const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');

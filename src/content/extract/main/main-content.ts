@@ -4,7 +4,7 @@ import { domainOf } from '../../url/domain.ts';
 import { keepDeclared } from '../certain/declared.ts';
 import type { DeclaredPart } from '../certain/parts.ts';
 import { keepQuantities } from '../certain/quantities.ts';
-import { drop, dropAll, remove } from '../prepare/drop.ts';
+import { drop, dropAll, remove, replaceChildren } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { besideStory, dropOtherStories, storyRun } from './article.ts';
@@ -86,10 +86,18 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
 function withCertainBeside(main: Element, body: Element): Element {
   if (!(body.holds & Holds.CERTAIN)) return main;
   const path = [...withAncestors([main])];
-  const beside = path
-    .slice(0, path.indexOf(body))
-    .flatMap((inner) => elementsOf(inner.parent as Element).filter((other) => other !== inner));
-  if (!beside.some(({ holds }) => holds & Holds.CERTAIN)) return main;
+  const inners = path.slice(0, path.indexOf(body));
+  const certainBeside = (inner: Element): Element[] =>
+    elementsOf(inner.parent as Element).filter((other) => other !== inner && other.holds & Holds.CERTAIN);
+  const beside = new Set(inners.flatMap(certainBeside));
+  if (beside.size === 0) return main;
+  for (const inner of inners) {
+    const parent = inner.parent as Element;
+    replaceChildren(
+      parent,
+      elementsOf(parent).filter((child) => child === inner || beside.has(child)),
+    );
+  }
   dropAll(beside);
   return body;
 }

@@ -3,6 +3,7 @@ import { BLOCK } from '../../html/tags.ts';
 import { type Element, findFirst, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
 import { ADMONITION, CODE_BLOCK, HIDDEN, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
+import { spellsOutNumber } from './screen-readers.ts';
 
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
@@ -28,6 +29,7 @@ export function checkedLabels(element: Element, given: number): number {
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
   if (labels & HIDDEN && isShownLabel(element)) labels &= ~(HIDDEN | SIDEBAR);
+  if (labels & HIDDEN && spellsOutNumber(element)) labels &= ~HIDDEN;
   switch (name) {
     case 'span':
       return className === 'lang' && nextElement(element)?.name === 'pre' ? UNREAD : labels;

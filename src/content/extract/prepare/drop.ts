@@ -53,7 +53,8 @@ export function keepOnly(element: Element, kept: readonly Element[]): void {
   if (!holdsCertain(element)) replaceChildren(element, kept);
 }
 
-function replaceChildren(element: Element, kept: readonly Element[]): void {
+/** Like `keepOnly`, whatever it holds. */
+export function replaceChildren(element: Element, kept: readonly Element[]): void {
   const lost = (sum: 'size' | 'linked' | 'prose'): number => kept.reduce((left, one) => left - one[sum], element[sum]);
   const [size, linked, prose] = [lost('size'), lost('linked'), lost('prose')];
   element.children = kept.flatMap((one): Node[] => [one, ' ']);

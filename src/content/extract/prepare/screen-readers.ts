@@ -1,6 +1,6 @@
 // Pages give some text twice, in one wording for the eye and in another for screen readers. One of the two is kept.
 import { BLOCK } from '../../html/tags.ts';
-import { closest, type Element, isElement, lineOf, type Node, siblingsOf, textOf } from '../../html/tree.ts';
+import { closest, type Element, findAll, isElement, lineOf, type Node, siblingsOf, textOf } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { BY_CLASS, HIDDEN } from './labels.ts';
 
@@ -19,6 +19,21 @@ const endsWithTwin = (node: Node | undefined): boolean =>
   isElement(node) && (isTwin(node) || endsWithTwin(node.children.at(-1)));
 const isFilled = (node: Node): boolean => isElement(node) || node.trim() !== '';
 
+/** Its pieces would read as another number, as 19 dollars and 99 cents would as 1999. */
+const hasNumberInPieces = (element: Element): boolean =>
+  [element, ...findAll(element, () => true)]
+    .flatMap(({ children }) => children)
+    .filter((node) => !isElement(node) && /\d/.test(node)).length > 1;
+
+/** Whether it gives screen readers a number that only a style sheet makes readable for the eye. */
+export function spellsOutNumber(element: Element): boolean {
+  const siblings = isTwin(element) ? siblingsOf(element) : null;
+  return [siblings?.before.findLast(isFilled), siblings?.after.find(isFilled)].some(
+    (other) =>
+      isElement(other) && other.get('aria-hidden') === 'true' && other.name === 'span' && hasNumberInPieces(other),
+  );
+}
+
 /** Whether screen readers get the text of an element with `aria-hidden` beside it or from its parent's label. */
 export function isWordedForEye(element: Element): boolean {
   const { parent, name, flags, className, children } = element;
@@ -28,6 +43,7 @@ export function isWordedForEye(element: Element): boolean {
   const label = /^(?:a|button)$/.test(parent.name) ? undefined : parent.get('aria-label');
   if ((!hasTwin && label === undefined) || closest(element, (outer) => outer.get('aria-hidden') === 'true'))
     return false;
+  if (hasNumberInPieces(element)) return false;
   const text = lineOf(element);
   if (!/\p{N}/u.test(text) && (!/\p{L}{2}/u.test(text) || ICON.test(className + parent.className))) return false;
   // A marquee repeats its text.
@@ -37,7 +53,8 @@ export function isWordedForEye(element: Element): boolean {
 /** To animate a text, scripts cut it into pieces, hide those from screen readers and give them the whole as a label. */
 export function joinSplitText(element: Element): void {
   const label = element.get('aria-label');
-  const isPiece = (node: Node): boolean => (isElement(node) ? node.get('aria-hidden') === 'true' : !isFilled(node));
+  const isPiece = (node: Node): boolean =>
+    isElement(node) ? node.get('aria-hidden') === 'true' && !ICON.test(node.className) : !isFilled(node);
   if (!label || element.children.length === 0 || !element.children.every(isPiece)) return;
   const text = textOf(element);
   if (squeeze(label) === '' || squeeze(text) !== squeeze(label)) return;
