@@ -177,6 +177,7 @@ test.each([
   ['<span class="s1">IO</span><span>Error</span>', 'IOError'],
   ['<span>Step 2</span>Add sugar', 'Step 2 Add sugar'],
   ['<span class="c1">Built in 19</span><span class="c4">87 by hand</span>', 'Built in 1987 by hand'],
+  ['<span class="mark">,</span><span class="name">version</span>', ',version'],
   ['Boats<span class="badge">14</span>', 'Boats 14'],
   ['<span class="digit">1</span><span class="digit">4</span>', '14'],
   ['<span class="initial">T</span><span class="rest">here</span>', 'There'],

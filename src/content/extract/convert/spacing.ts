@@ -16,7 +16,7 @@ const FIELDS = [
   // 28.09.19|12:44
   /^[!-~£€]{3,}[\dA-Z]\|\d.{2}/,
   // 1|serving
-  /^[\d.,/¼-¾]+\|\p{sc=Latn}\p{Ll}{3}/u,
+  /^[\d.,/]*[\d¼-¾]\|\p{sc=Latn}\p{Ll}{3}/u,
   // Serves|4
   /^\p{L}+\p{Ll}{3}\|\d/u,
   // 180 IU|Iron
