@@ -1,6 +1,6 @@
 // The part of a page that `onlyMainContent`, `includeTags` and `excludeTags` leave.
 import { contextOf } from '../content/extract/main/kind.ts';
-import { findBroadContent, laterContent } from '../content/extract/main/main-content.ts';
+import { findBroadContent, laterContent } from '../content/extract/main-content.ts';
 import { prepare } from '../content/extract/prepare/prepare.ts';
 import { matcher } from '../content/extract/selectors.ts';
 import type { ParsedPage } from '../content/html/parsed-page.ts';

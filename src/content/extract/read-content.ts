@@ -4,8 +4,8 @@ import { findAll, prune } from '../html/tree.ts';
 import { missingParts } from './certain/parts.ts';
 import { type Converted, Converter } from './convert/converter.ts';
 import type { Context } from './main/kind.ts';
-import { type Content, findContent, laterContent, type Survey, survey } from './main/main-content.ts';
 import type { PageKind } from './main/page-kinds.ts';
+import { type Content, findContent, laterContent, type Survey, survey } from './main-content.ts';
 import { prepare } from './prepare/prepare.ts';
 import { matcher } from './selectors.ts';
 

@@ -1,21 +1,18 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
-import { closest, type Element, named } from '../../html/tree.ts';
-import { domainOf } from '../../url/domain.ts';
-import { keepDeclared } from '../certain/declared.ts';
-import type { DeclaredPart } from '../certain/parts.ts';
-import { keepQuantities } from '../certain/quantities.ts';
-import { drop, dropAll, remove, replaceChildren } from '../prepare/drop.ts';
-import * as Holds from '../prepare/holds.ts';
-import * as Label from '../prepare/labels.ts';
-import { besideStory, dropOtherStories, storyRun } from './article.ts';
-import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './boilerplate.ts';
-import { isToldInCaptions, withBriefStory } from './brief.ts';
-import { dropTeasers } from './cards.ts';
-import { writeOutDiagrams } from './diagrams.ts';
-import { trimManual } from './documentation.ts';
-import { trimThread } from './forum.ts';
-import { dropInserts } from './inserts.ts';
-import { type Context, type Kind, kindOf } from './kind.ts';
+import { closest, type Element, named } from '../html/tree.ts';
+import { domainOf } from '../url/domain.ts';
+import { keepDeclared } from './certain/declared.ts';
+import type { DeclaredPart } from './certain/parts.ts';
+import { keepQuantities } from './certain/quantities.ts';
+import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
+import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
+import { isToldInCaptions, withBriefStory } from './main/brief.ts';
+import { dropTeasers } from './main/cards.ts';
+import { writeOutDiagrams } from './main/diagrams.ts';
+import { trimManual } from './main/documentation.ts';
+import { trimThread } from './main/forum.ts';
+import { dropInserts } from './main/inserts.ts';
+import { type Context, type Kind, kindOf } from './main/kind.ts';
 import {
   elementsOf,
   hasTitle,
@@ -26,13 +23,16 @@ import {
   search,
   total,
   withAncestors,
-} from './landmarks.ts';
-import { writeOutOptions } from './options.ts';
-import type { PageKind } from './page-kinds.ts';
-import { dropPagers } from './pagers.ts';
-import { keepOffers } from './prices.ts';
-import { dropWhatReadabilityLeaves } from './readability.ts';
-import { dropHidden, dropMenusAbove, dropSiteBoilerplate } from './site-boilerplate.ts';
+} from './main/landmarks.ts';
+import { writeOutOptions } from './main/options.ts';
+import type { PageKind } from './main/page-kinds.ts';
+import { dropPagers } from './main/pagers.ts';
+import { keepOffers } from './main/prices.ts';
+import { dropWhatReadabilityLeaves } from './main/readability.ts';
+import { dropHidden, dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
+import { drop, dropAll, remove, replaceChildren } from './prepare/drop.ts';
+import * as Holds from './prepare/holds.ts';
+import * as Label from './prepare/labels.ts';
 
 const ON_ANY_PAGE = Label.SIDEBAR | Label.SHARING | Label.CONTROL | Label.TOOLTIP;
 const PROMOTIONS = Label.RELATED | Label.ADVERT | Label.SIGN_UP;
