@@ -89,8 +89,8 @@ export function lineOffers(
   const { blocks } = page;
   if (creditIn(text) !== null) {
     if (isOfBook(blocks, block) || (page.language.startsWith('en') && ENGLISH_TOO.test(text))) return [];
-    const names = nameIn(text);
     if (AMOUNT_OF.test(text)) return [];
+    const names = nameIn(text);
     const isSentence = !isWrittenAsName(names) || (/\p{Ll}{3}[.!?]$/u.test(text) && /^\p{Ll}/u.test(names));
     // Markup tells better where a name ends.
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');

@@ -104,7 +104,10 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
   return choose(candidates);
 }
 
-/** The one line under the story that says when it was published, however far down. A review says so of its book, and a teaser of its story. */
+/**
+ * The one line under the story that says when it was published, however far down. A review says so of its book, and a
+ * teaser of its story.
+ */
 function statedFarBelow({ blocks }: Page, { last }: Credits): string | undefined {
   const isStatement = ({ zone, text }: Block, at: number): boolean =>
     at > last &&
@@ -126,15 +129,19 @@ function withoutChange(text: string): string {
   return /\d/.test(before) || !PUBLISHED.test(after) ? before : after.slice(after.search(PUBLISHED));
 }
 
+/** Within a long line, a time is part of a sentence, unless it leads the line or is named as that of publication. */
+function isInSentence({ position, names, text }: Credits['marks'][number], start: string): boolean {
+  if (position === 'body') return true;
+  const [before, after = ''] = start.split(text);
+  return !PUBLISHED.test(names) && !(before === '' && /^ ?(?:[|·•–—-]|by |von )/i.test(after));
+}
+
 function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, add: Add): void {
   const times = marks.filter((mark) => {
     const line = blocks[mark.block]?.text;
     if (mark.kind === 'published') return !(mark.zone & OTHER_ITEM);
     if ((mark.kind !== 'time' && mark.kind !== 'date') || mark.zone & OTHER_ITEM) return false;
-    // Within a long line, a time is part of a sentence, unless it leads the line or is named as that of publication.
-    const [before, after = ''] = blocks[mark.block]?.start.split(mark.text) ?? [];
-    const isLead = PUBLISHED.test(mark.names) || (before === '' && /^ ?(?:[|·•–—-]|by |von )/i.test(after));
-    if (line === '' && (mark.position === 'body' || !isLead)) return false;
+    if (line === '' && isInSentence(mark, blocks[mark.block]?.start ?? '')) return false;
     const words = `${mark.names} ${line?.slice(0, Math.max(0, line.indexOf(mark.text)))} ${mark.text}`;
     return !UPDATED.test(words) || PUBLISHED.test(words);
   });

@@ -12,8 +12,9 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N
 /** Whether a text is the start or the end of a title, up to a separator. */
 function isPartOf(title: string, text: string): boolean {
   const parts = title.split(SEPARATOR);
+  const wanted = squeeze(text);
   return parts.some((_, index) =>
-    [parts.slice(0, index + 1), parts.slice(index)].some((run) => squeeze(run.join('')) === squeeze(text)),
+    [parts.slice(0, index + 1), parts.slice(index)].some((run) => squeeze(run.join('')) === wanted),
   );
 }
 

@@ -73,13 +73,12 @@ function counter(flags: boolean[]): (span: Span) => number {
 }
 
 /** The span that is most like the part, if any is like it. */
-function boxOf({ lines }: DeclaredPart, { tokens, places, spans }: Wording): Span | undefined {
+function boxOf({ lines, known }: DeclaredPart, { tokens, places, spans }: Wording): Span | undefined {
   const length = lines.reduce((sum, line) => sum + line.length, 0);
   // Any text has single tokens of the part, so one counts only beside its neighbour or as a line of its own.
   const phrases = new Set(
     lines.flatMap((line) => (line.length === 1 ? line : line.slice(1).map((token, at) => `${line[at]} ${token}`))),
   );
-  const known = new Set(lines.flat());
   const isMatch = tokens.map(
     (token, at) =>
       known.has(token) &&
@@ -99,8 +98,7 @@ function boxOf({ lines }: DeclaredPart, { tokens, places, spans }: Wording): Spa
 }
 
 /** Within the box, an element is part of the content if most of its tokens are the part's. */
-function markBox(box: Span, { lines }: DeclaredPart, { tokens, spans }: Wording): void {
-  const known = new Set(lines.flat());
+function markBox(box: Span, { known }: DeclaredPart, { tokens, spans }: Wording): void {
   const countKnown = counter(tokens.map((token) => known.has(token)));
   const isOfPart = (span: Span): boolean =>
     span.from >= box.from && span.to <= box.to && countKnown(span) * 2 > span.to - span.from;

@@ -28,7 +28,7 @@ export function markCertain(box: Element, isContent: (element: Element) => boole
     }
   };
   const whole = wholeOf(box);
-  const marked = [headingAbove(whole), whole, box].filter((element) => element !== undefined);
+  const marked = new Set([headingAbove(whole), whole, box].filter((element) => element !== undefined));
   marked.forEach(mark);
   for (const outer of withAncestors(marked)) outer.holds |= Holds.CERTAIN;
 }

@@ -16,6 +16,8 @@ export interface DeclaredPart {
   name: string;
   /** The tokens of each line. */
   lines: string[][];
+  /** Each of them once. */
+  known: ReadonlySet<string>;
 }
 
 /** They are given one by one, since a page may have millions. */
@@ -26,13 +28,14 @@ export function* tokensOf(text: string): Generator<string> {
 /** Templates escape the HTML in their JSON once or twice. */
 const plainText = (line: string): string => decodeHTML(decodeHTML(line).replace(/<[^<>]*>|https?:\S+/g, ' '));
 
-function tokenLines(lines: string[]): string[][] {
+function partOf(name: string, texts: string[]): DeclaredPart {
   let room = MAX_PART_LENGTH;
-  return lines.flatMap((line) => {
+  const lines = texts.flatMap((line) => {
     const tokens = room > 0 ? [...tokensOf(plainText(line.slice(0, room)))] : [];
     room -= line.length;
     return tokens.length > 0 ? [tokens] : [];
   });
+  return { name, lines, known: new Set(lines.flat()) };
 }
 
 /** A sidebar may show another page's recipe, with its markup. */
@@ -67,18 +70,15 @@ export function declaredParts(body: Element, page: Page): DeclaredPart[] {
   const own = linkedData.instructions.filter((instructions) => isAbout(instructions, page));
   return [...own.map(({ parts }) => parts), microdataIn(body)]
     .flatMap((parts) => Object.entries(parts))
-    .map(([name, lines]) => ({ name, lines: tokenLines(lines) }))
+    .map(([name, lines]) => partOf(name, lines))
     .filter(({ lines }) => lines.length > 0);
 }
 
 /** The names of the parts that a text lacks. */
 export function missingParts(parts: readonly DeclaredPart[], text: string): string[] {
   if (parts.length === 0) return [];
-  const unseen = new Set(parts.flatMap(({ lines }) => lines.flat()));
+  const unseen = new Set(parts.flatMap(({ known }) => [...known]));
   for (const token of tokensOf(text)) if (unseen.delete(token) && unseen.size === 0) break;
-  const isMissing = ({ lines }: DeclaredPart): boolean => {
-    const tokens = new Set(lines.flat());
-    return tokens.difference(unseen).size < tokens.size * MIN_SHOWN_SHARE;
-  };
+  const isMissing = ({ known }: DeclaredPart): boolean => known.difference(unseen).size < known.size * MIN_SHOWN_SHARE;
   return [...new Set(parts.filter(isMissing).map(({ name }) => name))];
 }

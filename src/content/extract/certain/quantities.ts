@@ -1,7 +1,7 @@
 // Lists of quantities, such as ingredients, measurements or fees. They have no paragraphs, so nothing else speaks for them.
-import { closest, type Element, isElement, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
 import { findDate } from '../../page/written-dates.ts';
-import { elementsOf, linksIn, namesOf, withAncestors } from '../main/landmarks.ts';
+import { elementsOf, holdsInput, linksIn, namesOf, withAncestors } from '../main/landmarks.ts';
 import { PRICE } from '../main/prices.ts';
 import { isRequest } from '../main/requests.ts';
 import { lookOf } from '../main/runs.ts';
@@ -56,7 +56,7 @@ function isRanking(lines: Element[]): boolean {
 }
 
 /** Such as the answers of a poll or the terms of a subscription. */
-const isChoice = (list: Element): boolean => named(list, 'input').some((input) => input.get('type') === 'radio');
+const isChoice = (list: Element): boolean => holdsInput(list, 'radio');
 
 function isListOfQuantities(list: Element): boolean {
   const { children, size, prose, linked } = list;

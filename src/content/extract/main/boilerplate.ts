@@ -143,8 +143,9 @@ function isControl(element: Element): boolean {
 /** One button in a heading opens its section. Several beside its words are a choice, such as of units. */
 function isChoiceInHeading(button: Element): boolean {
   const heading = button.size <= MAX_COUNT_SIZE ? closest(button, isHeading) : undefined;
-  const choices = heading && heading.size <= MAX_BUTTON_SIZE ? named(heading, 'button') : [];
-  return heading !== undefined && choices.length > 1 && total(choices, 'size') < heading.size;
+  if (!heading || heading.size > MAX_BUTTON_SIZE) return false;
+  const choices = named(heading, 'button');
+  return choices.length > 1 && total(choices, 'size') < heading.size;
 }
 
 /** The outer element is the word that is read, and the inner one the card that opens over it. */

@@ -5,7 +5,7 @@ import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
-import { blocksIn, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksOf, linksToDocument } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
@@ -87,9 +87,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
 function isChecklist(box: Element): boolean {
   const isToDo = (item: Element): boolean =>
     total(linksIn(item), 'size') * 2 < item.size &&
-    (item.parent?.name === 'ol' ||
-      STARTS_WITH_AMOUNT.test(lineOf(item)) ||
-      named(item, 'input').some((input) => input.get('type') === 'checkbox'));
+    (item.parent?.name === 'ol' || STARTS_WITH_AMOUNT.test(lineOf(item)) || holdsInput(item, 'checkbox'));
   return total(findAll(box, ({ name }) => name === 'li', false).filter(isToDo), 'size') * 2 > box.size;
 }
 

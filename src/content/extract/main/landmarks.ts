@@ -43,6 +43,8 @@ export const isPlainSentence = (element: Element): boolean => element.name === '
 export const holdsSentence = (element: Element): boolean =>
   findFirst(element, (block) => block.linked === 0 && block.size >= MIN_SENTENCE_SIZE && isPlainSentence(block)) !==
   undefined;
+export const holdsInput = (element: Element, type: string): boolean =>
+  findFirst(element, (field) => field.name === 'input' && field.get('type') === type) !== undefined;
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;

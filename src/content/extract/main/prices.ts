@@ -1,8 +1,8 @@
 // Prices are content, also under a name that marks boilerplate elsewhere.
-import { type Element, lineOf, named } from '../../html/tree.ts';
+import { type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
-import { namesOf, search } from './landmarks.ts';
+import { holdsInput, namesOf, search } from './landmarks.ts';
 
 export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
 const OFFER = SIGN_UP | ADVERT;
@@ -25,10 +25,7 @@ export function keepPriceList(element: Element): boolean {
 
 /** Keeps a product's reduced price, and the choice of buying it by subscription. */
 export function keepOffers(region: Element): void {
-  const isChoice = (box: Element): boolean => {
-    const types = named(box, 'input').map((input) => input.get('type'));
-    return types.includes('radio') && !types.includes('email');
-  };
+  const isChoice = (box: Element): boolean => holdsInput(box, 'radio') && !holdsInput(box, 'email');
   const statesPrice = (box: Element): boolean =>
     (box.labels & OFFER) !== 0 && (/price/i.test(box.className) || isChoice(box)) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, statesPrice)) unlabel(box, OFFER);

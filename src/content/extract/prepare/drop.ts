@@ -31,7 +31,7 @@ function dropWithin(root: Element, within: number, test: (element: Element) => b
     prose += child.prose;
     if (test(child)) {
       all.push(child);
-      if (!(child.holds & Holds.CERTAIN)) {
+      if (!holdsCertain(child)) {
         dropped ??= new Set();
         dropped.add(child);
         continue;
