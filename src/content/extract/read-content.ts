@@ -1,5 +1,5 @@
 // A page's content as text and Markdown: its main content, all of it, or what a selector names.
-import { ParsedPage, type Part } from '../html/parsed-page.ts';
+import { PageMemo, ParsedPage, type Part } from '../html/parsed-page.ts';
 import { findAll, prune } from '../html/tree.ts';
 import { missingParts } from './certain/parts.ts';
 import { type Converted, Converter } from './convert/converter.ts';
@@ -23,7 +23,7 @@ type Found = Converted & { kind: PageKind };
 type Prepared = { part: Part; hasTex: boolean; hasText: boolean; surveyed?: Survey };
 
 /** The work of `readKind`, which `readContent` goes on from. */
-const begun = new WeakMap<ParsedPage, Prepared>();
+const begun = new PageMemo<Prepared>();
 
 /** The page's kind alone. It takes the parse, as `readContent` does. */
 export function readKind(parsed: ParsedPage, context: Context): PageKind {
@@ -58,7 +58,7 @@ function* partsOf(parsed: ParsedPage, { remove = [] }: ContentOptions): Generato
 
 function* preparedParts(parsed: ParsedPage, options: ContentOptions): Generator<Prepared> {
   const kept = begun.get(parsed);
-  begun.delete(parsed);
+  begun.set(parsed, undefined);
   if (kept && options.remove === undefined) return yield kept;
   for (const part of partsOf(parsed, options))
     yield { part, hasTex: prepare(part).hasTex, hasText: part.body.size > 0 };

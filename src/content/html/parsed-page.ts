@@ -10,6 +10,8 @@ export interface Part extends Document {
 /** One parse for all who read a page. Nothing is parsed until it is asked for. */
 export class ParsedPage {
   readonly html: string;
+  /** For `PageMemo` alone. */
+  readonly memos = new Map<object, unknown>();
   /** Kept only where the page fits one tree. */
   #whole: Part | undefined;
 
@@ -47,5 +49,19 @@ export class ParsedPage {
       this.#whole = undefined;
       yield part;
     }
+  }
+}
+
+/**
+ * What a reader keeps with a page for a later call. The values of a `WeakMap` outlive V8's quick collections, and with
+ * them would the whole text of each page that they hold a slice of.
+ */
+export class PageMemo<Value> {
+  get(page: ParsedPage): Value | undefined {
+    return page.memos.get(this) as Value | undefined;
+  }
+
+  set(page: ParsedPage, value: Value | undefined): void {
+    page.memos.set(this, value);
   }
 }

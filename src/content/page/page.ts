@@ -1,4 +1,4 @@
-import type { ParsedPage } from '../html/parsed-page.ts';
+import { PageMemo, type ParsedPage } from '../html/parsed-page.ts';
 import { hostKey, MAX_URL_LENGTH, resolveLink, urlKey } from '../url/url.ts';
 import { isListOfEntries } from './entries.ts';
 import { headingOf, isOwnEntry } from './heading.ts';
@@ -21,7 +21,7 @@ export type Page = Outline & {
   isIndex: boolean;
 };
 
-const pages = new WeakMap<ParsedPage, Page>();
+const pages = new PageMemo<Page>();
 
 /** A page is read once, however many ask. */
 export function readPage(parsed: ParsedPage, url: string): Page {
