@@ -4,6 +4,12 @@ import type { Mark } from './parts.ts';
 
 /** WordPress gives this title to the link from a post to its writer's other posts. */
 const POSTS_BY = /^(?:view all |alle |zeige alle )?(?:posts|articles|beiträge|artikel) (?:by|von) /i;
+const CREATED = /\bdc(?:terms)?:(?:created|issued)/;
+
+function matches(element: Element, attribute: string, pattern: RegExp): boolean {
+  const value = element.get(attribute);
+  return value !== undefined && pattern.test(value);
+}
 
 /** What an element says its text is. `around` holds the marks that it lies in. */
 export function markKind(element: Element, hints: ClassHints, around: Mark[]): Mark['kind'] | null {
@@ -12,13 +18,12 @@ export function markKind(element: Element, hints: ClassHints, around: Mark[]): M
   const property = element.get('itemprop')?.toLowerCase();
   if (property?.includes('datepublished') || element.has('pubdate')) return 'published';
   if (name === 'time' || (element.has('datetime') && name !== 'ins' && name !== 'del')) return 'time';
-  if (property === 'datecreated' || /\bdc(?:terms)?:(?:created|issued)/.test(element.get('property') ?? ''))
-    return 'date';
+  if (property === 'datecreated' || matches(element, 'property', CREATED)) return 'date';
   if (property?.includes('headline')) return 'headline';
   if (property && /\b(?:author|creator)\b/.test(property)) return 'author';
   const isName = property === 'name' || hints.isName;
   if (isName && around.some(({ kind }) => kind === 'author' || kind === 'byline')) return 'authorName';
-  if (name === 'a' && (/\bauthor\b/.test(element.get('rel') ?? '') || POSTS_BY.test(element.get('title') ?? '')))
+  if (name === 'a' && (matches(element, 'rel', /\bauthor\b/) || matches(element, 'title', POSTS_BY)))
     return 'authorName';
   return hints.mark && !/^(?:html|body|main|article|section|img|input)$/.test(name) ? hints.mark : null;
 }

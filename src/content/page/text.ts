@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { codeAt } from '../html/characters.ts';
 import { collapse } from '../html/tree.ts';
 
 /** Text with single spaces, cut to a length. It is a copy, as V8 keeps a whole page alive for the sake of a slice. */
@@ -16,8 +17,8 @@ export function weigh(given: string): number {
   // Much of a page's text is indentation, which `trim` passes over faster than a loop.
   const text = given.length > 12 ? given.trim() : given;
   let halves = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
+  for (let at = 0, { length } = text; at < length; at++) {
+    const code = codeAt(text, at);
     if (code > 32) halves += code >= 0x3040 && code <= 0xd7af ? 5 : 2;
   }
   return halves >> 1;

@@ -1,4 +1,5 @@
 // One walk that labels every element and sums up what it holds, so that no later rule has to read its text again.
+import { codeAt } from '../../html/characters.ts';
 import { BLOCK, HEADING } from '../../html/tags.ts';
 import { type Element, type Node, soleText } from '../../html/tree.ts';
 import { checkedLabels } from './check-labels.ts';
@@ -38,8 +39,8 @@ function sizeOf(given: string): number {
   // Much of a page's text is indentation, which `trim` passes over faster than a loop.
   const text = given.length > 12 ? given.trim() : given;
   let size = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
+  for (let at = 0, { length } = text; at < length; at++) {
+    const code = codeAt(text, at);
     if (code > 32 && code !== 160) size += code >= 0x3040 && code <= 0xd7af ? 2 : 1;
   }
   return size;

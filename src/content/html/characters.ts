@@ -1,0 +1,7 @@
+const { charCodeAt } = String.prototype;
+
+/**
+ * Like `text.charCodeAt(at)`. V8 has a dozen kinds of string, and a page's texts are of most of them. A loop that has
+ * met more than four looks the method up again for each character, and `length` too, which triples its time.
+ */
+export const codeAt = (text: string, at: number): number => charCodeAt.call(text, at);
