@@ -4,6 +4,7 @@ import { domainOf } from '../url/domain.ts';
 import { keepDeclared } from './certain/declared.ts';
 import type { DeclaredPart } from './certain/parts.ts';
 import { keepQuantities } from './certain/quantities.ts';
+import { dropHidden } from './hidden/hidden.ts';
 import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
 import { isToldInCaptions, withBriefStory } from './main/brief.ts';
@@ -29,7 +30,8 @@ import type { PageKind } from './main/page-kinds.ts';
 import { dropPagers } from './main/pagers.ts';
 import { keepOffers } from './main/prices.ts';
 import { dropWhatReadabilityLeaves } from './main/readability.ts';
-import { dropHidden, dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
+import { keepMainSeries } from './main/series.ts';
+import { dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
 import { drop, dropAll, remove, replaceChildren } from './prepare/drop.ts';
 import * as Holds from './prepare/holds.ts';
 import * as Label from './prepare/labels.ts';
@@ -126,6 +128,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   let byPlace = 0;
   if (kind === 'documentation') trimManual(content, heading, title);
   else {
+    const site = domainOf(context.page.url);
     const isGuessed = kind === 'article' && story === 'guessed';
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
     const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
@@ -137,11 +140,12 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
       writeOutOptions(content);
     }
     if (kind === 'article') keepQuantities(content, heading);
+    keepMainSeries(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
-    if (kind === 'product') dropTeasers(content);
-    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, context.page.url);
+    if (kind === 'product') dropTeasers(content, site);
+    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, site);
   }
   dropPagers(content);
   if (kind === 'documentation') writeOutDiagrams(content);
@@ -192,10 +196,10 @@ export function findBroadContent(body: Element, context: Context): Element {
 }
 
 /** Gives the amount of prose that was left out for its place. */
-function trimArticle(region: Element, heading: Element | undefined, story: Kind['story'], url: string): number {
+function trimArticle(region: Element, heading: Element | undefined, story: Kind['story'], site: string): number {
   dropOtherStories(region, heading);
   const main = story === 'declared' && heading ? closest(heading, ({ name }) => name === 'main') : undefined;
-  if (story !== 'guessed') dropTeasers(region, main && holdsSentence(main) ? main : undefined);
+  if (story !== 'guessed') dropTeasers(region, site, main && holdsSentence(main) ? main : undefined);
   const longest = storyRun(region, heading);
   if (!longest) return 0;
   const run = withBriefStory(region, heading, longest);
@@ -208,6 +212,6 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   }
   dropAll(beside);
   const lost = prose - region.prose;
-  if (story !== 'guessed') dropInserts(region, heading, run, domainOf(url));
+  if (story !== 'guessed') dropInserts(region, heading, run, site);
   return lost;
 }

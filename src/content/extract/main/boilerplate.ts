@@ -111,12 +111,13 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);
 }
 
-/** "Read more" names a box of teasers, and also the rest of a story that a button opens. */
-const isRestOfStory = (box: Element): boolean =>
-  /read-?more/i.test(namesOf(box)) &&
-  box.prose > MAX_NOTICE_PROSE &&
-  box.linked * 20 < box.size &&
-  !(box.holds & Holds.HEADING);
+/** Teasers have links. "Read more" names a box of them, and also the rest of a story that a button opens. */
+function isRestOfStory(box: Element): boolean {
+  const { prose, linked, size, holds } = box;
+  if (prose === 0 || holds & Holds.HEADING) return false;
+  if (linked === 0 && !(holds & Holds.LINK)) return true;
+  return /read-?more/i.test(namesOf(box)) && prose > MAX_NOTICE_PROSE && linked * 20 < size;
+}
 
 function isFormToFillIn(form: Element): boolean {
   const isTextField = (field: Element): boolean =>

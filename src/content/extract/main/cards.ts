@@ -2,6 +2,7 @@ import { contains, type Element, isElement } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { blocksIn, elementsOf, headingsIn, isHeading, isPlainSentence, total } from './landmarks.ts';
+import { linksToSite } from './link-targets.ts';
 
 const MAX_CARD_SIZE = 600;
 const NO_CARDS: readonly Element[] = [];
@@ -31,10 +32,18 @@ function startsWithText(group: Element): boolean {
   return first?.name === 'p';
 }
 
+/** A plain list under one of a story's paragraphs, whose items lead to shops or sources. */
+const isListOfSources = (group: Element, site: string): boolean =>
+  /^[uo]l$/.test(group.name) &&
+  group.className === '' &&
+  (group.parent?.prose ?? 0) > group.prose &&
+  !linksToSite(group, site);
+
 /** Drops the groups of cards for other stories or products. Beside the element `story`, they may be most of the page. */
-export function dropTeasers(region: Element, story?: Element): void {
+export function dropTeasers(region: Element, site: string, story?: Element): void {
   const mayBeTeasers = (element: Element): boolean =>
     element.size < region.size / 2 || (story !== undefined && !contains(story, element) && !contains(element, story));
   const groups = blocksIn(region, (element) => mayBeTeasers(element) && cardsIn(element, 2).length > 0);
-  dropAll(groups.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
+  const teasers = groups.filter((group) => !isListOfSources(group, site));
+  dropAll(teasers.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
 }

@@ -1,12 +1,22 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
-import { closest, type Element, findAll, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, findAll, findFirst, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { MAX_HEADER_PROSE } from './article.ts';
-import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
-import { linksOf, linksToDocument } from './link-targets.ts';
+import { isPanel, MAX_HEADER_PROSE } from './article.ts';
+import {
+  blocksIn,
+  holdsInput,
+  isHeading,
+  isLine,
+  isParagraph,
+  isSentence,
+  linksIn,
+  total,
+  withAncestors,
+} from './landmarks.ts';
+import { linksToDocument, linksToSite } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
@@ -26,19 +36,16 @@ const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
 const MIN_VERSES = 4;
+const MIN_SLIDES = 3;
 /** The share of a story that may go from its start, and from its end. */
 const MAX_EDGE_SHARE = 0.25;
 
-/** `site` is the page's domain. Links to other sites are sources or goods, and links within the site other stories. */
+/** `site` is the page's domain. */
 export function dropInserts(region: Element, heading: Element | undefined, run: Run, site: string): void {
   const story = withAncestors(run.holders);
   const titled = withAncestors([heading?.parent]);
   const all = region.size;
 
-  const linksToSite = (element: Element): boolean => {
-    const hrefs = linksOf(element).map((link) => link.get('href') ?? '');
-    return hrefs.filter((href) => !/^https?:/i.test(href) || href.includes(site)).length * 2 >= hrefs.length;
-  };
   const isQuoted = (element: Element): boolean =>
     closest(
       element,
@@ -49,17 +56,17 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
-    if (isHeading(element)) return linked === size && size > 30 && linksToSite(element);
+    if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site);
     if (linked > size * 0.8) {
       const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
-      return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element);
+      return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element, site);
     }
-    if (name === 'p') return isPointer(element) && linksToSite(element);
-    if (name === 'ul') return linked > size * 0.6 && linksToSite(element);
+    if (name === 'p') return isPointer(element) && linksToSite(element, site);
+    if (name === 'ul') return linked > size * 0.6 && linksToSite(element, site);
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !isChecklist(element) || isRequest(element);
+      return !(isChecklist(element) || holdsSections(element)) || isRequest(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -76,7 +83,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
       parent !== null &&
       story.has(parent) &&
       standsAlone(element) &&
-      linksToSite(element)
+      linksToSite(element, site)
     );
   });
   dropCaptions(region, story);
@@ -90,6 +97,12 @@ function isChecklist(box: Element): boolean {
     (item.parent?.name === 'ol' || STARTS_WITH_AMOUNT.test(lineOf(item)) || holdsInput(item, 'checkbox'));
   return total(findAll(box, ({ name }) => name === 'li', false).filter(isToDo), 'size') * 2 > box.size;
 }
+
+/** A slider, an accordion and a row of tabs have buttons too. */
+const holdsSections = (box: Element): boolean =>
+  box.prose > 0 &&
+  !(box.holds & Holds.FIELD) &&
+  (findFirst(box, isPanel) !== undefined || blocksIn(box, isParagraph).length >= MIN_SLIDES);
 
 function standsAlone(link: Element): boolean {
   const siblings = siblingsOf(link);

@@ -50,6 +50,11 @@ export const total = (elements: readonly Element[], sum: 'size' | 'prose'): numb
 export const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;
 export const elementsOf = ({ children }: Element): Element[] => children.filter(isElement);
 
+/** Takes labels from an element and from all within it. */
+export function unlabel(element: Element, labels: number): void {
+  for (const part of [element, ...search(element, Holds.LABELLED, () => true, true)]) part.labels &= ~labels;
+}
+
 /** These elements and all that they lie in. For one element, they come innermost first. */
 export function withAncestors(elements: Iterable<Element | null | undefined>): Set<Element> {
   const found = new Set<Element>();

@@ -15,3 +15,9 @@ export function linksToDocument(element: Element): boolean {
   const links = linksOf(element);
   return links.length > 0 && links.every((link) => DOCUMENT.test(link.get('href') ?? ''));
 }
+
+/** `site` is the page's domain. Links to other sites are sources or goods, and links within the site other stories. */
+export function linksToSite(element: Element, site: string): boolean {
+  const hrefs = linksOf(element).map((link) => link.get('href') ?? '');
+  return hrefs.filter((href) => !/^https?:/i.test(href) || href.includes(site)).length * 2 >= hrefs.length;
+}

@@ -2,14 +2,10 @@
 import { type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
-import { holdsInput, namesOf, search } from './landmarks.ts';
+import { holdsInput, namesOf, search, unlabel } from './landmarks.ts';
 
 export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
 const OFFER = SIGN_UP | ADVERT;
-
-function unlabel(element: Element, labels: number): void {
-  for (const part of [element, ...search(element, Holds.LABELLED, () => true, true)]) part.labels &= ~labels;
-}
 
 /** A restaurant's menu has several prices, and leads nowhere. Says whether the element is one, or one of its items. */
 export function keepPriceList(element: Element): boolean {

@@ -2,8 +2,8 @@
 // such as "popular", marks that one out and does not make it boilerplate.
 import { type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { FILTERS, SIDEBAR, SIGN_UP, STATED } from '../prepare/labels.ts';
-import { elementsOf } from './landmarks.ts';
+import { ADVERT, FILTERS, SIDEBAR, SIGN_UP, STATED } from '../prepare/labels.ts';
+import { elementsOf, search, total, unlabel } from './landmarks.ts';
 import { PRICE } from './prices.ts';
 
 const MAX_BOX_SIZE = 1500;
@@ -13,6 +13,8 @@ const MAX_WRAPPERS = 2;
 /** With fewer classes or tags within, any two boxes look alike. */
 const MIN_PARTS = 3;
 const MIN_SHARED_PARTS = 0.7;
+const MIN_BOXES = 3;
+const PROMOTION = SIGN_UP | ADVERT;
 
 const firstClass = ({ className }: Element): string => className.trim().split(/\s/, 1)[0] ?? '';
 const baseOf = (element: Element): string => `${element.name}.${firstClass(element)}`;
@@ -50,4 +52,14 @@ export function isOneOfSeries(box: Element, labels: number): boolean {
       const shared = other.intersection(parts).size;
       return shared >= MIN_PARTS && shared >= Math.max(other.size, parts.size) * MIN_SHARED_PARTS;
     });
+}
+
+/** Site builders have a box named "promo" or "call to action". Where such boxes are most of a page, they are its content. */
+export function keepMainSeries(region: Element): void {
+  const boxes = search(region, Holds.LABELLED, ({ labels }) => (labels & PROMOTION) !== 0).filter(
+    ({ size, linked, holds }) => linked * 2 < size && holds & Holds.HEADING && !(holds & Holds.FIELD),
+  );
+  for (const series of Map.groupBy(boxes, baseOf).values())
+    if (series.length >= MIN_BOXES && total(series, 'size') * 2 > region.size)
+      for (const box of series) unlabel(box, PROMOTION);
 }

@@ -4,13 +4,11 @@ import { closest, type Element, isElement, lineOf, type Node, siblingsOf } from 
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { isForScreenReaders } from '../prepare/screen-readers.ts';
 import {
   elementsAbove,
   holdsSentence,
   isHeading,
   isParagraph,
-  isSentence,
   linksIn,
   namesOf,
   total,
@@ -31,46 +29,6 @@ export function isInSentence(element: Element): boolean {
   const siblings = siblingsOf(element);
   const isWords = (node: Node | undefined): boolean => typeof node === 'string' && /\p{L}/u.test(node);
   return !siblings || isWords(siblings.before.at(-1)) || isWords(siblings.after[0]);
-}
-
-/** Drops what a reader cannot see or open. False if the heading went with it. */
-export function dropHidden(body: Element, heading: Element | undefined): boolean {
-  const { size, prose } = body;
-  const titled = withAncestors([heading?.parent]);
-  let hasHeading = false;
-  drop(body, Holds.LABELLED | Holds.HEADING, (element) => {
-    const { labels, name, holds } = element;
-    hasHeading ||= element === heading;
-    if (element === heading) return false;
-    // Some pages give their text only to readers without scripts.
-    if (name === 'noscript') return element.size < Math.max(200, size * 0.3);
-    if (!(labels & Label.HIDDEN) || labels & (Label.PANEL | Label.MATH)) return false;
-    // Others hide everything until a script has run.
-    if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
-    if (labels & Label.BODY && element.prose > prose * 0.3) return false;
-    return name !== 'tr' && !(holds & Holds.CODE) && !isCollapsed(element) && !namesIconInCell(element);
-  });
-  return hasHeading;
-}
-
-/** The word that screen readers get for the icon in a table's cell. */
-function namesIconInCell(element: Element): boolean {
-  const { parent, size, holds } = element;
-  if (parent?.name !== 'td' || size === 0 || parent.size !== size || holds & Holds.BLOCK) return false;
-  return isForScreenReaders(element) && parent.children.some((node) => isElement(node) && node !== element);
-}
-
-/** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
-function isCollapsed(element: Element): boolean {
-  const { parent, prose, size, holds } = element;
-  const isShort = prose === 0 && holds & Holds.BLOCK && !(holds & Holds.BUTTON) && isSentence(element);
-  if (!parent || !(isShort || prose * 2 > size) || holds & Holds.FIELD) return false;
-  if ((parent.labels | (parent.parent?.labels ?? 0)) & Label.PANEL) return true;
-  const before = siblingsOf(element)?.before.findLast(isElement);
-  if (!before || before.size === 0 || before.size > 150 || before.labels & Label.HIDDEN) return false;
-  if (before.has('aria-expanded') || (before.name === 'button' && lineOf(before).endsWith('?'))) return true;
-  // A short line after a heading or a question is as often a form's thanks or its error.
-  return !isShort && ((isHeading(before) && before.name !== 'h1') || lineOf(before).endsWith('?'));
 }
 
 /** Drops the site's menus, header, footer, dialogs and consent notices. */

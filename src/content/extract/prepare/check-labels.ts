@@ -37,7 +37,7 @@ export function checkedLabels(element: Element, given: number): number {
       if (KIND_OF_NOTE.test(className)) return (labels & ~SIDEBAR) | ADMONITION;
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
-      return isRow(element) ? labels | PANEL : labels;
+      return isRow(element) || opensNext(element) ? labels | PANEL : labels;
     case 'script':
       return element.get('type')?.startsWith('math/tex') ? MATH : labels;
     case 'template':
@@ -82,6 +82,10 @@ function isRow(button: Element): boolean {
     isElement(part) && !/hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
   return parts.length > 1 && parts.every(isShown) && !button.has('aria-label') && !button.has('aria-haspopup');
 }
+
+/** Alpine shows and hides the section under the button. */
+const opensNext = (button: Element): boolean =>
+  (button.has('@click') || button.has('x-on:click')) && (nextElement(button)?.has('x-show') ?? false);
 
 /** Forums call the lines under each post `sig` too. */
 const isSignature = ({ name, className, flags }: Element): boolean =>

@@ -6,7 +6,7 @@ import { Trie } from './trie.ts';
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
 const QUALIFIERS =
-  'has no not with without is tag category format type status show hide enable admonition anchortarget';
+  'has no not with without empty is tag category format type status show hide enable admonition anchortarget';
 /** No label has this bit. */
 const QUALIFIER = 1 << 29;
 const CLASSES = new Trie(BY_CLASS);

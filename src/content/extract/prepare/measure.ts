@@ -33,6 +33,8 @@ const HOLDS_BY_TAG = new Map(
 /** A line with this much text outside links is a paragraph. */
 const PARAGRAPH_SIZE = 60;
 const MAX_SIGNATURE_SIZE = 2000;
+/** The address of a link that only a script answers. */
+const NOWHERE = /^(?:#!?$|javascript:)/i;
 
 /** How much a text says, in Latin letters. One character of Chinese, Japanese or Korean says more. */
 function sizeOf(given: string): number {
@@ -123,9 +125,16 @@ function ownHolds(element: Element, labels: number): number {
   return holds;
 }
 
+/** A menu's entries may lead nowhere too, but they are no headings or questions. */
+function isTitleOfSection(link: Element): boolean {
+  const isHeading = (node: Node | null): boolean =>
+    node !== null && typeof node !== 'string' && (node.name === 'dt' || (node.flags & HEADING) !== 0);
+  return isHeading(link.parent) || link.children.some(isHeading) || /[?？]$/.test(soleText(link));
+}
+
 function linkHolds(link: Element): number {
   const href = link.get('href');
-  if (href === undefined) return 0;
+  if (href === undefined || (NOWHERE.test(href) && isTitleOfSection(link))) return 0;
   const relation = link.get('rel') ?? link.get('accesskey');
   const pager = relation !== undefined && /^(?:prev(?:ious)?|next|up|[npu])$/i.test(relation) ? Holds.PAGER_LINK : 0;
   // A link that shows its address is a citation, which is part of the text.

@@ -1,6 +1,7 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
 import { type Element, isElement, lineOf, type Node, soleText } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
+import { mayBeClone, removeClones } from './clones.ts';
 import { CONTROL, HIDDEN, PANEL } from './labels.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
@@ -18,9 +19,11 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
   const tabRows: Element[] = [];
   const toggles: Element[] = [];
   const streamed: Element[] = [];
+  const clones: Element[] = [];
   let hasTex = false;
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
+    if (mayBeClone(element)) clones.push(element);
     if (!element.isPlain) {
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
@@ -41,6 +44,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
   const byId = new Map(needsIds ? identified.map((element) => [element.get('id') as string, element]) : []);
   for (const part of streamed.slice(0, MAX_MOVES)) moveIntoPlace(part, byId);
   for (const part of streamed) part.setAttributes([]);
+  removeClones(clones);
   measure(body);
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);

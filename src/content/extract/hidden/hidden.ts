@@ -1,0 +1,52 @@
+// Hidden text is dropped, unless a click, a swipe or scrolling would show it.
+import { type Element, isElement } from '../../html/tree.ts';
+import { withAncestors } from '../main/landmarks.ts';
+import { drop, dropAll } from '../prepare/drop.ts';
+import * as Holds from '../prepare/holds.ts';
+import * as Label from '../prepare/labels.ts';
+import { isForScreenReaders } from '../prepare/screen-readers.ts';
+import { isCollapsed, openSection } from './collapsed.ts';
+import { placeholdersOf } from './read-more.ts';
+import { isShownInTurn, waitsForAnimation } from './slides.ts';
+
+/** Drops what a reader cannot see or open. False if the heading went with it. */
+export function dropHidden(body: Element, heading: Element | undefined): boolean {
+  const { size, prose } = body;
+  const titled = withAncestors([heading?.parent]);
+  const placeholders: Element[] = [];
+  let hasHeading = false;
+  drop(body, Holds.LABELLED | Holds.HEADING, (element) => {
+    const { labels, name, holds } = element;
+    hasHeading ||= element === heading;
+    if (element === heading) return false;
+    // Some pages give their text only to readers without scripts.
+    if (name === 'noscript') return element.size < Math.max(200, size * 0.3);
+    if (!(labels & Label.HIDDEN) || labels & (Label.PANEL | Label.MATH)) return false;
+    // Others hide everything until a script has run.
+    if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
+    if (labels & Label.BODY && element.prose > prose * 0.3) return false;
+    if (name === 'tr' || holds & Holds.CODE || namesIconInCell(element)) return false;
+    return !reveal(element, placeholders);
+  });
+  dropAll(placeholders);
+  return hasHeading;
+}
+
+/** Says whether a reader can have it shown. What would then go, such as its button, is added to `placeholders`. */
+function reveal(element: Element, placeholders: Element[]): boolean {
+  if (waitsForAnimation(element)) return true;
+  if (isForScreenReaders(element) || element.labels & (Label.DIALOG | Label.TOOLTIP)) return false;
+  if (element.size === 0 || element.holds & Holds.FIELD) return false;
+  const replaced = placeholdersOf(element);
+  if (replaced) placeholders.push(...replaced);
+  else if (isCollapsed(element)) openSection(element);
+  else return isShownInTurn(element);
+  return true;
+}
+
+/** The word that screen readers get for the icon in a table's cell. */
+function namesIconInCell(element: Element): boolean {
+  const { parent, size, holds } = element;
+  if (parent?.name !== 'td' || size === 0 || parent.size !== size || holds & Holds.BLOCK) return false;
+  return isForScreenReaders(element) && parent.children.some((node) => isElement(node) && node !== element);
+}

@@ -1,0 +1,111 @@
+import { describe, expect, test } from 'vitest';
+import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
+
+const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier shut' });
+const NONE = 'style="display: none"';
+const p = (word) => `<p>${word} ${SENTENCE}</p>`;
+const slide = (n) => `<h3>Keep${n}a</h3>${p(`Keep${n}b`)}`;
+const slides = (attributes, tag = 'div') => times(3, (n) => `<${tag} ${attributes(n)}>${slide(n)}</${tag}>`);
+const pageWith = (html, head, count) =>
+  read(
+    `<title>Pier shut</title>${head}<main><h1>Pier shut</h1><div>${prose('A', count)}${html}${prose('B', count)}</div></main>`,
+  );
+
+/** Each word that starts with "Keep" must come out once and in order, and none that starts with "Drop". */
+const CASES = [
+  [
+    'the rest of a paragraph',
+    `<p>${SENTENCE}<span>...</span><span ${NONE}> Keep1 ${SENTENCE}</span></p><button>Read more</button>`,
+  ],
+  ['a rest above its link', `<div ${NONE}>${p('Keep1')}</div><a href="#">Show more Drop</a>`],
+  ['a rest under its link', `<a href="javascript:void(0)">Mehr anzeigen</a><div class="hidden">${p('Keep1')}</div>`],
+  [
+    'the later items of a list',
+    `<ul><li>Keep1 ${SENTENCE}<li hidden>Keep2<li hidden>Keep3</ul><button>Show all</button>`,
+  ],
+  ['a text in place of its preview', `<p>${SENTENCE} Drop…</p><div hidden><p>${SENTENCE} Keep1 ${SENTENCE}</p></div>`],
+  ['a short rest that is named "read more"', `<p class="read-more-wrap">Keep1 ${SENTENCE}</p>`],
+  ['a spoiler', `<div class="spoiler"><input type="button" value="Show"><div ${NONE}>Keep1 did it</div></div>`],
+  ['folded footnotes', `<div id="footnote_references" ${NONE}><ol><li>Keep1, page 4</ol></div>`],
+  [
+    'answers in a definition list',
+    `<dl>${times(2, (n) => `<dt><a href="#">Keep${n}a is about the long crossing to the island</a><dd ${NONE}>Keep${n}b is how it is done.`)}</dl>`,
+  ],
+  [
+    'questions that are links',
+    `<div>${times(3, (n) => `<div><h5><a href="#">Keep${n}a: why would the ferry stop for so long?</a></h5>${p(`Keep${n}b`)}</div>`)}</div>`,
+  ],
+  ['a text under its title', `<div><div class="title">Keep1</div><div ${NONE}>${p('Keep2')}</div></div>`],
+  ['a text under its button', `<div><button>Keep1</button><div ${NONE}>${p('Keep2')}</div></div>`],
+  [
+    'a section before Alpine has run',
+    `<div><button @click="open = !open">Keep1</button><div x-show="open">${p('Keep2')}</div></div>`,
+  ],
+  ['tabs with one class', slides((n) => (n > 1 ? 'class="city hidden"' : 'class="city is-active"'))],
+  ['tabs with numbered ids', slides((n) => `id="t${n}" ${n > 1 ? NONE : ''}`)],
+  [
+    'slides that are hidden from screen readers',
+    `<div><div>${slides((n) => `aria-hidden="${n > 1}"`)}</div><button>›</button></div>`,
+  ],
+  [
+    'a presentation',
+    `<div class="slides">${slides((n) => (n > 1 ? 'hidden class="future"' : 'class="present"'), 'section')}</div>`,
+  ],
+  [
+    'a slider that goes round',
+    `<div><div class="item cloned">${slide(3)}</div>${slides(() => 'class="item"')}<div class="item cloned">${slide(1)}</div></div>`,
+  ],
+  ['how to clone a repository', `<div>${p('Keep1')}<p class="git-clone">Keep2 ${SENTENCE}</p></div>`],
+  ['boxes that fade in', slides(() => 'class="wow fadeInUp" style="visibility: hidden; animation-name: none"')],
+  [
+    'a table that a script has wrapped',
+    '<div class="dt-container dt-empty-footer"><table><tr><th>Keep1<th>Keep2<tr><td>Keep3<td>Keep4</table></div>',
+  ],
+
+  [
+    'the other wording of a button',
+    `<details><summary>Keep1 <span hidden>Drop fewer of the features of this plan</span><span>Show more</span></summary>${p('Keep2')}</details>`,
+  ],
+  ['a teaser with a link to its story', `<div hidden>${p('Drop')}</div><a href="/other">Read more</a>`],
+  ['a form under its button', `<button>Write to us</button><div hidden>${p('Drop')}<input></div>`],
+  ['a dialog under its button', `<button>Terms</button><div class="modal" hidden>${p('Drop')}</div>`],
+  ['a translation', `<div class="text">${p('Keep1')}</div><div class="text" lang="de" hidden>${p('Drop')}</div>`],
+  [
+    'a hidden copy',
+    `<div class="part"><p>${SENTENCE} Keep1</p></div><div class="part" hidden><p>${SENTENCE} Drop</p></div>`,
+  ],
+  [
+    'a template among rows',
+    `<div class="row speakers">${p('Keep1')}</div><div class="row sponsors" ${NONE}>${p('Drop')}</div>`,
+  ],
+  ['a teaser in a slider', '<div class="slide" aria-hidden="true"><a href="/other">Drop is another story</a></div>'],
+  ['a box that no animation shows', `<div style="visibility: hidden">${p('Drop')}</div>`],
+];
+
+describe.each([
+  ['an article', DECLARED, 5],
+  ['a plain page', '', 1],
+])('in %s', (_, head, count) => {
+  test.each(CASES)('%s', (_, html) => {
+    const wanted = [...new Set(html.match(/Keep\w+/g))].sort();
+    expect(pageWith(html, head, count).text.match(/Keep\d[ab]?|Drop/g) ?? []).toEqual(wanted);
+  });
+});
+
+test('a sentence that a script has cut short is whole again, with no ellipsis', () => {
+  const cut = `<p>The pier has stood since<span>…</span><span ${NONE}> the war.</span></p>`;
+  expect(pageWith(cut, DECLARED, 5).text).toContain('The pier has stood since the war.');
+});
+
+test('boxes named as calls to action are content only where they are most of the page', () => {
+  const boxes = times(4, (n) => `<div class="widget cta"><h2>Trail${n}</h2>${p('It')}<a href="/${n}">Map</a></div>`);
+  expect(pageWith(boxes, DECLARED, 1).text.match(/Trail\d/g)).toHaveLength(4);
+  expect(pageWith(boxes, DECLARED, 8).text).not.toContain('Trail');
+});
+
+test('an illustrated list of links is kept where it leads to other sites', () => {
+  const list = (origin) =>
+    `<ul>${times(2, (n) => `<li><a href="${origin}/${n}"><img src="a.png">Torque wrench ${n}</a>`)}</ul>`;
+  expect(pageWith(list('https://shop.example'), DECLARED, 5).text).toContain('Torque wrench 2');
+  expect(pageWith(list(''), DECLARED, 5).text).not.toContain('Torque wrench');
+});
