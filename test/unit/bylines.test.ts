@@ -152,3 +152,17 @@ test.for([
   { head: '<meta name="description" content="Ein Gespräch mit NAME">', after: '<p>NAME ist Journalistin.</p>' },
   { after: '<p>Eure Meinung</p>' },
 ])('nobody is credited in %j', (parts) => expect(authorOf(parts)).toBeNull());
+
+test.each([
+  ['Di Wang', 'Di Wang'],
+  ['Von Miller', 'Von Miller'],
+  ['Von Anna', 'Anna'],
+  ['Von Katrin Vogler', NAME],
+])('the name %s in a meta tag', (name, author) => {
+  expect(authorOf({ head: '<meta name="author" content="NAME">' }, name)).toBe(author);
+});
+
+test('the venue beside a date and a street is no author', () => {
+  expect(authorOf({ under: '<p>3. März 2027 | Altes Zollhaus | Hafenstraße 4</p>' })).toBeNull();
+  expect(authorOf({ under: '<p>3. März 2027 | NAME</p>' })).toBe(NAME);
+});

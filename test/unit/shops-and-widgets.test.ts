@@ -184,3 +184,18 @@ test.each([
 ])('elements that touch are set apart only where they are two fields: %s', (html, text) =>
   expect(front(`<p>${html}</p>`)).toBe(text),
 );
+
+test('an event with no markup keeps its time and place, and a post loses its details', () => {
+  const textOf = (name) =>
+    read(`<title>Harbour night</title><article><h1>Harbour night</h1>
+      <div class="${name}"><time datetime="2027-03-03">3 March 2027</time> Customs House</div>${prose('Story', 8)}</article>`)
+      .text;
+  expect(textOf('event-meta')).toContain('3 March 2027 Customs House');
+  expect(textOf('post-meta')).not.toContain('Customs House');
+});
+
+test('each row of a table within a cell is one line, also where its cells hold paragraphs', () => {
+  const inner = '<table><tr><td><p>Month</p><td><p>$5</p><tr><td><p>Year</p><td><p>$50</p></table>';
+  const { markdown } = read(`<table><tr><th>Plan<th>Prices<tr><td>Basic<td>${inner}</table>`);
+  expect(markdown.replaceAll('\\', '')).toContain('| Basic | Month $5<br>Year $50 |');
+});

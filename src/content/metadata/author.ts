@@ -6,7 +6,7 @@ import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
 import type { Credits } from './credits.ts';
 import { declaredDate } from './date.ts';
-import { isFullName, isLogin, isPerson, namesIn, splitNames } from './names.ts';
+import { isFullName, isLogin, isPerson, namesIn, splitNames, startsLikeCredit } from './names.ts';
 import { ownerOf } from './owner.ts';
 import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
@@ -75,7 +75,9 @@ const shownOffers = (page: Page, credits: Credits, isNamed: boolean): Offer[] =>
 function candidateOf([source, given, texts]: Offer, isSite: (text: string) => boolean): Candidate | null {
   const isOwner = (text: string): boolean => OWNER.test(text) || isSite(text.split(/ \/ |, /, 1)[0] ?? '');
   if (source === 'meta' && texts.some((text) => isOwner(text) && !isPerson(text))) return null;
-  const names = [...new Set(texts.flatMap((text) => (text && namesIn(text, isSite)) || []))];
+  const namesOf = (text: string): string | null =>
+    source !== 'shown' && startsLikeCredit(text) ? text : namesIn(text, isSite);
+  const names = [...new Set(texts.flatMap((text) => (text && namesOf(text)) || []))];
   // A personal blog is named after its writer, whose name counts in full where the story itself gives it.
   const isWriter = (name: string): boolean => source !== 'meta' && source !== 'feed' && isPerson(name);
   const people = names.filter((name) => isWriter(name) || !(isSite(name) || NEWSROOM.test(name)));

@@ -13,6 +13,8 @@ import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
 const RUBRIC = /\b(?:press|news|blog|aktuell|ort\b|read\b|share|comments?\b|kommentar|allgemein|categor|kategor)/i;
+/** Beside a date and a street, a name is that of a venue. */
+const STREET = /\d (?:\p{Lu}\S+ ){1,2}(?:Street|Road|Avenue|Lane)\b|(?:straße|str\.|platz|gasse|allee) \d/u;
 /** They mean "by" in Dutch and in French. */
 const ENGLISH_TOO = /^(?:door|par) /i;
 /** As in "2 di uova". */
@@ -113,7 +115,7 @@ export function lineOffers(
     .map(({ label }) => label)
     .filter((label) => label.length < LABEL_LENGTH && isWrittenAsName(label));
   if (profiles.length > 0) return [['shown', CREDIT_WEIGHTS[position] - 1, profiles]];
-  if (zone & (HEADING | CITED) || hasLinks) return [];
+  if (zone & (HEADING | CITED) || hasLinks || STREET.test(text)) return [];
   // With nothing to mark it, a name counts beside a date, or as the line that opens a dated story.
   const fields = text.split(/ (?:[|•·–—-]|\/{1,2}) |,? (?=\d)|(?<=\d{4}) ?, /);
   const name = fields.find((field) => field !== '' && splitNames(field).every(isFullName));

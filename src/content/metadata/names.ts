@@ -44,6 +44,12 @@ export const isRole = (text: string): boolean => ROLE.test(text);
 
 export const creditsOtherWork = (line: string): boolean => OTHER_WORK.test(line);
 
+/** As "Di Wang" and "Von Miller" do, whose first word means "by" in some language. "Von Anna" is a credit. */
+export function startsLikeCredit(name: string): boolean {
+  const surname = /^(?:Di|Von|Par) (\p{Lu}\p{Ll}+)$/u.exec(name)?.[1];
+  return surname !== undefined && !isGivenName(surname) && !isPlaceholder(surname);
+}
+
 /** The names in a field that holds an author. `isSite` tells the site's name, which may follow them. */
 export function namesIn(byline: string, isSite: (text: string) => boolean): string | null {
   const [field = ''] = (creditIn(byline) ?? byline.replace(WORKS, '').replace(SOURCE, ''))

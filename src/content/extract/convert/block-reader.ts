@@ -126,7 +126,7 @@ export class BlockReader {
     // The short cells of a row that lays out a page make one line.
     if ((name === 'td' || name === 'th') && element.size <= MAX_CELL_IN_LINE) {
       this.#line.addSpace();
-      this.#visitAll(children);
+      this.#visitAll((this.#isInTable && soleParagraph(element)?.children) || children);
       this.#line.addSpace();
       return;
     }
@@ -273,3 +273,9 @@ const startsItem = (node: Node): boolean =>
   isElement(node) && (node.flags & BLOCK) !== 0 && node.name !== 'ul' && node.name !== 'ol';
 
 const isTerm = ({ size, holds }: Element): boolean => size <= MAX_TERM_SIZE && !(holds & (Holds.HEADING | Holds.CODE));
+
+/** Word puts the text of each cell in a paragraph. */
+function soleParagraph({ children }: Element): Element | undefined {
+  const [first, ...rest] = children.filter((child) => typeof child !== 'string' || child.trim() !== '');
+  return rest.length === 0 && typeof first === 'object' && first.name === 'p' ? first : undefined;
+}

@@ -27,6 +27,8 @@ const LISTING_ADDRESS =
 /** A page with no more points than this for any kind is a plain page. */
 const PLAIN_PAGE_POINTS = 2.5;
 
+/** More are those of a list of events. */
+const MAX_EVENT_DETAILS = 2;
 const EDGE_LENGTH = 2500;
 
 /** What is known of a page before its content is looked for. */
@@ -71,10 +73,11 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isFront = isFrontPage(url);
   const hasDate = metadata.publishedAt !== null;
   const products = count(/Product(?:Group)?$/);
-  const { prices, buyButtons, terms, crossReferences, cardShare, runProse, runShare } = shapeOf(region);
+  const { prices, buyButtons, eventDetails, terms, crossReferences, cardShare, runProse, runShare } = shapeOf(region);
   const isForSale = prices > 0 || buyButtons > 0 || count(/Offer$/) > 0;
   const isCalledProduct = /product(?!\.group)/.test(type);
   const isInArticle = heading !== undefined && closest(heading, ({ name }) => name === 'article') !== undefined;
+  const isOffering = heading !== undefined && hasTitle(heading, linkedData.offering);
   const isIndex = page.isIndex && !isDeclared && !isDated && !FORUM_ADDRESS.test(url);
   const isArchive = role === 'archive' && !isDeclared && !isDated && !/article/.test(type) && hasOnlyLinkedTitles(page);
   const isForManual = isGenerated || MANUAL_ADDRESS.test(url);
@@ -98,7 +101,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [2, runShare >= 0.7 && runProse > 1500],
       [-4, isFront || isIndex || isArchive],
       // The date, the place and the price of an event or a job are content, and no byline.
-      [-6, !isDeclared && heading !== undefined && hasTitle(heading, linkedData.offering)],
+      [-6, !isDeclared && (isOffering || (eventDetails > 0 && eventDetails <= MAX_EVENT_DETAILS && !isDated))],
       [-2, !isDeclared && (products > 0 || count(/Service$/) > 0)],
     ),
     documentation: points(

@@ -1,5 +1,5 @@
 import type { Element } from '../../html/tree.ts';
-import { CODE_BLOCK, RELATED, SIDEBAR, UNREAD } from '../prepare/labels.ts';
+import { CODE_BLOCK, DETAILS, RELATED, SIDEBAR, UNREAD } from '../prepare/labels.ts';
 import { cardsIn } from './cards.ts';
 import { best, total } from './landmarks.ts';
 import { PRICE } from './prices.ts';
@@ -9,12 +9,15 @@ const BUY =
   /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
 /** A generator links its pages by their files. */
 const PLACE_IN_PAGE = /^[^:#?]+\.html?#./;
+const OF_EVENT = /(?:^|\s)(?:[a-z]+-)?events?[-_]/;
 const MAX_LABEL_SIZE = 40;
 
 /** What a region is made of. */
 export interface Shape {
   prices: number;
   buyButtons: number;
+  /** Boxes that are named as an event's date or details. */
+  eventDetails: number;
   /** Names that are set as code. */
   terms: number;
   /** Places that are named for links to point to, and links to such places. */
@@ -34,13 +37,14 @@ function crossReferenceWeight(link: Element): number {
 }
 
 export function shapeOf(region: Element): Shape {
-  let [prices, buyButtons, terms, crossReferences, inCards] = [0, 0, 0, 0, 0];
+  let [prices, buyButtons, eventDetails, terms, crossReferences, inCards] = [0, 0, 0, 0, 0, 0];
   const visit = (element: Element): void => {
     const { name, size, labels } = element;
     if (name === 'a') crossReferences += crossReferenceWeight(element);
     if (labels & (UNREAD | CODE_BLOCK) || size === 0 || (labels & (RELATED | SIDEBAR) && size < region.size * 0.9))
       return;
     if (name === 'code' || name === 'tt' || name === 'var') return void terms++;
+    if (labels & DETAILS && element.linked * 2 < size && OF_EVENT.test(element.className)) eventDetails++;
     inCards += total(cardsIn(element, 3), 'size');
     for (const child of element.children) {
       if (typeof child !== 'string') visit(child);
@@ -53,5 +57,5 @@ export function shapeOf(region: Element): Shape {
   visit(region);
   const runProse = best(runsIn(region), ({ prose }) => prose)?.prose ?? 0;
   const [cardShare, runShare] = [inCards / (region.size || 1), runProse / (region.prose || 1)];
-  return { prices, buyButtons, terms, crossReferences, cardShare, runProse, runShare };
+  return { prices, buyButtons, eventDetails, terms, crossReferences, cardShare, runProse, runShare };
 }
