@@ -22,6 +22,7 @@ const FIELDS = [
   // 180 IU|Iron
   /\p{Lu}{2}\|\p{Lu}\p{Ll}{3}/u,
 ];
+const SENTENCE_END = /\p{Ll}{2}[.!?]$/u;
 const MAX_FIELD_LENGTH = 30;
 const BADGE_CLASS = /(?:^|\s)(?:[a-z]+-)?(?:badge|tag)(?:\s|$)/;
 
@@ -62,11 +63,20 @@ function areFields(textBefore: string, textAfter: string): boolean {
  * null where plain text comes before.
  */
 export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
+  if (right.name === 'cite' && SENTENCE_END.test(textBefore.slice(-3))) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
   const textAfter = firstText(right);
   if (left.className !== '' && right.className !== '' && areFields(textBefore, textAfter)) return true;
+  if (/label$/i.test(left.className) && TWO_WORDS.test(textBefore.slice(-1) + textAfter)) return true;
+  if (
+    left.className !== '' &&
+    textBefore.includes(' ') &&
+    SENTENCE_END.test(textBefore.slice(-3)) &&
+    /^\p{Lu}\p{Ll}* /u.test(textAfter)
+  )
+    return true;
   if (left.size < 2 || right.size < 2) return false;
   const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');

@@ -1,16 +1,18 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
-import { type Element, isElement } from '../../html/tree.ts';
+import { closest, type Element, findFirst, isElement, lineOf } from '../../html/tree.ts';
 import { withAncestors } from '../main/landmarks.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { isForScreenReaders } from '../prepare/screen-readers.ts';
 import { isCollapsed, openSection } from './collapsed.ts';
+import { showBehindDialogs } from './dialogs.ts';
 import { placeholdersOf } from './read-more.ts';
 import { isShownInTurn, waitsForAnimation } from './slides.ts';
 
 /** Drops what a reader cannot see or open. False if the heading went with it. */
 export function dropHidden(body: Element, heading: Element | undefined): boolean {
+  showBehindDialogs(body);
   const { size, prose } = body;
   const titled = withAncestors([heading?.parent]);
   const placeholders: Element[] = [];
@@ -25,7 +27,8 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     // Others hide everything until a script has run.
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
-    if (name === 'tr' || holds & Holds.CODE || namesIconInCell(element)) return false;
+    if (name === 'tr') return repeatsHeader(element);
+    if (holds & Holds.CODE || namesIconInCell(element)) return false;
     return !reveal(element, placeholders);
   });
   dropAll(placeholders);
@@ -42,6 +45,13 @@ function reveal(element: Element, placeholders: Element[]): boolean {
   else if (isCollapsed(element)) openSection(element);
   else return isShownInTurn(element);
   return true;
+}
+
+/** Scripts measure a table's columns with a copy of its first row. Other hidden rows are only filtered out. */
+function repeatsHeader(row: Element): boolean {
+  const table = row.has('aria-hidden') ? closest(row, ({ name }) => name === 'table') : undefined;
+  const header = table && findFirst(table, ({ name }) => name === 'tr');
+  return header !== undefined && header !== row && header.size === row.size && lineOf(header) === lineOf(row);
 }
 
 /** The word that screen readers get for the icon in a table's cell. */

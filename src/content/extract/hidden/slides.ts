@@ -7,8 +7,6 @@ const SLIDE_CLASS = /(?:slide|carousel[-_]+(?:item|cell)|(?:flickity|tns)-(?:cel
 const SLIDES_CLASS = /(?:slides|slider[-_]+items)(?:\s|$)/i;
 /** The members of a set differ by such classes, and by their numbers. */
 const STATE_CLASS = /active|current|selected|open|visible|show|hid(?:e|den)|^(?:d-)?(?:none|block)$|\d/i;
-/** Of Alpine and of sliders. Each member of a set has them, shown or not. */
-const SWITCHES = ['x-show', 'aria-hidden'];
 const ANIMATED_CLASS = /\b(?:wow|aos)\b|animat|fade-?in|reveal/i;
 const ANIMATED_ATTRIBUTE = /^data-(?:aos|sr-id|wow-|scroll|screen-in|anim)/;
 
@@ -28,11 +26,13 @@ export function isShownInTurn(element: Element): boolean {
   return shown.length > 0 && shown.every((peer) => !startAlike(peer, element));
 }
 
-function areOfOneSet(one: Element, other: Element): boolean {
-  if (one.name !== other.name) return false;
-  if (one.name === 'li' || SWITCHES.some((name) => one.has(name) && other.has(name))) return true;
-  const names = commonNames(one);
-  return names !== '' && names === commonNames(other);
+function areOfOneSet(hidden: Element, shown: Element): boolean {
+  if (hidden.name !== shown.name) return false;
+  // Alpine and sliders mark the member that is shown too.
+  const isSwitched = (hidden.has('x-show') && shown.has('x-show')) || shown.get('aria-hidden') === 'false';
+  if (hidden.name === 'li' || isSwitched) return true;
+  const names = commonNames(hidden);
+  return names !== '' && names === commonNames(shown);
 }
 
 /** Its classes that tell of no state, or else its id without the number that ends it. */

@@ -128,7 +128,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
 
 const endsWithFullStop = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));
 
-export const isPanel = ({ labels, name }: Element): boolean => (labels & PANEL) !== 0 || name === 'details';
-
-export const holdsPanel = (element: Element): boolean =>
-  isPanel(element) || elementsOf(element).some((child) => child.prose > 0 && holdsPanel(child));
+export function holdsPanel(element: Element): boolean {
+  if (element.labels & PANEL || element.name === 'details') return true;
+  return elementsOf(element).some((child) => child.prose > 0 && holdsPanel(child));
+}

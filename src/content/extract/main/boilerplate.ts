@@ -11,6 +11,7 @@ import {
   elementsOf,
   holdsSentence,
   isHeading,
+  isLine,
   isParagraph,
   namesOf,
   search,
@@ -103,9 +104,9 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   if (size === 0 || name === 'td' || name === 'th' || holds & Holds.TABLE_HEADER) return false;
   // The box around a quoted post often has a name, such as "social", that marks boilerplate elsewhere.
   if (holds & Holds.QUOTE && !(labels & Label.DETAILS)) return false;
-  // The caption of a table or of code says what it holds.
+  // The caption of a table or of code says what it holds, and that of a quotation who said it.
   const beside = name === 'figcaption' ? (parent?.holds ?? 0) : 0;
-  if (beside & (Holds.TABLE | Holds.CODE) && !(beside & Holds.IMAGE)) return false;
+  if (beside & (Holds.TABLE | Holds.CODE | Holds.QUOTE) && !(beside & Holds.IMAGE)) return false;
   // The box around a picture and its caption.
   if (labels === Label.CAPTION && holds & Holds.IMAGE) return false;
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);
@@ -135,10 +136,18 @@ function isControl(element: Element): boolean {
   const { size, holds, labels, name } = element;
   if (name === 'button' && isChoiceInHeading(element)) return true;
   if (size > MAX_BUTTON_SIZE || holds & Holds.HEADING || labels & Label.PANEL || name === 'summary') return false;
+  if (isClickableBox(element)) return false;
   if (closest(element, (outer) => isHeading(outer) || outer.name === 'dt' || outer.name === 'th')) return false;
   if (element.parent && element.parent.labels & Label.PANEL && holdsSentence(element)) return false;
   const text = lineOf(element);
   return !text.endsWith('?') && !PRICE.test(text);
+}
+
+/** A card or a list's item may be one button, but it has several lines. */
+function isClickableBox(box: Element): boolean {
+  if (box.name !== 'button' && box.get('role') !== 'button') return false;
+  const [first, second] = blocksIn(box, isLine).filter(({ size }) => size > 0);
+  return second !== undefined || (first?.name === 'p' && first.size < box.size);
 }
 
 /** One button in a heading opens its section. Several beside its words are a choice, such as of units. */

@@ -1,21 +1,11 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
-import { closest, type Element, findAll, findFirst, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, findAll, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { isPanel, MAX_HEADER_PROSE } from './article.ts';
-import {
-  blocksIn,
-  holdsInput,
-  isHeading,
-  isLine,
-  isParagraph,
-  isSentence,
-  linksIn,
-  total,
-  withAncestors,
-} from './landmarks.ts';
+import { MAX_HEADER_PROSE } from './article.ts';
+import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksToDocument, linksToSite } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
@@ -36,7 +26,6 @@ const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
 const MIN_VERSES = 4;
-const MIN_SLIDES = 3;
 /** The share of a story that may go from its start, and from its end. */
 const MAX_EDGE_SHARE = 0.25;
 
@@ -53,6 +42,9 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
         !story.has(outer) && (/^(?:blockquote|li|td|th)$/.test(outer.name) || (outer.labels & ADMONITION) !== 0),
     ) !== undefined;
 
+  const holders = new Set(run.holders);
+  const liesInRun = (element: Element): boolean => closest(element, (outer) => holders.has(outer)) !== undefined;
+
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
@@ -66,7 +58,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !(isChecklist(element) || holdsSections(element)) || isRequest(element);
+      return !(isChecklist(element) || (isTextWithButtons(element) && liesInRun(element))) || isRequest(element);
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -98,11 +90,8 @@ function isChecklist(box: Element): boolean {
   return total(findAll(box, ({ name }) => name === 'li', false).filter(isToDo), 'size') * 2 > box.size;
 }
 
-/** A slider, an accordion and a row of tabs have buttons too. */
-const holdsSections = (box: Element): boolean =>
-  box.prose > 0 &&
-  !(box.holds & Holds.FIELD) &&
-  (findFirst(box, isPanel) !== undefined || blocksIn(box, isParagraph).length >= MIN_SLIDES);
+/** An accordion, a slider and a notice that can be closed have buttons too. */
+const isTextWithButtons = ({ prose, holds }: Element): boolean => prose > 0 && !(holds & (Holds.FIELD | Holds.PLAYER));
 
 function standsAlone(link: Element): boolean {
   const siblings = siblingsOf(link);

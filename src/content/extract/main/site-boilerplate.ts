@@ -4,6 +4,7 @@ import { closest, type Element, isElement, lineOf, type Node, siblingsOf } from 
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
+import { MIN_STORY } from './brief.ts';
 import {
   elementsAbove,
   holdsSentence,
@@ -69,7 +70,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (labels & Label.FOOTER && isBlock && isOfSite(element))
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
     if (labels & Label.DIALOG && isBlock && !(labels & Label.PANEL))
-      return !isMostProse || (isStated && heading !== undefined);
+      return !isMostProse || (isStated && (heading !== undefined || prose - element.prose > MIN_STORY));
     if (isMostProse && (!isStated || element.prose * 2 > element.size)) return false;
     const isLinks = element.linked * 2 >= element.size;
     if (labels & Label.NAVIGATION) {

@@ -1,7 +1,19 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
 import { type Element, findFirst, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
-import { ADMONITION, CODE_BLOCK, HIDDEN, MATH, PANEL, PERMALINK, SIDEBAR, SIGNATURE, UNREAD } from './labels.ts';
+import {
+  ADMONITION,
+  CAPTION,
+  CODE_BLOCK,
+  FOOTER,
+  HIDDEN,
+  MATH,
+  PANEL,
+  PERMALINK,
+  SIDEBAR,
+  SIGNATURE,
+  UNREAD,
+} from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
 import { spellsOutNumber } from './screen-readers.ts';
 
@@ -37,7 +49,10 @@ export function checkedLabels(element: Element, given: number): number {
       if (KIND_OF_NOTE.test(className)) return (labels & ~SIDEBAR) | ADMONITION;
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
-      return isRow(element) || opensNext(element) ? labels | PANEL : labels;
+      return isRow(element) ? labels | PANEL : labels;
+    case 'caption':
+    case 'tfoot':
+      return labels & ~(CAPTION | FOOTER);
     case 'script':
       return element.get('type')?.startsWith('math/tex') ? MATH : labels;
     case 'template':
@@ -82,10 +97,6 @@ function isRow(button: Element): boolean {
     isElement(part) && !/hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
   return parts.length > 1 && parts.every(isShown) && !button.has('aria-label') && !button.has('aria-haspopup');
 }
-
-/** Alpine shows and hides the section under the button. */
-const opensNext = (button: Element): boolean =>
-  (button.has('@click') || button.has('x-on:click')) && (nextElement(button)?.has('x-show') ?? false);
 
 /** Forums call the lines under each post `sig` too. */
 const isSignature = ({ name, className, flags }: Element): boolean =>

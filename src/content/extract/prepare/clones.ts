@@ -4,7 +4,8 @@ import { type Element, isElement, lineOf } from '../../html/tree.ts';
 const CLONE_CLASS = /(?:cloned?|slide-duplicate)(?:\s|$)/;
 const MAX_SLIDERS = 50;
 
-export const mayBeClone = ({ className }: Element): boolean => className.length >= 5 && CLONE_CLASS.test(className);
+export const mayBeClone = (element: Element): boolean =>
+  element.has('data-clone') || (element.className.length >= 5 && CLONE_CLASS.test(element.className));
 
 /** Removes those of `clones` whose text one of their siblings has. The tree must not have been measured. */
 export function removeClones(clones: Element[]): void {

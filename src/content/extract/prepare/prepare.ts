@@ -2,10 +2,10 @@
 import { type Element, isElement, lineOf, type Node, soleText } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
-import { CONTROL, HIDDEN, PANEL } from './labels.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
-import { isTabRow, nameTabs, targetOf } from './tabs.ts';
+import { isTabRow, nameTabs } from './tabs.ts';
+import { isToggle, openSection } from './toggles.ts';
 
 /** React sends a late part in a hidden element `S:1`, for the place of the template `B:1` or `P:1`. */
 const STREAMED_ID = /^(.{0,40})S:([\da-f]+)$/;
@@ -32,8 +32,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
       const count = element.name === 'span' ? element.get('data-to-value') : undefined;
       if (count) element.children = [count];
       joinSplitText(element);
-      if (element.has('aria-controls') || element.has('data-toggle') || element.has('data-bs-toggle'))
-        toggles.push(element);
+      if (isToggle(element)) toggles.push(element);
     }
     if (element.name === 'script') hasTex ||= SETS_TEX.test(element.get('src') ?? soleText(element).slice(0, 300));
     else if (element.name !== 'pre' && element.name !== 'svg' && element.name !== 'a' && element.name !== 'code')
@@ -72,12 +71,3 @@ function moveIntoPlace(part: Element, byId: ReadonlyMap<string, Element>): void 
 /** What stood in for a part while it loaded. */
 const isPlaceholder = (node: Node | undefined): boolean =>
   node !== undefined && /^.{0,10}loading.{0,30}$/i.test(isElement(node) ? lineOf(node) : node);
-
-/** The button of a collapsed section is its heading, and the section is content. A menu's button is neither. */
-function openSection(toggle: Element, byId: ReadonlyMap<string, Element>): void {
-  const popup = toggle.get('aria-haspopup');
-  const panel = byId.get(targetOf(toggle));
-  if (!panel || (popup !== undefined && popup !== 'false') || panel.linked * 2 > panel.size) return;
-  panel.labels = (panel.labels & ~HIDDEN) | PANEL;
-  if (panel.prose > 0 || panel.get('role') === 'region') toggle.labels = (toggle.labels & ~CONTROL) | PANEL;
-}

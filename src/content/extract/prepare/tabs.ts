@@ -23,17 +23,28 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
     if (row.size > MAX_NAME_SIZE * 20) continue;
     const tabs = findAll(row, isName, false).filter(({ size }) => size > 0 && size <= MAX_NAME_SIZE);
     const stated = tabs.map((tab) => byId.get(targetOf(tab)));
-    const panels = stated.every(Boolean) ? stated : panelsAfter(row, tabs);
-    if (new Set(panels).size !== tabs.length) continue;
+    const following = stated.every(Boolean) ? [] : panelsAfter(row, tabs);
+    // Some libraries draw only the panel of the chosen tab.
+    const panels =
+      following.length > 0 || (row.get('role') !== 'tablist' && !stated.every(Boolean)) ? following : stated;
+    const found = panels.filter(Boolean);
+    if (new Set(found).size !== found.length) continue;
     tabs.forEach((tab, index) => {
-      const panel = panels[index] as Element;
-      const name = createElement('p', [createElement('b', [lineOf(tab)])]);
+      const panel = panels[index];
+      if (!panel) return;
+      const name = createElement('p', [createElement('b', [nameOf(tab)])]);
       name.parent = panel;
       panel.children = [name, ...panel.children];
       panel.labels = (panel.labels & ~HIDDEN) | PANEL;
       tab.labels |= UNREAD;
     });
   }
+}
+
+/** A tab may hold its name twice, once in bold and unseen, so that its width stays the same. */
+function nameOf(tab: Element): string {
+  const [first, second, ...rest] = tab.children.filter(isElement).map(lineOf);
+  return first && first === second && rest.length === 0 ? first : lineOf(tab);
 }
 
 export function targetOf(control: Element): string {

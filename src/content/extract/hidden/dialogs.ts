@@ -1,0 +1,22 @@
+// While a dialog is open, libraries hide the rest of the page from screen readers. It is still the page.
+import type { Element } from '../../html/tree.ts';
+import { elementsOf, search, withAncestors } from '../main/landmarks.ts';
+import { LABELLED } from '../prepare/holds.ts';
+import { DIALOG, HIDDEN, STATED } from '../prepare/labels.ts';
+
+const isDialog = ({ labels }: Element): boolean => (labels & DIALOG) !== 0 && (labels & STATED) !== 0;
+
+/** Takes the label `HIDDEN` from what lies behind an open dialog. */
+export function showBehindDialogs(body: Element): void {
+  const outermost = search(body, LABELLED, (element) => isDialog(element) || (element.labels & HIDDEN) !== 0);
+  const open = outermost.filter(({ labels, size }) => !(labels & HIDDEN) && size > 0);
+  for (const outer of withAncestors(open.map(({ parent }) => parent)))
+    for (const element of elementsOf(outer)) if (isOnlyUnread(element)) element.labels &= ~HIDDEN;
+}
+
+/** It is hidden from screen readers, and from nobody else. */
+const isOnlyUnread = (element: Element): boolean =>
+  element.prose > 0 &&
+  element.get('aria-hidden') === 'true' &&
+  !element.has('hidden') &&
+  !/none|hid(?:e|den)/.test(`${element.get('style')} ${element.className.replaceAll('overflow-hidden', '')}`);

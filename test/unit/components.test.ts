@@ -1,0 +1,75 @@
+// Pages in the markup that the common libraries of components draw.
+import { expect, test } from 'vitest';
+import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
+
+const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier shut' });
+const p = (word) => `<p>${word} ${SENTENCE}</p>`;
+const storyWith = (html) =>
+  read(
+    `<title>Pier shut</title>${DECLARED}<main><h1>Pier shut</h1><div>${prose('A', 5)}${html}${prose('B', 5)}</div></main>`,
+  );
+
+test.each([
+  ['a button in a sentence', `<div><h2>Keep1</h2><p>Keep2 <button>Keep3</button> and ${SENTENCE}</p></div>`],
+  ['a notice that can be closed', `<div role="alert"><button aria-label="Close"></button>${p('Keep1')}</div>`],
+  [
+    'an offer with a button',
+    `<div><p>Drop by and subscribe to our newsletter. ${SENTENCE}</p><button>Go</button></div>`,
+  ],
+  ['a poll', `<div>${p('Drop')}<input type="radio"><button>Vote</button></div>`],
+  [
+    'a title that names no section',
+    `<div><div role="button" aria-expanded="true">Keep1</div><div>${p('Keep2')}</div></div>`,
+  ],
+  [
+    'the button of a menu',
+    `<div>${p('Keep1')}<button aria-expanded="false" aria-haspopup="menu">Drop</button>${p('Keep2')}</div>`,
+  ],
+  [
+    'the parts of a card',
+    `<div><div class="ui-card-meta"><h4>Keep1</h4>${p('Keep2')}</div><div class="card-footer">Keep3</div></div>`,
+  ],
+  ["the story's own details", '<div class="post-meta">Drop</div><div class="entry-footer">Drop</div>'],
+  ['small type', `<p class="text-caption">Keep1 ${SENTENCE}</p>`],
+  [
+    "a table's caption and totals",
+    '<table><caption class="x-caption">Keep1</caption><tr><th>A<th>B<tfoot class="x-footer"><tr><td>Keep2<td>3</table>',
+  ],
+  ['who is quoted', `<figure><blockquote>${p('Keep1')}</blockquote><figcaption>Keep2</figcaption></figure>`],
+  [
+    'a list of items that can be clicked',
+    '<ul><li><div role="button"><div><span>Keep1</span><p>Keep2</p></div></div></ul>',
+  ],
+  [
+    'tabs of which one is drawn',
+    `<div role="tablist" class="tabs-nav"><div role="tab" aria-controls="a"><span>Keep1</span><span>Keep1</span></div><div role="tab" aria-controls="b">Drop</div></div><div id="a" role="tabpanel">${p('Keep2')}</div>`,
+  ],
+  [
+    'a row that measures columns',
+    '<table><tr><th>Keep1<th>Keep2<tr aria-hidden="true"><td>Keep1<td>Keep2<tr aria-hidden="true"><td>Keep3<td>Keep4</table>',
+  ],
+])('in a story, %s', (_, html) => {
+  expect(storyWith(html).text.match(/Keep\d|Drop/g) ?? []).toEqual([...new Set(html.match(/Keep\d/g))]);
+});
+
+test.each([
+  ['<span class="item-label">Port</span><span class="item-content">open</span>', 'Port open'],
+  ['<span class="t">It is shut.</span><span class="t">The boats wait.</span>', 'It is shut. The boats wait.'],
+  ['<span class="n">os.</span><span class="n">Path is a type</span>', 'os.Path is a type'],
+  ['We will wait.<cite>Mara Quill</cite>', 'We will wait. Mara Quill'],
+])('%s reads as %j', (html, text) => {
+  expect(storyWith(`<p>${html}</p>`).text).toContain(text);
+});
+
+test('the page behind an open dialog is the content, however long the dialog is', () => {
+  const dialog = `<div><div role="dialog">${times(8, () => p('Cookies'))}<button>Accept</button></div></div>`;
+  const { text } = read(
+    `<div aria-hidden="true">${prose('Story')}</div><div aria-hidden="true" hidden>${p('Draft')}</div>${dialog}`,
+  );
+  expect(text.match(/Story \d|Cookies|Draft/g)).toEqual(['Story 1', 'Story 2', 'Story 3', 'Story 4']);
+});
+
+test('a closed dialog shows nothing that is hidden', () => {
+  const html = `<div>${prose('Story')}</div><p aria-hidden="true">Draft ${SENTENCE}</p><div role="dialog" hidden>Hello</div>`;
+  expect(read(html).text).not.toContain('Draft');
+});
