@@ -88,6 +88,21 @@ describe.for(['local', 'edge'])('on the %s path', (path) => {
     expect(rendering).toEqual({ pages: 7, browserSeconds: expect.toSatisfy((seconds) => seconds > 2) });
   });
 
+  test('a number that counts up is read at its end, and a sentence that is cut into boxes stays whole', async (context) => {
+    const { textOf } = await crawlPages(context, {
+      '/count': app(`let count = 0;
+        const step = () => { show('We carried ' + ++count + ' people'); if (count < 40) setTimeout(step, 15); };
+        step();`),
+      '/split': app(`show('<p>The </p>');
+        for (const letter of 'pier') {
+          const box = root.firstChild.appendChild(document.createElement('div'));
+          box.style.display = 'inline-block';
+          box.textContent = letter;
+        }`),
+    });
+    expect(['/count', '/split'].map(textOf)).toEqual(['We carried 40 people', 'The pier']);
+  });
+
   test('a navigation by script is a redirect, under the scope and robots.txt', async (context) => {
     const other = await siteFor(context, {});
     const { task, site, record } = await crawlPages(context, {

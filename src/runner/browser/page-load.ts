@@ -195,9 +195,9 @@ export class PageLoad implements OpenPage {
       const askedAt = this.#clock.now();
       // It fails while one document replaces another.
       const state = await this.tab.evaluate<number[]>(stateScript(BOUNDS[patience].timerMs)).catch(() => undefined);
-      const [textHash = 0, textLength = length, timerMs = 0, isLoaded = 0] = state ?? [];
+      const [textHash = 0, textLength = length, digitsHash = 0, timerMs = 0, isLoaded = 0] = state ?? [];
       length = textLength;
-      const page = { textHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, askedAt };
+      const page = { textHash, digitsHash, timerMs: timerMs || 0, isLoaded: isLoaded === 1, askedAt };
       if (this.#requests.isSettled(page, patience)) return length;
       if (this.hasTime) continue;
       this.addProblem(`it had not settled after ${this.#job.timeoutMs} ms`);

@@ -2,8 +2,8 @@
 
 /**
  * Runs before the page's own scripts. It removes what could reach the network without being paused, and gives
- * `__skein(longestMs)`: a hash of the page's text, its length, and the delay of the slowest timer up to `longestMs`.
- * The hash leaves out digits, so that a clock does not count as a change.
+ * `__skein(longestMs)`: a hash of the page's text, its length, a hash of its digits, and the delay of the slowest timer
+ * up to `longestMs`. The first hash leaves out digits, so that a clock does not count as a change.
  */
 export const WATCH: string = `(() => {
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker']) delete window[name];
@@ -28,6 +28,7 @@ export const WATCH: string = `(() => {
         for (let at = 0; at < data.length; at++) {
           const code = data.charCodeAt(at);
           if (code > 57) sum[0] = (Math.imul(sum[0], 31) + code) | 0;
+          else if (code > 47) sum[2] = (Math.imul(sum[2], 31) + code) | 0;
         }
       } else if (node.nodeType === 1 && node.localName !== 'script' && node.localName !== 'style') {
         sum[0] = (sum[0] + 1) | 0;
@@ -40,7 +41,7 @@ export const WATCH: string = `(() => {
   const state = (longestMs) => {
     let slowestMs = 0;
     for (const ms of timers.values()) if (ms <= longestMs && ms > slowestMs) slowestMs = ms;
-    return [...read(document.body ?? document, [0, 0]), slowestMs, document.readyState === 'complete'];
+    return [...read(document.body ?? document, [0, 0, 0]), slowestMs, document.readyState === 'complete'];
   };
   // A framework may work in slices for long before it changes the page, and is idle only after that.
   const value = (longestMs) => new Promise((done) => requestIdleCallback(() => done(state(longestMs)), { timeout: 300 }));
@@ -49,12 +50,14 @@ export const WATCH: string = `(() => {
 
 /** The page may have changed any function, so its answer is forced into numbers. */
 export function stateScript(longestMs: number): string {
-  return `(async () => { const state = await __skein(${longestMs}); return [+state[0], +state[1], +state[2], +state[3]]; })()`;
+  return `(async () => { const state = await __skein(${longestMs}); return [+state[0], +state[1], +state[2], +state[3], +state[4]]; })()`;
 }
 
 /**
  * Gives the DOM as HTML, or null if that is longer than `most`. Open shadow roots are written as what they show. Where
- * the app has changed its address, a `base` keeps the links right.
+ * the app has changed its address, a `base` keeps the links right. Scripts can put a `div` where a parser would end
+ * the paragraph, so it is written as a `span` if it flows in the line. A paragraph that is cut into lines for an
+ * animation is written as a `div`, so that they stay within the element whose label has their text.
  */
 export const SERIALIZE: string = `(url, most) => {
   const copies = document.implementation.createHTMLDocument('');
@@ -62,13 +65,22 @@ export const SERIALIZE: string = `(url, most) => {
     if (node.localName !== 'slot' || node.getRootNode() === document) return [node];
     return [...(node.assignedNodes().length > 0 ? node.assignedNodes() : node.childNodes)].flatMap(shown);
   };
+  const IN_LINE = ':is(p, h1, h2, h3, h4, h5, h6) div';
+  const flows = (div) => div.matches(IN_LINE) && getComputedStyle(div).display.startsWith('inline');
+  const nameOf = (node) => {
+    if (node.localName === 'div') return flows(node) ? 'span' : 'div';
+    const isSplit = node.localName === 'p' && node.hasAttribute('aria-label');
+    return isSplit && ![...node.querySelectorAll('div')].every(flows) ? 'div' : node.localName;
+  };
   const flatten = (node) => {
-    const copy = copies.importNode(node, node.localName === 'template');
+    const name = nameOf(node);
+    const copy = name === node.localName ? copies.importNode(node, name === 'template') : copies.createElement(name);
+    if (name !== node.localName) for (const each of node.attributes) copy.setAttributeNode(copies.importNode(each));
     for (const child of [...(node.shadowRoot ?? node).childNodes].flatMap(shown)) copy.append(flatten(child));
     return copy;
   };
   const hasShadows = Array.prototype.some.call(document.querySelectorAll('*'), (element) => element.shadowRoot);
-  const root = hasShadows ? flatten(document.documentElement) : copies.importNode(document.documentElement, true);
+  const root = hasShadows || document.querySelector(IN_LINE) ? flatten(document.documentElement) : copies.importNode(document.documentElement, true);
   for (const element of root.querySelectorAll('noscript')) element.remove();
   const [base] = document.baseURI.split('#');
   if (base !== url.split('#')[0] && !root.querySelector('base[href]'))

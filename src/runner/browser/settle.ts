@@ -19,12 +19,15 @@ export const BOUNDS: Record<Patience, Bounds> = {
 };
 /** Text that keeps changing with no request behind it is a ticker or an animation. */
 const MAX_CHANGING_MS = 5000;
+/** Digits that change again this soon are a number that counts up, and no clock. */
+const COUNTING_MS = 500;
 /** A page that repeats a request this often is polling. */
 const POLL_COUNT = 3;
 
 /** What the page says of itself. */
 export interface PageState {
   textHash: number;
+  digitsHash: number;
   /** The delay of its slowest timer that is worth waiting for. */
   timerMs: number;
   isLoaded: boolean;
@@ -52,6 +55,7 @@ export class Activity {
   #requestedAt: number;
   #changedAt: number;
   #textHash: number | undefined;
+  #digits = { hash: Number.NaN, changedAt: 0, seenAt: Infinity, isCounting: false };
 
   constructor(now: number) {
     this.#requestedAt = now;
@@ -75,13 +79,23 @@ export class Activity {
     };
   }
 
-  isSettled({ textHash, timerMs, isLoaded, isWaiting, askedAt }: PageState, patience: Patience, now: number): boolean {
+  isSettled(page: PageState, patience: Patience, now: number): boolean {
+    const { textHash, timerMs, isLoaded, isWaiting, askedAt } = page;
+    this.#watchDigits(page.digitsHash, textHash === this.#textHash, now);
     const { quietMs, openMs } = BOUNDS[patience];
     if (textHash !== this.#textHash) this.#changedAt = now;
     this.#textHash = textHash;
     if (this.#open > 0 || isWaiting || !isLoaded) return isLoaded && now - this.#requestedAt > openMs;
     if (now - this.#requestedAt > MAX_CHANGING_MS + timerMs) return true;
+    if (this.#digits.isCounting && now - this.#digits.changedAt < COUNTING_MS) return false;
     // A timer that has had time to fire, and has changed nothing, is a poll or a clock.
     return askedAt - Math.max(this.#changedAt, this.#requestedAt) >= quietMs + 1.2 * timerMs;
+  }
+
+  /** Digits that come with other text are no count. */
+  #watchDigits(hash: number, isAlone: boolean, now: number): void {
+    const { hash: before, changedAt, seenAt } = this.#digits;
+    if (hash === before) this.#digits.seenAt = now;
+    else this.#digits = { hash, changedAt: now, seenAt: now, isCounting: isAlone && seenAt - changedAt < COUNTING_MS };
   }
 }
