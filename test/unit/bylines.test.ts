@@ -157,9 +157,10 @@ test.each([
   ['Di Wang', 'Di Wang'],
   ['Von Miller', 'Von Miller'],
   ['Von Anna', 'Anna'],
+  ['Von Redaktion', null],
   ['Von Katrin Vogler', NAME],
-])('the name %s in a meta tag', (name, author) => {
-  expect(authorOf({ head: '<meta name="author" content="NAME">' }, name)).toBe(author);
+])('the name %s in the meta tag of an English page', (name, author) => {
+  expect(authorOf({ head: '<html lang="en"><meta name="author" content="NAME">' }, name)).toBe(author);
 });
 
 test('the venue beside a date and a street is no author', () => {

@@ -16,6 +16,12 @@ test.each([
     'an offer with a button',
     `<div><p>Drop by and subscribe to our newsletter. ${SENTENCE}</p><button>Go</button></div>`,
   ],
+  [
+    'a box that asks before it loads',
+    `<div>${p('Drop: this content comes from another site.')}<button>Allow and continue</button></div>`,
+  ],
+  ['a button that is not the title of what follows', `<button aria-expanded="false">Drop</button>${p('Keep1')}`],
+  ["a teaser's details", '<div class="card-meta">Drop</div><div class="gallery-item__caption">Drop</div>'],
   ['a poll', `<div>${p('Drop')}<input type="radio"><button>Vote</button></div>`],
   [
     'a title that names no section',
@@ -27,7 +33,7 @@ test.each([
   ],
   [
     'the parts of a card',
-    `<div><div class="ui-card-meta"><h4>Keep1</h4>${p('Keep2')}</div><div class="card-footer">Keep3</div></div>`,
+    `<div><div class="ant-card-meta"><h4>Keep1</h4>${p('Keep2')}</div><div class="card-footer">Keep3</div></div>`,
   ],
   ["the story's own details", '<div class="post-meta">Drop</div><div class="entry-footer">Drop</div>'],
   ['small type', `<p class="text-caption">Keep1 ${SENTENCE}</p>`],
@@ -70,6 +76,74 @@ test('the page behind an open dialog is the content, however long the dialog is'
 });
 
 test('a closed dialog shows nothing that is hidden', () => {
-  const html = `<div>${prose('Story')}</div><p aria-hidden="true">Draft ${SENTENCE}</p><div role="dialog" hidden>Hello</div>`;
+  const html = `<div>${prose('Story')}</div><p aria-hidden="true">Draft ${SENTENCE}</p><div role="dialog" class="modal fade">Hello</div>`;
   expect(read(html).text).not.toContain('Draft');
+});
+
+const lines = (name, ...texts) => texts.map((text) => `<div class="${name}">${text}</div>`).join('');
+const CODE = '```\nlet a;\n\nuse(a);\n```';
+const row = (role, ...cells) =>
+  `<div role="row"><div>${cells.map((cell) => `<div role="${role}">${cell}</div>`).join('')}</div></div>`;
+
+test.each([
+  [
+    'MathJax',
+    '<p><mjx-container class="MathJax CtxtMenu_Attached_0"><math><mi>x</mi></math></mjx-container></p>',
+    '$x$',
+  ],
+  ['a set of numbers', '<p><math><mi mathvariant="double-struck">R</mi></math></p>', '$\\mathbb{R}$'],
+  [
+    'a fraction with no bar',
+    '<p><math><mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac></math></p>',
+    '{n \\atop k}',
+  ],
+  [
+    'Monaco',
+    `<div><textarea></textarea><div class="view-lines" aria-hidden="true">${lines('view-line', 'let a;', '', 'use(a);')}</div></div>`,
+    CODE,
+  ],
+  [
+    'Ace',
+    `<pre><div class="ace_text-layer">${lines('ace_line', 'let a;', '', 'use(a);')}</div><div style="visibility: hidden">XXX</div></pre>`,
+    CODE,
+  ],
+  ["Quill's bullets", '<ol><li data-list="bullet">Gulls<li data-list="bullet">Terns</ol>', '- Gulls\n- Terns'],
+  [
+    'Mermaid',
+    '<pre class="mermaid"><svg aria-roledescription="flowchart"><text>Quay</text><text>Ferry</text><text>Isle</text></svg></pre>',
+    'Quay · Ferry · Isle',
+  ],
+  [
+    'a grid in boxes that scroll',
+    `<div role="grid"><div>${row('columnheader', 'Boat', 'Day')}</div><div role="presentation">${row('gridcell', 'Tern', 'Monday')}</div></div>`,
+    '| Boat | Day |\n| --- | --- |\n| Tern | Monday |',
+  ],
+  [
+    'a table that is called complementary',
+    '<div><div role="complementary"><table><tr><th>Boat<th>Day<tr><td>Tern<td>Monday</table></div></div>',
+    '| Tern | Monday |',
+  ],
+  [
+    'words that are cut apart around a link',
+    '<p aria-label="Read the report"><span aria-hidden="true">Read</span> <a href="/r"><span aria-hidden="true">the report</span></a></p>',
+    'Read [the report](',
+  ],
+  ['soft hyphens', '<p>The cros&shy;sing was <code>can&shy;celled</code></p>', 'The crossing was `cancelled`'],
+])('the Markdown of %s', (_, html, markdown) => {
+  expect(storyWith(html).markdown).toContain(markdown);
+});
+
+test('a title has no soft hyphens, and the time of day is no date', () => {
+  const clock = '<div class="vis-current-time" title="Current time: January 1st 2027, 0:13"></div>';
+  expect(read(`<h1>The cros&shy;sing</h1>${clock}${prose('A')}`)).toMatchObject({
+    title: 'The crossing',
+    publishedAt: null,
+  });
+});
+
+test('the introduction under a heading is kept although it lies before `main`', () => {
+  const { text } = read(
+    `<div><h1>Boats API</h1>${p('Intro')}</div><div>${p('Other')}</div><main>${prose('Call')}</main>`,
+  );
+  expect(text.match(/Intro|Other|Call 4/g)).toEqual(['Intro', 'Call 4']);
 });

@@ -1,5 +1,5 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
-import { closest, type Element, named } from '../html/tree.ts';
+import { closest, contains, type Element, named } from '../html/tree.ts';
 import { domainOf } from '../url/domain.ts';
 import { keepDeclared } from './certain/declared.ts';
 import type { DeclaredPart } from './certain/parts.ts';
@@ -79,18 +79,22 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
   let heading = pageHeading(body, title);
   if (!dropHidden(body, heading) && heading) heading = pageHeading(body, title);
   const dropped = dropSiteBoilerplate(body, heading);
-  const region = withCertainBeside(mainRegion(body), body);
+  const region = withContentBeside(mainRegion(body), body, heading);
   dropMenusAbove(region, heading, heading !== undefined && hasTitle(heading, title));
   return { region, heading, dropped, declared };
 }
 
-/** Where certain content lies outside `main`, the region is the body, with nothing left in it but the two. */
-function withCertainBeside(main: Element, body: Element): Element {
-  if (!(body.holds & Holds.CERTAIN)) return main;
+/** Certain content, or the heading and an introduction, may lie outside `main`. Only they then stay beside it in the body. */
+function withContentBeside(main: Element, body: Element, heading: Element | undefined): Element {
   const path = [...withAncestors([main])];
+  const top = [...withAncestors([heading])].findLast((outer) => !path.includes(outer));
+  const intro = top && !contains(main, top) && top.prose > 0 && top.linked * 2 < top.size ? top : undefined;
+  if (!intro && !(body.holds & Holds.CERTAIN)) return main;
   const inners = path.slice(0, path.indexOf(body));
   const certainBeside = (inner: Element): Element[] =>
-    elementsOf(inner.parent as Element).filter((other) => other !== inner && other.holds & Holds.CERTAIN);
+    elementsOf(inner.parent as Element).filter(
+      (other) => other !== inner && (other === intro || other.holds & Holds.CERTAIN),
+    );
   const beside = new Set(inners.flatMap(certainBeside));
   if (beside.size === 0) return main;
   for (const inner of inners) {
@@ -100,6 +104,7 @@ function withCertainBeside(main: Element, body: Element): Element {
       elementsOf(parent).filter((child) => child === inner || beside.has(child)),
     );
   }
+  beside.delete(intro as Element);
   dropAll(beside);
   return body;
 }
@@ -148,7 +153,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, site);
   }
   dropPagers(content);
-  if (kind === 'documentation') writeOutDiagrams(content);
+  writeOutDiagrams(content, kind === 'documentation');
   // The title has a field of its own.
   const isAllThereIs = heading?.size === content.size && story !== 'declared';
   if (heading && !isAllThereIs && hasTitle(heading, title)) remove([heading]);

@@ -141,6 +141,7 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
     const line = blocks[mark.block]?.text;
     if (mark.kind === 'published') return !(mark.zone & OTHER_ITEM);
     if ((mark.kind !== 'time' && mark.kind !== 'date') || mark.zone & OTHER_ITEM) return false;
+    if (/current[-_]?(?:time|date)/.test(mark.names)) return false;
     if (line === '' && isInSentence(mark, blocks[mark.block]?.start ?? '')) return false;
     const words = `${mark.names} ${line?.slice(0, Math.max(0, line.indexOf(mark.text)))} ${mark.text}`;
     return !UPDATED.test(words) || PUBLISHED.test(words);

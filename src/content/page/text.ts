@@ -2,9 +2,9 @@ import { decodeHTML } from 'entities/decode';
 import { codeAt } from '../html/characters.ts';
 import { collapse } from '../html/tree.ts';
 
-/** Text with single spaces, cut to a length. It is a copy, as V8 keeps a whole page alive for the sake of a slice. */
+/** Text with single spaces and no soft hyphens, cut to a length. It is a copy, as V8 keeps a whole page alive for the sake of a slice. */
 export function tidy(text: string, maxLength = 500): string {
-  const plain = collapse(text.slice(0, maxLength * 8));
+  const plain = collapse(text.slice(0, maxLength * 8).replaceAll('\xad', ''));
   return ` ${plain.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}`.slice(1);
 }
 

@@ -203,7 +203,9 @@ export class BlockReader {
       from = to;
     }
     const stated = list.get('start') ?? '';
-    const start = list.name !== 'ol' ? null : /^\d{1,8}$/.test(stated) ? Number(stated) : 1;
+    // Quill writes every list as `ol`.
+    const hasBullets = list.name !== 'ol' || children.find(isElement)?.get('data-list') === 'bullet';
+    const start = hasBullets ? null : /^\d{1,8}$/.test(stated) ? Number(stated) : 1;
     if (items.length > 0) this.#add({ kind: 'list', start, items });
   }
 

@@ -12,7 +12,7 @@ const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
-const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line)(?:\s|$)/;
+const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line)(?:\s|$)/;
 /** Doxygen's tooltips, and the buttons and captions that others put within a `pre`. */
 const NOT_CODE =
   /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip)(?:\s|$)/;
@@ -55,7 +55,9 @@ export function codeOf(block: Element): string {
 function isLeftOut(element: Element): boolean {
   if (element.flags & UNSHOWN || element.name === 'button' || element.name === 'summary') return true;
   // Most tokens have a class of one or two letters.
-  if (element.attributes.length === 2 && element.className.length <= 2 && element.className !== 'ln') return false;
+  if (element.isPlain && element.className.length <= 2 && element.className !== 'ln') return false;
+  // Editors measure their font with hidden text, and keep an empty line open with a character of no width.
+  if (element.has('cm-text') || element.get('style')?.includes('visibility: hidden')) return true;
   return NOT_CODE.test(element.className) || isLineNumber(element);
 }
 

@@ -24,6 +24,7 @@ const IS_SPACE = 1;
 const IS_MARKUP = 2;
 const IS_CONTROL = 4;
 const KINDS = new Uint8Array(256).fill(IS_CONTROL, 0, 32);
+KINDS[0xad] = IS_CONTROL;
 for (const character of '\t\n\v\f\r \u00a0') KINDS[character.charCodeAt(0)] = IS_SPACE;
 for (const character of '\\`*[]<~|&_') KINDS[character.charCodeAt(0)] = IS_MARKUP;
 const WIDE_SPACE = /\s/;

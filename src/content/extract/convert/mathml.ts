@@ -12,6 +12,10 @@ const ACCENTS = new Map(
     '~': 'tilde',
   }),
 );
+/** These change what a letter means. */
+const FONTS = new Map(
+  Object.entries({ 'double-struck': 'mathbb', bold: 'mathbf', script: 'mathcal', fraktur: 'mathfrak' }),
+);
 const FUNCTION = /^(?:sin|cos|tan|log|ln|exp|lim|max|min|det|sup|inf)$/;
 
 const group = (tex = ''): string => (tex.length === 1 ? tex : `{${tex}}`);
@@ -28,6 +32,8 @@ export function mathmlToTex(element: Element): string {
   if (name === 'mtext' || name === 'ms') return `\\text{${escapeTex(lineOf(element))}}`;
   if (!element.children.some(isElement)) {
     const text = escapeTex(lineOf(element));
+    const font = FONTS.get(element.get('mathvariant') ?? '');
+    if (font) return `\\${font}{${text}}`;
     if (FUNCTION.test(text)) return `\\${text} `;
     return name === 'mi' && /^\w{2,}$/.test(text) ? `\\mathrm{${text}}` : text;
   }
@@ -36,6 +42,8 @@ export function mathmlToTex(element: Element): string {
   const base = /^(?:\\\w+ |\w+)$/.test(first) ? first.trimEnd() : group(first);
   switch (name) {
     case 'mfrac':
+      // A binomial coefficient has no bar, and its brackets lie outside.
+      if (/^0[a-z]*$/.test(element.get('linethickness') ?? '')) return `{${first} \\atop ${second}}`;
       return `\\frac{${first}}{${second}}`;
     case 'msqrt':
       return `\\sqrt{${parts.join('')}}`;

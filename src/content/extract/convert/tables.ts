@@ -1,5 +1,5 @@
 // Tells tables of data from those that lay out a page, and puts their cells in a grid.
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, type Node } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
@@ -16,6 +16,9 @@ const isCell = (element: Element): boolean =>
   element.name === 'td' || element.name === 'th' || /cell$|header$/.test(element.get('role') ?? '');
 const isRowOrGroup = (element: Element): boolean =>
   /^t(?:r|body|head|foot)$/.test(element.name) || /^row(?:group)?$/.test(element.get('role') ?? '');
+/** Scripts put the rows and cells of a grid in boxes that scroll. */
+const isWrapper = (element: Element): boolean =>
+  element.name === 'div' && !(element.labels & UNREAD) && /^(?:presentation|none|)$/.test(element.get('role') ?? '');
 const isHeader = (element: Element): boolean => element.name === 'th' || element.get('role') === 'columnheader';
 
 const isShort = (blocks: Block[]): boolean =>
@@ -48,17 +51,21 @@ function gridOfRun({ children }: Element): Grid | null {
 export function gridOf(table: Element): Grid | null {
   const role = table.get('role');
   if (table.name === 'div' && table.className.includes('summary-table')) return gridOfRun(table);
-  if (table.name === 'table' ? role === 'presentation' || role === 'none' : role !== 'table' && role !== 'grid')
+  if (
+    table.name === 'table' ? role === 'presentation' || role === 'none' : !/^(?:table|grid|treegrid)$/.test(role ?? '')
+  )
     return null;
   const grid: Grid = { loose: [], rows: [], width: 0 };
   const visit = (parent: Element): void => {
     const cells: Element[] = [];
-    for (const child of parent.children) {
+    const sort = (child: Node): void => {
       if (!isElement(child)) grid.loose.push(child);
       else if (isCell(child)) cells.push(child);
       else if (isRowOrGroup(child)) visit(child);
+      else if (table.name === 'div' && isWrapper(child)) child.children.forEach(sort);
       else grid.loose.push(child);
-    }
+    };
+    parent.children.forEach(sort);
     if (cells.length > 0) grid.rows.push(cells);
     grid.width = Math.max(grid.width, cells.length);
   };

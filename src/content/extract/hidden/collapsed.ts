@@ -3,30 +3,36 @@ import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts'
 import { isHeading, isSentence, namesOf } from '../main/landmarks.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, HIDDEN, PANEL } from '../prepare/labels.ts';
+import { isClickable } from './shown.ts';
 
 const MAX_TITLE_SIZE = 150;
 const TITLE_CLASS = /title|trigger|toggle|question|expand|collaps/i;
-const CLICK_HANDLERS = ['onclick', '@click', 'x-on:click'];
 
-/** Hidden text that lies in an accordion, or follows a heading, a question or a button that opens it. */
-export function isCollapsed(element: Element): boolean {
-  const { parent, prose, size, holds } = element;
-  if (!parent) return false;
-  if (holds & Holds.BLOCK && /spoiler|footnote/i.test(`${namesOf(element)} ${parent.className}`)) return true;
-  const isShort = prose === 0 && holds & Holds.BLOCK && !(holds & Holds.BUTTON) && isSentence(element);
-  if (!(isShort || prose * 2 > size)) return false;
-  if ((parent.labels | (parent.parent?.labels ?? 0)) & PANEL) return true;
-  const title = titleOf(element);
+const isProse = ({ prose, size }: Element): boolean => prose * 2 > size;
+const isShortAnswer = (element: Element): boolean =>
+  element.prose === 0 && (element.holds & (Holds.BLOCK | Holds.BUTTON)) === Holds.BLOCK && isSentence(element);
+
+export function liesInAccordion(element: Element): boolean {
+  const parent = element.parent as Element;
+  if (element.holds & Holds.BLOCK && /spoiler|footnote/i.test(`${namesOf(element)} ${parent.className}`)) return true;
+  const isInPanel = ((parent.labels | (parent.parent?.labels ?? 0)) & PANEL) !== 0;
+  return isInPanel && (isProse(element) || isShortAnswer(element));
+}
+
+/** Whether it follows a heading, a question or a button that opens it. */
+export function followsTitle(element: Element): boolean {
+  const title = isProse(element) || isShortAnswer(element) ? titleOf(element) : undefined;
   if (!title) return false;
   const isQuestion = lineOf(title).endsWith('?');
-  if (title.has('aria-expanded') || title.name === 'dt' || (isButton(title) && isQuestion)) return true;
+  if (title.has('aria-expanded') || title.name === 'dt' || (isClickable(title) && isQuestion)) return true;
   // A short line after a heading or a question is as often a form's thanks or its error.
-  if (isShort || title.name === 'h1') return false;
-  return isQuestion || isHeading(title) || isButton(title) || (title.linked === 0 && TITLE_CLASS.test(title.className));
+  if (!isProse(element) || title.name === 'h1') return false;
+  if (isQuestion || isHeading(title)) return true;
+  return title.linked === 0 && (isClickable(title) || TITLE_CLASS.test(title.className));
 }
 
 /** The button of a collapsed section is its heading. */
-export function openSection(section: Element): void {
+export function expand(section: Element): void {
   const title = titleOf(section);
   section.labels |= PANEL;
   if (title?.name === 'button') title.labels = (title.labels & ~CONTROL) | PANEL;
@@ -36,6 +42,3 @@ function titleOf(section: Element): Element | undefined {
   const before = siblingsOf(section)?.before.findLast(isElement);
   return before && before.size > 0 && before.size <= MAX_TITLE_SIZE && !(before.labels & HIDDEN) ? before : undefined;
 }
-
-const isButton = (element: Element): boolean =>
-  element.name === 'button' || CLICK_HANDLERS.some((name) => element.has(name));

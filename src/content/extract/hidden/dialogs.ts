@@ -1,6 +1,6 @@
 // While a dialog is open, libraries hide the rest of the page from screen readers. It is still the page.
 import type { Element } from '../../html/tree.ts';
-import { elementsOf, search, withAncestors } from '../main/landmarks.ts';
+import { elementsOf, search, total, withAncestors } from '../main/landmarks.ts';
 import { LABELLED } from '../prepare/holds.ts';
 import { DIALOG, HIDDEN, STATED } from '../prepare/labels.ts';
 
@@ -10,8 +10,10 @@ const isDialog = ({ labels }: Element): boolean => (labels & DIALOG) !== 0 && (l
 export function showBehindDialogs(body: Element): void {
   const outermost = search(body, LABELLED, (element) => isDialog(element) || (element.labels & HIDDEN) !== 0);
   const open = outermost.filter(({ labels, size }) => !(labels & HIDDEN) && size > 0);
-  for (const outer of withAncestors(open.map(({ parent }) => parent)))
-    for (const element of elementsOf(outer)) if (isOnlyUnread(element)) element.labels &= ~HIDDEN;
+  const behind = [...withAncestors(open.map(({ parent }) => parent))].flatMap(elementsOf).filter(isOnlyUnread);
+  // A style sheet may have closed the dialog, and then little of the page is hidden.
+  if (total(behind, 'prose') * 2 > body.prose - total(open, 'prose'))
+    for (const element of behind) element.labels &= ~HIDDEN;
 }
 
 /** It is hidden from screen readers, and from nobody else. */

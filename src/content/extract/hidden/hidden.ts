@@ -1,14 +1,18 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
-import { closest, type Element, findFirst, isElement, lineOf } from '../../html/tree.ts';
-import { withAncestors } from '../main/landmarks.ts';
+import { closest, type Element, findFirst, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
+import { namesOf, withAncestors } from '../main/landmarks.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { isForScreenReaders } from '../prepare/screen-readers.ts';
-import { isCollapsed, openSection } from './collapsed.ts';
+import { expand, followsTitle, liesInAccordion } from './collapsed.ts';
 import { showBehindDialogs } from './dialogs.ts';
 import { placeholdersOf } from './read-more.ts';
 import { isShownInTurn, waitsForAnimation } from './slides.ts';
+
+/** Webflow gives the last to what a condition has ruled out. */
+const MESSAGE_NAMES = /error|success|alert|status|loading|spinner|template(?!s)|condition-invisible/i;
+const MAX_MESSAGE_SIZE = 1000;
 
 /** Drops what a reader cannot see or open. False if the heading went with it. */
 export function dropHidden(body: Element, heading: Element | undefined): boolean {
@@ -38,18 +42,30 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
 /** Says whether a reader can have it shown. What would then go, such as its button, is added to `placeholders`. */
 function reveal(element: Element, placeholders: Element[]): boolean {
   if (waitsForAnimation(element)) return true;
-  if (isForScreenReaders(element) || element.labels & (Label.DIALOG | Label.TOOLTIP)) return false;
-  if (element.size === 0 || element.holds & Holds.FIELD) return false;
-  const replaced = placeholdersOf(element);
+  if (element.size === 0 || element.holds & Holds.FIELD || element.labels & (Label.DIALOG | Label.TOOLTIP))
+    return false;
+  const isFolded = liesInAccordion(element);
+  if (!isFolded && isMessage(element)) return false;
+  const isForEye = !isForScreenReaders(element);
+  const replaced = isForEye ? placeholdersOf(element) : undefined;
+  if (replaced === 'copy') return false;
   if (replaced) placeholders.push(...replaced);
-  else if (isCollapsed(element)) openSection(element);
-  else return isShownInTurn(element);
+  else if (isFolded || followsTitle(element)) expand(element);
+  else return isForEye && isShownInTurn(element);
   return true;
 }
 
+/** What a script shows when something has happened, or fills in first. */
+const isMessage = (element: Element): boolean =>
+  MESSAGE_NAMES.test(`${namesOf(element)} ${element.get('role')}`) ||
+  element.has('aria-live') ||
+  (element.size < MAX_MESSAGE_SIZE && lineOf(element).includes('{{'));
+
 /** Scripts measure a table's columns with a copy of its first row. Other hidden rows are only filtered out. */
 function repeatsHeader(row: Element): boolean {
-  const table = row.has('aria-hidden') ? closest(row, ({ name }) => name === 'table') : undefined;
+  const group = row.parent as Element;
+  const mayBe = row.has('aria-hidden') && group.children.slice(0, 4).includes(row) && siblingsOf(group) !== null;
+  const table = mayBe ? closest(row, ({ name }) => name === 'table') : undefined;
   const header = table && findFirst(table, ({ name }) => name === 'tr');
   return header !== undefined && header !== row && header.size === row.size && lineOf(header) === lineOf(row);
 }

@@ -1,35 +1,79 @@
 // The rest of a text, which a button such as "Read more" shows in place.
-import { closest, type Element, findFirst, isElement, lineOf, type Node, siblingsOf } from '../../html/tree.ts';
-import { BLOCK } from '../prepare/holds.ts';
-import { isShown, startAlike } from './shown.ts';
+import {
+  closest,
+  createElement,
+  type Element,
+  findFirst,
+  isElement,
+  lineOf,
+  type Node,
+  siblingsOf,
+} from '../../html/tree.ts';
+import { BLOCK, CODE, IMAGE, MATH } from '../prepare/holds.ts';
+import { BODY, HIDDEN, PANEL, RELATED } from '../prepare/labels.ts';
+import { isClickable, isShown, lettersOf, startsLike } from './shown.ts';
 
 const SHOW_MORE =
   /^\P{L}*(?:(?:read|show|see|view|continue) (?:the |\d+ )?(?:more|all|full|rest|reading|transcript|details|answer|solution|spoiler)\b|(?:more|expand|mehr|weiterlesen|aufklappen)\P{L}*$|(?:mehr|alle|alles) (?:anzeigen|lesen)|(?:lire|voir|afficher) (?:la suite|plus|tout)|(?:leer|ler|leia|ver|mostrar) (?:más|mais)|(?:leggi|mostra) (?:tutto|di più|altro)|(?:lees|toon) meer|(?:läs|visa) mer|(?:pokaż|czytaj) więcej|(?:показать|читать) (?:ещ[её]|больше|далее|полностью)|続きを読む|もっと見る|展开|阅读全文|더보기)/iu;
+const BUTTON_CLASS = /more|toggle|expand|btn|button/i;
 const ELLIPSIS = /^[[(]?(?:…|\.{3})[\])]?$/;
+/** With any other label, a later rule may drop the whole text, and its preview would be gone too. */
+const OF_WHOLE_TEXT = HIDDEN | PANEL | BODY | RELATED;
 const MAX_BUTTON_SIZE = 30;
+const MAX_PREVIEW_LETTERS = 2000;
 
-const leadsAway = (element: Element): boolean => /^(?!#|javascript:)./i.test(element.get('href') ?? '');
-
-/** What goes from the page once `rest` is shown: its button, an ellipsis or its preview. Null if it is no such rest. */
-export function placeholdersOf(rest: Element): Element[] | null {
+/**
+ * What goes from the page once `rest` is shown: its button, an ellipsis or its preview. Undefined if it is no such rest,
+ * and `copy` if it repeats a text that it cannot replace.
+ */
+export function placeholdersOf(rest: Element): Element[] | 'copy' | undefined {
   const siblings = siblingsOf(rest);
   // A button holds its other wording, "Show less", hidden.
   if (!siblings || (!(rest.holds & BLOCK) && closest(rest, ({ name }) => /^(?:a|button|summary|label)$/.test(name))))
-    return null;
-  const [earlier, before] = [undefined, undefined, ...siblings.before.filter(isShown)].slice(-2);
-  const after = siblings.after.find(isShown) ?? siblingsOf(rest.parent as Element)?.after.find(isShown);
+    return undefined;
+  const [before, earlier] = siblings.before.filter(isShown).reverse();
+  const next = siblings.after.find(isShown);
+  const after = next ?? siblingsOf(rest.parent as Element)?.after.find(isShown);
   const endOfBefore = isElement(before) ? before.children.findLast(isShown) : undefined;
-  const button = [after, before, endOfBefore].find(isButton);
-  const preview = [before, earlier].filter(isElement).find((other) => isPreviewOf(other, rest));
+  const button = [after, before, endOfBefore].map(buttonIn).find(isElement);
   const ellipsis = isElement(before) && before.size <= 5 && ELLIPSIS.test(lineOf(before)) ? before : undefined;
-  const found = [button, preview, ellipsis].filter(isElement);
-  return found.length > 0 && (rest.size > MAX_BUTTON_SIZE || rest.holds & BLOCK || ellipsis) ? found : null;
+  const found = [button, ellipsis].filter(isElement);
+  const preview = [before, earlier, next].find((node) => node !== undefined && startsLike(rest, node));
+  if (preview !== undefined) {
+    const isCut = found.length > 0 || endsWithEllipsis(preview);
+    return isCut && isWholeOf(rest, preview, button) ? [...found, asElement(preview, rest)] : 'copy';
+  }
+  const isText = rest.size > MAX_BUTTON_SIZE || rest.name === 'li' || ellipsis !== undefined;
+  return found.length > 0 && isText ? found : undefined;
 }
 
-function isButton(node: Node | undefined): boolean {
-  if (!isElement(node) || node.size > MAX_BUTTON_SIZE || leadsAway(node) || findFirst(node, leadsAway)) return false;
-  return SHOW_MORE.test(lineOf(node));
+/** The button that the node is, or that is all its text. */
+function buttonIn(node: Node | undefined): Element | undefined {
+  if (!isElement(node) || node.size > MAX_BUTTON_SIZE || !SHOW_MORE.test(lineOf(node))) return undefined;
+  const leadsAway = (element: Element): boolean => /^(?!#|javascript:)./i.test(element.get('href') ?? '');
+  if (leadsAway(node) || findFirst(node, leadsAway)) return undefined;
+  const isButton = (element: Element): boolean =>
+    element.size === node.size &&
+    (isClickable(element) || /^(?:a|label)$/.test(element.name) || BUTTON_CLASS.test(element.className));
+  return findFirst(node, isButton) ?? [node].find(isButton);
 }
 
-const isPreviewOf = (preview: Element, whole: Element): boolean =>
-  preview.size < whole.size && startAlike(preview, whole) && /…|\.{3}/.test(lineOf(preview).slice(-MAX_BUTTON_SIZE));
+const endsWithEllipsis = (node: Node): boolean =>
+  /…|\.{3}/.test((isElement(node) ? lineOf(node) : node.trim()).slice(-5));
+
+function isWholeOf(rest: Element, preview: Node, button: Element | undefined): boolean {
+  // These have no letters to compare.
+  if (isElement(preview) && preview.holds & (CODE | IMAGE | MATH)) return false;
+  const shown = lettersOf(preview, MAX_PREVIEW_LETTERS, button);
+  const whole = lettersOf(rest, MAX_PREVIEW_LETTERS);
+  return !(rest.labels & ~OF_WHOLE_TEXT) && whole.length > shown.length && whole.startsWith(shown);
+}
+
+/** Only elements can be dropped, so a text beside `sibling` is wrapped in one. */
+function asElement(node: Node, sibling: Element): Element {
+  if (isElement(node)) return node;
+  const [wrapper, parent] = [createElement('span', [node]), sibling.parent as Element];
+  wrapper.parent = parent;
+  parent.children = parent.children.with(parent.children.indexOf(node), wrapper);
+  return wrapper;
+}

@@ -181,6 +181,9 @@ const isColumnOfText = ({ labels, prose, linked, size }: Element, allProse: numb
 function isSideNote(aside: Element): boolean {
   const { className, name, size, linked, prose, holds, labels } = aside;
   if (/note|quote/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
+  // Grid.js calls its table complementary, and draws it within the element that the page gives it.
+  const mount = aside.parent?.size === size ? aside.parent : aside;
+  if (holds & Holds.TABLE_HEADER && linked < size * 0.2 && isAmongParagraphs(mount)) return true;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
   if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE | Holds.HEADING)) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);

@@ -1,4 +1,4 @@
-// A manual's diagram that is drawn in SVG has no address to link to, so its labels stand in for it.
+// A diagram that is drawn in SVG has no address to link to, so its labels stand in for it.
 import { createElement, type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, HIDDEN, MATH, UNREAD } from '../prepare/labels.ts';
@@ -14,13 +14,14 @@ function labelsOf(drawing: Element): string[] {
     .filter((label) => label !== '');
 }
 
-/** Puts a paragraph of its labels in the place of each diagram within `parent`. */
-export function writeOutDiagrams(parent: Element): void {
+/** Puts a paragraph of its labels in the place of each diagram. Outside a manual, it must say that it is one, as Mermaid's do. */
+export function writeOutDiagrams(parent: Element, isManual: boolean): void {
   if (!(parent.holds & Holds.DRAWING)) return;
   parent.children = parent.children.map((child) => {
     if (!isElement(child) || child.labels & (CODE_BLOCK | MATH)) return child;
-    if (!(child.labels & UNREAD)) writeOutDiagrams(child);
-    const labels = child.name === 'svg' && !(child.labels & HIDDEN) ? labelsOf(child) : [];
+    if (!(child.labels & UNREAD)) writeOutDiagrams(child, isManual);
+    const isDiagram = child.name === 'svg' && (isManual || child.has('aria-roledescription'));
+    const labels = isDiagram && !(child.labels & HIDDEN) ? labelsOf(child) : [];
     return labels.length < MIN_LABELS ? child : createElement('p', [labels.join(' · ')]);
   });
 }

@@ -7,7 +7,7 @@ import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksToDocument, linksToSite } from './link-targets.ts';
-import { isRequest } from './requests.ts';
+import { isRequest, speaksToReader } from './requests.ts';
 import type { Run } from './runs.ts';
 
 const DATA = Holds.CODE | Holds.TABLE | Holds.MATH;
@@ -90,8 +90,12 @@ function isChecklist(box: Element): boolean {
   return total(findAll(box, ({ name }) => name === 'li', false).filter(isToDo), 'size') * 2 > box.size;
 }
 
-/** An accordion, a slider and a notice that can be closed have buttons too. */
-const isTextWithButtons = ({ prose, holds }: Element): boolean => prose > 0 && !(holds & (Holds.FIELD | Holds.PLAYER));
+/** A card, an accordion and a notice that can be closed have buttons too, but ask nothing of the reader. */
+function isTextWithButtons(box: Element): boolean {
+  if (box.prose === 0 || box.holds & (Holds.FIELD | Holds.PLAYER)) return false;
+  // The buttons that are still there are titles, or words of a sentence.
+  return !(box.holds & Holds.COMMAND) || named(box, 'button').length > 0 || !speaksToReader(box);
+}
 
 function standsAlone(link: Element): boolean {
   const siblings = siblingsOf(link);

@@ -12,6 +12,8 @@ const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
 const MAX_REQUEST_SIZE = 800;
 
+export const speaksToReader = (element: Element): boolean => TO_READER.test(lineOf(element));
+
 export function isRequest(element: Element): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
   const text = lineOf(element);

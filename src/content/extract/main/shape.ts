@@ -9,7 +9,7 @@ const BUY =
   /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
 /** A generator links its pages by their files. */
 const PLACE_IN_PAGE = /^[^:#?]+\.html?#./;
-const OF_EVENT = /(?:^|\s)(?:[a-z]+-)?events?[-_]/;
+const OF_EVENT = /(?<![a-z])events?[-_]+(?:date|time|details?|meta|info)/;
 const MAX_LABEL_SIZE = 40;
 
 /** What a region is made of. */

@@ -20,7 +20,7 @@ import { spellsOutNumber } from './screen-readers.ts';
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
-  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
+  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|view-lines|ace_text-layer|ql-code-block-container|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
 const LINE_OF_CODE = /(?<![a-z])(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
@@ -36,7 +36,8 @@ export function checkedLabels(element: Element, given: number): number {
     if (className === 'link' && soleText(element) === 'Source') return UNREAD;
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
   }
-  let labels = given;
+  // MathJax gives each formula a class for its context menu.
+  let labels = name === 'mjx-container' ? given & (MATH | HIDDEN) : given;
   if (labels & PERMALINK) labels = wrapsPermalink(element) ? labels | UNREAD : labels & ~PERMALINK;
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
@@ -69,7 +70,9 @@ export function checkedLabels(element: Element, given: number): number {
       // Doxygen's.
       return className.startsWith('memitem:') ? SIGNATURE : labels;
     case 'td':
+      return isGutter(element) ? UNREAD : labels;
     case 'pre':
+      if (holdsDiagram(element)) return labels & ~CODE_BLOCK;
       return isGutter(element) ? UNREAD : labels;
     case 'div':
     case 'table':
@@ -97,6 +100,10 @@ function isRow(button: Element): boolean {
     isElement(part) && !/hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
   return parts.length > 1 && parts.every(isShown) && !button.has('aria-label') && !button.has('aria-haspopup');
 }
+
+/** Mermaid draws in the place of the diagram's source. */
+const holdsDiagram = ({ children: [first, second] }: Element): boolean =>
+  isElement(first) && first.name === 'svg' && second === undefined;
 
 /** Forums call the lines under each post `sig` too. */
 const isSignature = ({ name, className, flags }: Element): boolean =>

@@ -1,19 +1,23 @@
 // What a list of classes, or an id, says that an element is: by each whole name, and by the words within it.
 import { codeAt } from '../../html/characters.ts';
 import { isSpace } from '../../html/tag-reader.ts';
-import { BY_CLASS, BY_WORD, CAPTION, DETAILS, FOOTER, HIDDEN } from './labels.ts';
+import { names } from '../../html/tags.ts';
+import { BY_CLASS, BY_WORD, HIDDEN } from './labels.ts';
 import { Trie } from './trie.ts';
 
 /** What follows such a word tells of something else, as in `has-sidebar`, `tag-social` and `anchorTargetStickyNavbar`. */
-const QUALIFIERS =
-  'has no not with without empty is tag category format type status show hide enable admonition anchortarget anchorskip';
-/** No label has this bit. */
+const QUALIFIERS = names(`has no not with without empty is tag category format type status show hide enable admonition
+  anchortarget anchorskip agtheme`);
+/** The footer of a table and the caption of a slide are content, unlike those of a page and of a picture. */
+const COMPONENT_PARTS = names(`cardfooter tablefooter listfooter blockquotefooter tablecaption carouselcaption
+  steppercaption textcaption typographycaption labelcaption timeline antcard antlist`);
+/** It ends the reading of a name. No label has this bit. */
 const QUALIFIER = 1 << 29;
 const CLASSES = new Trie(BY_CLASS);
-const WORDS = new Trie([...BY_WORD, ...QUALIFIERS.split(' ').map((word): [string, number] => [word, QUALIFIER])]);
-/** The footer of a table and the caption of a slide are content, unlike those of a page and of a picture. */
-const COMPONENT = /(?:card|table|list|item|carousel|stepper|blockquote|typography|text|label)[-_]*$/i;
-const OF_COMPONENT = FOOTER | CAPTION | DETAILS;
+const WORDS = new Trie([
+  ...BY_WORD,
+  ...[...QUALIFIERS, ...COMPONENT_PARTS].map((word): [string, number] => [word, QUALIFIER]),
+]);
 /** WordPress ends an entry's classes with its tags and categories, as in `product_cat-filter`. */
 const WORDPRESS_TOPICS = / status-publish\b/;
 /** As in `item__adF2E` and `element-ad44488`. The size in `ad728` has fewer digits. */
@@ -56,8 +60,7 @@ function labelsOfWords(list: string, from: number, to: number): number {
     const joined = afterPrevious?.after(list, at, end)?.bits ?? 0;
     if ((own | joined) & QUALIFIER) break;
     // A hash may spell a short word by chance.
-    if (own !== 0 && (end - at > MAX_CHANCE_LENGTH || !HASH.test(list.slice(from, to))))
-      labels |= own & OF_COMPONENT && COMPONENT.test(list.slice(from, at)) ? own & ~OF_COMPONENT : own;
+    if (own !== 0 && (end - at > MAX_CHANCE_LENGTH || !HASH.test(list.slice(from, to)))) labels |= own;
     labels |= joined;
     afterPrevious = end - at > 1 ? afterWord : undefined;
     at = end;

@@ -29,3 +29,5 @@ export const BODY = 1 << 18;
 export const DRAWING = 1 << 19;
 /** An element with the label `CERTAIN`. */
 export const CERTAIN = 1 << 20;
+/** A button with words, as opposed to an icon or an arrow. */
+export const COMMAND = 1 << 21;

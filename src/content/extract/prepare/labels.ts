@@ -88,7 +88,7 @@ export const BY_CLASS = tableOf(
   [
     UNREAD,
     `mathjax_preview mw-editsection mw-jump-link printfooter viewcode-link srclink hideme out-of-band ttc
-    method-click-advice`,
+    method-click-advice codemirror-measure odometer-digit-spacer`,
   ],
   [
     ADMONITION,

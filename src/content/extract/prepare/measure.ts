@@ -8,6 +8,10 @@ import * as Holds from './holds.ts';
 import { Labeller } from './labeller.ts';
 import * as Label from './labels.ts';
 
+const HOLDS_BY_ROLE = new Map(
+  Object.entries({ table: Holds.TABLE, grid: Holds.TABLE, treegrid: Holds.TABLE, columnheader: Holds.TABLE_HEADER }),
+);
+
 const HOLDS_BY_TAG = new Map(
   Object.entries({
     h1: Holds.H1,
@@ -73,6 +77,7 @@ function visit(element: Element, labeller: Labeller, isInLink: boolean): void {
   } else if (!(labels & Label.UNREAD)) sumUp(element, labeller, isInLink || (element.holds & Holds.LINK) !== 0);
   if (labels & Label.SIGNATURE && (element.size > MAX_SIGNATURE_SIZE || element.holds & (Holds.CODE | Holds.MATH)))
     element.labels &= ~Label.SIGNATURE;
+  if (element.name === 'button' && element.size > 1) element.holds |= Holds.COMMAND;
   if (element.name === 'table') unlabelDataRows(element);
 }
 
@@ -114,6 +119,7 @@ function sumUp(element: Element, labeller: Labeller, isInLink: boolean): void {
 function ownHolds(element: Element, labels: number): number {
   const { name, flags } = element;
   let holds = name === 'a' ? linkHolds(element) : (HOLDS_BY_TAG.get(name) ?? 0);
+  if (name === 'div' && !element.isPlain) holds |= HOLDS_BY_ROLE.get(element.get('role') ?? '') ?? 0;
   if (flags & BLOCK) holds |= Holds.BLOCK;
   if (flags & HEADING) holds |= Holds.HEADING;
   if (labels === 0) return holds;

@@ -55,8 +55,11 @@ export function joinSplitText(element: Element): void {
   const label = element.get('aria-label');
   const isPiece = (node: Node): boolean =>
     isElement(node) ? node.get('aria-hidden') === 'true' && !ICON.test(node.className) : !isFilled(node);
-  if (!label || element.children.length === 0 || !element.children.every(isPiece)) return;
+  const first = label ? element.children.find(isFilled) : undefined;
+  if (!label || first === undefined || !isPiece(first)) return;
   const text = textOf(element);
   if (squeeze(label) === '' || squeeze(text) !== squeeze(label)) return;
-  element.children = [text.replace(/\S(?:.*\S)?/s, () => label)];
+  if (element.children.every(isPiece)) element.children = [text.replace(/\S(?:.*\S)?/s, () => label)];
+  // Some pieces lie in a link or in emphasis, which the label lacks.
+  else for (const piece of findAll(element, isPiece)) piece.setAttributes([]);
 }

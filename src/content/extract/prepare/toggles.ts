@@ -24,5 +24,6 @@ export function openSection(toggle: Element, byId: ReadonlyMap<string, Element>)
 function sectionUnder(toggle: Element): Element | undefined {
   const next = toggle.size > 0 ? siblingsOf(toggle)?.after.find(isElement) : undefined;
   if (!next || next.prose === 0 || next.holds & FIELD || next.labels & (DIALOG | TOOLTIP)) return undefined;
-  return toggle.has('aria-expanded') || next.has('x-show') ? next : undefined;
+  const state = next.labels & HIDDEN ? 'false' : 'true';
+  return toggle.get('aria-expanded') === state || next.has('x-show') ? next : undefined;
 }
