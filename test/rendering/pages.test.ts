@@ -99,8 +99,12 @@ describe.for(['local', 'edge'])('on the %s path', (path) => {
           box.style.display = 'inline-block';
           box.textContent = letter;
         }`),
+      '/words': app(
+        `show('<h2><div>We</div><div>build</div></h2>');`,
+        '<style>h2 div { display: inline-block; margin-right: 6px }</style>',
+      ),
     });
-    expect(['/count', '/split'].map(textOf)).toEqual(['We carried 40 people', 'The pier']);
+    expect(['/count', '/split', '/words'].map(textOf)).toEqual(['We carried 40 people', 'The pier', 'We build']);
   });
 
   test('a navigation by script is a redirect, under the scope and robots.txt', async (context) => {

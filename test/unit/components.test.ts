@@ -104,7 +104,7 @@ test.each([
   ],
   [
     'Ace',
-    `<pre><div class="ace_text-layer">${lines('ace_line', 'let a;', '', 'use(a);')}</div><div style="visibility: hidden">XXX</div></pre>`,
+    `<pre><div class="ace_text-layer">${lines('ace_line', 'let a;', '', 'use(a);')}</div><div style="top: 0px; visibility: hidden; position: absolute">XXX</div></pre>`,
     CODE,
   ],
   ["Quill's bullets", '<ol><li data-list="bullet">Gulls<li data-list="bullet">Terns</ol>', '- Gulls\n- Terns'],
@@ -128,6 +128,12 @@ test.each([
     '<p aria-label="Read the report"><span aria-hidden="true">Read</span> <a href="/r"><span aria-hidden="true">the report</span></a></p>',
     'Read [the report](',
   ],
+  ['code with a style', '<pre><code style="backface-visibility: hidden">cut("&shy;")</code></pre>', 'cut("\xad")'],
+  [
+    'a grid with headings among its rows',
+    `<div role="table">${times(2, (n) => `<div><h3>Fleet ${n}</h3>${row('cell', `Boat ${n}`, 'Day')}</div>`)}</div>`,
+    'Boat 1\n\nDay\n\n### Fleet 2',
+  ],
   ['soft hyphens', '<p>The cros&shy;sing was <code>can&shy;celled</code></p>', 'The crossing was `cancelled`'],
 ])('the Markdown of %s', (_, html, markdown) => {
   expect(storyWith(html).markdown).toContain(markdown);
@@ -143,7 +149,27 @@ test('a title has no soft hyphens, and the time of day is no date', () => {
 
 test('the introduction under a heading is kept although it lies before `main`', () => {
   const { text } = read(
-    `<div><h1>Boats API</h1>${p('Intro')}</div><div>${p('Other')}</div><main>${prose('Call')}</main>`,
+    `<title>Boats API</title><div><h1>Boats API</h1>${p('Intro')}</div><div>${p('Other')}</div><main>${prose('Call')}</main>`,
   );
   expect(text.match(/Intro|Other|Call 4/g)).toEqual(['Intro', 'Call 4']);
+});
+
+test('a story that starts before `main` goes on in it', () => {
+  const html = `<title>Pier shut</title>${DECLARED}<div><h1>Pier shut</h1>${prose('Start', 6)}</div><main>${prose('Rest', 3)}</main>`;
+  expect(read(html).text.match(/Start 6|Rest 3/g)).toEqual(['Start 6', 'Rest 3']);
+});
+
+test('the parts of a row with fixed columns are joined', () => {
+  const part = (n, ...cells) => row('gridcell', ...cells).replace('role="row"', `role="row" aria-rowindex="${n}"`);
+  const grid = `<div role="grid"><div>${part(1, 'Boat')}${part(2, 'Tern')}</div><div>${part(1, 'Day')}${part(2, 'Monday')}</div></div>`;
+  expect(storyWith(grid).text).toContain('Boat\tDay\nTern\tMonday');
+});
+
+test("under a heading that is not the title, a story before `main` is kept and the site's motto is not", () => {
+  const textOf = (count) =>
+    read(
+      `<meta property="og:title" content="Pier shut"><div><h1>The harbour blog</h1>${prose('Top', count)}</div><main>${prose('Rest', 20)}</main>`,
+    ).text;
+  expect(textOf(15)).toContain('Top 15');
+  expect(textOf(1)).not.toContain('Top');
 });

@@ -86,6 +86,14 @@ const CASES = [
   ['a row that tells of an outage', `<div class="row">${p('Keep1')}</div><div class="row d-none">${p('Drop')}</div>`],
   ['the template of an item', `<ul><li>Keep1 ${SENTENCE}<li hidden>{{ item.title }} Drop ${SENTENCE}</ul>`],
   ['a copy for search engines', `<div hidden>Keep1 ${SENTENCE} Drop ${SENTENCE}</div>${p('Keep1')}`],
+  [
+    'a section whose name is like that of a message',
+    `<h3>Keep1</h3><div class="order-status" ${NONE}>${p('Keep2')}</div>`,
+  ],
+  [
+    'a whole text with a link',
+    `<p>Keep1 The ferry company…</p><div class="read-more-content" ${NONE}>Keep1 ${SENTENCE} <a href="/town">Keep2</a></div>`,
+  ],
   ['a marquee', `<div><div class="slide">Keep1</div><div class="slide" aria-hidden="true">Keep1</div></div>`],
   ['a teaser with a link to its story', `<div hidden>${p('Drop')}</div><a href="/other">Read more</a>`],
   ['a form under its button', `<button>Write to us</button><div hidden>${p('Drop')}<input></div>`],
@@ -129,4 +137,9 @@ test('an illustrated list of links is kept where it leads to other sites', () =>
     `<ul>${times(2, (n) => `<li><a href="${origin}/${n}"><img src="a.png">Torque wrench ${n}</a>`)}</ul>`;
   expect(pageWith(list('https://shop.example'), DECLARED, 5).text).toContain('Torque wrench 2');
   expect(pageWith(list(''), DECLARED, 5).text).not.toContain('Torque wrench');
+});
+
+test('a title is no preview of the section that starts with its words', () => {
+  const html = `<h3>Free delivery</h3><div ${NONE}>${p('Free delivery')}</div><button>Read more</button>`;
+  expect(pageWith(html, DECLARED, 5).text).toContain(`Free delivery\n\nFree delivery ${SENTENCE}`);
 });

@@ -50,6 +50,8 @@ const UNWANTED_IN_GUESSED_ARTICLE = ON_ANY_PAGE | PROMOTIONS;
 /** What has one of these labels is no content, however long it is. */
 const SURE_LABELS = Label.STATED | Label.CONSENT | Label.FOOTER | Label.REVIEWS | Label.DETAILS;
 const ADVERT_CLASS = /(?:^|\s)(?:ads?|advert)(?:\s|$)/i;
+/** A heading that is not the page's title may be the site's name, above a few words about the site. */
+const MAX_MASTHEAD_PROSE = 1000;
 const MIN_DOUBTFUL_PROSE = 300;
 /** With less than this share of its text left, and no sentence, a region has probably lost its content. */
 const MAX_EMPTIED_SHARE = 0.2;
@@ -79,32 +81,38 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
   let heading = pageHeading(body, title);
   if (!dropHidden(body, heading) && heading) heading = pageHeading(body, title);
   const dropped = dropSiteBoilerplate(body, heading);
-  const region = withContentBeside(mainRegion(body), body, heading);
-  dropMenusAbove(region, heading, heading !== undefined && hasTitle(heading, title));
+  const isTitle = heading !== undefined && hasTitle(heading, title);
+  const main = mainRegion(body);
+  const region = withContentBeside(main, body, introductionBeside(main, heading, isTitle));
+  dropMenusAbove(region, heading, isTitle);
   return { region, heading, dropped, declared };
 }
 
-/** Certain content, or the heading and an introduction, may lie outside `main`. Only they then stay beside it in the body. */
-function withContentBeside(main: Element, body: Element, heading: Element | undefined): Element {
+/** The box of the heading, where it lies outside `main` and holds an introduction or the story itself. */
+function introductionBeside(main: Element, heading: Element | undefined, isTitle: boolean): Element | undefined {
+  const box = [...withAncestors([heading])].findLast((outer) => !contains(outer, main));
+  if (!box || contains(main, box)) return undefined;
+  return box.prose > (isTitle ? 0 : MAX_MASTHEAD_PROSE) && box.linked * 2 < box.size ? box : undefined;
+}
+
+/** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */
+function withContentBeside(main: Element, body: Element, introduction: Element | undefined): Element {
+  if (!introduction && !(body.holds & Holds.CERTAIN)) return main;
   const path = [...withAncestors([main])];
-  const top = [...withAncestors([heading])].findLast((outer) => !path.includes(outer));
-  const intro = top && !contains(main, top) && top.prose > 0 && top.linked * 2 < top.size ? top : undefined;
-  if (!intro && !(body.holds & Holds.CERTAIN)) return main;
   const inners = path.slice(0, path.indexOf(body));
   const certainBeside = (inner: Element): Element[] =>
     elementsOf(inner.parent as Element).filter(
-      (other) => other !== inner && (other === intro || other.holds & Holds.CERTAIN),
+      (other) => other !== inner && other !== introduction && other.holds & Holds.CERTAIN,
     );
   const beside = new Set(inners.flatMap(certainBeside));
-  if (beside.size === 0) return main;
+  if (!introduction && beside.size === 0) return main;
   for (const inner of inners) {
     const parent = inner.parent as Element;
     replaceChildren(
       parent,
-      elementsOf(parent).filter((child) => child === inner || beside.has(child)),
+      elementsOf(parent).filter((child) => child === inner || child === introduction || beside.has(child)),
     );
   }
-  beside.delete(intro as Element);
   dropAll(beside);
   return body;
 }

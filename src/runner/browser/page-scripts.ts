@@ -54,10 +54,32 @@ export function stateScript(longestMs: number): string {
 }
 
 /**
+ * Scripts can put a `div` within a line, where a reader of the HTML would end that line. In `copy`, each such `div` becomes
+ * a `span`. A paragraph that an animation has cut into lines becomes a `div`, so that they stay under its label.
+ */
+const KEEP_LINES = `(copy) => {
+  const rename = (element, name) => {
+    const renamed = element.ownerDocument.createElement(name);
+    for (const each of [...element.attributes]) renamed.setAttributeNode(element.removeAttributeNode(each));
+    while (element.firstChild) renamed.append(element.firstChild);
+    element.replaceWith(renamed);
+    return renamed;
+  };
+  const selector = ':is(p, h1, h2, h3, h4, h5, h6) div';
+  const boxes = copy.querySelectorAll(selector);
+  document.querySelectorAll(selector).forEach((box, at) => {
+    const { display, marginLeft, paddingLeft, marginRight, paddingRight } = getComputedStyle(box);
+    if (!display.startsWith('inline')) return;
+    const span = rename(boxes[at], 'span');
+    if (parseFloat(marginLeft) + parseFloat(paddingLeft) > 2) span.before(' ');
+    if (parseFloat(marginRight) + parseFloat(paddingRight) > 2) span.after(' ');
+  });
+  for (const paragraph of copy.querySelectorAll('p[aria-label]:has(div)')) rename(paragraph, 'div');
+}`;
+
+/**
  * Gives the DOM as HTML, or null if that is longer than `most`. Open shadow roots are written as what they show. Where
- * the app has changed its address, a `base` keeps the links right. Scripts can put a `div` where a parser would end
- * the paragraph, so it is written as a `span` if it flows in the line. A paragraph that is cut into lines for an
- * animation is written as a `div`, so that they stay within the element whose label has their text.
+ * the app has changed its address, a `base` keeps the links right.
  */
 export const SERIALIZE: string = `(url, most) => {
   const copies = document.implementation.createHTMLDocument('');
@@ -65,22 +87,14 @@ export const SERIALIZE: string = `(url, most) => {
     if (node.localName !== 'slot' || node.getRootNode() === document) return [node];
     return [...(node.assignedNodes().length > 0 ? node.assignedNodes() : node.childNodes)].flatMap(shown);
   };
-  const IN_LINE = ':is(p, h1, h2, h3, h4, h5, h6) div';
-  const flows = (div) => div.matches(IN_LINE) && getComputedStyle(div).display.startsWith('inline');
-  const nameOf = (node) => {
-    if (node.localName === 'div') return flows(node) ? 'span' : 'div';
-    const isSplit = node.localName === 'p' && node.hasAttribute('aria-label');
-    return isSplit && ![...node.querySelectorAll('div')].every(flows) ? 'div' : node.localName;
-  };
   const flatten = (node) => {
-    const name = nameOf(node);
-    const copy = name === node.localName ? copies.importNode(node, name === 'template') : copies.createElement(name);
-    if (name !== node.localName) for (const each of node.attributes) copy.setAttributeNode(copies.importNode(each));
+    const copy = copies.importNode(node, node.localName === 'template');
     for (const child of [...(node.shadowRoot ?? node).childNodes].flatMap(shown)) copy.append(flatten(child));
     return copy;
   };
   const hasShadows = Array.prototype.some.call(document.querySelectorAll('*'), (element) => element.shadowRoot);
-  const root = hasShadows || document.querySelector(IN_LINE) ? flatten(document.documentElement) : copies.importNode(document.documentElement, true);
+  const root = hasShadows ? flatten(document.documentElement) : copies.importNode(document.documentElement, true);
+  if (!hasShadows) (${KEEP_LINES})(root);
   for (const element of root.querySelectorAll('noscript')) element.remove();
   const [base] = document.baseURI.split('#');
   if (base !== url.split('#')[0] && !root.querySelector('base[href]'))

@@ -52,12 +52,15 @@ export function codeOf(block: Element): string {
     .trimEnd();
 }
 
+const isRuler = (element: Element): boolean =>
+  element.name === 'div' && /(?:^|; )visibility: hidden; position: absolute/.test(element.get('style') ?? '');
+
 function isLeftOut(element: Element): boolean {
   if (element.flags & UNSHOWN || element.name === 'button' || element.name === 'summary') return true;
   // Most tokens have a class of one or two letters.
   if (element.isPlain && element.className.length <= 2 && element.className !== 'ln') return false;
   // Editors measure their font with hidden text, and keep an empty line open with a character of no width.
-  if (element.has('cm-text') || element.get('style')?.includes('visibility: hidden')) return true;
+  if (element.has('cm-text') || isRuler(element)) return true;
   return NOT_CODE.test(element.className) || isLineNumber(element);
 }
 

@@ -6,9 +6,9 @@ const STARTS_BLOCK = /^(?:[#>+=-]|:(?=-)|\d{1,9}[.)](?= |$))/gm;
 
 export const escapeText = (text: string): string => text.replace(MARKUP, '\\$&');
 
-/** A browser shows none of them. A terminal obeys most, and a soft hyphen hides its word from a search. */
+/** A browser shows none of them, a terminal obeys them, and JSON takes six bytes for each. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-export const withoutControls = (text: string): string => text.replace(/[\0-\x08\x0e-\x1f\xad]+/g, '');
+export const withoutControls = (text: string): string => text.replace(/[\0-\x08\x0e-\x1f]+/g, '');
 
 export function escapeLineStarts(lines: string): string {
   if (lines.charCodeAt(0) > 0x3e && !lines.includes('\n')) return lines;

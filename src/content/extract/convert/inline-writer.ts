@@ -39,6 +39,9 @@ function kindOf(code: number): number {
   return mayBeSpace && WIDE_SPACE.test(String.fromCharCode(code)) ? IS_SPACE : 0;
 }
 
+/** A soft hyphen would hide its word from a search. */
+const withoutUnshown = (text: string): string => withoutControls(text).replaceAll('\xad', '');
+
 /** An `&` at the end could start a character reference with the text that comes next, unless a space does. */
 const escapeWords = (text: string, isBeforeSpace: boolean): string =>
   isBeforeSpace ? escapeText(`${text} `).slice(0, -1) : escapeText(text);
@@ -82,7 +85,7 @@ export class InlineWriter {
       previous = code;
     }
     if (kinds & IS_CONTROL) {
-      this.addText(withoutControls(raw));
+      this.addText(withoutUnshown(raw));
       return;
     }
     const text = kinds & IS_SPACE ? collapse(raw) : raw.slice(start, end);
@@ -92,7 +95,7 @@ export class InlineWriter {
   }
 
   addCode(raw: string): void {
-    const code = collapse(withoutControls(raw));
+    const code = collapse(withoutUnshown(raw));
     if (kindOf(raw.charCodeAt(0)) === IS_SPACE) this.addSpace();
     if (code === '') return;
     // Two spans that touch would join into a longer run of backticks.

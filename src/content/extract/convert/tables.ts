@@ -1,5 +1,5 @@
 // Tells tables of data from those that lay out a page, and puts their cells in a grid.
-import { type Element, isElement, type Node } from '../../html/tree.ts';
+import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
@@ -16,9 +16,6 @@ const isCell = (element: Element): boolean =>
   element.name === 'td' || element.name === 'th' || /cell$|header$/.test(element.get('role') ?? '');
 const isRowOrGroup = (element: Element): boolean =>
   /^t(?:r|body|head|foot)$/.test(element.name) || /^row(?:group)?$/.test(element.get('role') ?? '');
-/** Scripts put the rows and cells of a grid in boxes that scroll. */
-const isWrapper = (element: Element): boolean =>
-  element.name === 'div' && !(element.labels & UNREAD) && /^(?:presentation|none|)$/.test(element.get('role') ?? '');
 const isHeader = (element: Element): boolean => element.name === 'th' || element.get('role') === 'columnheader';
 
 const isShort = (blocks: Block[]): boolean =>
@@ -36,6 +33,17 @@ export interface Grid {
   rows: Element[][];
   /** The most cells in a row. No span counts for more, since pages write `colspan="100"` for the whole row. */
   width: number;
+}
+
+/** The rows or cells within an element, which scripts put in boxes that scroll. Null if it has any other text. */
+function unwrapped({ children }: Element, found: Element[] = []): Element[] | null {
+  for (const child of children) {
+    if (!isElement(child)) {
+      if (child.trim() !== '') return null;
+    } else if (isCell(child) || isRowOrGroup(child)) found.push(child);
+    else if (!(child.labels & UNREAD) && (child.name === 'img' || !unwrapped(child, found))) return null;
+  }
+  return found;
 }
 
 /** Javadoc lays out a run of `div` elements as a grid, which starts with its headers. */
@@ -56,17 +64,20 @@ export function gridOf(table: Element): Grid | null {
   )
     return null;
   const grid: Grid = { loose: [], rows: [], width: 0 };
+  const numbered = new Map<string | undefined, Element[]>();
   const visit = (parent: Element): void => {
-    const cells: Element[] = [];
-    const sort = (child: Node): void => {
+    // Where some columns stay while the others scroll, a row comes in parts with one number.
+    const number = table.name === 'div' ? parent.get('aria-rowindex') : undefined;
+    const cells = numbered.get(number) ?? [];
+    const isNew = cells.length === 0;
+    if (number !== undefined) numbered.set(number, cells);
+    for (const child of (table.name === 'div' && unwrapped(parent)) || parent.children) {
       if (!isElement(child)) grid.loose.push(child);
       else if (isCell(child)) cells.push(child);
       else if (isRowOrGroup(child)) visit(child);
-      else if (table.name === 'div' && isWrapper(child)) child.children.forEach(sort);
       else grid.loose.push(child);
-    };
-    parent.children.forEach(sort);
-    if (cells.length > 0) grid.rows.push(cells);
+    }
+    if (isNew && cells.length > 0) grid.rows.push(cells);
     grid.width = Math.max(grid.width, cells.length);
   };
   visit(table);

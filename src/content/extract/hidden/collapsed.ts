@@ -3,6 +3,7 @@ import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts'
 import { isHeading, isSentence, namesOf } from '../main/landmarks.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, HIDDEN, PANEL } from '../prepare/labels.ts';
+import { isMessage } from './messages.ts';
 import { isClickable } from './shown.ts';
 
 const MAX_TITLE_SIZE = 150;
@@ -28,7 +29,7 @@ export function followsTitle(element: Element): boolean {
   // A short line after a heading or a question is as often a form's thanks or its error.
   if (!isProse(element) || title.name === 'h1') return false;
   if (isQuestion || isHeading(title)) return true;
-  return title.linked === 0 && (isClickable(title) || TITLE_CLASS.test(title.className));
+  return title.linked === 0 && (isClickable(title) || TITLE_CLASS.test(title.className)) && !isMessage(element);
 }
 
 /** The button of a collapsed section is its heading. */

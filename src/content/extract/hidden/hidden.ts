@@ -1,18 +1,15 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
 import { closest, type Element, findFirst, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
-import { namesOf, withAncestors } from '../main/landmarks.ts';
+import { unlabel, withAncestors } from '../main/landmarks.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { isForScreenReaders } from '../prepare/screen-readers.ts';
 import { expand, followsTitle, liesInAccordion } from './collapsed.ts';
 import { showBehindDialogs } from './dialogs.ts';
+import { isMessage } from './messages.ts';
 import { placeholdersOf } from './read-more.ts';
 import { isShownInTurn, waitsForAnimation } from './slides.ts';
-
-/** Webflow gives the last to what a condition has ruled out. */
-const MESSAGE_NAMES = /error|success|alert|status|loading|spinner|template(?!s)|condition-invisible/i;
-const MAX_MESSAGE_SIZE = 1000;
 
 /** Drops what a reader cannot see or open. False if the heading went with it. */
 export function dropHidden(body: Element, heading: Element | undefined): boolean {
@@ -45,21 +42,17 @@ function reveal(element: Element, placeholders: Element[]): boolean {
   if (element.size === 0 || element.holds & Holds.FIELD || element.labels & (Label.DIALOG | Label.TOOLTIP))
     return false;
   const isFolded = liesInAccordion(element);
-  if (!isFolded && isMessage(element)) return false;
-  const isForEye = !isForScreenReaders(element);
-  const replaced = isForEye ? placeholdersOf(element) : undefined;
-  if (replaced === 'copy') return false;
-  if (replaced) placeholders.push(...replaced);
-  else if (isFolded || followsTitle(element)) expand(element);
-  else return isForEye && isShownInTurn(element);
+  const isText = !isForScreenReaders(element) && !isMessage(element);
+  const replaced = isText ? placeholdersOf(element) : undefined;
+  if (replaced === 'copy' && !isFolded) return false;
+  if (Array.isArray(replaced)) {
+    placeholders.push(...replaced);
+    // "Read more" is in the names of teasers too.
+    unlabel(element, Label.RELATED);
+  } else if (isFolded || followsTitle(element)) expand(element);
+  else return isText && isShownInTurn(element);
   return true;
 }
-
-/** What a script shows when something has happened, or fills in first. */
-const isMessage = (element: Element): boolean =>
-  MESSAGE_NAMES.test(`${namesOf(element)} ${element.get('role')}`) ||
-  element.has('aria-live') ||
-  (element.size < MAX_MESSAGE_SIZE && lineOf(element).includes('{{'));
 
 /** Scripts measure a table's columns with a copy of its first row. Other hidden rows are only filtered out. */
 function repeatsHeader(row: Element): boolean {

@@ -9,7 +9,8 @@ import {
   type Node,
   siblingsOf,
 } from '../../html/tree.ts';
-import { BLOCK, CODE, IMAGE, MATH } from '../prepare/holds.ts';
+import { search } from '../main/landmarks.ts';
+import { BLOCK, CODE, HEADING, IMAGE, LABELLED, MATH } from '../prepare/holds.ts';
 import { BODY, HIDDEN, PANEL, RELATED } from '../prepare/labels.ts';
 import { isClickable, isShown, lettersOf, startsLike } from './shown.ts';
 
@@ -20,6 +21,7 @@ const ELLIPSIS = /^[[(]?(?:…|\.{3})[\])]?$/;
 /** With any other label, a later rule may drop the whole text, and its preview would be gone too. */
 const OF_WHOLE_TEXT = HIDDEN | PANEL | BODY | RELATED;
 const MAX_BUTTON_SIZE = 30;
+const MAX_TITLE_SIZE = 50;
 const MAX_PREVIEW_LETTERS = 2000;
 
 /**
@@ -38,7 +40,9 @@ export function placeholdersOf(rest: Element): Element[] | 'copy' | undefined {
   const button = [after, before, endOfBefore].map(buttonIn).find(isElement);
   const ellipsis = isElement(before) && before.size <= 5 && ELLIPSIS.test(lineOf(before)) ? before : undefined;
   const found = [button, ellipsis].filter(isElement);
-  const preview = [before, earlier, next].find((node) => node !== undefined && startsLike(rest, node));
+  const preview = [before, earlier, next].find(
+    (node) => node !== undefined && startsLike(rest, node) && !isTitle(node),
+  );
   if (preview !== undefined) {
     const isCut = found.length > 0 || endsWithEllipsis(preview);
     return isCut && isWholeOf(rest, preview, button) ? [...found, asElement(preview, rest)] : 'copy';
@@ -59,14 +63,23 @@ function buttonIn(node: Node | undefined): Element | undefined {
 }
 
 const endsWithEllipsis = (node: Node): boolean =>
-  /…|\.{3}/.test((isElement(node) ? lineOf(node) : node.trim()).slice(-5));
+  /…|\.{3}/.test((isElement(node) ? lineOf(node) : node.trim()).slice(-MAX_BUTTON_SIZE));
+
+/** A section often starts with the words of its title. */
+const isTitle = (node: Node): boolean =>
+  isElement(node) &&
+  (node.size <= MAX_TITLE_SIZE || ((node.holds & HEADING) !== 0 && node.prose === 0)) &&
+  !endsWithEllipsis(node);
 
 function isWholeOf(rest: Element, preview: Node, button: Element | undefined): boolean {
   // These have no letters to compare.
   if (isElement(preview) && preview.holds & (CODE | IMAGE | MATH)) return false;
   const shown = lettersOf(preview, MAX_PREVIEW_LETTERS, button);
   const whole = lettersOf(rest, MAX_PREVIEW_LETTERS);
-  return !(rest.labels & ~OF_WHOLE_TEXT) && whole.length > shown.length && whole.startsWith(shown);
+  const mayGo = ({ labels, size }: Element): boolean => (labels & ~OF_WHOLE_TEXT) !== 0 && size * 2 > rest.size;
+  return (
+    !mayGo(rest) && search(rest, LABELLED, mayGo).length === 0 && whole.length > shown.length && whole.startsWith(shown)
+  );
 }
 
 /** Only elements can be dropped, so a text beside `sibling` is wrapped in one. */

@@ -82,6 +82,8 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     if (size === 0) return place === 'intro' && heading !== undefined;
     if (isClose && place !== 'above' && linked > 0 && linksToDocument(element) && !titled.has(element)) return true;
     if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && endsWithFullStop(element);
+    // The story starts under its heading, and goes on in `main`.
+    if (holds & Holds.MAIN && prose > 0 && place === 'after') return true;
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;
     if (place === 'above') return isWeighty && isGuessed;

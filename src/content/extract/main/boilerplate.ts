@@ -183,7 +183,8 @@ function isSideNote(aside: Element): boolean {
   if (/note|quote/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
   // Grid.js calls its table complementary, and draws it within the element that the page gives it.
   const mount = aside.parent?.size === size ? aside.parent : aside;
-  if (holds & Holds.TABLE_HEADER && linked < size * 0.2 && isAmongParagraphs(mount)) return true;
+  const isGrid = name === 'div' && labels & Label.STATED && holds & Holds.TABLE_HEADER && linked < size * 0.2;
+  if (isGrid && isAmongParagraphs(mount)) return true;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
   if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE | Holds.HEADING)) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);

@@ -14,13 +14,13 @@ function labelsOf(drawing: Element): string[] {
     .filter((label) => label !== '');
 }
 
-/** Puts a paragraph of its labels in the place of each diagram. Outside a manual, it must say that it is one, as Mermaid's do. */
+/** Puts a paragraph of its labels in the place of each diagram. Outside a manual, only Mermaid's count. */
 export function writeOutDiagrams(parent: Element, isManual: boolean): void {
   if (!(parent.holds & Holds.DRAWING)) return;
   parent.children = parent.children.map((child) => {
     if (!isElement(child) || child.labels & (CODE_BLOCK | MATH)) return child;
     if (!(child.labels & UNREAD)) writeOutDiagrams(child, isManual);
-    const isDiagram = child.name === 'svg' && (isManual || child.has('aria-roledescription'));
+    const isDiagram = child.name === 'svg' && (isManual || /mermaid/.test(`${child.get('id')} ${parent.className}`));
     const labels = isDiagram && !(child.labels & HIDDEN) ? labelsOf(child) : [];
     return labels.length < MIN_LABELS ? child : createElement('p', [labels.join(' · ')]);
   });
