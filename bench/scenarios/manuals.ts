@@ -33,7 +33,9 @@ const MANUALS: [name: string, deb: string, folder: string, content: string, igno
 ];
 const MAX_PAGES = 50;
 const TARGETS = { words: 0.99, code: 0.98, extra: 0.03 };
-const BREAKS = 'p, div, li, dt, dd, td, th, tr, h1, h2, h3, h4, h5, h6, pre, br, section, summary, caption, sup, sub';
+/** What a browser shows apart from its neighbours. The last is each of Doxygen's badges, such as "inline" and "static". */
+const BREAKS =
+  'p, div, li, dt, dd, td, th, tr, h1, h2, h3, h4, h5, h6, pre, br, section, summary, caption, sup, sub, .mlabel';
 
 function unpacked(deb: string): string {
   const folder = join(tmpdir(), 'skein-debs', deb);
