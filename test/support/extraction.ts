@@ -14,6 +14,11 @@ export const jsonLd = (data: object): string => `<script type="application/ld+js
 /** Paragraphs that each start with `word`, so that a test can ask whether they were kept. */
 export const prose = (word: string, count = 4): string => times(count, (n) => `<p>${word} ${n}. ${SENTENCE}</p>`);
 
+/** Markup that declares the page a story with the headline "Pier shut". */
+export const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier shut' });
+
+export const p = (word: string): string => `<p>${word} ${SENTENCE}</p>`;
+
 /** A page as a crawl reads it. */
 export function read(html: string, extract = true, url = PAGE_URL) {
   const page = new ParsedPage(html);

@@ -1,9 +1,7 @@
 // Pages in the markup that the common libraries of components draw.
 import { expect, test } from 'vitest';
-import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { DECLARED, p, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
-const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier shut' });
-const p = (word) => `<p>${word} ${SENTENCE}</p>`;
 const storyWith = (html) =>
   read(
     `<title>Pier shut</title>${DECLARED}<main><h1>Pier shut</h1><div>${prose('A', 5)}${html}${prose('B', 5)}</div></main>`,

@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { jsonLd, prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { DECLARED, p, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
-const DECLARED = jsonLd({ '@type': 'NewsArticle', headline: 'Pier shut' });
 const NONE = 'style="display: none"';
-const p = (word) => `<p>${word} ${SENTENCE}</p>`;
 const slide = (n) => `<h3>Keep${n}a</h3>${p(`Keep${n}b`)}`;
 const slides = (attributes, tag = 'div') => times(3, (n) => `<${tag} ${attributes(n)}>${slide(n)}</${tag}>`);
 const pageWith = (html, head, count) =>

@@ -90,9 +90,10 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
 
 /** The box of the heading, where it lies outside `main` and holds an introduction or the story itself. */
 function introductionBeside(main: Element, heading: Element | undefined, isTitle: boolean): Element | undefined {
-  const box = [...withAncestors([heading])].findLast((outer) => !contains(outer, main));
-  if (!box || contains(main, box)) return undefined;
-  return box.prose > (isTitle ? 0 : MAX_MASTHEAD_PROSE) && box.linked * 2 < box.size ? box : undefined;
+  if (!heading || contains(main, heading)) return undefined;
+  const around = withAncestors([main]);
+  const box = [...withAncestors([heading])].findLast((outer) => !around.has(outer));
+  return box && box.prose > (isTitle ? 0 : MAX_MASTHEAD_PROSE) && box.linked * 2 < box.size ? box : undefined;
 }
 
 /** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */
@@ -135,13 +136,13 @@ export function survey(body: Element, context: Context): Survey {
 /** Unless `isWhole`, the survey is only of the first part of a very large page. */
 export function findContent(surveyed: Survey, context: Context, isWhole: boolean): Content {
   const { title } = context.metadata;
+  const { url } = context.page;
   const { region: content, heading, dropped, declared, kind, story } = surveyed;
   const { size } = content;
   let labelled: Element[] = [];
   let byPlace = 0;
   if (kind === 'documentation') trimManual(content, heading, title);
   else {
-    const site = domainOf(context.page.url);
     const isGuessed = kind === 'article' && story === 'guessed';
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
     const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
@@ -157,8 +158,8 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
-    if (kind === 'product') dropTeasers(content, site);
-    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, site);
+    if (kind === 'product') dropTeasers(content, domainOf(url));
+    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, domainOf(url));
   }
   dropPagers(content);
   writeOutDiagrams(content, kind === 'documentation');

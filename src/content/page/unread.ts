@@ -1,5 +1,5 @@
 // Elements whose text would spoil a title or a date, and which the outline therefore passes over.
-import { type Element, textOf } from '../html/tree.ts';
+import { type Element, isFilled, textOf } from '../html/tree.ts';
 
 const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
 
@@ -14,6 +14,4 @@ export const isHiddenUpdate = (element: Element): boolean =>
 
 /** A button after the title's text, such as one that copies it. */
 export const endsTitle = (button: Element): boolean =>
-  button.name === 'button' &&
-  button.parent?.name === 'h1' &&
-  button.parent.children.findLast((node) => typeof node !== 'string' || node.trim() !== '') === button;
+  button.name === 'button' && button.parent?.name === 'h1' && button.parent.children.findLast(isFilled) === button;

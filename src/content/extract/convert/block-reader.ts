@@ -1,5 +1,5 @@
 import { BLOCK, HEADING } from '../../html/tags.ts';
-import { collapse, type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { collapse, type Element, isElement, isFilled, lineOf, type Node } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CODE_BLOCK, MATH, SIGNATURE, UNREAD } from '../prepare/labels.ts';
 import { isTaskBox } from '../prepare/tasks.ts';
@@ -278,6 +278,6 @@ const isTerm = ({ size, holds }: Element): boolean => size <= MAX_TERM_SIZE && !
 
 /** Word puts the text of each cell in a paragraph. */
 function soleParagraph({ children }: Element): Element | undefined {
-  const [first, ...rest] = children.filter((child) => typeof child !== 'string' || child.trim() !== '');
-  return rest.length === 0 && typeof first === 'object' && first.name === 'p' ? first : undefined;
+  const [first, ...rest] = children.filter(isFilled);
+  return rest.length === 0 && isElement(first) && first.name === 'p' ? first : undefined;
 }

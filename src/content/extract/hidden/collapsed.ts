@@ -1,6 +1,6 @@
 // Sections that open under their title, where no role or attribute says so.
 import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
-import { isHeading, isSentence, namesOf } from '../main/landmarks.ts';
+import { isHeading, isProse, isSentence, namesOf } from '../main/landmarks.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, HIDDEN, PANEL } from '../prepare/labels.ts';
 import { isMessage } from './messages.ts';
@@ -9,7 +9,6 @@ import { isClickable } from './shown.ts';
 const MAX_TITLE_SIZE = 150;
 const TITLE_CLASS = /title|trigger|toggle|question|expand|collaps/i;
 
-const isProse = ({ prose, size }: Element): boolean => prose * 2 > size;
 const isShortAnswer = (element: Element): boolean =>
   element.prose === 0 && (element.holds & (Holds.BLOCK | Holds.BUTTON)) === Holds.BLOCK && isSentence(element);
 

@@ -56,10 +56,10 @@ function buttonIn(node: Node | undefined): Element | undefined {
   if (!isElement(node) || node.size > MAX_BUTTON_SIZE || !SHOW_MORE.test(lineOf(node))) return undefined;
   const leadsAway = (element: Element): boolean => /^(?!#|javascript:)./i.test(element.get('href') ?? '');
   if (leadsAway(node) || findFirst(node, leadsAway)) return undefined;
-  const isButton = (element: Element): boolean =>
+  const isControl = (element: Element): boolean =>
     element.size === node.size &&
     (isClickable(element) || /^(?:a|label)$/.test(element.name) || BUTTON_CLASS.test(element.className));
-  return findFirst(node, isButton) ?? [node].find(isButton);
+  return findFirst(node, isControl) ?? [node].find(isControl);
 }
 
 const endsWithEllipsis = (node: Node): boolean =>

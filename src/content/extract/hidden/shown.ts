@@ -1,6 +1,7 @@
 // What the rules for hidden text ask of the nodes beside it.
 import { type Element, isElement, type Node } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
+import { isButton } from '../main/landmarks.ts';
 import { HIDDEN, UNREAD } from '../prepare/labels.ts';
 
 const CLICK_HANDLERS = ['onclick', '@click', 'x-on:click'];
@@ -11,7 +12,7 @@ export const isShown = (node: Node): boolean =>
   isElement(node) ? node.size > 0 && !(node.labels & (HIDDEN | UNREAD)) : node.trim() !== '';
 
 export const isClickable = (element: Element): boolean =>
-  element.name === 'button' || element.get('role') === 'button' || CLICK_HANDLERS.some((name) => element.has(name));
+  isButton(element) || CLICK_HANDLERS.some((name) => element.has(name));
 
 /** Whether `hidden` is likely a copy of `shown`, or the whole of which that is the start. */
 export function startsLike(hidden: Element, shown: Node): boolean {

@@ -1,5 +1,6 @@
 // What scripts hide only for a while: the slides and tabs that wait for their turn, and what fades in on scrolling.
 import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
+import { isProse } from '../main/landmarks.ts';
 import { LINK } from '../prepare/holds.ts';
 import { isShown, startsLike } from './shown.ts';
 
@@ -14,16 +15,15 @@ const ANIMATED_ATTRIBUTE = /^data-(?:aos|sr-id|wow-|scroll|screen-in|anim)/;
 
 /** Whether it is one of a set of which only some are shown at a time. */
 export function isShownInTurn(element: Element): boolean {
-  const { className, parent, prose, size, holds } = element;
-  const isProse = prose * 2 > size;
+  const { className, parent, size, holds } = element;
   // Most sliders hold teasers for other pages.
-  if (holds & LINK && !isProse) return false;
+  if (holds & LINK && !isProse(element)) return false;
   const isSlide =
     element.get('aria-roledescription') === 'slide' ||
     SLIDE_CLASS.test(className) ||
     SLIDES_CLASS.test(parent?.className ?? '');
   // A page may hold its text in each of its languages.
-  if (!isSlide && (!isProse || element.has('lang'))) return false;
+  if (!isSlide && (!isProse(element) || element.has('lang'))) return false;
   const { before = [], after = [] } = siblingsOf(element) ?? {};
   const shown = [...before, ...after].filter(isElement).filter(isShown);
   // A marquee repeats its slides.

@@ -10,6 +10,7 @@ import {
   blocksIn,
   elementsOf,
   holdsSentence,
+  isButton,
   isHeading,
   isLine,
   isParagraph,
@@ -145,7 +146,7 @@ function isControl(element: Element): boolean {
 
 /** A card or a list's item may be one button, but it has several lines. */
 function isClickableBox(box: Element): boolean {
-  if (box.name !== 'button' && box.get('role') !== 'button') return false;
+  if (!isButton(box)) return false;
   const [first, second] = blocksIn(box, isLine).filter(({ size }) => size > 0);
   return second !== undefined || (first?.name === 'p' && first.size < box.size);
 }

@@ -37,6 +37,8 @@ export const isLine = ({ flags, labels, children }: Element): boolean =>
   (labels & CODE_BLOCK) !== 0 ||
   ((flags & BLOCK) !== 0 && !children.some((child) => isElement(child) && child.holds & Holds.BLOCK));
 export const isParagraph = (node: Node): boolean => isElement(node) && node.name === 'p' && node.prose > 0;
+export const isProse = ({ prose, size }: Element): boolean => prose * 2 > size;
+export const isButton = (element: Element): boolean => element.name === 'button' || element.get('role') === 'button';
 /** A line of any length that ends as a sentence does, and is not mostly links. */
 export const isSentence = (line: Element): boolean => line.linked * 2 < line.size && SENTENCE_END.test(lineOf(line));
 export const isPlainSentence = (element: Element): boolean => element.name === 'p' && isSentence(element);

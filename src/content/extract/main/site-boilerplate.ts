@@ -10,6 +10,7 @@ import {
   holdsSentence,
   isHeading,
   isParagraph,
+  isProse,
   linksIn,
   namesOf,
   total,
@@ -71,7 +72,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
     if (labels & Label.DIALOG && isBlock && !(labels & Label.PANEL))
       return !isMostProse || (isStated && (heading !== undefined || prose - element.prose > MIN_STORY));
-    if (isMostProse && (!isStated || element.prose * 2 > element.size)) return false;
+    if (isMostProse && (!isStated || isProse(element))) return false;
     const isLinks = element.linked * 2 >= element.size;
     if (labels & Label.NAVIGATION) {
       // A box that opens under a question may be written as a menu.

@@ -1,6 +1,6 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
-import { type Element, findFirst, isElement, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
+import { type Element, findFirst, isElement, isFilled, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
 import {
   ADMONITION,
   CAPTION,
@@ -166,6 +166,6 @@ function isCodeInLines(element: Element): boolean {
     return !/\bfragment\b/.test(className) || children.some((child) => isElement(child) && child.className === 'line');
   }
   if ((parent?.name !== 'div' && parent?.name !== 'figure') || parent.children.length > 3) return false;
-  const isAlone = parent.children.every((child) => child === element || (!isElement(child) && child.trim() === ''));
+  const isAlone = parent.children.every((child) => child === element || !isFilled(child));
   return isAlone && textOf(element).trim().includes('\n');
 }

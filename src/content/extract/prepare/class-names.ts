@@ -1,5 +1,5 @@
 // What a list of classes, or an id, says that an element is: by each whole name, and by the words within it.
-import { codeAt } from '../../html/characters.ts';
+import { codeAt, isCapital } from '../../html/characters.ts';
 import { isSpace } from '../../html/tag-reader.ts';
 import { names } from '../../html/tags.ts';
 import { BY_CLASS, BY_WORD, HIDDEN } from './labels.ts';
@@ -28,7 +28,6 @@ const MAX_LENGTH = 500;
 const MAX_CHANCE_LENGTH = 3;
 
 const isSmall = (code: number): boolean => code >= 0x61 && code <= 0x7a;
-const isCapital = (code: number): boolean => code >= 0x41 && code <= 0x5a;
 /** A colon or a bracket, which marks the variant or the value of a utility class. */
 const isUtilitySign = (code: number): boolean => code === 0x3a || code === 0x5b || code === 0x28;
 

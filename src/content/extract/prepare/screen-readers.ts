@@ -1,6 +1,16 @@
 // Pages give some text twice, in one wording for the eye and in another for screen readers. One of the two is kept.
 import { BLOCK } from '../../html/tags.ts';
-import { closest, type Element, findAll, isElement, lineOf, type Node, siblingsOf, textOf } from '../../html/tree.ts';
+import {
+  closest,
+  type Element,
+  findAll,
+  isElement,
+  isFilled,
+  lineOf,
+  type Node,
+  siblingsOf,
+  textOf,
+} from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
 import { BY_CLASS, HIDDEN } from './labels.ts';
 
@@ -17,7 +27,6 @@ const isDropped = (element: Element): boolean =>
 const isTwin = (node: Node | undefined): boolean => isElement(node) && isForScreenReaders(node) && isDropped(node);
 const endsWithTwin = (node: Node | undefined): boolean =>
   isElement(node) && (isTwin(node) || endsWithTwin(node.children.at(-1)));
-const isFilled = (node: Node): boolean => isElement(node) || node.trim() !== '';
 
 /** Its pieces would read as another number, as 19 dollars and 99 cents would as 1999. */
 const hasNumberInPieces = (element: Element): boolean =>

@@ -22,11 +22,7 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
   for (const row of rows.slice(0, MAX_ROWS)) {
     if (row.size > MAX_NAME_SIZE * 20) continue;
     const tabs = findAll(row, isName, false).filter(({ size }) => size > 0 && size <= MAX_NAME_SIZE);
-    const stated = tabs.map((tab) => byId.get(targetOf(tab)));
-    const following = stated.every(Boolean) ? [] : panelsAfter(row, tabs);
-    // Some libraries draw only the panel of the chosen tab.
-    const panels =
-      following.length > 0 || (row.get('role') !== 'tablist' && !stated.every(Boolean)) ? following : stated;
+    const panels = panelsOf(row, tabs, byId);
     const found = panels.filter(Boolean);
     if (new Set(found).size !== found.length) continue;
     tabs.forEach((tab, index) => {
@@ -39,6 +35,15 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
       tab.labels |= UNREAD;
     });
   }
+}
+
+/** In the order of their tabs. */
+function panelsOf(row: Element, tabs: Element[], byId: ReadonlyMap<string, Element>): (Element | undefined)[] {
+  const stated = tabs.map((tab) => byId.get(targetOf(tab)));
+  if (stated.every(Boolean)) return stated;
+  const following = panelsAfter(row, tabs);
+  // Some libraries draw only the panel of the chosen tab.
+  return following.length === 0 && row.get('role') === 'tablist' ? stated : following;
 }
 
 /** A tab may hold its name twice, once in bold and unseen, so that its width stays the same. */

@@ -1,4 +1,4 @@
-import { codeAt } from '../../html/characters.ts';
+import { codeAt, isCapital } from '../../html/characters.ts';
 
 /** Looks up a stretch of a text without cutting it out, which would cost far more than the lookup. Keys are ASCII. */
 export class Trie {
@@ -16,7 +16,7 @@ export class Trie {
     let node: Trie | undefined = this;
     for (let at = from; node !== undefined && at < to; at++) {
       const code = codeAt(text, at);
-      node = node.#next.get(code >= 0x41 && code <= 0x5a ? code | 0x20 : code);
+      node = node.#next.get(isCapital(code) ? code | 0x20 : code);
     }
     return node;
   }
