@@ -29,7 +29,8 @@ async function strayKeys(id: string) {
   return (await worker.keys()).filter((key) => !keysRead.includes(key));
 }
 
-test.for([1, 2])('a crawl of four hosts comes out whole under every fault (seed %i)', async (seed) => {
+// The crawl sends few messages. With these seeds, the first of them are lost, repeated, delayed and reordered.
+test.for([2, 6])('a crawl of four hosts comes out whole under every fault (seed %i)', async (seed) => {
   const size = 90;
   const secret = randomUUID();
   const sites = await Promise.all([1, 2, 3, 4].map(() => serve()));
@@ -57,7 +58,7 @@ test.for([1, 2])('a crawl of four hosts comes out whole under every fault (seed 
 
   const { violations, counts, messages } = await worker.ledger();
   expect(violations).toEqual([]);
-  expect(Object.keys(counts).filter((name) => name.startsWith('fault.')).length).toBeGreaterThan(3);
+  expect(Object.keys(counts).filter((name) => name.startsWith('fault.')).length).toBeGreaterThan(4);
   expect(sites[0].hits('/p/0')[0].headers['x-secret']).toBe(secret);
   expect(messages.length).toBeGreaterThan(0);
   expect(messages.filter((message) => message.includes(secret))).toEqual([]);

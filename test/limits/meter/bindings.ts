@@ -1,7 +1,7 @@
 import { whileAwake } from './awake.ts';
 import { afterIo } from './clock.ts';
 import { nextDepth, withDepth } from './depth.ts';
-import { faults, random, strikes, unreliably } from './faults.ts';
+import { faults, randomFor, strikes, unreliably } from './faults.ts';
 import { check, connection, count, current, type Holder, ledger, sizeOf, subrequest } from './ledger.ts';
 import { sampleMessage } from './memory.ts';
 
@@ -83,7 +83,7 @@ function meterQueue(queue: Queue): Pick<Queue, 'send' | 'sendBatch'> {
 function mistreat(message: MessageSendRequest): MessageSendRequest[] {
   if (strikes('lost')) return [];
   return (strikes('repeated') ? [message, message] : [message]).map((copy) =>
-    strikes('delayed') ? { ...copy, delaySeconds: (copy.delaySeconds ?? 0) + 1 + Math.round(random()) } : copy,
+    strikes('delayed') ? { ...copy, delaySeconds: (copy.delaySeconds ?? 0) + randomFor('delay').between(1, 2) } : copy,
   );
 }
 

@@ -1,6 +1,7 @@
+import { Random } from '../../simulation/fakes/random.ts';
 import { count } from './ledger.ts';
 
-/** Chances run from 0 to 1. The seed fixes the run of draws; which call meets which draw still depends on timing. */
+/** Chances run from 0 to 1. The seed fixes which of its turns each fault strikes on, but not which call takes that turn. */
 export interface Faults {
   seed?: number;
   /** A queue message is accepted and never delivered. */
@@ -22,22 +23,25 @@ export interface Faults {
 }
 
 export let faults: Faults = {};
-let state = 1;
+const streams = new Map<string, Random>();
 
 export function setFaults(next: Faults): void {
   faults = next;
-  state = next.seed ?? 1;
+  streams.clear();
 }
 
-/** A 32-bit linear congruential generator; only its high bits matter here. */
-export function random(): number {
-  state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-  return state / 2 ** 32;
+/** Each use has a stream of its own, so that its draws do not depend on how the others are timed. */
+export function randomFor(use: string): Random {
+  const seed = [...use].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), faults.seed ?? 1);
+  const stream = streams.get(use) ?? new Random(seed);
+  streams.set(use, stream);
+  return stream;
 }
 
 export function strikes(fault: Exclude<keyof Faults, 'seed' | 'putDelayMs' | 'brokenMethod'>, kind = 'queue'): boolean {
-  if (random() >= (faults[fault] ?? 0)) return false;
-  count(`fault.${kind}.${fault}`);
+  const name = `fault.${kind}.${fault}`;
+  if (!randomFor(name).chance(faults[fault] ?? 0)) return false;
+  count(name);
   return true;
 }
 

@@ -22,7 +22,7 @@ export interface Ledger {
   violations: { limit: Limit; where: string; value: number }[];
   /** The highest value seen of everything that has a limit, and of `consumers` running at once. */
   peaks: Record<string, number>;
-  /** Operations such as `r2.put` and `rows.written`, and injected faults such as `fault.lost`. */
+  /** Operations such as `r2.put` and `rows.written`, and injected faults such as `fault.queue.lost`. */
   counts: Record<string, number>;
   /** Every queue message, as JSON. */
   messages: string[];

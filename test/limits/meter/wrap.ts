@@ -3,7 +3,7 @@ import { holdAwake, meterTimers, settleAwake } from './awake.ts';
 import { meterEnv, meterFetch, meterLogs, meterStorage } from './bindings.ts';
 import { meterClock, syncClock } from './clock.ts';
 import { takeDepth } from './depth.ts';
-import { random, setFaults, strikes } from './faults.ts';
+import { randomFor, setFaults, strikes } from './faults.ts';
 import { check, clearLedger, count, current, type Holder, invoke, ledger, peak, sizeOf } from './ledger.ts';
 import { meterCopies, sampleMemory, sampleMessage, watchMemory } from './memory.ts';
 
@@ -99,7 +99,7 @@ export function meterWorker(real: Handler): ExportedHandler<Env> {
       if (!strikes('reordered')) return consume(batch, env, ctx);
       // The local queue runs one batch at a time, so this one is acknowledged and consumed on the side.
       const twice = () => Promise.allSettled([1, 2].map(() => consume(detach(batch), env, ctx)));
-      ctx.waitUntil(scheduler.wait(50 + random() * 400).then(twice));
+      ctx.waitUntil(scheduler.wait(randomFor('overtaking').between(50, 450)).then(twice));
     },
   };
 }
