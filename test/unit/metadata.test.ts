@@ -1,7 +1,7 @@
 // How the candidates for an author and a date are weighed.
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { namesIn } from '../../src/content/metadata/names.ts';
+import { nameIn } from '../../src/content/metadata/names.ts';
 import { readMetadata } from '../../src/content/news/classify.ts';
 import { findDate } from '../../src/content/page/written-dates.ts';
 
@@ -195,8 +195,8 @@ describe('the author', () => {
     const before = fc.constantFrom('', 'By ', 'Written by: ', 'Von ', '3 March 2026 | by ', 'Text: ');
     const after = fc.constantFrom('', ' | 5 min', ' on March 3, 2026', ', 14.03.24', ' (@mq)', ' Updated 9:30');
     const property = fc.property(before, name, after, fc.string(), (a, b, c, noise) => {
-      expect(namesIn(a + b + c, () => false)).toBe(b);
-      expect(namesIn(a + noise, () => false) ?? 'null').toMatch(/\p{L}/u);
+      expect(nameIn(a + b + c)).toBe(b);
+      expect(nameIn(a + noise)).toMatch(/^$|\p{L}/u);
     });
     return fc.assert(property, { seed: 1, numRuns: 300 });
   });

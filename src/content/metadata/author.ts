@@ -6,7 +6,16 @@ import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
 import type { Credits } from './credits.ts';
 import { declaredDate } from './date.ts';
-import { isFullName, isLogin, isPerson, nameIn, namesIn, splitNames, startsLikeCredit } from './names.ts';
+import {
+  isFullName,
+  isLogin,
+  isPerson,
+  leadingNames,
+  nameIn,
+  splitNames,
+  startsLikeCredit,
+  withoutCredit,
+} from './names.ts';
 import { ownerOf } from './owner.ts';
 import { signatureOf } from './signature.ts';
 import { siteNameTest } from './site-name.ts';
@@ -51,14 +60,12 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ...(showsOthers ? [] : shownOffers(page, credits, isNamed)),
     ['feed', 2.8, [feed?.author ?? '']],
   ];
-  const candidates = offers.flatMap(
-    (offer) => candidateOf(page.language.startsWith('en') ? withWholeNames(offer) : offer, isSite) ?? [],
-  );
+  const candidates = offers.flatMap((offer) => candidateOf(offer, page.language, isSite) ?? []);
   const isCredited = candidates.some(({ weight }) => weight > SIGNATURE_WEIGHT);
   const signed =
     isCredited || showsOthers
       ? null
-      : candidateOf(['shown', SIGNATURE_WEIGHT, [signatureOf(page, credits) ?? '']], isSite);
+      : candidateOf(['shown', SIGNATURE_WEIGHT, [signatureOf(page, credits) ?? '']], page.language, isSite);
   if (signed) candidates.push(signed);
   const [best] = candidates
     .map((one) => ({ one, score: scoreOf(one, candidates) }))
@@ -74,19 +81,20 @@ const shownOffers = (page: Page, credits: Credits, isNamed: boolean): Offer[] =>
   ['shown', AGENCY_WEIGHT, [signingAgency(page, credits) ?? '']],
 ];
 
-/** In English markup, the first word of "Di Wang" is no word for "by". Only one such word is taken off. */
-const withWholeNames = ([source, weight, texts]: Offer): Offer => [
-  source,
-  weight,
-  texts.map((text) =>
-    source !== 'shown' && startsLikeCredit(text) && !NEWSROOM.test(nameIn(text)) ? `By ${text}` : text,
-  ),
-];
+/** In English markup, the first word of "Di Wang" is no word for "by". */
+const isWholeName = (text: string, source: Source, language: string): boolean =>
+  source !== 'shown' && language.startsWith('en') && startsLikeCredit(text) && !NEWSROOM.test(nameIn(text));
 
-function candidateOf([source, given, texts]: Offer, isSite: (text: string) => boolean): Candidate | null {
+function candidateOf(
+  [source, given, texts]: Offer,
+  language: string,
+  isSite: (text: string) => boolean,
+): Candidate | null {
   const isOwner = (text: string): boolean => OWNER.test(text) || isSite(text.split(/ \/ |, /, 1)[0] ?? '');
   if (source === 'meta' && texts.some((text) => isOwner(text) && !isPerson(text))) return null;
-  const names = [...new Set(texts.flatMap((text) => (text && namesIn(text, isSite)) || []))];
+  const namesIn = (text: string): string | null =>
+    leadingNames(isWholeName(text, source, language) ? text : withoutCredit(text), isSite);
+  const names = [...new Set(texts.flatMap((text) => (text && namesIn(text)) || []))];
   // A personal blog is named after its writer, whose name counts in full where the story itself gives it.
   const isWriter = (name: string): boolean => source !== 'meta' && source !== 'feed' && isPerson(name);
   const people = names.filter((name) => isWriter(name) || !(isSite(name) || NEWSROOM.test(name)));

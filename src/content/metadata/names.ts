@@ -50,9 +50,13 @@ export function startsLikeCredit(name: string): boolean {
   return surname !== undefined && !isGivenName(surname) && !isPlaceholder(surname);
 }
 
-/** The names in a field that holds an author. `isSite` tells the site's name, which may follow them. */
-export function namesIn(byline: string, isSite: (text: string) => boolean): string | null {
-  const [field = ''] = (creditIn(byline) ?? byline.replace(WORKS, '').replace(SOURCE, ''))
+/** A byline without "By" or its like. */
+export const withoutCredit = (byline: string): string =>
+  creditIn(byline) ?? byline.replace(WORKS, '').replace(SOURCE, '');
+
+/** The names that a text starts with. `isSite` tells the site's name, which may follow them. */
+export function leadingNames(text: string, isSite: (text: string) => boolean): string | null {
+  const [field = ''] = text
     .replace(MAILBOX, '$1$2')
     .replace(/^[ |:&]+/, '')
     .split(FIELD_END, 1);
@@ -84,8 +88,8 @@ export function namesIn(byline: string, isSite: (text: string) => boolean): stri
   return isName && !isPhraseOnly(names) && !isPlaceholder(names) ? names : null;
 }
 
-/** Like `namesIn`, for a caller that leaves the site's name in place. Empty where there are none. */
-export const nameIn = (byline: string): string => namesIn(byline, () => false) ?? '';
+/** The names in a byline, which may include the site's. Empty where there are none. */
+export const nameIn = (byline: string): string => leadingNames(withoutCredit(byline), () => false) ?? '';
 
 function beforeDate(text: string): string {
   // As in "20 Minuten" or "Channel 4".

@@ -1,4 +1,5 @@
 // Elements whose text would spoil a title or a date, and which the outline therefore passes over.
+import { hidingOf } from '../html/inline-style.ts';
 import { type Element, isFilled, textOf } from '../html/tree.ts';
 
 const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
@@ -10,7 +11,7 @@ export const isPermalink = (link: Element): boolean =>
 export const isHiddenUpdate = (element: Element): boolean =>
   element.className.startsWith('updated') &&
   !element.className.includes('publish') &&
-  /hidden|display: ?none/.test(`${element.className} ${element.get('style')}`);
+  (element.className.includes('hidden') || hidingOf(element.get('style')) !== undefined);
 
 /** A button after the title's text, such as one that copies it. */
 export const endsTitle = (button: Element): boolean =>

@@ -1,4 +1,5 @@
 // Code as highlighters write it: in tokens and lines, beside line numbers and buttons.
+import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import { type Element, isElement } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -52,8 +53,7 @@ export function codeOf(block: Element): string {
     .trimEnd();
 }
 
-const isRuler = (element: Element): boolean =>
-  element.name === 'div' && /(?:^|; )visibility: hidden; position: absolute/.test(element.get('style') ?? '');
+const isRuler = (element: Element): boolean => element.name === 'div' && hidingOf(element.get('style')) === 'invisible';
 
 function isLeftOut(element: Element): boolean {
   if (element.flags & UNSHOWN || element.name === 'button' || element.name === 'summary') return true;

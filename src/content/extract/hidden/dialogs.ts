@@ -1,4 +1,5 @@
 // While a dialog is open, libraries hide the rest of the page from screen readers. It is still the page.
+import { hidingOf } from '../../html/inline-style.ts';
 import type { Element } from '../../html/tree.ts';
 import { elementsOf, search, total, withAncestors } from '../main/landmarks.ts';
 import { LABELLED } from '../prepare/holds.ts';
@@ -21,4 +22,5 @@ const isOnlyUnread = (element: Element): boolean =>
   element.prose > 0 &&
   element.get('aria-hidden') === 'true' &&
   !element.has('hidden') &&
-  !/none|hid(?:e|den)/.test(`${element.get('style')} ${element.className.replaceAll('overflow-hidden', '')}`);
+  !hidingOf(element.get('style')) &&
+  !/none|hid(?:e|den)/.test(element.className.replaceAll('overflow-hidden', ''));

@@ -1,4 +1,5 @@
 // What scripts hide only for a while: the slides and tabs that wait for their turn, and what fades in on scrolling.
+import { hidingOf } from '../../html/inline-style.ts';
 import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
 import { isProse } from '../main/landmarks.ts';
 import { LINK } from '../prepare/holds.ts';
@@ -52,8 +53,7 @@ function commonNames(element: Element): string {
 
 /** It keeps its room on the page, which a script fills once it comes into view. */
 export function waitsForAnimation(element: Element): boolean {
-  const style = element.get('style') ?? '';
-  if (!/visibility\s*:\s*hidden/i.test(style) || /display\s*:\s*none/i.test(style)) return false;
+  if (hidingOf(element.get('style')) !== 'invisible') return false;
   return (
     ANIMATED_CLASS.test(element.className) ||
     [...element.entries().keys()].some((name) => ANIMATED_ATTRIBUTE.test(name))

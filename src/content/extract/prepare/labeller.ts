@@ -1,3 +1,4 @@
+import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, UNSHOWN } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import { isAnchor, namesMember } from '../../page/anchors.ts';
@@ -19,7 +20,6 @@ import {
 } from './labels.ts';
 import { isWordedForEye } from './screen-readers.ts';
 
-const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const MAX_KNOWN = 20_000;
 const ONLY_BY_CLASS = UNREAD | HIDDEN | SIGNATURE | MATH | ADMONITION | PERMALINK;
 
@@ -56,7 +56,7 @@ export class Labeller {
           if (value === 'true' && !isWordedForEye(element)) labels |= HIDDEN;
           break;
         case 'style':
-          if (HIDING_STYLE.test(value)) labels |= HIDDEN;
+          if (hidingOf(value)) labels |= HIDDEN;
           break;
       }
     }
