@@ -52,6 +52,8 @@ interface FrontierHint {
   isGuess?: boolean;
   /** It only checks that a link works, so no body is read. */
   isCheck?: boolean;
+  /** Its `entry` came after it had been leased, so the runner may not have had that. */
+  isListedLate?: boolean;
   /** Where its redirects ended, if no page is stored that says so. */
   finalUrl?: string;
   /** The no-yield count: how many pages in a row led to it with nothing stored, and the stored count before them. */

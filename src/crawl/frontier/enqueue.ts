@@ -11,6 +11,7 @@ import { PatternWatch } from '../filters/pattern-watch.ts';
 import { variantFolder } from '../filters/url-variants.ts';
 import type { Frontier } from './frontier.ts';
 import type { History } from './history.ts';
+import { bringsEntry, provedNoArticle, withLateEntry } from './late-entries.ts';
 import { noYieldAfter } from './no-yield-limit.ts';
 import { lowerDepth } from './rescans.ts';
 import { seenKey } from './seen-links.ts';
@@ -193,7 +194,7 @@ export class Enqueuer {
 
   #enqueue(links: readonly NewTask[], now: number, found?: FoundLinks, noYield?: TaskHint['drought']): void {
     const { filters, history, strategy } = this.#parts;
-    const { tasks, settings, stats, parameters } = this.#frontier;
+    const { tasks, stats, parameters } = this.#frontier;
     const isNofollow = found?.isForbidden ?? false;
     const byId = new Map<string, NewTask>();
     for (const link of links) if (!byId.has(link.id)) byId.set(link.id, link);
@@ -206,13 +207,13 @@ export class Enqueuer {
     for (const link of byId.values()) {
       const before = known.get(link.id);
       if (before && (isNofollow || !this.#replaces(link, before))) {
-        if (settings.maxDepth !== undefined && !isNofollow) lowerDepth(this.#frontier, before, link);
+        if (!isNofollow) this.#update(before, link);
         continue;
       }
       if (!before) this.#patterns.see(link.url);
       // Like a link with a tracking parameter, it gets no row: there may be no end of them.
       if (!before && parameters.duplicateOf(link.url)) continue;
-      const wasNearer = before && isOpen(before) && before.depth < link.depth;
+      const wasNearer = before && (isOpen(before) || provedNoArticle(before)) && before.depth < link.depth;
       const fresh = this.#newTask(
         wasNearer ? { ...link, depth: before.depth, parent: before.parent } : link,
         rank,
@@ -230,6 +231,17 @@ export class Enqueuer {
     }
   }
 
+  /** Passes on to a task what a later link to its URL tells. */
+  #update(before: Task, link: NewTask): void {
+    const task = isOpen(before) && this.#bringsWantedEntry(link, before) ? withLateEntry(before, link) : before;
+    if (task !== before) this.#frontier.tasks.put(task, before);
+    if (this.#frontier.settings.maxDepth !== undefined) lowerDepth(this.#frontier, task, link);
+  }
+
+  #bringsWantedEntry(link: NewTask, before: Task): boolean {
+    return bringsEntry(link, before) && this.#parts.filters.ofHint(link.hint) === null;
+  }
+
   /** Whether a link to a URL that has a task already is a reason to make that task again. */
   #replaces(link: NewTask, before: Task): boolean {
     const { filters } = this.#parts;
@@ -239,6 +251,7 @@ export class Enqueuer {
     if (before.attempts === 0 && hasCode(before.reason, 'not-article', 'old-list')) {
       return filters.ofHint(link.hint) === null && !link.hint?.witnesses?.length;
     }
+    if (provedNoArticle(before) && this.#bringsWantedEntry(link, before)) return true;
     const isWaiting = before.state === 'ready' && !before.hop && !isSeed(before) && !isLeased;
     if (isWaiting && addsInformation(link, before)) return true;
     // A sitemap that was first found as an ordinary link has the type `page`, and must become a list.

@@ -14,6 +14,7 @@ import {
   type OutcomeOf,
 } from '../../protocol/report.ts';
 import type { UrlHistory } from '../../protocol/url-history.ts';
+import { againWithEntry, provedNoArticle } from '../frontier/late-entries.ts';
 import { lowerTargetDepth } from '../frontier/rescans.ts';
 import { backToVariant, ended, isOpen, isSeed, type StoredPage, type Task } from '../frontier/task.ts';
 import { settingsFor } from '../link-check/outside-hosts.ts';
@@ -57,7 +58,7 @@ export class Outcomes {
 
   /** Applies the outcomes, and removes their tasks from `held`. Returns the ids of the pages that were stored. */
   record(outcomes: readonly Outcome[], held: Map<string, Task>): string[] {
-    const { frontier, linkChecker } = this.#parts;
+    const { frontier, linkChecker, strategy } = this.#parts;
     for (const outcome of outcomes) {
       const before = held.get(outcome.task);
       held.delete(outcome.task);
@@ -69,8 +70,10 @@ export class Outcomes {
       const finalUrl = outcome.kind === 'page' ? undefined : (outcome.via?.at(-1) ?? before.hop?.url);
       if (finalUrl !== task.hint?.finalUrl) task.hint = { ...task.hint, finalUrl };
       const isCheck = task.hint?.isCheck;
+      const after = (isCheck && linkChecker?.afterCheck(task, outcome)) || this.#after(task, outcome, held);
+      const isMisjudged = task.hint?.isListedLate && provedNoArticle(after);
       frontier.tasks.put(
-        (isCheck && linkChecker?.afterCheck(task, outcome)) || this.#after(task, outcome, held),
+        isMisjudged ? againWithEntry(task, strategy.ranker([], null), frontier.nextSerial()) : after,
         before,
       );
       if (isCheck) continue;

@@ -8,9 +8,9 @@ import type { History } from '../frontier/history.ts';
 import type { Candidate, CrawlStrategy } from '../frontier/strategy.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
 
-/** A link that was taken for an article, and proved to be a list in an earlier run. */
+/** A link that was taken for an article, and proved to be a list in an earlier run. That run may have lacked its feed entry. */
 function corrected(link: Candidate, source: Task, history: History): Candidate {
-  if (link.type === 'list' || history.get(link.id)?.kind !== 'list') return link;
+  if (link.type === 'list' || link.hint?.entry || history.get(link.id)?.kind !== 'list') return link;
   return { ...link, type: 'list', hint: isSeed(source) ? undefined : { at: link.hint?.at, isAside: true } };
 }
 

@@ -87,7 +87,8 @@ export class ScheduleHistory implements History {
 
   hintOfNew(id: string, hint: TaskHint | undefined): TaskHint | null {
     const known = this.get(id);
-    if (!known || (known.kind === 'list' && this.#rereadsLists)) return hint ?? null;
+    const isReread = this.#rereadsLists || (this.#isNews && hint?.entry !== undefined);
+    if (!known || (known.kind === 'list' && isReread)) return hint ?? null;
     if (known.kind === 'due') return { failures: MAX_FAILURES, ...hint };
     const { url, etag, lastModified, textHash, contentHash, linksHash } = known;
     const isConditional = (etag || lastModified) && !(known.hasStaleLinks && this.#followsLinks);

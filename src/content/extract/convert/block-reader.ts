@@ -9,7 +9,7 @@ import type { Block, Inline } from './blocks.ts';
 import { codeOf, languageOf } from './code.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
-import { type Formula, formulaIn, formulaOf, TEX_IN_TEXT } from './math.ts';
+import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
 import { isApart, numbersText, scriptSign, visibleText } from './spacing.ts';
 import { fillGrid, type Grid, gridOf } from './tables.ts';
 
@@ -34,6 +34,8 @@ export class BlockReader {
   #blocks: Block[] = [];
   #nesting = 0;
   #isInTable = false;
+  /** Whether a formula had neither TeX nor MathML to be read from. */
+  lacksFormulas = false;
 
   constructor(addresses: Addresses, hasTex: boolean) {
     this.#addresses = addresses;
@@ -92,6 +94,7 @@ export class BlockReader {
     if (labels & MATH) {
       const formula = formulaOf(element);
       if (formula) this.#addFormula(formula);
+      else this.lacksFormulas ||= isDrawnFormula(element);
       return formula !== null;
     }
     if (labels & CODE_BLOCK) {

@@ -27,6 +27,7 @@ export class Converter {
   #hasTex = false;
   #cut: 'nothing' | 'markdown' | 'text' = 'nothing';
   #lacksLinks = false;
+  #lacksFormulas = false;
 
   /** `base` is what relative addresses are resolved against. */
   constructor(base: string, wants: 'both' | 'markdown' = 'both') {
@@ -44,6 +45,7 @@ export class Converter {
     if (this.#wantsText) this.#keep(this.#text, toText(blocks));
     if (this.#cut === 'nothing') this.#keep(this.#markdown, toMarkdown(blocks));
     this.#lacksLinks ||= addresses.isFull;
+    this.#lacksFormulas ||= reader.lacksFormulas;
     while (this.#isOver()) {
       this.#cut = this.#markdown.length > 0 ? 'markdown' : 'text';
       this.#length -= (this.#markdown.pop() ?? this.#text.pop() ?? '').length;
@@ -61,6 +63,7 @@ export class Converter {
       problems.push(`the page is so long that ${ofText}${upTo('Markdown', markdown)}`);
     }
     if (this.#lacksLinks) problems.push('the addresses of its links are so long that the Markdown leaves some out');
+    if (this.#lacksFormulas) problems.push('some formulas are drawn without their source, and may be wrong or missing');
     return { text, markdown, problems };
   }
 

@@ -23,6 +23,10 @@ export function formulaIn(source: string, isDisplayed: boolean): Formula | null 
   return tex === '' ? null : { tex, isDisplayed: isDisplayed || sign === '\\[' || sign === '$$' };
 }
 
+/** What KaTeX and MathJax draw has its symbols in the order of their layout, or as shapes. */
+export const isDrawnFormula = ({ name, className }: Element): boolean =>
+  name === 'mjx-container' || className === 'katex';
+
 /** Null where the element turns out to hold no formula, and is to be read as text. */
 export function formulaOf(element: Element): Formula | null {
   const { name, className } = element;

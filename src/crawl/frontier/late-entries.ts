@@ -1,0 +1,28 @@
+// A feed's entry counts most in telling an article from a list. It may come after its page was requested without it.
+
+import { originOf } from '../../content/url/url.ts';
+import { hasCode } from '../../protocol/reasons.ts';
+import type { Candidate, Ranker } from './strategy.ts';
+import { isSeed, type Task, UNSTARTED } from './task.ts';
+
+export const bringsEntry = (link: Candidate, task: Task): boolean =>
+  link.hint?.entry !== undefined && task.hint?.entry === undefined && !isSeed(task);
+
+/** Whether its page was read, and taken for a list or for neither a list nor an article. */
+export function provedNoArticle({ type, state, reason, attempts }: Task): boolean {
+  if (state === 'done') return type === 'list';
+  return state === 'skipped' && attempts > 0 && hasCode(reason, 'not-article', 'shell');
+}
+
+/** An open task that a runner may hold keeps its place, and is told of the entry. */
+export function withLateEntry(task: Task, link: Candidate): Task {
+  return { ...task, hint: { ...task.hint, ...link.hint, isListedLate: true } };
+}
+
+/** Such a task, to be fetched once more with its entry. */
+export function againWithEntry(task: Task, rank: Ranker, serial: number): Task {
+  const { at, latestAt, entry, isFree } = task.hint ?? {};
+  const hint = { at, latestAt, entry, isFree };
+  const place = { origin: originOf(task.url), rank: rank({ url: task.url, hint }, serial) };
+  return { ...task, ...UNSTARTED, ...place, type: 'page', state: 'ready', hint };
+}

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { runCrawl, SITE } from '../../support/fake-crawl.ts';
+import { FakeSchedule } from '../../support/fake-schedule.ts';
+
+const NEWS = { mode: 'news', sitemaps: false };
+// Headlines this short are taken for the names of sections.
+const FRONT = `<title>Notes</title><link rel="alternate" type="application/rss+xml" href="/feed.xml">
+  <a href="/snow.html">Snow</a> <a href="/links.html">Links</a> <a href="/walks/">Walks</a>`;
+const headlines = (count) =>
+  Array.from({ length: count }, (_, n) => `<h2><a href="/gone/${n}">A headline about the old pier, ${n}</a></h2>`).join(
+    '',
+  );
+const PAGES = {
+  '/': FRONT,
+  '/snow.html':
+    '<title>Snow</title><h1>Snow</h1><p>The first snow of the year fell in the night, and it has stayed.</p>',
+  '/links.html': `<title>Links</title><h1>Links</h1><p>These are the pages that I most liked to read this week.</p>${headlines(1)}`,
+  '/walks/': `<title>Walks</title><h1>Walks</h1>${headlines(9)}`,
+};
+const feed = (paths, delayMs = 20) => ({
+  headers: { 'content-type': 'application/rss+xml' },
+  body: `<rss><channel>${paths.map((path) => `<item><link>${SITE}${path}</link></item>`).join('')}</channel></rss>`,
+  delayMs,
+});
+
+test.for([
+  [20, 20],
+  [9000, 20],
+  [20, 9000],
+])('a brief post is stored if its feed takes %i ms and its page %i ms', async ([feedMs, pageMs]) => {
+  const crawl = await runCrawl(NEWS, ({ path }) =>
+    path === '/feed.xml' ? feed(Object.keys(PAGES), feedMs) : PAGES[path] && { body: PAGES[path], delayMs: pageMs },
+  );
+  expect(crawl.paths).toEqual(['/links.html', '/snow.html']);
+  expect(Object.keys(PAGES).map((path) => crawl.hits(path).length)).toEqual([1, 2, 2, 2]);
+});
+
+test('a post that was taken for a list is delivered once a later run finds it in the feed', async () => {
+  let listed = [];
+  const schedule = new FakeSchedule(NEWS, ({ path, headers }) => {
+    if (path === '/feed.xml') return feed(listed);
+    return headers['if-none-match'] ? { status: 304 } : PAGES[path] && { body: PAGES[path], headers: { etag: '"1"' } };
+  });
+  expect((await schedule.run()).lines).toEqual([]);
+  listed = ['/links.html'];
+  expect((await schedule.run()).lines).toEqual(['new /links.html']);
+  expect((await schedule.run()).lines).toEqual([]);
+});
