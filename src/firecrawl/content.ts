@@ -2,6 +2,7 @@
 import { contextOf } from '../content/extract/main/kind.ts';
 import { findBroadContent, laterContent } from '../content/extract/main-content.ts';
 import { prepare } from '../content/extract/prepare/prepare.ts';
+import type { TexSigns } from '../content/extract/prepare/tex-signs.ts';
 import { matcher } from '../content/extract/selectors.ts';
 import type { ParsedPage } from '../content/html/parsed-page.ts';
 import { type Element, findAll, prune } from '../content/html/tree.ts';
@@ -11,7 +12,7 @@ import type { DocumentOptions } from './translate.ts';
 
 export interface Content {
   elements: Element[];
-  hasTex: boolean;
+  texSigns: TexSigns;
 }
 
 /** The content of each of the page's parts. What `includeTags` names is kept even if it is navigation. */
@@ -24,10 +25,10 @@ export function* contentOf(parsed: ParsedPage, url: string, options: DocumentOpt
       new Set(tags.length === 0 ? [] : findAll(part.root, matcher(tags.join(', '))));
     const [included, excluded] = [matching(includeTags), matching(excludeTags)];
     prune(part.root, (element) => excluded.has(element) || element === part.head);
-    const { hasTex } = prepare(part);
+    const { texSigns } = prepare(part);
     if (includeTags.length > 0)
-      yield { elements: findAll(part.root, (element) => included.has(element), false), hasTex };
-    else if (!onlyMainContent) yield { elements: [part.body], hasTex };
+      yield { elements: findAll(part.root, (element) => included.has(element), false), texSigns };
+    else if (!onlyMainContent) yield { elements: [part.body], texSigns };
     else {
       const hadText = part.body.size > 0;
       const main = isFirst
@@ -36,7 +37,7 @@ export function* contentOf(parsed: ParsedPage, url: string, options: DocumentOpt
       // A page that is nothing but boilerplate is left as it is.
       if (part.isWhole && hadText && main.size === 0)
         yield* contentOf(parsed, url, { ...options, onlyMainContent: false });
-      else yield { elements: [main], hasTex };
+      else yield { elements: [main], texSigns };
     }
     isFirst = false;
   }

@@ -119,7 +119,7 @@ export function htmlWriters(
     },
     markdown() {
       const converter = new Converter(base(), 'markdown');
-      for (const { elements, hasTex } of contentOf(parsed, url, options)) converter.add(elements, hasTex);
+      for (const { elements, texSigns } of contentOf(parsed, url, options)) converter.add(elements, texSigns);
       const { markdown, problems } = converter.finish();
       if (problems.length > 0) throw new TooLargeError('the page is too large: its Markdown would be too long');
       return markdown;

@@ -209,7 +209,7 @@ pages('a manual', 'documentation', [
   ],
   [
     'loses the contents beside its main column',
-    `${MANUAL}<div class="tocset">${links('Drop')}</div><div class="maincolumn"><h2>Keep</h2>${prose('Keep')}</div>`,
+    `${MANUAL}<title>Gauge</title><div class="tocset">${links('Drop')}</div><div class="maincolumn"><h2>Keep</h2>${prose('Keep')}</div>`,
   ],
   [
     'loses its banner, and a title that is no heading',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { prose, read } from '../support/extraction.ts';
+import { prose, read, SENTENCE } from '../support/extraction.ts';
 
 const LEAD = '<meta name="generator" content="mkdocs"><h1>Ferries</h1>';
 const markdownOf = (html) =>
@@ -108,4 +108,43 @@ test.each([
 test('the brackets around a banner’s links go with them', () => {
   const links = '[<a href="/1">Date Prev</a>][<a href="/3">Date Next</a>] | <a href="/">Index</a>';
   expect(read(`${links}${LEAD}<pre>[a] | b</pre>`).text).toBe('[a] | b');
+});
+
+const STEPS = '<a href="1.html">prev</a> | <a href="3.html">next</a> | <a href="0.html">top</a>';
+
+test.each([
+  ['links with no box', `<hr>[ ${STEPS} ]<hr>`, `<hr>[ ${STEPS} ]<hr>`],
+  [
+    'links that only a class calls steps',
+    '<div><span class="previous"><a href="1.html">Tides</a></span><span class="next"><a href="3.html">Fares</a></span></div>',
+    '',
+  ],
+  [
+    'a menu under the site’s name',
+    `<div id="navigation"><h1>Pilots</h1><ul><li><a href="1.html">All about the tides</a></ul></div>`,
+    '',
+  ],
+])('a manual loses %s', (_, above, below) =>
+  expect(read(`<title>Manual</title>${above}<h2>Ferries</h2>${prose('Lead', 1)}${below}`).text).toBe(
+    `Ferries\n\nLead 1. ${SENTENCE}`,
+  ),
+);
+
+test('a sentence keeps its links to the previous and the next page', () =>
+  expect(markdownOf(`See ${STEPS}`)).toMatch(/^See \[prev\].*\[next\].*\[top\]/));
+
+test('a section with an anchor in its heading stays, whatever its id', () =>
+  expect(markdownOf('<div id="copyright"><h2><a name="copyright">Copyright</a></h2><p>Free to copy.</p></div>')).toBe(
+    '## Copyright\n\nFree to copy.',
+  ));
+
+test.each([
+  ['<title>pic-13.html</title><h2>13. Variables</h2>', '13. Variables'],
+  ['<title></title><h3>Colours</h3>', 'Colours'],
+  ['<title>Postfix manual - smtp(8)</title>', 'smtp(8)'],
+])('the title of %s is %s', (top, title) => expect(read(top + prose('Lead', 1)).title).toBe(title));
+
+test('the day on which a manual was built is not its date', () => {
+  const built = '<p>This document was generated on <span class="colophon-date">9 February 2026</span>.</p>';
+  expect(read(LEAD + prose('Lead', 1) + built).publishedAt).toBeNull();
 });

@@ -111,6 +111,39 @@ cases('formulas', [
   ['<span class="math inline">\\(a_1\\)</span> <img class="formulaInl" alt="$ b^2 $" src="f.png">', '$a_1$ $b^2$'],
   ['<script src="mathjax.js"></script><p>If \\(a_1\\), then \\[b*c\\]', 'If $a_1$, then\n\n$$\nb*c\n$$'],
   ['<p>Type \\(a\\) in <span class="math">class</span>', 'Type \\\\(a\\\\) in class'],
+  ['<script src="mathjax.js"></script><p>Pay $a*b$ now', 'Pay $a\\*b$ now'],
+  [
+    `<script>MathJax = { tex: { inlineMath: [['$', '$']] } }</script><p>If $\\pi*r$, pay $5* or $6*`,
+    'If $\\pi*r$, pay $5\\* or $6\\*',
+  ],
+  [
+    '<script src="mathjax.js"></script><p>So \\begin{align}a&amp;=b\\end{align}',
+    'So\n\n$$\n\\begin{align}a&=b\\end{align}\n$$',
+  ],
+  ['<p>If <code class="reqn">P[X] = p</code>', 'If $P[X] = p$'],
+  [
+    '<table class="ltx_equationgroup"><tr><td><td><math alttext="\\displaystyle a"><mi>a</mi></math><td><math alttext="=b"><mi>b</mi></math><td>(1.2)</table>',
+    '$$\na =b \\tag{1.2}\n$$',
+  ],
+  ['<table class="equation"><tr><td><math alttext="a"><mi>a</mi></math><td>in metres</table>', '$a$ in metres'],
+]);
+
+test.each([
+  ['<span class="katex"><span class="katex-html"><span>b</span><span>a</span></span></span>', 1],
+  ['<mjx-container><mjx-math><mjx-c></mjx-c></mjx-math></mjx-container>', 1],
+  ['<span class="katex"><math><mi>a</mi></math></span>', 0],
+])('a formula that is drawn without its source gets a note: %s', (html, notes) =>
+  expect(convert(html).problems).toHaveLength(notes),
+);
+
+cases('what generators write their own way', [
+  [
+    '<div class="code">\n<b>Section</b> A.<br/>\n&nbsp;&nbsp;<a href="b.html">Let</a> b.<br/>\n</div>',
+    '```\nSection A.\n  Let b.\n```',
+  ],
+  ['<div class="cpp source-cpp"><pre>f();</pre></div>', '```cpp\nf();\n```'],
+  ['<div class="functionHeader">def f(*a): <a class="sourceLink" href="f.py"> (source) </a></div>', '`def f(*a):`'],
+  ['<ol><li><span class="ltx_tag ltx_tag_item">1.</span><div><p>Moor.</p></div></ol>', '1. Moor.'],
 ]);
 
 test.each([

@@ -30,6 +30,7 @@ test.for([
   [null, `<div id="root"><p>${PROSE}</p></div>${APP}`],
   [null, `<div id="app"></div><p>${PROSE}</p>${APP}`],
   [null, `<div class="page with-sidebar"><p>${PROSE}</p></div>${APP}`],
+  [null, `<div class="page-navbar"><main><p>${PROSE.slice(0, 300)}</p></main></div><script>document.write(1)</script>`],
   [null, `<h1>Are you a robot?</h1><p>${PROSE}</p><script></script>`],
   [null, `<p>Closed on Mondays.</p>${APP}`],
   [null, `<div id="root"><p>Closed on Mondays.</p></div>${APP}`],

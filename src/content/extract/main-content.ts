@@ -146,7 +146,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const isGuessed = kind === 'article' && story === 'guessed';
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
     const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
-    const isGallery = kind === 'article' && isToldInCaptions(content);
+    const isGallery = kind === 'article' && isToldInCaptions(content, heading);
     const spared =
       (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
     if (kind === 'product') {

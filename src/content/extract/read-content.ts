@@ -7,6 +7,7 @@ import type { Context } from './main/kind.ts';
 import type { PageKind } from './main/page-kinds.ts';
 import { type Content, findContent, laterContent, type Survey, survey } from './main-content.ts';
 import { prepare } from './prepare/prepare.ts';
+import type { TexSigns } from './prepare/tex-signs.ts';
 import { matcher } from './selectors.ts';
 
 export interface ContentOptions {
@@ -20,7 +21,7 @@ const MAX_UNSURE_SHARE = 1 / 3;
 
 type Found = Converted & { kind: PageKind };
 
-type Prepared = { part: Part; hasTex: boolean; hasText: boolean; surveyed?: Survey };
+type Prepared = { part: Part; texSigns: TexSigns; texSignst: boolean; surveyed?: Survey };
 
 /** The work of `readKind`, which `readContent` goes on from. */
 const begun = new PageMemo<Prepared>();
@@ -61,7 +62,7 @@ function* preparedParts(parsed: ParsedPage, options: ContentOptions): Generator<
   begun.set(parsed, undefined);
   if (kept && options.remove === undefined) return yield kept;
   for (const part of partsOf(parsed, options))
-    yield { part, hasTex: prepare(part).hasTex, hasText: part.body.size > 0 };
+    yield { part, texSigns: prepare(part).texSigns, texSignst: part.body.size > 0 };
 }
 
 /** The elements that a selector names, as they are. */
@@ -77,8 +78,8 @@ function readChosen(
   for (const part of partsOf(parsed, options)) {
     const chosen = findAll(part.root, matcher(css), false);
     hasMatch ||= chosen.length > 0;
-    const { hasTex } = prepare(part);
-    converter.add(chosen, hasTex);
+    const { texSigns } = prepare(part);
+    converter.add(chosen, texSigns);
     kind ??= survey(part.body, context).kind;
   }
   return { found: { ...converter.finish(), kind: kind ?? 'page' }, hasMatch };
@@ -88,12 +89,12 @@ function readMain(parsed: ParsedPage, context: Context, options: ContentOptions)
   const converter = new Converter(context.page.baseUrl);
   let first: Omit<Content, 'content'> | undefined;
   let hadText = false;
-  for (const { part, hasTex, hasText, surveyed } of preparedParts(parsed, options)) {
-    hadText ||= hasText;
-    if (first) converter.add([laterContent(part.body)], hasTex);
+  for (const { part, texSigns, texSignst, surveyed } of preparedParts(parsed, options)) {
+    hadText ||= texSignst;
+    if (first) converter.add([laterContent(part.body)], texSigns);
     else {
       const { content, ...rest } = findContent(surveyed ?? survey(part.body, context), context, part.isWhole);
-      converter.add([content], hasTex);
+      converter.add([content], texSigns);
       first = rest;
     }
   }
@@ -121,6 +122,6 @@ const asHtml = (text: string): string =>
 /** All of a piece of HTML, such as a document that was turned into it. `base` is what its addresses are resolved against. */
 export function convertHtml(html: string, base: string): Converted {
   const converter = new Converter(base);
-  for (const part of new ParsedPage(html).takeParts()) converter.add([part.body], prepare(part).hasTex);
+  for (const part of new ParsedPage(html).takeParts()) converter.add([part.body], prepare(part).texSigns);
   return converter.finish();
 }

@@ -126,9 +126,8 @@ function scoreOf(one: Candidate, all: Candidate[]): number {
 
 /** Markup often has only the first of several writers, or a first name. */
 function fullest(best: Candidate, all: Candidate[]): Candidate {
-  const extend = ({ source, text, keys, weight }: Candidate): boolean =>
+  const extend = ({ text, keys, weight }: Candidate): boolean =>
     weight >= 3 &&
-    source !== 'meta' &&
     splitNames(text).every(isFullName) &&
     new Set(keys).size === keys.length &&
     (best.text.includes(' ')

@@ -12,7 +12,8 @@ import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, nameIn,
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
-const RUBRIC = /\b(?:press|news|blog|aktuell|ort\b|read\b|share|comments?\b|kommentar|allgemein|categor|kategor)/i;
+const RUBRIC =
+  /\b(?:press|news|blog|aktuell|ort\b|read\b|share|comments?\b|kommentar|allgemein|categor|kategor|lesezeit)/i;
 /** Beside a date and a street, a name is that of a venue. */
 const STREET = /\d (?:\p{Lu}\S+ ){1,2}(?:Street|Road|Avenue|Lane)\b|(?:straße|str\.|platz|gasse|allee) \d/u;
 /** They mean "by" in Dutch and in French. */
@@ -104,7 +105,8 @@ export function lineOffers(
   // The word for a writer may have a line to itself.
   const before = blocks[block - 1]?.text ?? '';
   // A single word after it may as well be a button's, unless the markup has it too.
-  const isName = (): boolean => splitNames(text).every(isFullName) || page.linkedData.authors.includes(text);
+  const isName = (): boolean =>
+    splitNames(text).every(isFullName) || [...page.linkedData.authors, page.metas.get('author')].includes(text);
   if (before.length < LABEL_LENGTH && isCreditWord(before) && isName())
     return [['shown', CREDIT_WEIGHTS[position], [text]]];
   // What follows is weak, and outweighs no person whom the markup names.
@@ -135,7 +137,7 @@ export function lineOffers(
 /** The link that `names` start with, if only styles set it apart from what follows, such as a post's categories. */
 function linkedName(page: Page, block: number, names: string): string | undefined {
   const labels = linksInBlock(page, block)
-    .filter(({ weight }) => weight > 0)
+    .filter(({ weight, label }) => weight > 0 && label.length < LABEL_LENGTH)
     .map(({ label }) => label);
   const runsOn = (rest: string, next = ''): boolean => /^\p{L}/u.test(rest) || `${rest} `.startsWith(` ${next} `);
   return labels.find(

@@ -75,10 +75,16 @@ export function creditsOf(page: Page): Credits {
   const teasers = page.teasers.filter((teaser) => teaser.times.some(mayBeOwn) && linksAway(page, teaser, top));
   const teased = new Set(teasers.flatMap(({ times }) => times));
   const teasedBlocks = new Set([...teased].map(({ block }) => block));
+  // A box of the story's own details may link away too, but does not start with a headline.
+  const isInTeaser = (at: number): boolean =>
+    teasers.some(
+      ({ blocks: { from, to } }) => from <= at && at < to && blocks[from]?.linkWeight === blocks[from]?.weight,
+    );
 
   const positionOf = ({ block, zone }: Place): Position | null => {
     const outside = zone & foreign;
     if (outside & (COMMENTS | OVERLAY) || zone & CODE || teasedBlocks.has(block)) return null;
+    if (outside & ASIDE && isInTeaser(block)) return null;
     const distance = block - top;
     if (distance < 0 && block >= aboveStart && !(outside & MENU)) {
       if (!(outside & MASTHEAD) || PUBLISHED.test(blocks[block]?.text ?? '')) return 'above';

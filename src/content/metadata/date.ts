@@ -28,6 +28,8 @@ const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4}
 /** The date of an event, of a later note, or of the request. */
 const OTHER_DATE =
   /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
+/** The day on which a program built the site. */
+const GENERATED = /\bgenerated (?:on|with|by)\b/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const SLASHED_DATE = /(?<![\d/])([0-3]?\d)\/([0-3]?\d)\/(?:20)?\d\d(?![\d/])/g;
 const STATES_PUBLICATION =
@@ -144,7 +146,7 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
     if (/current[-_]?(?:time|date)/.test(mark.names)) return false;
     if (line === '' && isInSentence(mark, blocks[mark.block]?.start ?? '')) return false;
     const words = `${mark.names} ${line?.slice(0, Math.max(0, line.indexOf(mark.text)))} ${mark.text}`;
-    return !UPDATED.test(words) || PUBLISHED.test(words);
+    return !GENERATED.test(words) && (!UPDATED.test(words) || PUBLISHED.test(words));
   });
   const inBody = times.slice(0, MAX_MARKS).filter(({ position }) => position === 'body');
   const isLone = new Set(inBody.map(({ value }) => Math.floor((findDate(value) ?? 0) / DAY_MS))).size === 1;

@@ -13,11 +13,13 @@ const SOURCE = /^(?:Quelle|Source): /;
 const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
-  / (?:on|in|at|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+  / (?:on|in|at|as|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =
   /©|^cc[ -]by\b|^\(c\)|^(?:photo(?:graph)?[sy]?|fotos?|bild(?:er)?|images?|illustration(?:s|en)?|design|(?:medically )?reviewed|edited|fact.checked|updated|sponsored|translated|powered|zitat|originally posted)(?: by | von | ?:)|^фото[ :]/i;
+/** An address, a template, or a program with its version. */
+const NO_PERSON = /^\S+@\S+\.\w|https?:|^[/@]|www\.|[{}<>]|^\S+ v\d+\.\d/;
 const WEEKDAY =
   /(?:^|,? )(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch),?$|^(?:mon|tue|wed|thu|fri|sat|sun)$/i;
 const ROLE =
@@ -60,8 +62,7 @@ export function leadingNames(text: string, isSite: (text: string) => boolean): s
     .replace(MAILBOX, '$1$2')
     .replace(/^[ |:&]+/, '')
     .split(FIELD_END, 1);
-  if (/^\S+@\S+\.\w|https?:|^[/@]|www\.|[{}<>]/.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field))
-    return null;
+  if (NO_PERSON.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field)) return null;
   const start = beforeControls(field.split(NAME_END, 1)[0] ?? '');
   // Montag and Friday are surnames too.
   const isWhole = !/\d/.test(field) && /^\S+ \S+$/.test(start) && isPerson(start);

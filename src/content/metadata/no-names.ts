@@ -7,7 +7,8 @@ const PLACEHOLDERS =
   super-user root user guest author authors autor auteur no-author unknown unknown-author anonymous anonym anonyme
   unbekannt null undefined none n-a default name author-name your-name test by von posted written-by posted-by
   published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news
-  nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare note notes`);
+  nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare note notes
+  see-also reporting-bugs`);
 
 /** What a list is sorted by, as in "By date". */
 const ORDERS = setOf('date year title topic subject category tag type relevance popularity rating inheritance');

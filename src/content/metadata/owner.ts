@@ -9,6 +9,7 @@ const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
 /** The copyright that follows is the software's or the theme's. */
 const SOFTWARE = /^[^©]*\b(?:powered by|theme|template)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
+const SEVERAL = /©[^©|]*\| (?:copyright )?©/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {
@@ -20,6 +21,8 @@ export function ownerOf({ blocks, title, url, metas }: Page): string | undefined
   const holders = blocks
     .slice(-REACH)
     .filter(({ zone, line }) => !(zone & (CITED | CODE | COMMENTS | CONTENT)) && !SOFTWARE.test(line))
+    // Of several holders, the first is not the writer any more than the others are.
+    .filter(({ line }) => !SEVERAL.test(line))
     .map(({ line }) => COPYRIGHT.exec(line)?.[1]?.split(FIELD_END, 1)[0] ?? '');
   return named ?? holders.find((name) => isPerson(name) && name.split(' ').length <= 3);
 }

@@ -1,11 +1,14 @@
 import { decodeHTML } from 'entities/decode';
 import type { FeedEntry, Page } from '../page/page.ts';
-import type { Mark } from '../page/parts.ts';
+import { isOwnParagraph, type Mark } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
-import { NOT_OWN } from '../page/zones.ts';
+import { HEADING, NOT_OWN } from '../page/zones.ts';
 import { siteNameTest } from './site-name.ts';
 
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
+
+const FILE_NAME = /^[\w.-]+\.html?$/;
+const MANUAL = /\S (?:manual|documentation|docs|handbook)$/i;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
 
@@ -40,10 +43,16 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   return isAlike && !squeeze(heading.text).includes(squeeze(stated));
 }
 
+/** The heading above the page's first paragraph. */
+function firstHeading({ blocks }: Page): string | undefined {
+  const first = blocks.find((block) => isOwnParagraph(block) || (block.zone & (HEADING | NOT_OWN)) === HEADING);
+  return first && first.zone & HEADING && first.linkWeight === 0 ? first.text : undefined;
+}
+
 /** The headline, without the site's name. */
 export function titleOf(page: Page, feed?: FeedEntry): string | null {
   const { metas, linkedData, heading } = page;
-  const isSite = siteNameTest(page);
+  const isSite = siteNameTest(page, [page.split?.site]);
   const stated = [linkedData.headline, metas.get('og:title'), metas.get('twitter:title')].find(
     (text) => text && !isSite(text),
   );
@@ -60,12 +69,14 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
       return heading.text;
   }
   if (!stated && feed?.title) return feed.title;
+  if (!stated && (full === '' || FILE_NAME.test(full))) return (heading?.text ?? firstHeading(page)) || full || null;
   const count = parts.length;
   while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
   // Where the site's name comes first, the address spells the rest.
   const end = parts.at(-1) ?? '';
   if (!stated && parts.length > 1 && isSpelledBy(page.url, end)) return end.trim();
+  if (!stated && parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !heading) return end.trim();
   // What follows a bar is never part of a headline, and nor is the short end of a window's title.
   const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));
   if (hasTail && (parts.at(-1) ?? '').length < parts.slice(0, -2).join('').length) parts.splice(-2);

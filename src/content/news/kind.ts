@@ -4,10 +4,10 @@ import type { Metadata } from '../metadata/metadata.ts';
 import { isFrontPage, mayBeStanding, roleByAddress } from '../page/address.ts';
 import { ARTICLE_TYPE } from '../page/json-ld.ts';
 import type { Page } from '../page/page.ts';
-import type { Link } from '../page/parts.ts';
+import { isTime, type Link } from '../page/parts.ts';
 import { placeholderOf } from '../page/placeholder.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
-import { HEADING, MENU, NOT_OWN } from '../page/zones.ts';
+import { FOREIGN, HEADING, MENU, NOT_OWN } from '../page/zones.ts';
 import type { Target } from './links.ts';
 import { LONG_STORY, SHORT_STORY, shapeOf } from './shape.ts';
 
@@ -23,6 +23,8 @@ const ARTICLE_POINTS = 3;
 const PICK = 200;
 /** More plain headings than this, with no long run of paragraphs, make a page about a service. */
 const MAX_SECTIONS = 7;
+/** How many blocks, such as tags and a writer's name, may lie between a heading and its date. */
+const BYLINE_BLOCKS = 6;
 const OFFER_ADDRESS = /^(?!.*(?:news|blog)).*\/(?:products?|produkte?|itm|shop|services|solutions|leistungen)\//i;
 
 /**
@@ -82,6 +84,7 @@ export function kindOf(
     // The entries of a list have dates of their own.
     page.teasers.length * 2 < shape.teasers &&
     (role === 'article' || (shape.prose >= 2 * LONG_STORY && contentKind() === 'article'));
+  const isDatedPost = !hasOwnText && shape.headlines === 0 && metadata.publishedAt !== null && hasTimeAtHeading(page);
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [5, isListed, 'a feed lists it'],
@@ -89,7 +92,9 @@ export function kindOf(
     [3, isRecipe, 'its markup spells out a recipe'],
     [1, isCalledArticle && !isDeclared, 'its type is given as article'],
     [2, isDated, 'it states when it was published'],
-    [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText), 'it has a date'],
+    [2, !isDated && metadata.publishedAt !== null && (shape.opening > 0 || hasOwnText || isDatedPost), 'it has a date'],
+    [1, isDatedPost && !isBrief, 'the date is beside its heading'],
+    [3, !page.isIndex && hasPermalink(targets), 'it gives its own address as a post’s permalink'],
     [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
     [2, role === 'article', 'its address is like a story’s'],
     [2, isHeadlined && role === null && isBrief && shape.headlines < 2, 'a list gives it a headline'],
@@ -110,7 +115,7 @@ export function kindOf(
       shape.teasers >= 3 && shape.opening * 3 < shape.prose && shape.body * 2 < shape.prose,
       'its text is in teasers',
     ],
-    [-2, shape.prose === 0 && shape.headlines < 2, 'it has no paragraph'],
+    [-2, shape.prose === 0 && shape.headlines < 2 && !isDatedPost, 'it has no paragraph'],
     [
       -2,
       !isListed && role !== 'article' && !isDeclared && !isDated && metadata.publishedAt === null && isInMenu(targets),
@@ -153,6 +158,13 @@ export function kindOf(
   }
   return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
 }
+
+const hasTimeAtHeading = ({ heading, marks }: Page): boolean =>
+  heading?.isLinked === false &&
+  marks.some((mark) => isTime(mark) && !(mark.zone & FOREIGN) && Math.abs(mark.block - heading.block) <= BYLINE_BLOCKS);
+
+const hasPermalink = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(([link, { isSelf }]) => isSelf && link.rel.includes('bookmark') && !(link.zone & FOREIGN));
 
 const hasPrice = ({ blocks }: Page): boolean =>
   blocks.some(({ zone, text }) => !(zone & NOT_OWN) && text.length < 60 && /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text));

@@ -27,7 +27,9 @@ function readingsOf(url: string): Reading[] {
   const query = [...searchParams];
   const storyOf = (stem: string, rest: typeof query): string => `${hostKey(url)}${stem}?${rest.toSorted().join('&')}`;
   const readings: Reading[] = [{ story: storyOf(path, query), number: null, isSure: true }];
-  const parameter = query.find(([key, value]) => PAGE_PARAMETER.test(key) && /^\d\d?$/.test(value));
+  const numbers = query.filter(([key, value]) => PAGE_PARAMETER.test(key) && /^\d\d?$/.test(value));
+  // In WordPress's `?p=15&page=2`, the first number is the story's.
+  const parameter = numbers.find(([key]) => key !== 'p') ?? numbers[0];
   const [named, bare] = [NAMED_NUMBER.exec(path), BARE_NUMBER.exec(path)];
   if (parameter) {
     const story = storyOf(

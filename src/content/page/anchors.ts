@@ -27,6 +27,7 @@ function repeatsHeading(element: Element, id: string): boolean {
   const own = openingHeading(element);
   const words = own ? squeeze(textOf(own)) : '';
   if (words.length >= MIN_SPELLED_LENGTH && squeeze(id).endsWith(words)) return true;
+  if (own?.children.some((child) => isElement(child) && child.get('name') === id)) return true;
   // Org puts `outline-container-cookies` around the heading `cookies`, and `text-cookies` under it.
   const anchor = (own ?? (element.parent && openingHeading(element.parent)))?.get('id');
   return anchor !== undefined && (id === `outline-container-${anchor}` || id === `text-${anchor}`);

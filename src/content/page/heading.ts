@@ -9,7 +9,7 @@ import {
   TEASER_LINK_WEIGHT,
   type Teaser,
 } from './parts.ts';
-import { blockOfTitlePart } from './title-parts.ts';
+import { blockOfTitlePart, type SplitTitle } from './title-parts.ts';
 import { squeeze } from './words.ts';
 import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
 
@@ -23,11 +23,12 @@ const SLUG = /\/([a-z\d]+(?:[-_][a-z\d]+)+)(?:\.html?|\/)?(?:[?#]|$)/i;
 export function headingOf(
   outline: Outline,
   data: LinkedData,
+  split: SplitTitle | null,
   url: string,
   isSelf: (link: Link) => boolean,
 ): Mark | null {
   const { blocks } = outline;
-  const stated = statedHeading(outline, data);
+  const stated = statedHeading(outline, data, split);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
   if (isOwn && !stated.isLinked) return postHeadingAbove(outline, stated, isSelf) ?? stated;
   const candidates = isOwn ? [stated.block] : headingsAboveStory(blocks);
@@ -73,7 +74,10 @@ export function isOwnEntry({ links, blocks }: Outline, teaser: Teaser, heading: 
   if (isDatedStory(blocks, teaser, heading)) return true;
   if (to - from > MAX_ENTRY_LINKS || heading.block < span.from || heading.block >= span.to) return false;
   const own = blocks[heading.block]?.link;
-  return links.slice(from, to).every((link) => link.href === own?.href || !(link.zone & HEADING));
+  // The page's first line may be the site's name, as a linked heading.
+  const isHeadline = ({ zone, block }: Link): boolean =>
+    (zone & HEADING) !== 0 && (block > 0 || block === heading.block);
+  return links.slice(from, to).every((link) => link.href === own?.href || !isHeadline(link));
 }
 
 /** Its time lies just under the page's heading, and paragraphs follow that time before any other story's headline. */
@@ -120,9 +124,13 @@ function markOf(blocks: Block[], block: number): Mark {
 }
 
 /** The heading that the page's title repeats, or else the likeliest `h1`. */
-function statedHeading({ marks, metas, title, blocks }: Outline, data: LinkedData): Mark | null {
-  const sites = [metas.get('og:site_name') ?? '', ...data.siteNames].map(squeeze);
-  const titles = [data.headline ?? '', metas.get('og:title') ?? '', title].map(squeeze);
+function statedHeading(
+  { marks, metas, title, blocks }: Outline,
+  data: LinkedData,
+  split: SplitTitle | null,
+): Mark | null {
+  const sites = [metas.get('og:site_name') ?? '', split?.site ?? '', ...data.siteNames].map(squeeze);
+  const titles = [data.headline ?? '', metas.get('og:title') ?? '', title, split?.own ?? ''].map(squeeze);
   const headings = marks.filter(
     ({ kind, text }) => (kind === 'h1' || kind === 'headline') && squeeze(text) && !sites.includes(squeeze(text)),
   );

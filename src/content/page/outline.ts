@@ -38,7 +38,7 @@ const INLINE = names(
   'ruby rb a abbr b bdi bdo br cite code em font i img mark q s small span strong sub sup time u wbr meta',
 );
 /** Their values are kept as lines. Of any other meta tag, the first counts. */
-const ONE_FOR_EACH_AUTHOR = names('citation_author dc.creator dcterms.creator');
+const ONE_FOR_EACH_AUTHOR = names('author citation_author dc.creator dcterms.creator');
 /** A role may follow a whole name, but a first name in an element of its own is no field. */
 const FULL_FIELD = new RegExp(`\\p{L}\\.? \\p{Lu}[^${SEAM} ]+${SEAM}`, 'u');
 

@@ -1,10 +1,12 @@
 import { PageMemo, type ParsedPage } from '../html/parsed-page.ts';
 import { hostKey, MAX_URL_LENGTH, resolveLink, urlKey } from '../url/url.ts';
+import { isFrontPage } from './address.ts';
 import { isListOfEntries } from './entries.ts';
 import { headingOf, isOwnEntry } from './heading.ts';
 import { type LinkedData, readLinkedData } from './json-ld.ts';
 import { outlineOf } from './outline.ts';
 import type { Link, Mark, Outline } from './parts.ts';
+import { type SplitTitle, splitTitle } from './title-parts.ts';
 
 /** What a feed or a news sitemap said of the page. */
 export type FeedEntry = { isListed: boolean; title: string | null; author: string | null; publishedAt: number | null };
@@ -15,6 +17,7 @@ export type Page = Outline & {
   baseUrl: string;
   canonical: string | null;
   linkedData: LinkedData;
+  split: SplitTitle | null;
   /** The heading that names the page, as opposed to the site or a teaser. */
   heading: Mark | null;
   /** Whether it is a list of dated entries, and its markup describes no article. */
@@ -40,12 +43,17 @@ function pageOf(outline: Outline, url: string): Page {
   const sharesWithPage = (target: string | null, keyOf: (url: string) => string): boolean =>
     target !== null && own.some((address) => keyOf(address) === keyOf(target));
   const isSelf = ({ href }: Link): boolean => sharesWithPage(resolveLink(href, baseUrl), urlKey);
-  const heading = headingOf(outline, linkedData, url, isSelf);
+  const leadsHome = (link: Link): boolean => {
+    const target = resolveLink(link.href, baseUrl);
+    return sharesWithPage(target, hostKey) && isFrontPage(target as string) && !isSelf(link);
+  };
+  const split = splitTitle(outline, leadsHome);
+  const heading = headingOf(outline, linkedData, split, url, isSelf);
   const teasers = outline.teasers.filter((teaser) => !isOwnEntry(outline, teaser, heading));
   const leadsToOtherPost = ({ href }: Link): boolean => {
     const target = resolveLink(href, baseUrl);
     return sharesWithPage(target, hostKey) && !sharesWithPage(target, urlKey);
   };
   const isIndex = !linkedData.isArticle && isListOfEntries(outline, heading, leadsToOtherPost);
-  return { ...outline, url, baseUrl, canonical, linkedData, heading, teasers, isIndex };
+  return { ...outline, url, baseUrl, canonical, linkedData, split, heading, teasers, isIndex };
 }

@@ -1,17 +1,35 @@
 // A window's title is the page's name and the site's, in either order. The page's own lines tell which is which.
-import { type Block, isOwnParagraph } from './parts.ts';
+import { type Block, isOwnParagraph, type Link, type Outline } from './parts.ts';
 import { squeeze } from './words.ts';
 import { findDate } from './written-dates.ts';
 import { HEADING, NOT_OWN } from './zones.ts';
 
-const SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?| (?=\()/u;
+const SIGN = ' [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?';
+const SEPARATOR = new RegExp(`${SIGN}| (?=\\()`);
+const AT_FIRST_SIGN = new RegExp(`^(.+?)(?:${SIGN})(.+)`);
+const AT_LAST_SIGN = new RegExp(`^(.*\\S)(?:${SIGN})(.+)`);
 const NUMBERING = /^(?:(?:chapter|section|part|appendix) )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*[.:]? /i;
 const MAX_PARTS = 6;
 const MAX_BLOCKS = 2000;
+/** The link to the front page is among the first. */
+const MAX_LINKS = 12;
 
 function endIn(line: string, ends: Set<string>): string | undefined {
   const forms = NUMBERING.test(line) ? [line, line.replace(NUMBERING, '')] : [line];
   return forms.map(squeeze).find((form) => ends.has(form));
+}
+
+/** A title's two halves, where a link to the front page shows which of them is the site's name. */
+export type SplitTitle = { site: string; own: string };
+
+export function splitTitle({ title, links }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
+  const [, start = '', afterStart = ''] = AT_FIRST_SIGN.exec(title) ?? [];
+  const [, beforeEnd = '', end = ''] = AT_LAST_SIGN.exec(title) ?? [];
+  const link = links
+    .slice(0, MAX_LINKS)
+    .find((one) => one.weight > 0 && (one.label === end || one.label === start) && leadsHome(one));
+  if (!link) return null;
+  return { site: link.label, own: link.label === end ? beforeEnd : afterStart };
 }
 
 /** The index of the block that shows one end of the title, as the page's name. -1 if there is none. */

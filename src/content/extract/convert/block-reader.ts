@@ -3,10 +3,12 @@ import { collapse, type Element, isElement, isFilled, lineOf, type Node } from '
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CODE_BLOCK, MATH, SIGNATURE, UNREAD } from '../prepare/labels.ts';
 import { isTaskBox } from '../prepare/tasks.ts';
+import type { TexSigns } from '../prepare/tex-signs.ts';
 import type { Addresses } from './addresses.ts';
 import { alertOf, markTitle } from './admonitions.ts';
 import type { Block, Inline } from './blocks.ts';
 import { codeOf, languageOf } from './code.ts';
+import { equationsOf } from './equations.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
 import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
@@ -28,8 +30,8 @@ const EMPHASES = new Map(
 /** Reads a measured tree into blocks. */
 export class BlockReader {
   readonly #addresses: Addresses;
-  /** Whether the page has a script that would set the TeX in its text. */
-  readonly #hasTex: boolean;
+  /** Finds the TeX in the text, where the page has a script that would set it. */
+  readonly #texInText: RegExp | undefined;
   readonly #line = new InlineWriter();
   #blocks: Block[] = [];
   #nesting = 0;
@@ -37,9 +39,9 @@ export class BlockReader {
   /** Whether a formula had neither TeX nor MathML to be read from. */
   lacksFormulas = false;
 
-  constructor(addresses: Addresses, hasTex: boolean) {
+  constructor(addresses: Addresses, texSigns: TexSigns) {
     this.#addresses = addresses;
-    this.#hasTex = hasTex;
+    this.#texInText = texSigns === 'none' ? undefined : TEX_IN_TEXT[texSigns];
   }
 
   read(nodes: readonly Node[]): Block[] {
@@ -71,7 +73,7 @@ export class BlockReader {
         // A link may end with a space and an icon, and the icon is left out.
         if (previous?.name === 'a' && ENDS_CLAUSE.test(node)) this.#line.dropSpace();
         else if (previous && numbersText(previous, this.#line.last, node)) this.#line.addSpace();
-        if (this.#hasTex) this.#addTextWithTex(node);
+        if (this.#texInText) this.#addTextWithTex(node, this.#texInText);
         else this.#line.addText(node);
         previous = null;
       } else if (!(node.labels & UNREAD)) {
@@ -135,8 +137,10 @@ export class BlockReader {
     }
     this.#endLine();
     const mayNest = this.#nesting < MAX_NESTING;
+    const equations = name === 'table' ? equationsOf(element) : null;
     const grid = (name === 'table' || name === 'div') && !this.#isInTable ? gridOf(element) : null;
-    if (grid) this.#addTable(grid);
+    if (equations) for (const equation of equations) this.#addFormula(equation);
+    else if (grid) this.#addTable(grid);
     else if (element.flags & HEADING && element.size <= MAX_HEADING_SIZE) this.#addHeading(element);
     else if (name === 'hr') {
       if (this.#blocks.length > 0 && this.#blocks.at(-1)?.kind !== 'rule') this.#add({ kind: 'rule' });
@@ -202,6 +206,7 @@ export class BlockReader {
     for (let from = 0, to = 1; from < children.length; to++) {
       if (to < children.length && !startsItem(children[to] as Node)) continue;
       const item = this.#readNested(children.slice(from, to));
+      if (item.length > 1 && isMarker(item[0] as Block, items.length + 1)) item.shift();
       if (item.length > 0) items.push(item);
       from = to;
     }
@@ -250,9 +255,9 @@ export class BlockReader {
     else this.#line.add(tex, `$${inertTex(tex)}$`);
   }
 
-  #addTextWithTex(text: string): void {
+  #addTextWithTex(text: string, pattern: RegExp): void {
     let from = 0;
-    for (const { 0: source, index } of /[\\$]/.test(text) ? text.matchAll(TEX_IN_TEXT) : []) {
+    for (const { 0: source, index } of /[\\$]/.test(text) ? text.matchAll(pattern) : []) {
       const formula = formulaIn(source, false);
       if (!formula) continue;
       this.#line.addText(text.slice(from, index));
@@ -276,6 +281,10 @@ const isList = ({ name, holds }: Element): boolean =>
 /** A list written straight inside a list belongs to the item before it. */
 const startsItem = (node: Node): boolean =>
   isElement(node) && (node.flags & BLOCK) !== 0 && node.name !== 'ul' && node.name !== 'ol';
+
+/** Some generators write out an item's bullet or number, in place of the browser's. */
+const isMarker = (block: Block, number: number): boolean =>
+  block.kind === 'paragraph' && (block.markdown === '•' || block.markdown === `${number}.`);
 
 const isTerm = ({ size, holds }: Element): boolean => size <= MAX_TERM_SIZE && !(holds & (Holds.HEADING | Holds.CODE));
 

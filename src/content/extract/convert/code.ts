@@ -2,6 +2,7 @@
 import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import { type Element, isElement } from '../../html/tree.ts';
+import { hasBreaks } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
@@ -10,6 +11,7 @@ const LANGUAGE =
   /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
 /** Hexo puts the language's bare name on the figure around a table of code. */
 const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
+const GESHI = /^(\w+) source-\1$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
@@ -21,17 +23,24 @@ const MAX_WRAPPERS = 7;
 
 export function codeOf(block: Element): string {
   const parts: string[] = [];
+  const isFlowed = block.name === 'div' && hasBreaks(block);
   let isAtLineStart = true;
   const add = (text: string): void => {
     parts.push(text);
     isAtLineStart = text.charCodeAt(text.length - 1) === 10;
+  };
+  const addFlowed = (text: string): void => {
+    const shown = text.replace(/[ \t\r\n]+/g, (_, at) => (at === 0 && isAtLineStart ? '' : ' '));
+    if (shown !== '') add(shown);
   };
   const visit = (parent: Element, isPreformatted: boolean): void => {
     let isAfterLine = false;
     for (const child of parent.children) {
       if (typeof child === 'string') {
         // Between lines that are elements, white space is only the layout of the page's source.
-        if (isPreformatted || parent.children.length === 1 || !child.includes('\n') || child.trim() !== '') add(child);
+        if (isFlowed) addFlowed(child);
+        else if (isPreformatted || parent.children.length === 1 || !child.includes('\n') || child.trim() !== '')
+          add(child);
         isAfterLine = false;
       } else if (child.name === 'br') add('\n');
       else if (!isLeftOut(child)) {
@@ -69,7 +78,7 @@ function statedLanguage(element: Element, isOwn: boolean): string | undefined {
   const stated = element.get('data-language') ?? element.get('data-lang') ?? LANGUAGE.exec(className)?.[1];
   if (stated !== undefined) return stated;
   const isHexo = name === 'figure' && (holds & Holds.TABLE) !== 0;
-  if (!isOwn) return isHexo ? BESIDE_HIGHLIGHT.exec(className)?.[1] : undefined;
+  if (!isOwn) return (isHexo ? BESIDE_HIGHLIGHT : GESHI).exec(className)?.[1];
   return [...className.split(' ', 8), element.get('lang') ?? ''].find((word) => BARE_LANGUAGES.has(word));
 }
 

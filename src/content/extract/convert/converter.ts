@@ -1,4 +1,5 @@
 import { type Element, flat } from '../../html/tree.ts';
+import type { TexSigns } from '../prepare/tex-signs.ts';
 import { Addresses } from './addresses.ts';
 import { BlockReader } from './block-reader.ts';
 import { toMarkdown } from './markdown.ts';
@@ -24,7 +25,7 @@ export class Converter {
   readonly #markdown: string[] = [];
   #length = 0;
   #isWide = false;
-  #hasTex = false;
+  #texSigns: TexSigns = 'none';
   #cut: 'nothing' | 'markdown' | 'text' = 'nothing';
   #lacksLinks = false;
   #lacksFormulas = false;
@@ -35,12 +36,12 @@ export class Converter {
     this.#wantsText = wants === 'both';
   }
 
-  /** `content` must have been through `prepare`, which also says whether TeX in the text is to be read as formulas. */
-  add(content: readonly Element[], hasTex: boolean): void {
+  /** `content` must have been through `prepare`, which also gives `texSigns`. A part with none has those of the part before. */
+  add(content: readonly Element[], texSigns: TexSigns): void {
     if (this.#cut === 'text') return;
-    this.#hasTex ||= hasTex;
+    if (texSigns !== 'none') this.#texSigns = texSigns;
     const addresses = new Addresses(this.#base);
-    const reader = new BlockReader(addresses, this.#hasTex);
+    const reader = new BlockReader(addresses, this.#texSigns);
     const blocks = content.length === 1 ? reader.read(content) : content.flatMap((element) => reader.read([element]));
     if (this.#wantsText) this.#keep(this.#text, toText(blocks));
     if (this.#cut === 'nothing') this.#keep(this.#markdown, toMarkdown(blocks));

@@ -8,8 +8,13 @@ export interface Formula {
   isDisplayed: boolean;
 }
 
-/** `\(…\)`, `\[…\]` and `$$…$$`. The counts keep the search linear. */
-export const TEX_IN_TEXT = /\\\((?:(?!\\\().){1,2000}?\\\)|\\\[(?:(?!\\\[).){1,4000}?\\\]|\$\$[^$]{1,4000}\$\$/gs;
+const EQUATION = String.raw`\{(?:equation|align|eqnarray|gather|multline)\*?\}`;
+/** The counts keep the search linear. */
+const USUAL = String.raw`\\\((?:(?!\\\().){1,2000}?\\\)|\\\[(?:(?!\\\[).){1,4000}?\\\]|\$\$[^$]{1,4000}\$\$|\\begin${EQUATION}(?:(?!\\begin${EQUATION}).){1,4000}?\\end${EQUATION}`;
+/** The second of two prices has a space before its sign, or a digit after it. */
+const DOLLARS = String.raw`(?<!\\)\$[^\s$][^$]{0,500}(?<![\s\\])\$(?!\d)`;
+export const TEX_IN_TEXT = { usual: new RegExp(USUAL, 'gs'), dollars: new RegExp(`${USUAL}|${DOLLARS}`, 'gs') };
+const STARTS_EQUATION = new RegExp(String.raw`^\\begin${EQUATION}`);
 const DISPLAYED = /display|formulaDsp|equation/;
 
 /** TeX, with or without the signs around it. */
@@ -20,7 +25,8 @@ export function formulaIn(source: string, isDisplayed: boolean): Formula | null 
   const isEnclosed = sign !== '' && /(?:\\\)|\\\]|\$)$/.test(text.slice(-2));
   const inner = isEnclosed ? text.slice(sign.length, -sign.length).trim() : text;
   const tex = /^\{\\(?:display|text)style (.*)\}$/.exec(inner)?.[1]?.trim() ?? inner;
-  return tex === '' ? null : { tex, isDisplayed: isDisplayed || sign === '\\[' || sign === '$$' };
+  if (tex === '') return null;
+  return { tex, isDisplayed: isDisplayed || sign === '\\[' || sign === '$$' || STARTS_EQUATION.test(tex) };
 }
 
 /** What KaTeX and MathJax draw has its symbols in the order of their layout, or as shapes. */
@@ -45,6 +51,7 @@ export function formulaOf(element: Element): Formula | null {
   const text = textOf(element).trim();
   if (text === '') return formulaIn(findFirst(element, (inner) => inner.name === 'img')?.get('alt') ?? '', isDisplayed);
   if (element.children.some(isElement)) return null;
-  const isTex = /^(?:\\[([]|\\begin|\$)/.test(text) || /[\\^_]/.test(text);
+  // R's manuals have this class for nothing else.
+  const isTex = className === 'reqn' || /^(?:\\[([]|\\begin|\$)/.test(text) || /[\\^_]/.test(text);
   return isTex ? formulaIn(text, isDisplayed) : null;
 }

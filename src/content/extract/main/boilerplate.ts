@@ -48,8 +48,11 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     search(region, Holds.BODY, ({ labels }) => (labels & Label.BODY) !== 0),
     (one) => one.size,
   );
-  const isBesideBody = (element: Element): boolean =>
-    body !== undefined && body.size > MIN_BODY_SIZE && !(element.holds & Holds.BODY) && !contains(body, element);
+  const isBesideBody = (element: Element): boolean => {
+    // The form for comments and the writer's biography may both be longer than a brief post.
+    const least = element.labels & (Label.COMMENTS | Label.DETAILS) ? 0 : MIN_BODY_SIZE;
+    return body !== undefined && body.size > least && !(element.holds & Holds.BODY) && !contains(body, element);
+  };
   return drop(region, Holds.LABELLED, (element) => {
     const { labels, name, holds } = element;
     const found = labels & unwanted;
@@ -67,6 +70,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     const otherProse = prose - element.prose;
     if (found & Label.COMMENTS && heading && otherProse > 300 && !isInSentence(element)) return true;
     if (holds & (Holds.CODE | Holds.MATH)) return false;
+    if (found & Label.RELATED && otherProse > 0 && isListOfPosts(element)) return true;
     // What holds most of the page is its content, unless the markup says that the content is elsewhere.
     const isMost = element.size > size * 0.7 || element.prose > otherProse;
     if (isMost && !isBesideBody(element) && !(otherProse > 1000 && isAmongParagraphs(element))) return false;
@@ -112,6 +116,9 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   if (labels === Label.CAPTION && holds & Holds.IMAGE) return false;
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);
 }
+
+const isListOfPosts = (list: Element): boolean =>
+  list.name === 'ul' && elementsOf(list).every((item) => item.holds & Holds.LINK && named(item, 'time').length > 0);
 
 /** Teasers have links. "Read more" names a box of them, and also the rest of a story that a button opens. */
 function isRestOfStory(box: Element): boolean {

@@ -4,7 +4,7 @@ import { closest, contains, type Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
 import { isCard } from './cards.ts';
-import { best, isLine, isPlainSentence, search, total, withAncestors } from './landmarks.ts';
+import { best, isLine, isPlainSentence, isSentence, search, total, withAncestors } from './landmarks.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
@@ -12,6 +12,8 @@ import type { Run } from './runs.ts';
 export const MIN_STORY = 300;
 const MAX_SENTENCES = 3;
 const MIN_LINES_SIZE = 80;
+/** Longer than most credits. */
+const MIN_CAPTION_SIZE = 20;
 const STORY_BLOCK = /^(?:p|ul|ol|dl|table|pre)$/;
 
 const isInBody = (element: Element): boolean =>
@@ -61,14 +63,20 @@ export function withBriefStory(region: Element, heading: Element | undefined, ru
   return { ...run, holders: [...new Set([...run.holders, ...added])] };
 }
 
+const isCaption = (element: Element): boolean =>
+  (element.labels & CAPTION) !== 0 && (element.prose > 0 || (element.size >= MIN_CAPTION_SIZE && isSentence(element)));
+
 const isTeaser = (element: Element): boolean =>
   ((element.labels & (RELATED | SIDEBAR)) !== 0 && !(element.holds & Holds.H1)) || isCard(element);
 
-/** Whether several captions hold more prose than the little that the page has besides. */
-export function isToldInCaptions(region: Element): boolean {
-  const captions = search(region, Holds.LABELLED, ({ labels, prose }) => (labels & CAPTION) !== 0 && prose > 0).filter(
-    (caption) => !isTeaser(caption) && !closest(caption, isTeaser),
+/** Whether several captions hold more text than the little prose that the page has besides. */
+export function isToldInCaptions(region: Element, heading: Element | undefined): boolean {
+  // A brief post with a linked title looks like a teaser too.
+  const titled = withAncestors([heading]);
+  const captions = search(region, Holds.LABELLED, isCaption).filter(
+    (caption) => !isTeaser(caption) && !closest(caption, (outer) => !titled.has(outer) && isTeaser(outer)),
   );
-  const told = total(captions, 'prose');
-  return captions.length > 2 && region.prose - told < Math.min(told, 2 * MIN_STORY);
+  const story = (captions[0] && closest(captions[0], ({ labels }) => (labels & BODY) !== 0)) ?? region;
+  const own = captions.filter((caption) => contains(story, caption));
+  return own.length > 2 && story.prose - total(own, 'prose') < Math.min(total(own, 'size'), 2 * MIN_STORY);
 }

@@ -1,5 +1,5 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
-import { closest, type Element, findAll, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, findAll, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -8,7 +8,7 @@ import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksToDocument, linksToSite } from './link-targets.ts';
 import { isRequest, speaksToReader } from './requests.ts';
-import type { Run } from './runs.ts';
+import { lookOf, type Run } from './runs.ts';
 
 const DATA = Holds.CODE | Holds.TABLE | Holds.MATH;
 const CONTROLS = Holds.BUTTON | Holds.FIELD;
@@ -47,7 +47,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
 
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
-    if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return true;
+    if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return !headsSection(element);
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site);
     if (linked > size * 0.8) {
       const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
@@ -80,6 +80,14 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   });
   dropCaptions(region, story);
   dropEdges(region, story);
+}
+
+/** A story about advertising has a heading of that name, which is set like its other headings. */
+function headsSection(line: Element): boolean {
+  const { before = [], after = [] } = (isHeading(line) && siblingsOf(line)) || {};
+  const isPeer = (node: Node): boolean =>
+    isElement(node) && lookOf(node) === lookOf(line) && !ADVERT_NOTICE.test(lineOf(node));
+  return after.find(isElement)?.name === 'p' && [...before, ...after].some(isPeer);
 }
 
 /** Ingredients and steps may have boxes to tick and buttons that scale them. An offer's merits are a plain list. */

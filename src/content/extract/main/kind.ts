@@ -29,6 +29,7 @@ const PLAIN_PAGE_POINTS = 2.5;
 
 /** More are those of a list of events. */
 const MAX_EVENT_DETAILS = 2;
+const MIN_RUN_PROSE = 400;
 const EDGE_LENGTH = 2500;
 
 /** What is known of a page before its content is looked for. */
@@ -85,6 +86,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const isSigned = mayBePost && metadata.author !== null;
   const isTagged =
     mayBePost && !(isSigned && isDated) && page.links.some((link) => !(link.zone & NOT_OWN) && isTagLink(link));
+  const isBriefPost = mayBePost && isInArticle && runProse <= MIN_RUN_PROSE && (region.holds & Holds.BODY) !== 0;
   // Blogs have code and permalinks too.
   const mayBeManual = !isIndex && !isTagged && !isSigned;
   const scores: Record<PageKind, number> = {
@@ -95,9 +97,10 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [1, metadata.author !== null],
       [1, role === 'article'],
       [1, isInArticle],
+      [1, isBriefPost],
       [2, isTagged && !isDated],
       [0.5, /article/.test(type)],
-      [2, runShare >= 0.5 && runProse > 400],
+      [2, runShare >= 0.5 && runProse > MIN_RUN_PROSE],
       [2, runShare >= 0.7 && runProse > 1500],
       [-4, isFront || isIndex || isArchive],
       // The date, the place and the price of an event or a job are content, and no byline.

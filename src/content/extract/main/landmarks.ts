@@ -86,9 +86,14 @@ export function hasTitle(heading: Element, title: string | null): boolean {
 export function pageHeading(body: Element, title: string | null): Element | undefined {
   const isTitle = (heading: Element): boolean => hasTitle(heading, title);
   const candidates = headingsIn(body).filter(
-    (heading) => heading.size > 0 && heading.size <= MAX_HEADING_SIZE && (heading.name === 'h1' || isTitle(heading)),
+    (heading) =>
+      heading.size > 0 &&
+      heading.size <= MAX_HEADING_SIZE &&
+      (isTitle(heading) || (heading.name === 'h1' && !headsMenu(heading))),
   );
-  if (candidates.length === 0) return titleLine(body, title);
+  // A linked `h1` with other words is the site's name.
+  const line = candidates.every((one) => one.linked === one.size && !isTitle(one)) && titleLine(body, title);
+  if (line) return line;
   return best(candidates, (heading) => {
     let around = 0;
     for (let at: Element | null = heading; at; at = at.parent) around |= at.labels & (at.labels & STATED ? ~0 : HIDDEN);
@@ -97,6 +102,11 @@ export function pageHeading(body: Element, title: string | null): Element | unde
     const rank = likeness + (heading.name === 'h1' ? 3 : 0) + (heading.linked === 0 ? 2 : 0);
     return rank + (around & MAIN ? 2 : 0) - (around & (NAVIGATION | FOOTER | DIALOG | HIDDEN) ? 4 : 0);
   });
+}
+
+/** The site's name may stand above the links in its menu. */
+function headsMenu({ parent }: Element): boolean {
+  return parent !== null && (parent.labels & NAVIGATION) !== 0 && parent.prose === 0 && parent.linked * 2 > parent.size;
 }
 
 /** A line that only its class makes a heading. From here on it counts as one. */

@@ -7,6 +7,7 @@ import { holdsSentence, linksIn, search, total } from './landmarks.ts';
 
 const MAX_BAR_SIZE = 350;
 const MAX_BAR_LINKS = 60;
+const MAX_LOOSE_NODES = 30;
 /** Its text outside links: "Next:", and the title of the chapter. */
 const MAX_BAR_WORDS = 150;
 /** How much text may lie between an unmarked bar and the start or end of the content. */
@@ -33,11 +34,15 @@ function mayBeBar(element: Element): boolean {
   return unlinked < mostUnlinked && !areOfTwoBars(links) && !holdsSentence(element);
 }
 
+/** A link that shows the next page's title may have the word as its class, or as that of its box. */
+const namedStep = ({ className, parent }: Element): string | undefined =>
+  [className, parent?.className ?? ''].find((name) => /^(?:prev(?:ious)?|next)$/.test(name));
+
 /** The labels of the links that say only "Next" or the like. */
 const stepsAmong = (links: Element[]): string[] =>
   links
     .slice(0, MAX_BAR_LINKS)
-    .map((link) => lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? ''))
+    .map((link) => namedStep(link) ?? (lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? '')))
     .filter((label) => label.length < 30 && ONLY_STEP.test(label));
 
 /** A short page, with a bar above it and the same bar below, is no larger than some bars. */
@@ -71,6 +76,26 @@ function readsAsBar(element: Element): boolean {
   return (unlinked < 80 && new Set(text.match(STEP_IN_TEXT)).size >= 2) || (unlinked < 20 && ONE_STEP.test(text));
 }
 
+/** The links at one end of an element that have no box of their own, with the signs between them. */
+function looseBar({ children }: Element, isFromEnd: boolean): Node[] {
+  const edge = isFromEnd ? children.slice(-MAX_LOOSE_NODES).reverse() : children.slice(0, MAX_LOOSE_NODES);
+  const end = edge.findIndex((node) =>
+    isElement(node) ? node.name !== 'a' && node.size > 0 : /[\p{L}\p{N}]/u.test(node),
+  );
+  const bar = end >= 0 && isBlock(edge[end]) ? edge.slice(0, end) : [];
+  const links = bar.filter(isElement).filter((link) => link.name === 'a' && link.has('href'));
+  return links.length > 1 && total(links, 'size') <= MAX_BAR_WORDS && stepsAmong(links).length > 0 ? bar : [];
+}
+
+const isBlock = (node: Node | undefined): boolean => isElement(node) && (node.holds & Holds.BLOCK) !== 0;
+
+function dropLooseBar(parent: Element, isFromEnd: boolean): void {
+  const bar = looseBar(parent, isFromEnd);
+  if (bar.length === 0) return;
+  parent.children = isFromEnd ? parent.children.slice(0, -bar.length) : parent.children.slice(bar.length);
+  dropAll(bar.filter(isElement));
+}
+
 export function dropPagers(content: Element): void {
   const isPart = (element: Element): boolean => element.size < content.size;
   dropAll(
@@ -79,7 +104,9 @@ export function dropPagers(content: Element): void {
   const bars = new Set<Element>();
   for (const isFromEnd of [false, true]) {
     let margin = 0;
-    const visit = ({ children }: Element): void => {
+    const visit = (parent: Element): void => {
+      if (margin === 0) dropLooseBar(parent, isFromEnd);
+      const { children } = parent;
       for (let step = 0; step < children.length && margin <= MAX_MARGIN; step++) {
         const child = children[isFromEnd ? children.length - 1 - step : step] as Node;
         if (!isElement(child)) margin += child.trim().length;

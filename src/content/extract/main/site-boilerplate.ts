@@ -1,6 +1,6 @@
 // What surrounds the content on every kind of page. A label alone is seldom enough: sites name wrappers after what lies
 // beside them, so each rule also asks what the element holds and where it lies.
-import { closest, type Element, isElement, lineOf, type Node, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -125,5 +125,11 @@ export function dropMenusAbove(region: Element, heading: Element | undefined, is
   // Where the heading is a section's, the page's text has begun with its first paragraph.
   const isInText = (element: Element): boolean =>
     !isTitle && (siblingsOf(element)?.before.some((node) => isElement(node) && node.prose > 0) ?? false);
-  dropAll(above.filter((element) => isMenu(element) && !isInText(element)));
+  dropAll(above.filter((element) => (isTitle && isMasthead(element)) || (isMenu(element) && !isInText(element))));
+}
+
+/** The site's name as a linked `h1`, with no more than a motto. */
+function isMasthead(box: Element): boolean {
+  if (!(box.holds & Holds.H1) || box.prose > 0) return false;
+  return (box.name === 'h1' ? [box] : named(box, 'h1')).every(({ size, linked }) => size > 0 && linked === size);
 }

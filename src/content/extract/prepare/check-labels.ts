@@ -32,8 +32,7 @@ export function checkedLabels(element: Element, given: number): number {
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
     if (isWayBack(element)) return UNREAD;
-    // Haddock's link from a signature to its source.
-    if (className === 'link' && soleText(element) === 'Source') return UNREAD;
+    if (linksToSource(element)) return UNREAD;
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
   }
   // MathJax gives each formula a class for its context menu.
@@ -118,6 +117,10 @@ function isPermalink(link: Element, labels: number): boolean {
   return PERMALINK_WORDS.test(textOf(link).slice(0, 200));
 }
 
+/** Generators put such a link beside a signature or a title. */
+const linksToSource = (link: Element): boolean =>
+  /^(?:source)?link$/i.test(link.className) && /^\W*source\W*$/i.test(soleText(link));
+
 /** The arrow from a footnote to the place that cites it. */
 const isWayBack = (link: Element): boolean => link.get('href')?.[0] === '#' && /^↩\P{L}{0,3}$/u.test(soleText(link));
 
@@ -156,10 +159,16 @@ function hasLinesInRows(table: Element): boolean {
   return isLineNumber(number) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
 }
 
+/** Its lines end in `br`, and it has no blocks. */
+export const hasBreaks = ({ children }: Element): boolean =>
+  children.some((child) => isElement(child) && child.name === 'br') &&
+  !children.some((child) => isElement(child) && child.flags & BLOCK);
+
 /** Code that is set without `pre`. */
 function isCodeInLines(element: Element): boolean {
   const { name, className, children, parent } = element;
   if (name === 'table' && hasLinesInRows(element)) return true;
+  if (name === 'div' && className === 'code') return hasBreaks(element);
   if (name !== 'code') {
     if (className.length < 7 || !CODE_IN_LINES.test(className)) return false;
     // Slides have fragments too.

@@ -83,12 +83,12 @@ export const BY_CLASS = tableOf(
   ],
   [ADVERT, 'no-print noprint d-print-none hidden-print print:hidden'],
   [PANEL, 'tab-pane tabbed-block tab-panel tabpanel w-tab-pane v-window-item collapse panel-collapse'],
-  [SIGNATURE, 'sig code-header member-signature type-signature memproto tsd-signature structfield'],
-  [MATH, 'math katex katex-display mwe-math-element arithmatex formulainl formuladsp latex tex math-container'],
+  [SIGNATURE, 'sig code-header member-signature type-signature memproto tsd-signature structfield functionheader'],
+  [MATH, 'math katex katex-display mwe-math-element arithmatex formulainl formuladsp latex tex math-container reqn'],
   [
     UNREAD,
     `mathjax_preview mw-editsection mw-jump-link printfooter viewcode-link srclink hideme out-of-band ttc
-    method-click-advice codemirror-measure odometer-digit-spacer`,
+    method-click-advice codemirror-measure odometer-digit-spacer ltx_tag_note`,
   ],
   [
     ADMONITION,

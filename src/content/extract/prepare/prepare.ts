@@ -1,26 +1,26 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
-import { type Element, isElement, lineOf, type Node, soleText } from '../../html/tree.ts';
+import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
+import { type TexSigns, texSignsOf } from './tex-signs.ts';
 import { isToggle, openSection } from './toggles.ts';
 
 /** React sends a late part in a hidden element `S:1`, for the place of the template `B:1` or `P:1`. */
 const STREAMED_ID = /^(.{0,40})S:([\da-f]+)$/;
 const MAX_MOVES = 200;
 const MAX_DEPTH = 400;
-const SETS_TEX = /mathjax|katex/i;
 
-/** Measures the body too. Says whether the page has a script that sets the TeX in its text. */
-export function prepare({ html, body }: Document): { hasTex: boolean } {
+/** Measures the body too. Says how the TeX in its text is marked. */
+export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const identified: Element[] = [];
   const tabRows: Element[] = [];
   const toggles: Element[] = [];
   const streamed: Element[] = [];
   const clones: Element[] = [];
-  let hasTex = false;
+  const scripts: Element[] = [];
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
     if (mayBeClone(element)) clones.push(element);
@@ -34,7 +34,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
       joinSplitText(element);
       if (isToggle(element)) toggles.push(element);
     }
-    if (element.name === 'script') hasTex ||= SETS_TEX.test(element.get('src') ?? soleText(element).slice(0, 300));
+    if (element.name === 'script') scripts.push(element);
     else if (element.name !== 'pre' && element.name !== 'svg' && element.name !== 'a' && element.name !== 'code')
       for (const child of element.children) if (typeof child !== 'string') visit(child);
   };
@@ -47,7 +47,7 @@ export function prepare({ html, body }: Document): { hasTex: boolean } {
   measure(body);
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);
-  return { hasTex };
+  return { texSigns: texSignsOf(scripts) };
 }
 
 const heightOf = ({ children }: Element): number =>

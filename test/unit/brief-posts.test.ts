@@ -1,0 +1,113 @@
+// Posts of a sentence or two, in the markup of common blog engines.
+import { describe, expect, test } from 'vitest';
+import { classifyPage } from '../../src/content/news/classify.ts';
+import { p, read, SENTENCE, times } from '../support/extraction.ts';
+
+const URL = 'https://blog.example/snow/';
+const TIME = '<time class="published" datetime="2026-03-01T10:00:00Z">1 March 2026</time>';
+const BRIEF = '<p>Snow fell in the night.</p>';
+const LIST = '<ul><li>Boots</li><li>A lamp</li><li>Two pairs of socks</li></ul>';
+const NAME = '<div><h1><a href="/">Harbour Notes</a></h1><h2>News from the quay</h2></div>';
+const post = (body, after = '') =>
+  `<title>Snow</title><article><h1>Snow</h1>${TIME}<div class="entry-content">${body}</div>${after}</article>`;
+const readPost = (html) => read(html, true, URL);
+const headlines = times(3, (n) => `<h2><a href="/pier-${n}/">A headline about the old pier, ${n}</a></h2>`);
+
+describe('news mode', () => {
+  test.each([
+    ['article', 'a list under a dated heading', post(LIST)],
+    [
+      'article',
+      'a post with its permalink',
+      `<h1>Snow</h1>${LIST}${BRIEF}${p('Lead')}<a rel="bookmark" href="/snow/">#</a>`,
+    ],
+    [
+      'article',
+      'a post beside the titles of its neighbours',
+      post(LIST, `<div class="post-navigation">${headlines.replaceAll('h2', 'div')}</div>`),
+    ],
+    ['other', 'a list with no date', `<h1>Snow</h1>${LIST}`],
+    ['list', 'headlines under a date', `<h1>Snow</h1>${TIME}${headlines}`],
+  ])('gives %s for %s', (kind, _, html) => expect(classifyPage(html, URL).kind).toBe(kind));
+
+  test('takes no cloud of tags for an article', () => {
+    const html = post('<a href="/tags/sea/">sea</a>').replace('<h1>Snow', '<h1>Tags');
+    expect(classifyPage(html, 'https://blog.example/tags/').kind).toBe('list');
+  });
+});
+
+describe('a link to the front page tells which part of the title is the site’s name', () => {
+  test.each([
+    ['Harbour Notes - Snow', `${NAME}<h2><a href="/snow/">Snow</a></h2>`],
+    ['Harbour Notes: Snow', `${NAME}<div class="title">Snow</div>`],
+    ['Snow – Harbour Notes', '<nav><a href="../index.html">Harbour Notes</a></nav><header><h1>Snow</h1></header>'],
+  ])('in %s', (title, top) =>
+    expect(readPost(`<title>${title}</title>${top}${TIME}${BRIEF}`)).toMatchObject({
+      title: 'Snow',
+      publishedAt: '2026-03-01T10:00:00.000Z',
+      text: '1 March 2026\n\nSnow fell in the night.',
+    }),
+  );
+});
+
+describe('the text', () => {
+  const FORM = `<div id="respond"><h3>Leave a reply</h3><form>${p('Notice')}<textarea></textarea></form></div>`;
+  const BIO = `<div class="author-bio"><h2>By Mara</h2>${p('Biography')}</div>`;
+  test.each([FORM, BIO])('leaves out a longer box beside it', (box) =>
+    expect(readPost(post(BRIEF, box)).text).toBe('Snow fell in the night.'),
+  );
+
+  test.each(['<h1>Snow</h1>', '<h2><a href="/snow/">Snow</a></h2>'])('keeps short captions under %s', (heading) => {
+    const pictures = times(
+      3,
+      (n) => `<figure><img src="${n}.jpg"><figcaption>The band plays tune ${n} again.</figcaption></figure>`,
+    );
+    const { kind, text } = readPost(post(BRIEF + pictures).replace('<h1>Snow</h1>', heading));
+    expect([kind, text.match(/tune \d/g)]).toEqual(['article', ['tune 1', 'tune 2', 'tune 3']]);
+  });
+
+  test('keeps a section about advertising, and drops the label of an advert', () => {
+    const { markdown } = readPost(
+      post(`${p('A')}<h2>Layout</h2>${p('B')}<h2>Advertising</h2>${p('C')}<h4>Advertisement</h4>${p('D')}`),
+    );
+    expect(markdown.match(/^#.*/gm)).toEqual(['## Layout', '## Advertising']);
+  });
+
+  test('and the author are not those of the latest posts under it', () => {
+    const name = 'wp-block-latest-posts';
+    const teasers = times(
+      3,
+      (
+        n,
+      ) => `<li><a href="/pier-${n}/">A headline about the old pier, ${n}</a><div class="${name}__post-author">by Tom Reed</div>
+        <time datetime="2026-04-0${n}">${n} April</time><div>Teaser ${SENTENCE}</div></li>`,
+    );
+    const html = post(
+      `${p('Own')}<ul class="${name}">${teasers}</ul>`,
+      '<footer><a rel="author" href="/mara/">Mara Quill</a></footer>',
+    );
+    expect(readPost(html)).toMatchObject({ author: 'Mara Quill', text: `Own ${SENTENCE}` });
+  });
+});
+
+describe('the author', () => {
+  const LONG = 'Prof. Dr. med. Karl-Heinz Müller-Lüdenscheidt';
+  const meta = (name) => `<meta name="author" content="${name}">`;
+  test.each([
+    [LONG, `<p>by <a href="/kh/">${LONG}</a></p>`],
+    [
+      'Mara Quill, Tom Reed',
+      `${meta('Mara Quill')}${meta('Tom Reed')}<div>Authors</div><p>Mara Quill</p><p>Tom Reed</p>`,
+    ],
+    ['mquill', `${meta('mquill')}<div>Author</div><p>mquill</p>`],
+    ['Mara Quill', '<p>Written by Mara Quill as the Pilots’ Guide</p>'],
+    [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],
+    [null, '<p>Created by Chronicle v4.6</p>'],
+    [null, '<ul><li><a href="#a">AUTHOR</a></li><li><a href="#s">SEE ALSO</a></li></ul>'],
+  ])('is %s in %s', (author, line) => expect(readPost(`<h1>Snow</h1>${line}${p('A')}${p('B')}`).author).toBe(author));
+
+  test('is not the first of several holders of the copyright', () => {
+    const authorOf = (notice) => readPost(`<h1>Snow</h1>${p('A')}<footer>${notice}</footer>`).author;
+    expect([authorOf('© 2005 Tom Reed'), authorOf('© 2005 Tom Reed<br>© 2009 Anna Berg')]).toEqual(['Tom Reed', null]);
+  });
+});
