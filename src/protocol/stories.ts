@@ -35,7 +35,9 @@ function isSameStory(story: Story, { headline, publishedAt = null }: UrlHistory)
   if (!hasSameHeadline && story.length < TELLING_TEXT_LENGTH) return false;
   if (publishedAt === null || story.publishedAt === null) return true;
   const [first, second] = [Math.min(publishedAt, story.publishedAt), Math.max(publishedAt, story.publishedAt)];
-  return hasSameHeadline ? second - first < SAME_DAY_MS : second - latestMeant(first) < SAME_TIME_MS;
+  return hasSameHeadline && story.length >= TELLING_TEXT_LENGTH
+    ? second - first < SAME_DAY_MS
+    : second - latestMeant(first) < SAME_TIME_MS;
 }
 
 /** The address under which the story is known, or else the entry by which it will be. */

@@ -29,7 +29,8 @@ function judge({ url, body, encoding, scan }: FetchedResponse): Reason | HtmlDoc
   const document = new HtmlDocument({ url, body, encoding });
   const { placeholder } = document;
   if (!placeholder || placeholder.kind === 'empty') return document;
-  return reason(placeholder.kind === 'not-found' ? 'not-article' : placeholder.kind, placeholder.why);
+  const { kind, why } = placeholder;
+  return reason(kind === 'maintenance' || kind === 'consent' ? kind : 'not-article', why);
 }
 
 /** A failure that may pass fails the whole task, which is then retried. After any other, `missing` says what is lacking. */

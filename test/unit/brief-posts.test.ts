@@ -30,6 +30,33 @@ describe('news mode', () => {
     ['list', 'headlines under a date', `<h1>Snow</h1>${TIME}${headlines}`],
   ])('gives %s for %s', (kind, _, html) => expect(classifyPage(html, URL).kind).toBe(kind));
 
+  test('takes a single post of WordPress for an article, also above a list of more posts', () => {
+    const page = (names) => `<body class="${names}"><main><h1>Snow</h1>${BRIEF}${headlines}</main>`;
+    const kinds = ['single single-post postid-7', 'page page-id-7'].map((names) => classifyPage(page(names), URL).kind);
+    expect(kinds).toEqual(['article', 'list']);
+  });
+
+  test('takes a page in a folder of posts for an article, although a menu links to it', () => {
+    const page = (path) => `<nav><a href="${path}">Snow</a></nav><h1>Snow</h1>${times(5, p)}`;
+    const kinds = ['/posts/snow', '/club/snow'].map(
+      (path) => classifyPage(page(path), `https://blog.example${path}`).kind,
+    );
+    expect(kinds).toEqual(['article', 'other']);
+  });
+
+  test('takes a post that is named "Page not found" for an article', () =>
+    expect(classifyPage(`<body class="single-post postid-7"><h1>Page not found</h1>${BRIEF}`, URL).kind).toBe(
+      'article',
+    ));
+
+  test('takes the last page of an index, with two whole posts, for a list', () => {
+    const entry = (n) =>
+      `<article><h1><a href="/pier-${n}/">A headline about the old pier, ${n}</a></h1>${TIME}${times(n * 6 - 5, p)}</article>`;
+    expect(classifyPage(`${times(2, entry)}<p>Built on 2026-03-02</p>`, 'https://blog.example/old.html').kind).toBe(
+      'list',
+    );
+  });
+
   test('takes no cloud of tags for an article', () => {
     const html = post('<a href="/tags/sea/">sea</a>').replace('<h1>Snow', '<h1>Tags');
     expect(classifyPage(html, 'https://blog.example/tags/').kind).toBe('list');
@@ -50,6 +77,17 @@ describe('a link to the front page tells which part of the title is the site’s
   );
 });
 
+test('a heading in the masthead is the title if the address spells it', () => {
+  const html = `<title>First snow - Harbour Notes Online</title><header><h1>First snow</h1></header>${BRIEF}`;
+  expect(read(html, true, 'https://blog.example/first-snow/').title).toBe('First snow');
+});
+
+test('a byline in several parts, with a long name and a category, keeps its date', () => {
+  const parts = [TIME, '—', 'by', '<a href="/author/u/">Dr. Ursula von der Heide</a>', '<a href="/walks/">Walks</a>'];
+  const html = `<h1>Snow</h1><div>${parts.map((part) => `<div>${part}</div>`).join('')}</div>${p('A')}`;
+  expect(readPost(html).publishedAt).toBe('2026-03-01T10:00:00.000Z');
+});
+
 describe('the text', () => {
   const FORM = `<div id="respond"><h3>Leave a reply</h3><form>${p('Notice')}<textarea></textarea></form></div>`;
   const BIO = `<div class="author-bio"><h2>By Mara</h2>${p('Biography')}</div>`;
@@ -64,6 +102,11 @@ describe('the text', () => {
     );
     const { kind, text } = readPost(post(BRIEF + pictures).replace('<h1>Snow</h1>', heading));
     expect([kind, text.match(/tune \d/g)]).toEqual(['article', ['tune 1', 'tune 2', 'tune 3']]);
+  });
+
+  test('leaves out the labels under it, and keeps a sentence', () => {
+    const labels = '<div><p>Posted</p><p>in</p><p>Tags:</p></div>';
+    expect(readPost(post(BRIEF, `${labels}<p>Stay warm.</p>`)).text).toBe('Snow fell in the night.\n\nStay warm.');
   });
 
   test('keeps a section about advertising, and drops the label of an advert', () => {
@@ -102,9 +145,22 @@ describe('the author', () => {
     ['mquill', `${meta('mquill')}<div>Author</div><p>mquill</p>`],
     ['Mara Quill', '<p>Written by Mara Quill as the Pilots’ Guide</p>'],
     [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],
+    ['Mara Quill', '<div>Mara Quill,<time datetime="2026-11-05">11/5/2026</time></div>'],
+    ['Mara Quill', '<a title="Author" href="/m/">Mara Quill</a>'],
     [null, '<p>Created by Chronicle v4.6</p>'],
     [null, '<ul><li><a href="#a">AUTHOR</a></li><li><a href="#s">SEE ALSO</a></li></ul>'],
   ])('is %s in %s', (author, line) => expect(readPost(`<h1>Snow</h1>${line}${p('A')}${p('B')}`).author).toBe(author));
+
+  test.each([
+    ['Mara Quill', ['Mara Quill']],
+    [null, ['Mara Quill', 'Tom Reed']],
+  ])('is %s where a distant menu has the bylines %j', (author, names) => {
+    const menu = `<nav>${names.map((name) => `<div class="author">${name}</div>`).join('')}</nav>`;
+    expect(readPost(`${menu}<main><h1>Snow</h1>${p('A')}${p('B')}</main>`).author).toBe(author);
+  });
+
+  test('is not the holder of a logo’s copyright', () =>
+    expect(readPost(`<h1>Snow</h1>${p('A')}<footer>The logos are © Tom Reed</footer>`).author).toBeNull());
 
   test('is not the first of several holders of the copyright', () => {
     const authorOf = (notice) => readPost(`<h1>Snow</h1>${p('A')}<footer>${notice}</footer>`).author;

@@ -148,3 +148,8 @@ test('the day on which a manual was built is not its date', () => {
   const built = '<p>This document was generated on <span class="colophon-date">9 February 2026</span>.</p>';
   expect(read(LEAD + prose('Lead', 1) + built).publishedAt).toBeNull();
 });
+
+test('the footer goes, also from a wrapper that is named as the content', () =>
+  expect(markdownOf(`<div class="body-content"><p>Moor.</p><footer id="footer">Built at noon</footer></div>`)).toBe(
+    'Moor.',
+  ));

@@ -31,6 +31,7 @@ test.each([
   ['pages that count from 0', '/pier', link('?page=1', '2') + link('?page=2', '3'), '/pier?page=1'],
   ['an id in the query', '/show?id=9', link('/show?page=2&id=9', 'More'), '/show?page=2&id=9'],
   ['a short id in the query', '/?p=15', link('/?p=15&page=2', '2'), '/?p=15&page=2'],
+  ['a name that ends in "page"', '/turning-the-page/', link('/turning-the-page/2/', '2'), '/turning-the-page/2/'],
   ['a link in the head', '/old-pier/', '<link rel="next" href="/old-pier/2/">', '/old-pier/2/'],
   ['a counter beside any address', '/a7f', `<p>Page 1 of 2</p>${link('/b9c', 'Next')}`, '/b9c'],
 ])('the next page is found by %s', (_, path, html, next) =>

@@ -29,7 +29,7 @@ export function mainTextOf(document: Document, { select, extract }: ExtractOptio
 export function hollowKindOf(document: Document | undefined, isShell: boolean): HollowKind | undefined {
   if (isShell) return 'shell';
   const kind = document instanceof HtmlDocument ? document.placeholder?.kind : undefined;
-  return kind === 'not-found' ? 'empty' : kind;
+  return kind === 'not-found' || kind === 'password' ? 'empty' : kind;
 }
 
 /** Markup decides where spaces fall, so they do not count. */
@@ -37,9 +37,20 @@ export function hashOfWords(text: string, length = 22): string {
   return hash('sha256', text.replace(/\s+/g, ''), 'base64url').slice(0, length);
 }
 
+/** As in "3 hours ago" and "vor 3 Stunden". */
+const AGE =
+  /\b(?:\d+|an?) (?:second|minute|min|hour|day|week|month|year)s? ago\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) (?:se[ckg]und|second|minut|stunde|heure|hora|tag|jour|d[ií]a|woche|semai?n|monat|mois|m[eê]s|jahr|ans?\b|a[ñn]o)\p{L}*/giu;
+const MAX_DATELINE_LENGTH = 100;
+
+/** The age of a post or a comment grows without any edit. A sentence that states one is left as it is. */
+const withoutAges = (text: string): string =>
+  text.replace(/^.*$/gm, (line) =>
+    line.length > MAX_DATELINE_LENGTH || /\p{L}\.$/u.test(line) ? line : line.replace(AGE, ''),
+  );
+
 /** Undefined where text is missing, since two such pages may differ in any way. */
 export function contentHashOf({ title, text, fields, isPartial }: MainText): string | undefined {
   return text === '' || isPartial
     ? undefined
-    : hashOfWords(`${hashOfWords(text)}${title}${JSON.stringify(fields ?? {})}`);
+    : hashOfWords(`${hashOfWords(withoutAges(text))}${title}${JSON.stringify(fields ?? {})}`);
 }

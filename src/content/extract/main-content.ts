@@ -7,7 +7,7 @@ import { keepQuantities } from './certain/quantities.ts';
 import { dropHidden } from './hidden/hidden.ts';
 import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
-import { isToldInCaptions, withBriefStory } from './main/brief.ts';
+import { isToldInCaptions, labelsBesideBody, withBriefStory } from './main/brief.ts';
 import { dropTeasers } from './main/cards.ts';
 import { writeOutDiagrams } from './main/diagrams.ts';
 import { trimManual } from './main/documentation.ts';
@@ -215,7 +215,10 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   const main = story === 'declared' && heading ? closest(heading, ({ name }) => name === 'main') : undefined;
   if (story !== 'guessed') dropTeasers(region, site, main && holdsSentence(main) ? main : undefined);
   const longest = storyRun(region, heading);
-  if (!longest) return 0;
+  if (!longest) {
+    dropAll(labelsBesideBody(region, heading));
+    return 0;
+  }
   const run = withBriefStory(region, heading, longest);
   const { prose } = region;
   let beside = besideStory(region, heading, run, story);

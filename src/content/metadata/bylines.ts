@@ -125,7 +125,9 @@ export function lineOffers(
     return [];
   const next = blocks[block + 1];
   const beside = name === text && position === 'head' ? [before, next?.text ?? ''] : [text.replace(name, '')];
-  const isDated = beside.some((one) => (name !== text || one.length < 30) && findDate(one) !== null);
+  const isDated =
+    beside.some((one) => (name !== text || one.length < 30) && findDate(one) !== null) ||
+    credits.marks.some((mark) => mark.kind === 'time' && mark.block === block);
   const opens =
     name === text &&
     (zone & (PARAGRAPH | NOT_OWN)) === PARAGRAPH &&

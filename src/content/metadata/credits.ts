@@ -154,7 +154,9 @@ function linksAway(page: Page, { from, to, times, blocks: span }: Teaser, top: n
   const isUnderHeading = heading !== null && span.from > top && span.from <= top + BLOCKS_ABOVE;
   return links.slice(from, Math.min(to, from + MAX_TEASER_LINKS)).some((link) => {
     const isByline =
-      link.weight < 25 && !(link.zone & HEADING && !heading) && Math.abs(link.block - top) <= BLOCKS_ABOVE;
+      link.weight < 25 &&
+      !(link.zone & HEADING && !heading) &&
+      (isUnderHeading || Math.abs(link.block - top) <= BLOCKS_ABOVE);
     // The line under the heading may link to a category with a long name, and to ways of sharing the page.
     const isOfPage = (): boolean =>
       (times.some(({ block }) => block === link.block) && linksInBlock(page, link.block).some(namesWriter)) ||

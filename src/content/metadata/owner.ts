@@ -7,8 +7,8 @@ import { isPerson, withoutTitles } from './names.ts';
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
-/** The copyright that follows is the software's or the theme's. */
-const SOFTWARE = /^[^©]*\b(?:powered by|theme|template)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
+/** The copyright that follows is that of the software, the theme or the pictures. */
+const OF_OTHER_WORK = /^[^©]*\b(?:powered by|theme|template|logos?|icons)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
 const SEVERAL = /©[^©|]*\| (?:copyright )?©/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
@@ -20,7 +20,7 @@ export function ownerOf({ blocks, title, url, metas }: Page): string | undefined
     .find((name) => host.includes(squeeze(name)) && isPerson(name));
   const holders = blocks
     .slice(-REACH)
-    .filter(({ zone, line }) => !(zone & (CITED | CODE | COMMENTS | CONTENT)) && !SOFTWARE.test(line))
+    .filter(({ zone, line }) => !(zone & (CITED | CODE | COMMENTS | CONTENT)) && !OF_OTHER_WORK.test(line))
     // Of several holders, the first is not the writer any more than the others are.
     .filter(({ line }) => !SEVERAL.test(line))
     .map(({ line }) => COPYRIGHT.exec(line)?.[1]?.split(FIELD_END, 1)[0] ?? '');

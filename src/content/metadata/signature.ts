@@ -3,7 +3,7 @@ import type { Page } from '../page/page.ts';
 import { type Block, LABEL_LENGTH, type Link, type Place } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
-import { ASIDE, CITED, CODE, COMMENTS, FOREIGN, HEADING, MENU } from '../page/zones.ts';
+import { ASIDE, CITED, CODE, COMMENTS, FOREIGN, HEADING, MENU, OVERLAY } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import { type Credits, type Line, linksInBlock, PROFILE_PATH } from './credits.ts';
 import { isGivenName } from './given-names.ts';
@@ -32,7 +32,8 @@ const OTHER_LABEL = /^(?:foto|photo|bild|image|illustr)[^ ]*(?: by)?$|(?:reviewe
 const BESIDE_NAME =
   / ?[|•·] ?| \/ |,? (?=\d)|(?<=\d{4}|Uhr|:\d\d),? \(?(?:(?:~|::) )?| (?:schrieb )?am (?=\d)| on (?=\d|\w+ \d|behalf )| — (?=[^@]+ @ )| @ | (?=Stand:|Zuletzt |Updated|Published)/;
 /** The classes of a name that is not the writer's. */
-export const OTHER_CLASS = /comment[-_]+author|related|reviewer|quote|testimonial|(?:image|photo|media)[-_]*credit/;
+export const OTHER_CLASS =
+  /comment[-_]+author|related|latest-posts|reviewer|quote|testimonial|(?:image|photo|media)[-_]*credit/;
 
 /** A review lists the book's author among its other particulars. */
 export const isOfBook = (blocks: Block[], at: number): boolean =>
@@ -143,8 +144,32 @@ function inGreetings({ lines }: Story): string[] {
     .filter((name) => isPerson(name) || (/^\p{Lu}\p{L}+$/u.test(name) && isGivenName(name)));
 }
 
+/** Some themes put the byline into a sidebar or a menu. */
+function inLoneByline({ marks }: Story): string[] {
+  return marks
+    .filter(
+      ({ kind, text, zone, names }) =>
+        kind === 'byline' &&
+        text !== '' &&
+        zone & (ASIDE | MENU) &&
+        !(zone & (COMMENTS | OVERLAY | CITED)) &&
+        !OTHER_CLASS.test(names),
+    )
+    .map(({ text }) => nameIn(text))
+    .map((name) => (arePeople(name) ? name : ''));
+}
+
 /** The surest comes first. Each gives '' for a writer whose name is in doubt. */
-const WAYS = [inWritersBox, inProfileLinks, inDistantCredits, inParagraphs, inBareLines, inBiographies, inGreetings];
+const WAYS = [
+  inWritersBox,
+  inProfileLinks,
+  inDistantCredits,
+  inParagraphs,
+  inBareLines,
+  inBiographies,
+  inGreetings,
+  inLoneByline,
+];
 
 export function signatureOf(page: Page, credits: Credits): string | null {
   const story = storyOf(page, credits);

@@ -24,7 +24,7 @@ function isPartOf(title: string, text: string): boolean {
 /** Whether the address ends in these words. A folder with a short name may be the site's or a section's. */
 function isSpelledBy(url: string, text: string): boolean {
   const [, name = '', extension] = /\/([^/?#]{1,200}?)(?:(\.html?)|\/)?$/.exec(url) ?? [];
-  const isOfPage = extension !== undefined || text.trim().split(' ').length > 2;
+  const isOfPage = extension !== undefined || text.trim().includes(' ');
   return isOfPage && squeeze(text) !== '' && squeeze(text) === squeeze(name);
 }
 
@@ -65,7 +65,12 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
     // Others fill it from the wrong field.
     if (isOwn && !/\p{L}/u.test(full) && !isPartOf(page.title, full) && isPartOf(page.title, heading.text))
       return heading.text;
-    if (isWholePart ? isOwn || heading.text.length * 2 > full.length : isOwn && isHeadline(page, heading, stated))
+    if (heading.text === page.split?.own && full === page.title) return heading.text;
+    if (
+      isWholePart
+        ? isOwn || heading.text.length * 2 > full.length || isSpelledBy(page.url, heading.text)
+        : isOwn && isHeadline(page, heading, stated)
+    )
       return heading.text;
   }
   if (!stated && feed?.title) return feed.title;

@@ -1,7 +1,7 @@
 import type { PageKind } from '../extract/main/page-kinds.ts';
 import { declaredDate } from '../metadata/date.ts';
 import type { Metadata } from '../metadata/metadata.ts';
-import { isFrontPage, mayBeStanding, roleByAddress } from '../page/address.ts';
+import { isFrontPage, liesAmongStories, mayBeStanding, roleByAddress } from '../page/address.ts';
 import { ARTICLE_TYPE } from '../page/json-ld.ts';
 import type { Page } from '../page/page.ts';
 import { isTime, type Link } from '../page/parts.ts';
@@ -59,7 +59,8 @@ export function kindOf(
   if (isFrontPage(page.url) && !(hasOwnText && shape.headlines === 0 && (isDeclared || isDated)))
     return { kind: 'list', why: 'it is the front page' };
   const name = squeeze(metadata.title ?? '');
-  if (NOT_FOUND.has(name) && !hasOwnText) return { kind: 'other', why: 'it says that the page was not found' };
+  if (NOT_FOUND.has(name) && !hasOwnText && !page.isSinglePost)
+    return { kind: 'other', why: 'it says that the page was not found' };
   const isAboutSite =
     role === 'other' ||
     // A review may describe only its product.
@@ -73,6 +74,7 @@ export function kindOf(
   }
 
   const isListAddress = role === 'section' || role === 'archive';
+  const isAmongStories = role === null && liesAmongStories(page.url);
   const isBrief = shape.opening >= SHORT_STORY && !hasOwnText;
   const isRoundUp =
     page.heading?.isLinked === false &&
@@ -87,6 +89,7 @@ export function kindOf(
   const isDatedPost = !hasOwnText && shape.headlines === 0 && metadata.publishedAt !== null && hasTimeAtHeading(page);
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
+    [8, page.isSinglePost, 'its markup calls it a single post'],
     [5, isListed, 'a feed lists it'],
     [3, isDeclared, 'its markup describes an article'],
     [3, isRecipe, 'its markup spells out a recipe'],
@@ -96,7 +99,7 @@ export function kindOf(
     [1, isDatedPost && !isBrief, 'the date is beside its heading'],
     [3, !page.isIndex && hasPermalink(targets), 'it gives its own address as a post’s permalink'],
     [1, metadata.author !== null && shape.opening > 0, 'it has an author'],
-    [2, role === 'article', 'its address is like a story’s'],
+    [2, role === 'article' || isAmongStories, 'its address is like a story’s'],
     [2, isHeadlined && role === null && isBrief && shape.headlines < 2, 'a list gives it a headline'],
     [
       3,
@@ -107,6 +110,11 @@ export function kindOf(
     [1, hasOwnText && shape.opening >= LONG_STORY, 'the text is long'],
     [1, isBrief, 'it has text under its heading'],
     [-3, isListAddress, 'its address is like a list’s'],
+    [
+      -4,
+      !isDeclared && page.heading?.isLinked !== false && shape.headings >= 2 && page.teasers.length >= 2,
+      'it has no heading but those of other stories',
+    ],
     [-3, linkedData.isList, 'its markup describes a list'],
     [-2, !hasOwnText && shape.headlines >= 2, listing.why],
     [-3, !hasOwnText && !isRecipe && shape.opening < SHORT_STORY && shape.headlines >= 2, 'it has no text of its own'],
@@ -118,7 +126,13 @@ export function kindOf(
     [-2, shape.prose === 0 && shape.headlines < 2 && !isDatedPost, 'it has no paragraph'],
     [
       -2,
-      !isListed && role !== 'article' && !isDeclared && !isDated && metadata.publishedAt === null && isInMenu(targets),
+      !isListed &&
+        role !== 'article' &&
+        !isAmongStories &&
+        !isDeclared &&
+        !isDated &&
+        metadata.publishedAt === null &&
+        isInMenu(targets),
       'the site’s menu links to it',
     ],
   ];

@@ -2,7 +2,7 @@ import { DAY_MS, pageOf, periodInAddress, type Role, roleByAddress } from '../pa
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
 import { NEXT_LABELS, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
-import { latestMeaning, ZONE_SLACK_MS } from '../page/written-dates.ts';
+import { findDate, hasZone, latestMeaning, ZONE_SLACK_MS } from '../page/written-dates.ts';
 import { HEADING, MENU, PAGER } from '../page/zones.ts';
 import { hostKey, resolveLink, urlKey } from '../url/url.ts';
 import { originalOf } from './copies.ts';
@@ -17,6 +17,8 @@ export interface PageLink {
   role: Role;
   /** For an article, a time beside the link or in its address; for an archive, its period's end. It can only err late. */
   latestAt: number | null;
+  /** Where only the article's day or month is known, the start of that. */
+  earliestAt?: number;
 }
 
 /** What a link points to. Links to one address share one target. */
@@ -127,18 +129,27 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
     if (another || !worded.some(({ link }) => link.weight * 3 > (page.blocks[link.block]?.weight ?? 0))) continue;
     // A time within a sentence or a headline is that of an event.
     const stated = times.filter(({ block, zone }) => !(zone & HEADING) && isBare(page.blocks[block]));
-    const latest = Math.max(...stated.map(({ value }) => latestMeaning(value) ?? -Infinity));
+    // The line around a `time` element shows only its day.
+    const exact = stated.filter(({ value }) => hasZone(value));
+    const values = (exact.length > 0 ? exact : stated).map(({ value }) => value);
+    const latest = Math.max(...values.map((value) => latestMeaning(value) ?? -Infinity));
     if (latest === -Infinity) continue;
+    const earliest = Math.max(...values.map((value) => findDate(value) ?? -Infinity));
     for (const { pageLink } of links.filter((one) => one.story === story))
-      pageLink.latestAt = Math.max(pageLink.latestAt ?? latest, latest);
+      if (latest > (pageLink.latestAt ?? -Infinity)) setTimes(pageLink, earliest, latest);
   }
   for (const pageLink of found.values()) {
     const period = pageLink.role === 'article' || pageLink.role === 'archive' ? periodInAddress(pageLink.url) : null;
     // In a story's address, a lone year may be its number.
     if (!period || (pageLink.role === 'article' && period.to - period.from > 31 * DAY_MS)) continue;
     if (pageLink.latestAt === null || pageLink.latestAt < period.from - DAY_MS)
-      pageLink.latestAt = period.to + ZONE_SLACK_MS;
+      setTimes(pageLink, period.from, period.to + ZONE_SLACK_MS);
   }
+}
+
+function setTimes(link: PageLink, earliestAt: number, latestAt: number): void {
+  link.latestAt = latestAt;
+  link.earliestAt = link.role === 'article' && earliestAt < latestAt ? earliestAt : undefined;
 }
 
 const isBare = (block?: Block): boolean =>

@@ -9,7 +9,8 @@ import { hostKey, resolveLink, urlKey } from '../url/url.ts';
 export type NextPage = { url: string | null };
 
 const PAGE_PARAMETER = new RegExp(`^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pn|p|pp)$`, 'i');
-const NAMED_NUMBER = new RegExp(`[/_,;.-](?:${PAGE_WORDS})[/_=-]?(\\d\\d?)$`);
+/** In /turning-the-page/2, the word belongs to the story's name. */
+const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS})[_=-]?)(\\d\\d?)$`);
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(

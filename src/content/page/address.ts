@@ -157,6 +157,10 @@ export function isFrontPage(url: string): boolean {
   return [...address.query.keys()].every((key) => /^(?:utm_.*|ref|lang|hl)$/.test(key));
 }
 
+/** As in /posts/snow, whose name is too short to tell by. */
+export const liesAmongStories = (url: string): boolean =>
+  /^(?:posts?|articles?|stor(?:y|ies))$/.test(parse(url)?.segments.at(-2) ?? '');
+
 /** Whether the address is like those of pages about the site, though it could also be a section's. */
 export function mayBeStanding(url: string): boolean {
   const words = parse(url)?.segments.map(wordOf) ?? [];

@@ -3,7 +3,8 @@ import type { ClassHints } from './class-hints.ts';
 import type { Mark } from './parts.ts';
 
 /** WordPress gives this title to the link from a post to its writer's other posts. */
-const POSTS_BY = /^(?:view all |alle |zeige alle )?(?:posts|articles|beiträge|artikel) (?:by|von) /i;
+const POSTS_BY =
+  /^(?:view all |alle |zeige alle )?(?:posts|articles|beiträge|artikel) (?:by|von) |^(?:author|autor|作者)$/i;
 const CREATED = /\bdc(?:terms)?:(?:created|issued)/;
 
 function matches(element: Element, attribute: string, pattern: RegExp): boolean {

@@ -39,6 +39,7 @@ const INLINE = names(
 );
 /** Their values are kept as lines. Of any other meta tag, the first counts. */
 const ONE_FOR_EACH_AUTHOR = names('author citation_author dc.creator dcterms.creator');
+const SINGLE_POST = /(?:^|\s)single-post\s.*\bpostid-\d/;
 /** A role may follow a whole name, but a first name in an element of its own is no field. */
 const FULL_FIELD = new RegExp(`\\p{L}\\.? \\p{Lu}[^${SEAM} ]+${SEAM}`, 'u');
 
@@ -72,6 +73,8 @@ class OutlineBuilder {
   readonly #outline: Outline = {
     title: '',
     language: '',
+    isSinglePost: false,
+    asksForPassword: false,
     base: null,
     metas: new Map(),
     related: [],
@@ -123,6 +126,8 @@ class OutlineBuilder {
     if (!element.isPlain) this.#addHeadTag(element);
     const link = name === 'a' || name === 'area' ? this.#addLink(element, hints, zone) : undefined;
     if (name === 'br') this.#addBreak();
+    else if (name === 'form') outline.asksForPassword ||= element.className.includes('post-password-form');
+    else if (name === 'body') outline.isSinglePost ||= SINGLE_POST.test(element.className);
     const mark = this.#addMark(element, hints, zone);
 
     this.#visitChildren(element, zone);

@@ -26,7 +26,7 @@ export const SEAM = '\x1f';
 /** Stands for `br`, and is white space. */
 export const LINE_BREAK = '\v';
 const FIELD_BREAK = new RegExp(
-  String.raw`(?<=[\p{L}\d])${SEAM}(?=\d|\p{Lu}\P{Lu}|@\w+(?![\w.]))|(?<=\d)${SEAM}(?=\p{L}{3})|${LINE_BREAK}`,
+  String.raw`(?<=\p{L},)${SEAM}(?=\d)|(?<=[\p{L}\d])${SEAM}(?=\d|\p{Lu}\P{Lu}|@\w+(?![\w.]))|(?<=\d)${SEAM}(?=\p{L}{3})|${LINE_BREAK}`,
   'gu',
 );
 
@@ -147,6 +147,10 @@ export type Teaser = { from: number; to: number; times: Mark[]; blocks: { from: 
 export type Outline = {
   title: string;
   language: string;
+  /** Whether its body has the class that WordPress gives to a post's own page. */
+  isSinglePost: boolean;
+  /** Whether it has the form that WordPress shows in place of a post with a password. */
+  asksForPassword: boolean;
   base: string | null;
   /** By `name`, `property` or `http-equiv`, in lower case. */
   metas: Map<string, string>;

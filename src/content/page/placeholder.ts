@@ -18,7 +18,7 @@ export interface Placeholder {
    * maintenance: a notice that the site is out of service, or a server's error message or default page.
    * consent: a request to accept cookies. empty: nothing but the site's menus, if those, as on a page of pictures.
    */
-  kind: 'maintenance' | 'consent' | 'not-found' | 'empty';
+  kind: 'maintenance' | 'consent' | 'password' | 'not-found' | 'empty';
   /** In plain words. */
   why: string;
 }
@@ -39,6 +39,7 @@ const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>
 
 /** Null for a page with content. A shell that scripts would fill and a bot challenge are judged in `content/html`. */
 export function placeholderOf(page: Page): Placeholder | null {
+  if (page.isSinglePost && page.asksForPassword) return { kind: 'password', why: 'the post asks for a password' };
   const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
   const own = page.blocks.filter(({ zone }) => !(zone & (foreign | OVERLAY)));
   if (total(own) > (isStory(page) ? MAX_CONSENT_WALL / 4 : MAX_CONSENT_WALL)) return null;
@@ -46,7 +47,7 @@ export function placeholderOf(page: Page): Placeholder | null {
     return { kind: 'consent', why: 'the site asks for consent to cookies in place of showing the page' };
   if (total(own) > MAX_NOTICE) return null;
   const names = namesOf(page, own);
-  if (names.some((name) => NOT_FOUND.has(name)))
+  if (!page.isSinglePost && names.some((name) => NOT_FOUND.has(name)))
     return { kind: 'not-found', why: 'it says that the page was not found' };
   if (own.filter(isHeadline).length >= MIN_HEADLINES) return null;
   if (isOutageNotice(page, own, names))

@@ -32,11 +32,14 @@ type NewTask = Inherited & Candidate;
 
 const NOFOLLOW = reason('nofollow', 'every page that links here says nofollow');
 
-/** Whether a second list tells more about a waiting task than the first did: its date, or that it is a fresh list. */
+/** Whether a second list tells more about a waiting task than the first did: a closer date, or that it is a fresh list. */
 function addsInformation({ hint, type }: NewTask, before: Task): boolean {
   if (hint?.entry) return !before.hint?.entry;
-  if (hint?.latestAt !== undefined)
-    return type === before.type && before.hint?.latestAt === undefined && before.hint?.at !== undefined;
+  if (hint?.latestAt !== undefined) {
+    const { at, latestAt, entry } = before.hint ?? {};
+    const isNarrower = latestAt === undefined || (hint.isHeadlined === true && !entry && hint.latestAt < latestAt);
+    return type === before.type && at !== undefined && isNarrower;
+  }
   const isFreshList = type === 'list' && (hint === undefined || (hint.isIndex === true && hint.at === undefined));
   return isFreshList && before.type === 'list' && before.hint?.at !== undefined;
 }

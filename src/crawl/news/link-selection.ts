@@ -7,6 +7,7 @@ import { isTooOld } from '../filters/link-filters.ts';
 import type { History } from '../frontier/history.ts';
 import type { Candidate, CrawlStrategy } from '../frontier/strategy.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
+import { isRepublished } from '../recrawl/retries.ts';
 
 /** A link that was taken for an article, and proved to be a list in an earlier run. That run may have lacked its feed entry. */
 function corrected(link: Candidate, source: Task, history: History): Candidate {
@@ -25,7 +26,11 @@ export function selectLinks(
   links: Candidate[],
 ): ReturnType<CrawlStrategy['selectLinks']> {
   const all = links.map((link) => corrected(link, source, history));
-  const isKnown = ({ id }: Candidate): boolean => ['article', 'other', 'dead'].includes(history.get(id)?.kind ?? '');
+  const isKnown = ({ id, hint }: Candidate): boolean => {
+    const known = history.get(id);
+    if (!known || isRepublished(known, hint?.entry?.publishedAt)) return false;
+    return ['article', 'other', 'dead'].includes(known.kind);
+  };
   const unknown = all.filter((link) => !isKnown(link));
   // Where headlines are too short to be recognised, any link that is not classified otherwise may be an article.
   const mayBeArticle = all.some(({ type }) => type === 'page')

@@ -1,5 +1,6 @@
 // In news mode, when a URL that gave no article is asked for again.
 
+import { roleByAddress } from '../../content/page/address.ts';
 import { hasCode, isRetryable } from '../../protocol/reasons.ts';
 import type { TaskResult, UrlHistory } from '../../protocol/url-history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
@@ -17,9 +18,11 @@ export const MAX_FAILURES = 10;
 const PROMPT_TRIES = 5;
 
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
-function isWithheld({ type, status, reason }: Task): boolean {
+function isWithheld({ type, status, reason, hint }: Task): boolean {
   const isRefused = hasCode(reason, 'http') && [401, 403, 404].includes(status ?? 0);
-  return type === 'page' && (isRefused || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
+  // Such as the site's login page.
+  const leadsToTool = hasCode(reason, 'noindex', 'not-article') && roleByAddress(hint?.finalUrl ?? '') === 'other';
+  return type === 'page' && (isRefused || leadsToTool || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
@@ -29,6 +32,11 @@ export function runsToWait(task: Task, end: End, failures: number): number | nul
   if (isWithheld(task)) return failures < PROMPT_TRIES ? 0 : 2 ** (failures - PROMPT_TRIES + 1) - 1;
   // A bot challenge is not retried at once, but may be gone by the next run.
   return end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined)) ? 0 : null;
+}
+
+/** Whether a feed dates a link after the run that found it to be no article, or too old. */
+export function isRepublished({ kind, dueAt }: UrlHistory, publishedAt: number | null | undefined): boolean {
+  return kind === 'other' && dueAt !== undefined && (publishedAt ?? -Infinity) > dueAt - RESTS_MS.other;
 }
 
 /** What a URL proved to be if it gave no article. */

@@ -56,12 +56,14 @@ function overridden({ url, role }: Pick<PageLink, 'url' | 'role'>, override: Ove
 export function annotatePageLinks(found: readonly PageLink[], context: ListContext): AnnotatedLink[] {
   const { hint, depth, override, now } = context;
   const links = found.map((link) => ({ ...link, role: overridden(link, override) }));
+  const newest = Math.min(now, (hint?.isNext && hint.at) || now);
   let cursor = hint?.at ?? now;
   let tail = cursor;
   const articles = links
     .filter(({ role }) => role === 'article')
-    .map(({ url, latestAt }, position): AnnotatedLink => {
-      cursor = latestAt === null ? cursor - STEP_MS : Math.min(latestAt, now) - position;
+    .map(({ url, latestAt, earliestAt }, position): AnnotatedLink => {
+      // A day counts as its start, or its articles would all go before the newer ones whose time a feed gives.
+      cursor = latestAt === null ? cursor - STEP_MS : Math.min(earliestAt ?? latestAt, newest) - position;
       tail = Math.min(tail, cursor);
       return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true } };
     });
@@ -172,7 +174,9 @@ export class EntryLinks implements ListLinks {
       const link: AnnotatedLink = { url, type: 'page', hint: { at: -this.#position } };
       return this.#undated++ < UNDATED_ENTRIES ? [link] : this.#hold(link, UNDATED_ENTRIES);
     }
-    const at = hint.latestAt === undefined ? this.#oldestAt - STEP_MS : Math.min(hint.latestAt, now) - this.#position;
+    const period = periodInAddress(url);
+    const estimate = period && period.to === hint.latestAt ? period.from : hint.latestAt;
+    const at = estimate === undefined ? this.#oldestAt - STEP_MS : Math.min(estimate, now) - this.#position;
     this.#oldestAt = Math.min(this.#oldestAt, at);
     return [{ url, type: 'page', hint: { ...hint, at } }];
   }

@@ -82,7 +82,7 @@ export const newsParser: Parser = {
     // As failures, these are asked for again by a schedule's later runs.
     if (placeholder?.kind === 'maintenance' || placeholder?.kind === 'consent')
       return page.missed('failed', reason(placeholder.kind, placeholder.why));
-    if (placeholder && kind !== 'list' && awaitsText(page, kind))
+    if (placeholder?.kind === 'password' || (placeholder && kind !== 'list' && awaitsText(page, kind)))
       return page.missed('skipped', reason('empty', placeholder.why));
     if (kind === 'article') return withStory(page, storeArticle(page, document, found));
     if (kind === 'other')

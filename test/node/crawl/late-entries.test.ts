@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
 import { FakeSchedule } from '../../support/fake-schedule.ts';
+import { prose } from '../../support/fake-sites.ts';
 
 const NEWS = { mode: 'news', sitemaps: false };
 // Headlines this short are taken for the names of sections.
@@ -45,4 +46,17 @@ test('a post that was taken for a list is delivered once a later run finds it in
   listed = ['/links.html'];
   expect((await schedule.run()).lines).toEqual(['new /links.html']);
   expect((await schedule.run()).lines).toEqual([]);
+});
+
+test('a post that was too old is delivered once the feed gives it a later date', async () => {
+  let [date, entries] = ['2020-01-01T10:00:00Z', ''];
+  const schedule = new FakeSchedule(NEWS, ({ path }) => {
+    if (path === '/feed.xml') return { ...feed([]), body: `<rss><channel>${entries}</channel></rss>` };
+    if (path === '/') return FRONT + headlines(1);
+    return `<meta property="article:published_time" content="${date}"><h1>Pier</h1>${prose('the pier', 5)}`;
+  });
+  expect(await schedule.runs(2)).toEqual([]);
+  date = new Date(schedule.now).toISOString();
+  entries = `<item><link>${SITE}/gone/0</link><pubDate>${date}</pubDate></item>`;
+  expect((await schedule.run()).lines).toEqual(['new /gone/0']);
 });

@@ -52,6 +52,13 @@ describe('an article is delivered once', () => {
     expect((await schedule.run()).lines).toEqual([]);
   });
 
+  test('and pictures under one headline are told apart by their times', async () => {
+    const { paper, schedule } = fakePaper();
+    for (const hours of [15, 1])
+      paper.publish({ title: 'The photograph of the day', text: '<p>Enjoy it.</p>', at: schedule.now - hours * HOUR });
+    expect((await schedule.run()).lines).toHaveLength(2);
+  });
+
   test('for each site that prints it', async () => {
     const { paper, schedule } = fakePaper({ urls: [SITE, 'https://other.example'] });
     paper.publish();
@@ -76,6 +83,11 @@ describe('a new article that cannot be read at first', () => {
     ['a shell', SHELL],
     ['a notice', BACK_SOON],
     ['nothing', ''],
+    [
+      'a form for its password',
+      `<body class="single single-post postid-7"><article><h1>Protected</h1>${prose('the password', 1)}<form class="post-password-form"></form></article>`,
+    ],
+    ['a redirect to the login page', { status: 302, headers: { location: '/login?redirect_to=news' } }],
     ['"not found" with the status 200', '<title>Page not found</title><h1>Page not found</h1>'],
   ])('is asked for in the next runs after it answered %s', async ([, answer]) => {
     const { paper, schedule } = fakePaper();
@@ -83,6 +95,8 @@ describe('a new article that cannot be read at first', () => {
     await schedule.run();
     const { path } = paper.publish();
     paper.routes[path] = answer;
+    paper.routes['/login?redirect_to=news'] =
+      '<meta name="robots" content="noindex"><title>Log in</title><p>Your name:</p>';
     expect(await schedule.runs(3)).toEqual([]);
     delete paper.routes[path];
     expect((await schedule.run()).lines).toEqual([`new ${path}`]);

@@ -20,6 +20,20 @@ describe('a change', () => {
     expect(schedule.delivered.slice(21).sort()).toEqual(['/7', '/about']);
   });
 
+  test('is none where only the age of a post differs, unless a sentence states it', async () => {
+    const { site, schedule } = fakeManual(3);
+    const run = (n) => {
+      site.more = {
+        1: `<p>By Mara, ${n} hours ago</p>`,
+        2: `<p>vor ${n} Tagen</p>`,
+        3: `<p>It sank ${n} years ago.</p>`,
+      };
+      return schedule.run();
+    };
+    await run(2);
+    expect((await run(3)).lines).toEqual(['changed /3']);
+  });
+
   test('comes with the difference in the text, which outlasts the old copy', async () => {
     const { site, schedule } = fakeManual(2, {}, { keepRunsMs: 0 });
     for (const more of ['', '<p>Pull the end.</p>', '<p>Pull the end tight.</p><p>Then cut it.</p>']) {

@@ -4,7 +4,7 @@ import { closest, contains, type Element } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
 import { isCard } from './cards.ts';
-import { best, isLine, isPlainSentence, isSentence, search, total, withAncestors } from './landmarks.ts';
+import { best, elementsOf, isLine, isPlainSentence, isSentence, search, total, withAncestors } from './landmarks.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
@@ -14,6 +14,7 @@ const MAX_SENTENCES = 3;
 const MIN_LINES_SIZE = 80;
 /** Longer than most credits. */
 const MIN_CAPTION_SIZE = 20;
+const OF_STORY = Holds.IMAGE | Holds.LIST | Holds.TABLE | Holds.CODE | Holds.PLAYER | Holds.QUOTE;
 const STORY_BLOCK = /^(?:p|ul|ol|dl|table|pre)$/;
 
 const isInBody = (element: Element): boolean =>
@@ -65,6 +66,20 @@ export function withBriefStory(region: Element, heading: Element | undefined, ru
 
 const isCaption = (element: Element): boolean =>
   (element.labels & CAPTION) !== 0 && (element.prose > 0 || (element.size >= MIN_CAPTION_SIZE && isSentence(element)));
+
+/** What follows the body of a post that has no paragraph, if that is only such words as "Posted in" and "Tags:". */
+export function labelsBesideBody(region: Element, heading: Element | undefined): Element[] {
+  const [body, other] = search(region, Holds.BODY, ({ labels }) => (labels & BODY) !== 0);
+  if (!body || other || body.size === 0) return [];
+  const path = [...withAncestors([body])];
+  const titled = withAncestors([heading]);
+  return path
+    .slice(0, path.indexOf(region))
+    .flatMap((inner) =>
+      elementsOf(inner.parent as Element).slice(elementsOf(inner.parent as Element).indexOf(inner) + 1),
+    )
+    .filter((box) => box.size <= MIN_LINES_SIZE && !titled.has(box) && !(box.holds & OF_STORY) && !isSentence(box));
+}
 
 const isTeaser = (element: Element): boolean =>
   ((element.labels & (RELATED | SIDEBAR)) !== 0 && !(element.holds & Holds.H1)) || isCard(element);

@@ -98,6 +98,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [1, role === 'article'],
       [1, isInArticle],
       [1, isBriefPost],
+      [2, page.isSinglePost && cardShare <= 0.3],
       [2, isTagged && !isDated],
       [0.5, /article/.test(type)],
       [2, runShare >= 0.5 && runProse > MIN_RUN_PROSE],

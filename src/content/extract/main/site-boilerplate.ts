@@ -40,6 +40,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
   let isAboveHeading = heading !== undefined;
   /** Cards, posts and sections have headers and footers too. */
   const isOfSite = (element: Element): boolean =>
+    (element.name === 'footer' && element.get('id') === 'footer') ||
     !closest(element, (outer) => {
       if (/^(?:article|blockquote|figure)$/.test(outer.name) || outer.labels & Label.BODY) return true;
       const isEdgeOfPage = outer.parent === body && outer.prose < 300;

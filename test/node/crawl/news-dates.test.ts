@@ -1,0 +1,51 @@
+// Lists date their links more or less exactly. The newest articles must come first all the same.
+import { expect, test } from 'vitest';
+import { START } from '../../simulation/fakes/time.ts';
+import { runCrawl, SITE } from '../../support/fake-crawl.ts';
+import { prose, sitemap, upTo } from '../../support/fake-sites.ts';
+
+const DAY = 86_400_000;
+const YESTERDAY = START - (START % DAY) - DAY;
+/** Post 1 is the newest. All are of one day. */
+const timeOf = (n) => new Date(YESTERDAY + (20 - n) * 3_600_000).toISOString();
+const dayOf = (n) => timeOf(n).slice(0, 10);
+const exact = (n) => `<span class="posted-on">Posted <time datetime="${timeOf(n)}">${dayOf(n)}</time></span>`;
+const byDay = (n) => `<span class="date">${dayOf(n)}</span>`;
+const FEED = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">';
+
+function blog({ dateline = (_n) => '', hasFeed = true, folder = '' }) {
+  const pathOf = (n) => `${folder}/the-ferry-is-back-again-${n}/`;
+  const teaser = (n) =>
+    `<article><h2><a href="${pathOf(n)}">The ferry is back again, ${n}</a></h2>${dateline(n)}</article>`;
+  const item = (n) => `<item><link>${SITE}${pathOf(n)}</link><pubDate>${timeOf(n)}</pubDate></item>`;
+  const pages = {
+    '/': `${hasFeed ? FEED : ''}${[1, 2, 3].map(teaser).join('')}<a rel="next" href="/page/2/">Older posts</a>`,
+    '/page/2/': [4, 5, 6].map(teaser).join(''),
+    '/feed.xml': {
+      headers: { 'content-type': 'application/rss+xml' },
+      body: `<rss><channel>${[1, 2, 3].map(item).join('')}</channel></rss>`,
+    },
+    '/sitemap.xml': sitemap(
+      upTo(6)
+        .reverse()
+        .map((n) => SITE + pathOf(n)),
+    ),
+    ...Object.fromEntries(
+      upTo(6).map((n) => [pathOf(n), `<article><h1>Ferry ${n}</h1>${prose(`ferry ${n}`, 5)}</article>`]),
+    ),
+  };
+  return ({ path }) => pages[path];
+}
+
+const folder = `/${dayOf(1).replaceAll('-', '/')}`;
+
+test.for([
+  ['teasers show a day and state a time', { dateline: exact }],
+  ['teasers show only a day', { dateline: byDay }],
+  ['teasers show only a day, and there is no feed', { dateline: byDay, hasFeed: false }],
+  ['only addresses have the day', { folder }],
+  ['addresses have the day, and there is no feed', { folder, dateline: exact, hasFeed: false }],
+])('maxPages takes the newest where %s', async ([, parts]) => {
+  const crawl = await runCrawl({ mode: 'news', maxPages: 4 }, blog(parts));
+  expect(crawl.paths.map((path) => path.at(-2))).toEqual(['1', '2', '3', '4']);
+});
