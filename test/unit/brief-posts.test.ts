@@ -51,11 +51,19 @@ describe('news mode', () => {
 
   test('takes the last page of an index, with two whole posts, for a list', () => {
     const entry = (n) =>
-      `<article><h1><a href="/pier-${n}/">A headline about the old pier, ${n}</a></h1>${TIME}${times(n * 6 - 5, p)}</article>`;
-    expect(classifyPage(`${times(2, entry)}<p>Built on 2026-03-02</p>`, 'https://blog.example/old.html').kind).toBe(
-      'list',
-    );
+      `<article><h1><a href="/pier-${n}/">A headline about the old pier, ${n}</a></h1>${TIME}${times(n === 1 ? 20 : 3, p)}</article>`;
+    expect(
+      classifyPage(
+        `<title>Notes</title>${times(2, entry)}<div>Built on 2026-03-02</div>`,
+        'https://blog.example/old.html',
+      ).kind,
+    ).toBe('list');
   });
+
+  test('takes a brief post whose title is no heading for an article', () =>
+    expect(classifyPage(`<div>Notes / Snow</div>${times(2, p)}`, 'https://blog.example/posts/snow/').kind).toBe(
+      'article',
+    ));
 
   test('takes no cloud of tags for an article', () => {
     const html = post('<a href="/tags/sea/">sea</a>').replace('<h1>Snow', '<h1>Tags');

@@ -75,7 +75,9 @@ export function kindOf(
 
   const isListAddress = role === 'section' || role === 'archive';
   const isAmongStories = role === null && liesAmongStories(page.url);
-  const isBrief = shape.opening >= SHORT_STORY && !hasOwnText;
+  // With no heading to start from, all of a page's text counts if it lists nothing.
+  const opening = page.heading === null && shape.headlines === 0 ? shape.body : shape.opening;
+  const isBrief = opening >= SHORT_STORY && !hasOwnText;
   const isRoundUp =
     page.heading?.isLinked === false &&
     !hasOwnText &&
