@@ -34,11 +34,12 @@ export function toDocument(
 ): Document {
   const { url, contentType, title, note, rendered } = record;
   const text = file?.markdown ? '' : decodeBody(body, encoding);
+  const warnings = [options.warning, note && `${note}.`];
+  const warn = (problem: string): unknown => note?.includes(problem) || warnings.push(`${problem}.`);
   const writers = isHtml(contentType)
-    ? htmlWriters(text, url, options, () => storedPageLinks(url, body, { contentType, encoding, rendered }))
+    ? htmlWriters(text, url, options, () => storedPageLinks(url, body, { contentType, encoding, rendered }), warn)
     : { ...textWriters(text, contentType, options), ...file };
   const all = { ...writers, screenshot: () => image && `data:image/png;base64,${bufferOf(image).toString('base64')}` };
-  const warnings = [options.warning, note && `${note}.`];
   const parts: Partial<Document> = {};
   let remaining = MAX_DOCUMENT_BYTES;
   for (const name of WRITING_ORDER) {

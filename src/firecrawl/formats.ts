@@ -92,6 +92,7 @@ export function htmlWriters(
   url: string,
   options: DocumentOptions,
   links: () => Iterable<string>,
+  warn: (problem: string) => void,
 ): Writers {
   const parsed = new ParsedPage(html);
   const base = (): string => readPage(parsed, url).baseUrl;
@@ -121,7 +122,8 @@ export function htmlWriters(
       const converter = new Converter(base(), 'markdown');
       for (const { elements, texSigns } of contentOf(parsed, url, options)) converter.add(elements, texSigns);
       const { markdown, problems } = converter.finish();
-      if (problems.length > 0) throw new TooLargeError('the page is too large: its Markdown would be too long');
+      if (converter.isCut) throw new TooLargeError('the page is too large: its Markdown would be too long');
+      problems.forEach(warn);
       return markdown;
     },
     rawHtml: () => html,

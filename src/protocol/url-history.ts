@@ -45,6 +45,8 @@ export interface UrlHistory extends Fingerprint {
   unconfirmedAt?: number;
   /** Whether the list has ever named an article. */
   hasArticles?: boolean;
+  /** It was found to be a list although a feed had an entry for it. */
+  hadEntry?: boolean;
   /** Of the story that has this text. */
   headline?: string;
   publishedAt?: number | null;

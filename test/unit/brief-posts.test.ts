@@ -27,6 +27,11 @@ describe('news mode', () => {
       post(LIST, `<div class="post-navigation">${headlines.replaceAll('h2', 'div')}</div>`),
     ],
     ['other', 'a list with no date', `<h1>Snow</h1>${LIST}`],
+    [
+      'list',
+      'dated entries with short names',
+      `<h1>League</h1>${times(3, (n) => `<div>${TIME} <a href="/r${n}/">Round ${n}</a></div>`)}`,
+    ],
     ['list', 'headlines under a date', `<h1>Snow</h1>${TIME}${headlines}`],
   ])('gives %s for %s', (kind, _, html) => expect(classifyPage(html, URL).kind).toBe(kind));
 
@@ -112,10 +117,13 @@ describe('the text', () => {
     expect([kind, text.match(/tune \d/g)]).toEqual(['article', ['tune 1', 'tune 2', 'tune 3']]);
   });
 
-  test('leaves out the labels under it, and keeps a sentence', () => {
-    const labels = '<div><p>Posted</p><p>in</p><p>Tags:</p></div>';
-    expect(readPost(post(BRIEF, `${labels}<p>Stay warm.</p>`)).text).toBe('Snow fell in the night.\n\nStay warm.');
+  test('leaves out the line of its tags, and keeps other short lines', () => {
+    const labels = '<div><p>Posted</p><p>in</p><a rel="tag" href="/c/1">Sea</a></div>';
+    expect(readPost(post(BRIEF, `${labels}<p>Town Hall</p>`)).text).toBe('Snow fell in the night.\n\nTown Hall');
   });
+
+  test('keeps a story that lies beside a short lead', () =>
+    expect(readPost(post(BRIEF, `<div class="post-info">${times(4, p)}</div>`)).text).toContain(`4 ${SENTENCE}`));
 
   test('keeps a section about advertising, and drops the label of an advert', () => {
     const { markdown } = readPost(
@@ -150,6 +158,7 @@ describe('the author', () => {
       'Mara Quill, Tom Reed',
       `${meta('Mara Quill')}${meta('Tom Reed')}<div>Authors</div><p>Mara Quill</p><p>Tom Reed</p>`,
     ],
+    ['Mara Quill', `${meta('Mara Quill')}${meta('Colorlib')}`],
     ['mquill', `${meta('mquill')}<div>Author</div><p>mquill</p>`],
     ['Mara Quill', '<p>Written by Mara Quill as the Pilots’ Guide</p>'],
     [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],

@@ -21,6 +21,12 @@ function render(html: string, options = {}) {
   return toDocument({ record, crawl: 'c', encoding: 'utf-8' } as never, Buffer.from(html), rendering, record.url);
 }
 
+test('a formula without its source gives a warning beside the Markdown', () =>
+  expect(render('<p>Tides<mjx-container><svg></svg></mjx-container></p>')).toMatchObject({
+    markdown: 'Tides',
+    warning: expect.stringContaining('formulas'),
+  }));
+
 test('a pattern matches what it does in JavaScript', async () => {
   const patterns = joined('a', 'b+', '/', '\\/', '.*', '^', '$', '(a|b)', '[^/]+', '\\d{1,2}', '|', 'a?', '\\.');
   await fc.assert(

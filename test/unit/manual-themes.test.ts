@@ -133,6 +133,11 @@ test.each([
 test('a sentence keeps its links to the previous and the next page', () =>
   expect(markdownOf(`See ${STEPS}`)).toMatch(/^See \[prev\].*\[next\].*\[top\]/));
 
+test.each([`<img src="strip.png"><br>${STEPS}`, `<a href="big.png"><img src="strip.png"></a>${STEPS}`])(
+  'a picture stays beside such links: %s',
+  (html) => expect(markdownOf(html)).toContain('strip.png'),
+);
+
 test('a section with an anchor in its heading stays, whatever its id', () =>
   expect(markdownOf('<div id="copyright"><h2><a name="copyright">Copyright</a></h2><p>Free to copy.</p></div>')).toBe(
     '## Copyright\n\nFree to copy.',
@@ -141,6 +146,7 @@ test('a section with an anchor in its heading stays, whatever its id', () =>
 test.each([
   ['<title>pic-13.html</title><h2>13. Variables</h2>', '13. Variables'],
   ['<title></title><h3>Colours</h3>', 'Colours'],
+  ['<title>Why nobody reads the manual | Harbour Times</title>', 'Why nobody reads the manual'],
   ['<title>Postfix manual - smtp(8)</title>', 'smtp(8)'],
 ])('the title of %s is %s', (top, title) => expect(read(top + prose('Lead', 1)).title).toBe(title));
 

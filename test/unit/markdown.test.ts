@@ -120,6 +120,11 @@ cases('formulas', [
     '<script src="mathjax.js"></script><p>So \\begin{align}a&amp;=b\\end{align}',
     'So\n\n$$\n\\begin{align}a&=b\\end{align}\n$$',
   ],
+  [
+    `<script>MathJax = { tex: { inlineMath: [['$', '$']] } }</script><p>5$/day or 9$/week in $HOME/$USER`,
+    '5$/day or 9$/week in $HOME/$USER',
+  ],
+  ['<table class="equations"><tr><th>Second law<td><math alttext="a"><mi>a</mi></math></table>', 'Second law $a$'],
   ['<p>If <code class="reqn">P[X] = p</code>', 'If $P[X] = p$'],
   [
     '<table class="ltx_equationgroup"><tr><td><td><math alttext="\\displaystyle a"><mi>a</mi></math><td><math alttext="=b"><mi>b</mi></math><td>(1.2)</table>',

@@ -39,13 +39,14 @@ export function hashOfWords(text: string, length = 22): string {
 
 /** As in "3 hours ago" and "vor 3 Stunden". */
 const AGE =
-  /\b(?:\d+|an?) (?:second|minute|min|hour|day|week|month|year)s? ago\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) (?:se[ckg]und|second|minut|stunde|heure|hora|tag|jour|d[ií]a|woche|semai?n|monat|mois|m[eê]s|jahr|ans?\b|a[ñn]o)\p{L}*/giu;
+  /\b(?:\d+|an?) (?:second|minute|min|hour|day|week|month|year)s? ago\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) (?:sekunde|seconde|segundo|minut[eo]|stunde|heure|hora|tage?|jour|d[ií]a|woche|semaine|semana|monate?|mois|m[eê]s|mese|jahre?|an|a[ñn]o)[ns]?\b(?! d[e'’])/gi;
+const ENDS_SENTENCE = /\p{L}[.!?]\P{L}?$/u;
 const MAX_DATELINE_LENGTH = 100;
 
 /** The age of a post or a comment grows without any edit. A sentence that states one is left as it is. */
 const withoutAges = (text: string): string =>
   text.replace(/^.*$/gm, (line) =>
-    line.length > MAX_DATELINE_LENGTH || /\p{L}\.$/u.test(line) ? line : line.replace(AGE, ''),
+    line.length > MAX_DATELINE_LENGTH || ENDS_SENTENCE.test(line) ? line : line.replace(AGE, ''),
   );
 
 /** Undefined where text is missing, since two such pages may differ in any way. */

@@ -7,7 +7,7 @@ import { keepQuantities } from './certain/quantities.ts';
 import { dropHidden } from './hidden/hidden.ts';
 import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
-import { isToldInCaptions, labelsBesideBody, withBriefStory } from './main/brief.ts';
+import { fragmentsAfterBody, isToldInCaptions, withBriefStory } from './main/brief.ts';
 import { dropTeasers } from './main/cards.ts';
 import { writeOutDiagrams } from './main/diagrams.ts';
 import { trimManual } from './main/documentation.ts';
@@ -216,7 +216,7 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   if (story !== 'guessed') dropTeasers(region, site, main && holdsSentence(main) ? main : undefined);
   const longest = storyRun(region, heading);
   if (!longest) {
-    dropAll(labelsBesideBody(region, heading));
+    dropAll(fragmentsAfterBody(region, heading));
     return 0;
   }
   const run = withBriefStory(region, heading, longest);

@@ -21,7 +21,7 @@ const MAX_UNSURE_SHARE = 1 / 3;
 
 type Found = Converted & { kind: PageKind };
 
-type Prepared = { part: Part; texSigns: TexSigns; texSignst: boolean; surveyed?: Survey };
+type Prepared = { part: Part; texSigns: TexSigns; hasText: boolean; surveyed?: Survey };
 
 /** The work of `readKind`, which `readContent` goes on from. */
 const begun = new PageMemo<Prepared>();
@@ -62,7 +62,7 @@ function* preparedParts(parsed: ParsedPage, options: ContentOptions): Generator<
   begun.set(parsed, undefined);
   if (kept && options.remove === undefined) return yield kept;
   for (const part of partsOf(parsed, options))
-    yield { part, texSigns: prepare(part).texSigns, texSignst: part.body.size > 0 };
+    yield { part, texSigns: prepare(part).texSigns, hasText: part.body.size > 0 };
 }
 
 /** The elements that a selector names, as they are. */
@@ -89,8 +89,8 @@ function readMain(parsed: ParsedPage, context: Context, options: ContentOptions)
   const converter = new Converter(context.page.baseUrl);
   let first: Omit<Content, 'content'> | undefined;
   let hadText = false;
-  for (const { part, texSigns, texSignst, surveyed } of preparedParts(parsed, options)) {
-    hadText ||= texSignst;
+  for (const { part, texSigns, hasText, surveyed } of preparedParts(parsed, options)) {
+    hadText ||= hasText;
     if (first) converter.add([laterContent(part.body)], texSigns);
     else {
       const { content, ...rest } = findContent(surveyed ?? survey(part.body, context), context, part.isWhole);

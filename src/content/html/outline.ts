@@ -97,7 +97,7 @@ export function outlineOf(raw: string, enough: number): Outline {
     if (name === 'title' && !hidden) found.asides += `${code.slice(0, 200)} `;
     if (name === 'script' && !INERT_TYPE.test(attributes.get('type') ?? ''))
       found.scripts.push({ src: attributes.get('src'), code });
-    // What holds the main content only has the name of a menu or a sidebar.
+    // A wrapper of the main content is no menu, even if its class says so.
     if (name === 'main' || attributes.get('role') === 'main') furniture = undefined;
     if (hidden || furniture) continue;
     if (NOT_SHOWN.has(name) && !tag.isSelfClosing) hidden = new Region(name);

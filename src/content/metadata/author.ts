@@ -52,7 +52,7 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ['json-ld', 5, linkedData.authors],
     ...[...metas.keys()]
       .filter((name) => AUTHOR_META.test(name))
-      .map((name): Offer => ['meta', 3, metas.get(name)?.split('\n') ?? []]),
+      .map((name): Offer => ['meta', 3, namesInMeta(name, metas.get(name))]),
     ['meta', 3, WRITTEN_BY.test(metas.get('twitter:label1') ?? '') ? [metas.get('twitter:data1') ?? ''] : []],
     ['meta', 3, page.marks.flatMap(({ kind, block, value }) => (kind === 'author' && block === 0 ? [value] : []))],
     // It should hold a handle, which would as often be the site's.
@@ -73,6 +73,10 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     .sort((a, b) => b.score - a.score);
   return best ? tidy(fullest(best.one, candidates).text) : (ownerOf(page) ?? null);
 }
+
+/** A second `author` tag may be a second writer's, or else the site's or its theme's. */
+const namesInMeta = (name: string, lines = ''): string[] =>
+  lines.split('\n').filter((line, at) => at === 0 || name !== 'author' || isPerson(line));
 
 const shownOffers = (page: Page, credits: Credits, isNamed: boolean): Offer[] => [
   ...markOffers(page, credits),

@@ -29,7 +29,7 @@ const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4}
 const OTHER_DATE =
   /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
 /** The day on which a program built the site. */
-const GENERATED = /\bgenerated (?:on|with|by)\b/i;
+const GENERATED = /(?:document|page|site) (?:was )?generated\b/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const SLASHED_DATE = /(?<![\d/])([0-3]?\d)\/([0-3]?\d)\/(?:20)?\d\d(?![\d/])/g;
 const STATES_PUBLICATION =

@@ -8,7 +8,7 @@ import { siteNameTest } from './site-name.ts';
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
 
 const FILE_NAME = /^[\w.-]+\.html?$/;
-const MANUAL = /\S (?:manual|documentation|docs|handbook)$/i;
+const MANUAL = /^\S+(?: \S+)? (?:manual|documentation|docs|handbook)$/i;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
 
@@ -22,9 +22,9 @@ function isPartOf(title: string, text: string): boolean {
 }
 
 /** Whether the address ends in these words. A folder with a short name may be the site's or a section's. */
-function isSpelledBy(url: string, text: string): boolean {
+function isSpelledBy(url: string, text: string, minWords: number): boolean {
   const [, name = '', extension] = /\/([^/?#]{1,200}?)(?:(\.html?)|\/)?$/.exec(url) ?? [];
-  const isOfPage = extension !== undefined || text.trim().includes(' ');
+  const isOfPage = extension !== undefined || text.trim().split(' ').length >= minWords;
   return isOfPage && squeeze(text) !== '' && squeeze(text) === squeeze(name);
 }
 
@@ -68,7 +68,7 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
     if (heading.text === page.split?.own && full === page.title) return heading.text;
     if (
       isWholePart
-        ? isOwn || heading.text.length * 2 > full.length || isSpelledBy(page.url, heading.text)
+        ? isOwn || heading.text.length * 2 > full.length || isSpelledBy(page.url, heading.text, 2)
         : isOwn && isHeadline(page, heading, stated)
     )
       return heading.text;
@@ -80,7 +80,7 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
   // Where the site's name comes first, the address spells the rest.
   const end = parts.at(-1) ?? '';
-  if (!stated && parts.length > 1 && isSpelledBy(page.url, end)) return end.trim();
+  if (!stated && parts.length > 1 && isSpelledBy(page.url, end, 3)) return end.trim();
   if (!stated && parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !heading) return end.trim();
   // What follows a bar is never part of a headline, and nor is the short end of a window's title.
   const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));

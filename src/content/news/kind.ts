@@ -4,12 +4,20 @@ import type { Metadata } from '../metadata/metadata.ts';
 import { isFrontPage, liesAmongStories, mayBeStanding, roleByAddress } from '../page/address.ts';
 import { ARTICLE_TYPE } from '../page/json-ld.ts';
 import type { Page } from '../page/page.ts';
-import { isTime, type Link } from '../page/parts.ts';
+import type { Link } from '../page/parts.ts';
 import { placeholderOf } from '../page/placeholder.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
-import { FOREIGN, HEADING, MENU, NOT_OWN } from '../page/zones.ts';
 import type { Target } from './links.ts';
 import { LONG_STORY, SHORT_STORY, shapeOf } from './shape.ts';
+import {
+  hasPermalink,
+  hasPrice,
+  hasSections,
+  isInMenu,
+  linksOnward,
+  looksLikeBriefPost,
+  looksLikeIndex,
+} from './signs.ts';
 
 export type KindWithReason = { kind: 'article' | 'list' | 'other'; why: string };
 
@@ -21,10 +29,6 @@ type Evidence = [points: number, holds: boolean, words: string];
 const ARTICLE_POINTS = 3;
 /** The prose that a round-up has on each of its picks, and a list does not have on its stories. */
 const PICK = 200;
-/** More plain headings than this, with no long run of paragraphs, make a page about a service. */
-const MAX_SECTIONS = 7;
-/** How many blocks, such as tags and a writer's name, may lie between a heading and its date. */
-const BYLINE_BLOCKS = 6;
 const OFFER_ADDRESS = /^(?!.*(?:news|blog)).*\/(?:products?|produkte?|itm|shop|services|solutions|leistungen)\//i;
 
 /**
@@ -74,7 +78,7 @@ export function kindOf(
   }
 
   const isListAddress = role === 'section' || role === 'archive';
-  const isAmongStories = role === null && liesAmongStories(page.url);
+  const isAmongStories = role === null && shape.headings === 0 && liesAmongStories(page.url);
   // With no heading to start from, all of a page's text counts if it lists nothing.
   const opening = page.heading === null && shape.headlines === 0 ? shape.body : shape.opening;
   const isBrief = opening >= SHORT_STORY && !hasOwnText;
@@ -88,7 +92,8 @@ export function kindOf(
     // The entries of a list have dates of their own.
     page.teasers.length * 2 < shape.teasers &&
     (role === 'article' || (shape.prose >= 2 * LONG_STORY && contentKind() === 'article'));
-  const isDatedPost = !hasOwnText && shape.headlines === 0 && metadata.publishedAt !== null && hasTimeAtHeading(page);
+  const isDatedPost = looksLikeBriefPost(page, targets, shape, metadata);
+  const isRunOfPosts = !isDeclared && looksLikeIndex(page, shape);
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [8, page.isSinglePost, 'its markup calls it a single post'],
@@ -112,11 +117,7 @@ export function kindOf(
     [1, hasOwnText && shape.opening >= LONG_STORY, 'the text is long'],
     [1, isBrief, 'it has text under its heading'],
     [-3, isListAddress, 'its address is like a list’s'],
-    [
-      -4,
-      !isDeclared && page.heading?.isLinked !== false && shape.headings >= 2 && page.teasers.length >= 2,
-      'it has no heading but those of other stories',
-    ],
+    [-4, isRunOfPosts, 'it has no heading but those of other stories'],
     [-3, linkedData.isList, 'its markup describes a list'],
     [-2, !hasOwnText && shape.headlines >= 2, listing.why],
     [-3, !hasOwnText && !isRecipe && shape.opening < SHORT_STORY && shape.headlines >= 2, 'it has no text of its own'],
@@ -165,7 +166,7 @@ export function kindOf(
       .map(([, , words]) => words)
       .join(', ');
   if (total() >= ARTICLE_POINTS) return { kind: 'article', why: reasons(1) };
-  if (isListAddress || linkedData.isList || shape.teasers >= 3 || (shape.headlines > 0 && !hasOwnText))
+  if (isListAddress || isRunOfPosts || linkedData.isList || shape.teasers >= 3 || (shape.headlines > 0 && !hasOwnText))
     return { kind: 'list', why: reasons(-1) || listing.why };
   if (shape.prose === 0 && role !== 'article' && !isHeadlined) {
     if (linksOnward(targets)) return { kind: 'list', why: 'it holds only links to other pages' };
@@ -174,26 +175,3 @@ export function kindOf(
   }
   return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
 }
-
-const hasTimeAtHeading = ({ heading, marks }: Page): boolean =>
-  heading?.isLinked === false &&
-  marks.some((mark) => isTime(mark) && !(mark.zone & FOREIGN) && Math.abs(mark.block - heading.block) <= BYLINE_BLOCKS);
-
-const hasPermalink = (targets: Map<Link, Target>): boolean =>
-  [...targets].some(([link, { isSelf }]) => isSelf && link.rel.includes('bookmark') && !(link.zone & FOREIGN));
-
-const hasPrice = ({ blocks }: Page): boolean =>
-  blocks.some(({ zone, text }) => !(zone & NOT_OWN) && text.length < 60 && /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text));
-
-const hasSections = ({ blocks }: Page): boolean =>
-  blocks.filter(({ zone, linkWeight }) => (zone & (HEADING | NOT_OWN)) === HEADING && linkWeight === 0).length >
-  MAX_SECTIONS;
-
-const isInMenu = (targets: Map<Link, Target>): boolean =>
-  [...targets].some(([link, target]) => target.isSelf && link.zone & MENU && link.weight < 25);
-
-const linksOnward = (targets: Map<Link, Target>): boolean =>
-  [...targets].some(
-    ([link, { url, isLocal, isSelf, byAddress }]) =>
-      isLocal && !isSelf && !(link.zone & NOT_OWN) && byAddress !== 'other' && !isFrontPage(url),
-  );

@@ -17,7 +17,7 @@ export interface PageLink {
   role: Role;
   /** For an article, a time beside the link or in its address; for an archive, its period's end. It can only err late. */
   latestAt: number | null;
-  /** Where only the article's day or month is known, the start of that. */
+  /** Where only the article's day is known, the start of that day. */
   earliestAt?: number;
 }
 
@@ -148,8 +148,9 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
 }
 
 function setTimes(link: PageLink, earliestAt: number, latestAt: number): void {
+  const span = latestAt - earliestAt;
   link.latestAt = latestAt;
-  link.earliestAt = link.role === 'article' && earliestAt < latestAt ? earliestAt : undefined;
+  link.earliestAt = link.role === 'article' && span > 0 && span <= DAY_MS + ZONE_SLACK_MS ? earliestAt : undefined;
 }
 
 const isBare = (block?: Block): boolean =>

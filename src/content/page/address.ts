@@ -108,7 +108,8 @@ export function roleByAddress(url: string): Role | null {
   if (PAGE_IN_PATH.test(path) && number > 1 && !/\d{5}/.test(path)) return 'archive';
   if (isStory(address) && (number === 1 || has(address, ID_PARAMETER))) return 'article';
   if (query.has('p')) return null;
-  if (number > 1 || has(address, OFFSET_PARAMETER) || ARCHIVES.has(last) || last === 'tags') return 'archive';
+  if (number > 1 || has(address, OFFSET_PARAMETER) || ARCHIVES.has(last) || (last === 'tags' && !liesAmongStories(url)))
+    return 'archive';
   return isFrontPage(url) || SECTIONS.has(words[0] ?? '') || has(address, /^(?:cat|category|section)$/)
     ? 'section'
     : null;

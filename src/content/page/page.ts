@@ -17,6 +17,7 @@ export type Page = Outline & {
   baseUrl: string;
   canonical: string | null;
   linkedData: LinkedData;
+  /** Its title, as the site's name and its own. */
   split: SplitTitle | null;
   /** The heading that names the page, as opposed to the site or a teaser. */
   heading: Mark | null;

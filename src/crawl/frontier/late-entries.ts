@@ -1,4 +1,4 @@
-// A feed's entry counts most in telling an article from a list. It may come after its page was requested without it.
+// A feed's entry is the strongest sign that a page is an article. The feed may be read after that page was requested.
 
 import { originOf } from '../../content/url/url.ts';
 import { hasCode } from '../../protocol/reasons.ts';
@@ -19,7 +19,7 @@ export function withLateEntry(task: Task, link: Candidate): Task {
   return { ...task, hint: { ...task.hint, ...link.hint, isListedLate: true } };
 }
 
-/** Such a task, to be fetched once more with its entry. */
+/** Resets a task whose page was judged without its entry, so that it is fetched once more. */
 export function againWithEntry(task: Task, rank: Ranker, serial: number): Task {
   const { at, latestAt, entry, isFree } = task.hint ?? {};
   const hint = { at, latestAt, entry, isFree };

@@ -9,9 +9,10 @@ import type { Candidate, CrawlStrategy } from '../frontier/strategy.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
 import { isRepublished } from '../recrawl/retries.ts';
 
-/** A link that was taken for an article, and proved to be a list in an earlier run. That run may have lacked its feed entry. */
+/** A link that was taken for an article, and proved to be a list in an earlier run. A new feed entry overrules that. */
 function corrected(link: Candidate, source: Task, history: History): Candidate {
-  if (link.type === 'list' || link.hint?.entry || history.get(link.id)?.kind !== 'list') return link;
+  const known = history.get(link.id);
+  if (link.type === 'list' || known?.kind !== 'list' || (link.hint?.entry && !known.hadEntry)) return link;
   return { ...link, type: 'list', hint: isSeed(source) ? undefined : { at: link.hint?.at, isAside: true } };
 }
 
@@ -28,7 +29,7 @@ export function selectLinks(
   const all = links.map((link) => corrected(link, source, history));
   const isKnown = ({ id, hint }: Candidate): boolean => {
     const known = history.get(id);
-    if (!known || isRepublished(known, hint?.entry?.publishedAt)) return false;
+    if (!known || isRepublished(known, hint)) return false;
     return ['article', 'other', 'dead'].includes(known.kind);
   };
   const unknown = all.filter((link) => !isKnown(link));

@@ -1,6 +1,7 @@
 // In news mode, when a URL that gave no article is asked for again.
 
 import { roleByAddress } from '../../content/page/address.ts';
+import type { LinkHint } from '../../protocol/hints.ts';
 import { hasCode, isRetryable } from '../../protocol/reasons.ts';
 import type { TaskResult, UrlHistory } from '../../protocol/url-history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
@@ -20,9 +21,9 @@ const PROMPT_TRIES = 5;
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
 function isWithheld({ type, status, reason, hint }: Task): boolean {
   const isRefused = hasCode(reason, 'http') && [401, 403, 404].includes(status ?? 0);
-  // Such as the site's login page.
-  const leadsToTool = hasCode(reason, 'noindex', 'not-article') && roleByAddress(hint?.finalUrl ?? '') === 'other';
-  return type === 'page' && (isRefused || leadsToTool || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
+  // The address of a login page is that of neither an article nor a list.
+  const leadsToLogin = hasCode(reason, 'noindex', 'not-article') && roleByAddress(hint?.finalUrl ?? '') === 'other';
+  return type === 'page' && (isRefused || leadsToLogin || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
@@ -35,8 +36,11 @@ export function runsToWait(task: Task, end: End, failures: number): number | nul
 }
 
 /** Whether a feed dates a link after the run that found it to be no article, or too old. */
-export function isRepublished({ kind, dueAt }: UrlHistory, publishedAt: number | null | undefined): boolean {
-  return kind === 'other' && dueAt !== undefined && (publishedAt ?? -Infinity) > dueAt - RESTS_MS.other;
+export function isRepublished({ kind, dueAt }: UrlHistory, { entry, at = 0 }: LinkHint = {}): boolean {
+  const publishedAt = entry?.publishedAt ?? -Infinity;
+  // `at` is never later than now. A date in the future would have the link fetched in every run.
+  const hasCome = publishedAt < at + HOUR_MS;
+  return kind === 'other' && dueAt !== undefined && publishedAt > dueAt - RESTS_MS.other && hasCome;
 }
 
 /** What a URL proved to be if it gave no article. */

@@ -87,7 +87,7 @@ export class ScheduleHistory implements History {
 
   hintOfNew(id: string, hint: TaskHint | undefined): TaskHint | null {
     const known = this.get(id);
-    const isReread = this.#rereadsLists || (this.#isNews && hint?.entry !== undefined);
+    const isReread = this.#rereadsLists || (this.#isNews && hint?.entry !== undefined && !known?.hadEntry);
     if (!known || (known.kind === 'list' && isReread)) return hint ?? null;
     if (known.kind === 'due') return { failures: MAX_FAILURES, ...hint };
     const { url, etag, lastModified, textHash, contentHash, linksHash } = known;
@@ -125,6 +125,7 @@ export class ScheduleHistory implements History {
       if (canRemember(lists)) Object.assign(history, validators, { lists });
       const namesArticle = found.some(({ leads }) => leads?.some(({ type }) => type === 'page'));
       if (isSeed(task) && (namesArticle || this.get(task.id)?.hasArticles)) history.hasArticles = true;
+      if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
     } else if (validators) {
       const { leads = [], source } = found[0] ?? {};

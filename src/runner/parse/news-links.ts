@@ -14,6 +14,8 @@ import type { ListLinks } from './parser.ts';
 
 /** How much older an undated link is taken to be than the one above it. */
 const STEP_MS = 600_000;
+/** Of articles with one date, those on a list's next page come after those on this page. */
+const PAGE_STEP_MS = 1000;
 const DAY_MS = 86_400_000;
 /** A part of a sitemap that changed this lately is read before any article. */
 const FRESH_MS = 2 * DAY_MS;
@@ -56,14 +58,14 @@ function overridden({ url, role }: Pick<PageLink, 'url' | 'role'>, override: Ove
 export function annotatePageLinks(found: readonly PageLink[], context: ListContext): AnnotatedLink[] {
   const { hint, depth, override, now } = context;
   const links = found.map((link) => ({ ...link, role: overridden(link, override) }));
-  const newest = Math.min(now, (hint?.isNext && hint.at) || now);
   let cursor = hint?.at ?? now;
   let tail = cursor;
   const articles = links
     .filter(({ role }) => role === 'article')
     .map(({ url, latestAt, earliestAt }, position): AnnotatedLink => {
       // A day counts as its start, or its articles would all go before the newer ones whose time a feed gives.
-      cursor = latestAt === null ? cursor - STEP_MS : Math.min(earliestAt ?? latestAt, newest) - position;
+      cursor =
+        latestAt === null ? cursor - STEP_MS : Math.min(earliestAt ?? latestAt, now) - depth * PAGE_STEP_MS - position;
       tail = Math.min(tail, cursor);
       return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true } };
     });
@@ -175,7 +177,8 @@ export class EntryLinks implements ListLinks {
       return this.#undated++ < UNDATED_ENTRIES ? [link] : this.#hold(link, UNDATED_ENTRIES);
     }
     const period = periodInAddress(url);
-    const estimate = period && period.to === hint.latestAt ? period.from : hint.latestAt;
+    const isDay = period !== null && period.to === hint.latestAt && period.to - period.from === DAY_MS;
+    const estimate = isDay ? period.from : hint.latestAt;
     const at = estimate === undefined ? this.#oldestAt - STEP_MS : Math.min(estimate, now) - this.#position;
     this.#oldestAt = Math.min(this.#oldestAt, at);
     return [{ url, type: 'page', hint: { ...hint, at } }];

@@ -60,3 +60,22 @@ test('a post that was too old is delivered once the feed gives it a later date',
   entries = `<item><link>${SITE}/gone/0</link><pubDate>${date}</pubDate></item>`;
   expect((await schedule.run()).lines).toEqual(['new /gone/0']);
 });
+
+test.for([
+  ['a list', '/walks/', ''],
+  ['a page that is dated in the future and is not stored', '/noindex', '<pubDate>2099-01-01T10:00:00Z</pubDate>'],
+])('an entry that is %s is not read again in every run', async ([, listed, date]) => {
+  const schedule = new FakeSchedule(NEWS, ({ path, headers }) => {
+    if (path === '/feed.xml')
+      return { ...feed([]), body: `<rss><channel><item><link>${SITE}${listed}</link>${date}</item></channel></rss>` };
+    if (path === '/') return FRONT.replace('/walks/', '/');
+    if (path === '/noindex') return `<meta name="robots" content="noindex"><h1>Pier</h1>${prose('the pier', 5)}`;
+    return headers['if-none-match'] ? { status: 304 } : PAGES[path] && { body: PAGES[path], headers: { etag: '"1"' } };
+  });
+  const reads = [];
+  for (let run = 0; run < 4; run++) {
+    await schedule.run();
+    reads.push(schedule.log.filter(({ path, headers }) => path === listed && !headers['if-none-match']).length);
+  }
+  expect(reads).toEqual([1, 0, 0, 0]);
+});

@@ -21,17 +21,19 @@ describe('a change', () => {
   });
 
   test('is none where only the age of a post differs, unless a sentence states it', async () => {
-    const { site, schedule } = fakeManual(3);
+    const { site, schedule } = fakeManual(5);
     const run = (n) => {
       site.more = {
         1: `<p>By Mara, ${n} hours ago</p>`,
         2: `<p>vor ${n} Tagen</p>`,
         3: `<p>It sank ${n} years ago.</p>`,
+        4: `<p>“It sank ${n} years ago.”</p>`,
+        5: `<h2>Il y a ${n} journalistes</h2>${prose('them')}`,
       };
       return schedule.run();
     };
     await run(2);
-    expect((await run(3)).lines).toEqual(['changed /3']);
+    expect((await run(3)).lines).toEqual(['changed /3', 'changed /4', 'changed /5']);
   });
 
   test('comes with the difference in the text, which outlasts the old copy', async () => {

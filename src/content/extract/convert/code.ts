@@ -11,6 +11,7 @@ const LANGUAGE =
   /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
 /** Hexo puts the language's bare name on the figure around a table of code. */
 const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
+/** GeSHi, which MediaWiki used, names the language twice. */
 const GESHI = /^(\w+) source-\1$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp

@@ -53,6 +53,11 @@ export class Converter {
     }
   }
 
+  /** Whether anything was left out for want of memory. */
+  get isCut(): boolean {
+    return this.#cut !== 'nothing' || this.#lacksLinks;
+  }
+
   finish(): Converted {
     const text = this.#text.splice(0).join('\n\n');
     const markdown = this.#markdown.splice(0).join('\n\n');

@@ -11,6 +11,7 @@ const NUMBER = /^\(([\w.]{1,12})\)$/;
 /** A formula for each row. Null for any other table, and for one that has other text too. */
 export function equationsOf(table: Element): Formula[] | null {
   if (!(table.holds & Holds.MATH) || !TABLE_CLASS.test(table.className)) return null;
+  if (table.holds & Holds.TABLE_HEADER || named(table, 'caption').length > 0) return null;
   const rows = named(table, 'tr').map((row) => named(row, 'td').map(texOf));
   if (rows.some((cells) => cells.includes(undefined))) return null;
   return rows.flatMap((cells) => {

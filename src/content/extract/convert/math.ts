@@ -11,8 +11,8 @@ export interface Formula {
 const EQUATION = String.raw`\{(?:equation|align|eqnarray|gather|multline)\*?\}`;
 /** The counts keep the search linear. */
 const USUAL = String.raw`\\\((?:(?!\\\().){1,2000}?\\\)|\\\[(?:(?!\\\[).){1,4000}?\\\]|\$\$[^$]{1,4000}\$\$|\\begin${EQUATION}(?:(?!\\begin${EQUATION}).){1,4000}?\\end${EQUATION}`;
-/** The second of two prices has a space before its sign, or a digit after it. */
-const DOLLARS = String.raw`(?<!\\)\$[^\s$][^$]{0,500}(?<![\s\\])\$(?!\d)`;
+/** It does not match two prices or two variables of a shell, whose signs touch a word or a space on the wrong side. */
+const DOLLARS = String.raw`(?<![\w\\/])\$[^\s$][^$]{0,500}(?<![\s\\])\$(?![\dA-Z])`;
 export const TEX_IN_TEXT = { usual: new RegExp(USUAL, 'gs'), dollars: new RegExp(`${USUAL}|${DOLLARS}`, 'gs') };
 const STARTS_EQUATION = new RegExp(String.raw`^\\begin${EQUATION}`);
 const DISPLAYED = /display|formulaDsp|equation/;

@@ -50,7 +50,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
   );
   const isBesideBody = (element: Element): boolean => {
     // The form for comments and the writer's biography may both be longer than a brief post.
-    const least = element.labels & (Label.COMMENTS | Label.DETAILS) ? 0 : MIN_BODY_SIZE;
+    const least = element.labels & Label.COMMENTS || /author|\bbio/.test(element.className) ? 0 : MIN_BODY_SIZE;
     return body !== undefined && body.size > least && !(element.holds & Holds.BODY) && !contains(body, element);
   };
   return drop(region, Holds.LABELLED, (element) => {

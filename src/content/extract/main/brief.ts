@@ -1,10 +1,20 @@
 // Stories that have no long run of paragraphs: a sentence or two, a poem, a list, or pictures with captions.
 // The blurb or the writer's biography beside them has more prose, so length cannot find them.
-import { closest, contains, type Element } from '../../html/tree.ts';
+import { closest, contains, type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
 import { isCard } from './cards.ts';
-import { best, elementsOf, isLine, isPlainSentence, isSentence, search, total, withAncestors } from './landmarks.ts';
+import {
+  best,
+  elementsOf,
+  isLine,
+  isPlainSentence,
+  isSentence,
+  linksIn,
+  search,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
@@ -14,6 +24,7 @@ const MAX_SENTENCES = 3;
 const MIN_LINES_SIZE = 80;
 /** Longer than most credits. */
 const MIN_CAPTION_SIZE = 20;
+const MAX_FRAGMENT_SIZE = 40;
 const OF_STORY = Holds.IMAGE | Holds.LIST | Holds.TABLE | Holds.CODE | Holds.PLAYER | Holds.QUOTE;
 const STORY_BLOCK = /^(?:p|ul|ol|dl|table|pre)$/;
 
@@ -67,18 +78,26 @@ export function withBriefStory(region: Element, heading: Element | undefined, ru
 const isCaption = (element: Element): boolean =>
   (element.labels & CAPTION) !== 0 && (element.prose > 0 || (element.size >= MIN_CAPTION_SIZE && isSentence(element)));
 
-/** What follows the body of a post that has no paragraph, if that is only such words as "Posted in" and "Tags:". */
-export function labelsBesideBody(region: Element, heading: Element | undefined): Element[] {
+/** The boxes after the body of a post without paragraphs that hold only its tags, and such words as "Posted in". */
+export function fragmentsAfterBody(region: Element, heading: Element | undefined): Element[] {
   const [body, other] = search(region, Holds.BODY, ({ labels }) => (labels & BODY) !== 0);
   if (!body || other || body.size === 0) return [];
   const path = [...withAncestors([body])];
   const titled = withAncestors([heading]);
+  const after = (inner: Element): Element[] => {
+    const siblings = elementsOf(inner.parent as Element);
+    return siblings.slice(siblings.indexOf(inner) + 1);
+  };
   return path
     .slice(0, path.indexOf(region))
-    .flatMap((inner) =>
-      elementsOf(inner.parent as Element).slice(elementsOf(inner.parent as Element).indexOf(inner) + 1),
-    )
-    .filter((box) => box.size <= MIN_LINES_SIZE && !titled.has(box) && !(box.holds & OF_STORY) && !isSentence(box));
+    .flatMap(after)
+    .filter((box) => !titled.has(box) && !(box.holds & OF_STORY) && isFragment(box));
+}
+
+function isFragment(box: Element): boolean {
+  const unlinked = box.size - box.linked;
+  const hasTags = linksIn(box).some((link) => /\btag\b/.test(link.get('rel') ?? ''));
+  return hasTags && unlinked <= MAX_FRAGMENT_SIZE && !/\d/.test(lineOf(box));
 }
 
 const isTeaser = (element: Element): boolean =>

@@ -18,6 +18,7 @@ const WORDS =
   'Prev(?:ious)?|Next|Up|Zurück|Weiter|Précédent|Suivant|Anterior|Siguiente|前へ|次へ|上一[页篇]|下一[页篇]';
 const STEP_IN_TEXT = new RegExp(`(?<!\\p{L})(?:${WORDS})(?!\\p{Ll})`, 'gu');
 const ONLY_STEP = new RegExp(`^\\P{L}*(?:${WORDS})\\P{L}*$`, 'iu');
+const PLACE = new RegExp(`^\\P{L}*(?:${WORDS}|(?:Table of )?Contents|Index|Home|Top)\\P{L}*$`, 'iu');
 const ONE_STEP =
   /^\P{L}*(?:Prev(?:ious)?|Next)(?: ?(?:[Pp]age|[Pp]ost|[Aa]rticle|[Cc]hapter|[Tt]opic)(?!\p{Ll})| ?[:»›→>]|$)/u;
 
@@ -38,11 +39,13 @@ function mayBeBar(element: Element): boolean {
 const namedStep = ({ className, parent }: Element): string | undefined =>
   [className, parent?.className ?? ''].find((name) => /^(?:prev(?:ious)?|next)$/.test(name));
 
+const labelOf = (link: Element): string => lineOf(link) || ((named(link, 'img')[0] ?? link).get('alt') ?? '');
+
 /** The labels of the links that say only "Next" or the like. */
 const stepsAmong = (links: Element[]): string[] =>
   links
     .slice(0, MAX_BAR_LINKS)
-    .map((link) => namedStep(link) ?? (lineOf(link) || (named(link, 'img')[0]?.get('alt') ?? '')))
+    .map((link) => namedStep(link) ?? labelOf(link))
     .filter((label) => label.length < 30 && ONLY_STEP.test(label));
 
 /** A short page, with a bar above it and the same bar below, is no larger than some bars. */
@@ -79,12 +82,17 @@ function readsAsBar(element: Element): boolean {
 /** The links at one end of an element that have no box of their own, with the signs between them. */
 function looseBar({ children }: Element, isFromEnd: boolean): Node[] {
   const edge = isFromEnd ? children.slice(-MAX_LOOSE_NODES).reverse() : children.slice(0, MAX_LOOSE_NODES);
-  const end = edge.findIndex((node) =>
-    isElement(node) ? node.name !== 'a' && node.size > 0 : /[\p{L}\p{N}]/u.test(node),
-  );
+  const end = edge.findIndex((node) => !mayBeInBar(node));
   const bar = end >= 0 && isBlock(edge[end]) ? edge.slice(0, end) : [];
   const links = bar.filter(isElement).filter((link) => link.name === 'a' && link.has('href'));
-  return links.length > 1 && total(links, 'size') <= MAX_BAR_WORDS && stepsAmong(links).length > 0 ? bar : [];
+  return links.length > 1 && stepsAmong(links).length > 0 ? bar : [];
+}
+
+/** Each of its links and icons is named by a word such as "Next" or "Index". */
+function mayBeInBar(node: Node): boolean {
+  if (!isElement(node)) return !/[\p{L}\p{N}]/u.test(node);
+  if (node.name === 'br' || node.name === 'hr') return true;
+  return (node.name === 'a' || node.name === 'img') && PLACE.test(labelOf(node));
 }
 
 const isBlock = (node: Node | undefined): boolean => isElement(node) && (node.holds & Holds.BLOCK) !== 0;

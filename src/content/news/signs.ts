@@ -1,0 +1,60 @@
+// Single signs of what a page is, which `kind.ts` weighs against each other.
+import type { Metadata } from '../metadata/metadata.ts';
+import { isFrontPage } from '../page/address.ts';
+import type { Page } from '../page/page.ts';
+import { isOwnParagraph, isTime, type Link } from '../page/parts.ts';
+import { FOREIGN, HEADING, MENU, NOT_OWN, PAGER } from '../page/zones.ts';
+import type { Target } from './links.ts';
+import type { Shape } from './shape.ts';
+
+/** More plain headings than this, with no long run of paragraphs, make a page about a service. */
+const MAX_SECTIONS = 7;
+/** How many blocks, such as tags and a writer's name, may lie between a heading and its date. */
+const BYLINE_BLOCKS = 6;
+
+/** It has a dated heading and little text. With links to other pages and no writer, it is more likely a section. */
+export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape: Shape, metadata: Metadata): boolean {
+  if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null || !hasTimeAtHeading(page)) return false;
+  // A post links to its tags and its neighbours too.
+  const others = [...targets].filter(([{ zone }, { byAddress }]) => !(zone & PAGER) && byAddress !== 'archive');
+  return metadata.author !== null || !linksOnward(new Map(others));
+}
+
+/** It shows several posts, perhaps in full, and has no heading of its own. */
+export const looksLikeIndex = (page: Page, { headings, teasers }: Shape): boolean =>
+  page.heading?.isLinked !== false && headings >= 2 && teasers >= 2 && opensWithHeadline(page);
+
+/** Times on several lines are those of a list's entries. One more line may tell of a change. */
+function hasTimeAtHeading({ heading, marks }: Page): boolean {
+  const lines = new Set(marks.filter((mark) => isTime(mark) && !(mark.zone & FOREIGN)).map(({ block }) => block));
+  return (
+    heading?.isLinked === false &&
+    lines.size <= 2 &&
+    [...lines].some((at) => Math.abs(at - heading.block) <= BYLINE_BLOCKS)
+  );
+}
+
+/** Whether the first of its own headings and paragraphs is a link. */
+function opensWithHeadline({ blocks }: Page): boolean {
+  const first = blocks.find((block) => isOwnParagraph(block) || (block.zone & (HEADING | NOT_OWN)) === HEADING);
+  return first !== undefined && (first.zone & HEADING) !== 0 && first.linkWeight === first.weight;
+}
+
+export const hasPermalink = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(([link, { isSelf }]) => isSelf && link.rel.includes('bookmark') && !(link.zone & FOREIGN));
+
+export const hasPrice = ({ blocks }: Page): boolean =>
+  blocks.some(({ zone, text }) => !(zone & NOT_OWN) && text.length < 60 && /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text));
+
+export const hasSections = ({ blocks }: Page): boolean =>
+  blocks.filter(({ zone, linkWeight }) => (zone & (HEADING | NOT_OWN)) === HEADING && linkWeight === 0).length >
+  MAX_SECTIONS;
+
+export const isInMenu = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(([link, target]) => target.isSelf && link.zone & MENU && link.weight < 25);
+
+export const linksOnward = (targets: Map<Link, Target>): boolean =>
+  [...targets].some(
+    ([link, { url, isLocal, isSelf, byAddress }]) =>
+      isLocal && !isSelf && !(link.zone & NOT_OWN) && byAddress !== 'other' && !isFrontPage(url),
+  );
