@@ -90,6 +90,11 @@ describe('a link to the front page tells which part of the title is the site’s
   );
 });
 
+test('a post without a title does not get the site’s name', () =>
+  expect(
+    readPost(`<title>Harbour Notes</title><body class="single-post postid-7"><header>${NAME}</header>${p('A')}`).title,
+  ).toBeNull());
+
 test('a heading in the masthead is the title if the address spells it', () => {
   const html = `<title>First snow - Harbour Notes Online</title><header><h1>First snow</h1></header>${BRIEF}`;
   expect(read(html, true, 'https://blog.example/first-snow/').title).toBe('First snow');

@@ -75,6 +75,8 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
   }
   if (!stated && feed?.title) return feed.title;
   if (!stated && (full === '' || FILE_NAME.test(full))) return (heading?.text ?? firstHeading(page)) || full || null;
+  // A post may have no title. Any other page that has only the site's name is known by that.
+  if (!stated && page.split?.own === '') return firstHeading(page) ?? (page.isSinglePost ? null : full);
   const count = parts.length;
   while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);

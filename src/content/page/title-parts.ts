@@ -19,7 +19,7 @@ function endIn(line: string, ends: Set<string>): string | undefined {
   return forms.map(squeeze).find((form) => ends.has(form));
 }
 
-/** A title's two halves, where a link to the front page shows which of them is the site's name. */
+/** A title's two halves, where a link to the front page shows which of them is the site's name. The other may be empty. */
 export type SplitTitle = { site: string; own: string };
 
 export function splitTitle({ title, links }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
@@ -27,8 +27,9 @@ export function splitTitle({ title, links }: Outline, leadsHome: (link: Link) =>
   const [, beforeEnd = '', end = ''] = AT_LAST_SIGN.exec(title) ?? [];
   const link = links
     .slice(0, MAX_LINKS)
-    .find((one) => one.weight > 0 && (one.label === end || one.label === start) && leadsHome(one));
+    .find((one) => one.weight > 0 && [title, start, end].includes(one.label) && leadsHome(one));
   if (!link) return null;
+  if (link.label === title) return { site: title, own: '' };
   return { site: link.label, own: link.label === end ? beforeEnd : afterStart };
 }
 
