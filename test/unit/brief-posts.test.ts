@@ -167,7 +167,7 @@ describe('the author', () => {
     ['mquill', `${meta('mquill')}<div>Author</div><p>mquill</p>`],
     ['Mara Quill', '<p>Written by Mara Quill as the Pilots’ Guide</p>'],
     [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],
-    ['Mara Quill', '<div>Mara Quill,<time datetime="2026-11-05">11/5/2026</time></div>'],
+    ['Mara Quill', '<div>Mara Quill<!-- -->,<time datetime="2026-11-05">11/5/2026</time></div>'],
     ['Mara Quill', '<a title="Author" href="/m/">Mara Quill</a>'],
     [null, '<p>Created by Chronicle v4.6</p>'],
     [null, '<ul><li><a href="#a">AUTHOR</a></li><li><a href="#s">SEE ALSO</a></li></ul>'],

@@ -26,7 +26,7 @@ export const SEAM = '\x1f';
 /** Stands for `br`, and is white space. */
 export const LINE_BREAK = '\v';
 const FIELD_BREAK = new RegExp(
-  String.raw`(?<=\p{L},)${SEAM}(?=\d)|(?<=[\p{L}\d])${SEAM}(?=\d|\p{Lu}\P{Lu}|@\w+(?![\w.]))|(?<=\d)${SEAM}(?=\p{L}{3})|${LINE_BREAK}`,
+  String.raw`(?<=\p{L}${SEAM}?,)${SEAM}(?=\d)|(?<=[\p{L}\d])${SEAM}(?=\d|\p{Lu}\P{Lu}|@\w+(?![\w.]))|(?<=\d)${SEAM}(?=\p{L}{3})|${LINE_BREAK}`,
   'gu',
 );
 
