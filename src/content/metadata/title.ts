@@ -1,8 +1,8 @@
 import { decodeHTML } from 'entities/decode';
 import type { FeedEntry, Page } from '../page/page.ts';
-import { isOwnParagraph, type Mark } from '../page/parts.ts';
+import { type Mark, openingHeading } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
-import { HEADING, NOT_OWN } from '../page/zones.ts';
+import { NOT_OWN } from '../page/zones.ts';
 import { siteNameTest } from './site-name.ts';
 
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
@@ -29,7 +29,7 @@ function isSpelledBy(url: string, text: string, minWords: number): boolean {
 }
 
 /** Whether a heading that is no part of the title names the page all the same. `stated` is the title for search engines. */
-function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string | null | undefined): boolean {
+function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string | undefined): boolean {
   const known = new Set(wordsOf(`${title} ${stated ?? ''}`));
   const words = wordsOf(heading.text);
   const shared = words.filter((word) => known.has(word)).length;
@@ -43,49 +43,50 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   return isAlike && !squeeze(heading.text).includes(squeeze(stated));
 }
 
-/** The heading above the page's first paragraph. */
-function firstHeading({ blocks }: Page): string | undefined {
-  const first = blocks.find((block) => isOwnParagraph(block) || (block.zone & (HEADING | NOT_OWN)) === HEADING);
-  return first && first.zone & HEADING && first.linkWeight === 0 ? first.text : undefined;
+/** Whether the page's heading is its title. `stated` is the title for search engines. */
+function showsTitle(page: Page, heading: Mark, stated: string | undefined): boolean {
+  const { text, zone } = heading;
+  const full = stated ?? page.title;
+  const isOwn = !(zone & NOT_OWN);
+  // Some templates fill the stated title from the wrong field.
+  if (isOwn && !/\p{L}/u.test(full) && !isPartOf(page.title, full) && isPartOf(page.title, text)) return true;
+  if (text === page.splitTitle?.own && full === page.title) return true;
+  // Others escape it twice.
+  if (!isPartOf(decodeHTML(full), text)) return isOwn && isHeadline(page, heading, stated);
+  return isOwn || text.length * 2 > full.length || isSpelledBy(page.url, text, 2);
+}
+
+function withoutSiteName(page: Page, stated: string | undefined, isSite: (text: string) => boolean): string {
+  const parts = (stated ?? page.title).split(SEPARATOR);
+  const count = parts.length;
+  while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
+  while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
+  // Where the site's name comes first, it is a manual's, or the address spells the rest.
+  const end = parts.at(-1) ?? '';
+  const followsManual = parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !page.heading;
+  if (!stated && parts.length > 1 && (followsManual || isSpelledBy(page.url, end, 3))) return end.trim();
+  // What follows a bar is never part of a headline, and nor is the short end of a window's title.
+  const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));
+  if (hasTail && end.length < parts.slice(0, -2).join('').length) parts.splice(-2);
+  return parts.join('').trim();
 }
 
 /** The headline, without the site's name. */
 export function titleOf(page: Page, feed?: FeedEntry): string | null {
-  const { metas, linkedData, heading } = page;
-  const isSite = siteNameTest(page, [page.split?.site]);
-  const stated = [linkedData.headline, metas.get('og:title'), metas.get('twitter:title')].find(
+  const { metas, linkedData, heading, title, splitTitle } = page;
+  const isSite = siteNameTest(page, [splitTitle?.site]);
+  const stated = [linkedData.headline ?? '', metas.get('og:title'), metas.get('twitter:title')].find(
     (text) => text && !isSite(text),
   );
-  const full = stated ?? page.title;
-  const parts = full.split(SEPARATOR);
-  if (heading && !isSite(heading.text)) {
-    // Some templates escape the title twice.
-    const isWholePart = isPartOf(decodeHTML(full), heading.text);
-    const isOwn = !(heading.zone & NOT_OWN);
-    // Others fill it from the wrong field.
-    if (isOwn && !/\p{L}/u.test(full) && !isPartOf(page.title, full) && isPartOf(page.title, heading.text))
-      return heading.text;
-    if (heading.text === page.split?.own && full === page.title) return heading.text;
-    if (
-      isWholePart
-        ? isOwn || heading.text.length * 2 > full.length || isSpelledBy(page.url, heading.text, 2)
-        : isOwn && isHeadline(page, heading, stated)
-    )
-      return heading.text;
-  }
+  if (heading && !isSite(heading.text) && showsTitle(page, heading, stated)) return heading.text;
   if (!stated && feed?.title) return feed.title;
-  if (!stated && (full === '' || FILE_NAME.test(full))) return (heading?.text ?? firstHeading(page)) || full || null;
+  if (!stated && (title === '' || FILE_NAME.test(title))) return (heading?.text ?? plainHeading(page)) || title || null;
   // A post may have no title. Any other page that has only the site's name is known by that.
-  if (!stated && page.split?.own === '') return firstHeading(page) ?? (page.isSinglePost ? null : full);
-  const count = parts.length;
-  while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
-  while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
-  // Where the site's name comes first, the address spells the rest.
-  const end = parts.at(-1) ?? '';
-  if (!stated && parts.length > 1 && isSpelledBy(page.url, end, 3)) return end.trim();
-  if (!stated && parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !heading) return end.trim();
-  // What follows a bar is never part of a headline, and nor is the short end of a window's title.
-  const hasTail = parts.length > 1 && (/[|｜]/.test(parts.at(-2) ?? '') || (!stated && parts.length === count));
-  if (hasTail && (parts.at(-1) ?? '').length < parts.slice(0, -2).join('').length) parts.splice(-2);
-  return parts.join('').trim() || heading?.text || null;
+  if (!stated && splitTitle?.own === '') return plainHeading(page) ?? (page.isSinglePost ? null : title);
+  return withoutSiteName(page, stated, isSite) || heading?.text || null;
+}
+
+function plainHeading({ blocks }: Page): string | undefined {
+  const first = openingHeading(blocks);
+  return first?.linkWeight === 0 ? first.text : undefined;
 }

@@ -2,7 +2,7 @@
 import type { Metadata } from '../metadata/metadata.ts';
 import { isFrontPage } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
-import { isOwnParagraph, isTime, type Link } from '../page/parts.ts';
+import { isTime, type Link, openingHeading } from '../page/parts.ts';
 import { FOREIGN, HEADING, MENU, NOT_OWN, PAGER } from '../page/zones.ts';
 import type { Target } from './links.ts';
 import type { Shape } from './shape.ts';
@@ -34,10 +34,9 @@ function hasTimeAtHeading({ heading, marks }: Page): boolean {
   );
 }
 
-/** Whether the first of its own headings and paragraphs is a link. */
 function opensWithHeadline({ blocks }: Page): boolean {
-  const first = blocks.find((block) => isOwnParagraph(block) || (block.zone & (HEADING | NOT_OWN)) === HEADING);
-  return first !== undefined && (first.zone & HEADING) !== 0 && first.linkWeight === first.weight;
+  const first = openingHeading(blocks);
+  return first !== undefined && first.linkWeight === first.weight;
 }
 
 export const hasPermalink = (targets: Map<Link, Target>): boolean =>

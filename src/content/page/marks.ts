@@ -2,7 +2,7 @@ import type { Element } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
 import type { Mark } from './parts.ts';
 
-/** WordPress gives this title to the link from a post to its writer's other posts. */
+/** The title of the link from a post to its writer's other posts, as WordPress and others word it. */
 const POSTS_BY =
   /^(?:view all |alle |zeige alle )?(?:posts|articles|beiträge|artikel) (?:by|von) |^(?:author|autor|作者)$/i;
 const CREATED = /\bdc(?:terms)?:(?:created|issued)/;

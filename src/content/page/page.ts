@@ -6,7 +6,7 @@ import { headingOf, isOwnEntry } from './heading.ts';
 import { type LinkedData, readLinkedData } from './json-ld.ts';
 import { outlineOf } from './outline.ts';
 import type { Link, Mark, Outline } from './parts.ts';
-import { type SplitTitle, splitTitle } from './title-parts.ts';
+import { type SplitTitle, splitTitleOf } from './title-parts.ts';
 
 /** What a feed or a news sitemap said of the page. */
 export type FeedEntry = { isListed: boolean; title: string | null; author: string | null; publishedAt: number | null };
@@ -18,7 +18,7 @@ export type Page = Outline & {
   canonical: string | null;
   linkedData: LinkedData;
   /** Its title, as the site's name and its own. */
-  split: SplitTitle | null;
+  splitTitle: SplitTitle | null;
   /** The heading that names the page, as opposed to the site or a teaser. */
   heading: Mark | null;
   /** Whether it is a list of dated entries, and its markup describes no article. */
@@ -48,13 +48,13 @@ function pageOf(outline: Outline, url: string): Page {
     const target = resolveLink(link.href, baseUrl);
     return sharesWithPage(target, hostKey) && isFrontPage(target as string) && !isSelf(link);
   };
-  const split = splitTitle(outline, leadsHome);
-  const heading = headingOf(outline, linkedData, split, url, isSelf);
+  const splitTitle = splitTitleOf(outline, leadsHome);
+  const heading = headingOf(outline, linkedData, splitTitle, url, isSelf);
   const teasers = outline.teasers.filter((teaser) => !isOwnEntry(outline, teaser, heading));
   const leadsToOtherPost = ({ href }: Link): boolean => {
     const target = resolveLink(href, baseUrl);
     return sharesWithPage(target, hostKey) && !sharesWithPage(target, urlKey);
   };
   const isIndex = !linkedData.isArticle && isListOfEntries(outline, heading, leadsToOtherPost);
-  return { ...outline, url, baseUrl, canonical, linkedData, split, heading, teasers, isIndex };
+  return { ...outline, url, baseUrl, canonical, linkedData, splitTitle, heading, teasers, isIndex };
 }

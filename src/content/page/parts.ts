@@ -127,6 +127,12 @@ export class Block {
 export const isOwnParagraph = ({ zone, weight, linkWeight }: Pick<Block, 'zone' | 'weight' | 'linkWeight'>): boolean =>
   !(zone & (NOT_OWN | HEADING)) && weight - linkWeight >= PARAGRAPH_WEIGHT;
 
+/** The first heading of the page's own content, unless a paragraph comes before it. */
+export function openingHeading(blocks: Block[]): Block | undefined {
+  const first = blocks.find((block) => isOwnParagraph(block) || (block.zone & (HEADING | NOT_OWN)) === HEADING);
+  return first && first.zone & HEADING ? first : undefined;
+}
+
 /** An element that says what its text is. */
 export type Mark = Place & {
   kind: 'h1' | 'headline' | 'time' | 'date' | 'published' | 'author' | 'authorName' | 'byline' | 'bio';

@@ -22,7 +22,7 @@ function endIn(line: string, ends: Set<string>): string | undefined {
 /** A title's two halves, where a link to the front page shows which of them is the site's name. The other may be empty. */
 export type SplitTitle = { site: string; own: string };
 
-export function splitTitle({ title, links }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
+export function splitTitleOf({ title, links }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
   const [, start = '', afterStart = ''] = AT_FIRST_SIGN.exec(title) ?? [];
   const [, beforeEnd = '', end = ''] = AT_LAST_SIGN.exec(title) ?? [];
   const link = links

@@ -15,6 +15,7 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
+import { linksToTag } from './link-targets.ts';
 import { isRequest } from './requests.ts';
 import type { Run } from './runs.ts';
 
@@ -96,7 +97,7 @@ export function fragmentsAfterBody(region: Element, heading: Element | undefined
 
 function isFragment(box: Element): boolean {
   const unlinked = box.size - box.linked;
-  const hasTags = linksIn(box).some((link) => /\btag\b/.test(link.get('rel') ?? ''));
+  const hasTags = linksIn(box).some(linksToTag);
   return hasTags && unlinked <= MAX_FRAGMENT_SIZE && !/\d/.test(lineOf(box));
 }
 

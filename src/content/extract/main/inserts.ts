@@ -1,12 +1,11 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
 import { closest, type Element, findAll, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
-import { isTagLink } from '../../page/tags.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
-import { linksToDocument, linksToSite } from './link-targets.ts';
+import { linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
 import { isRequest, speaksToReader } from './requests.ts';
 import { lookOf, type Run } from './runs.ts';
 
@@ -191,7 +190,7 @@ function isTagLine(line: Element): boolean {
   // An item with more than the link, a cell and a heading are content that happens to link to a tag.
   const mayBe = name === 'p' || name === 'div' || (name === 'li' && linked === size);
   if (!mayBe || linked === 0 || size - linked > MAX_TAG_LABEL_SIZE || isSentence(line)) return false;
-  return linksIn(line).every((link) => isTagLink({ href: link.get('href') ?? '', rel: link.get('rel') ?? '' }));
+  return linksIn(line).every(linksToTag);
 }
 
 /** "Follow us on…", in italics or with the words of a request. */

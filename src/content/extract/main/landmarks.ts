@@ -89,7 +89,7 @@ export function pageHeading(body: Element, title: string | null): Element | unde
     (heading) =>
       heading.size > 0 &&
       heading.size <= MAX_HEADING_SIZE &&
-      (isTitle(heading) || (heading.name === 'h1' && !headsMenu(heading))),
+      ((heading.name === 'h1' && !headsMenu(heading)) || isTitle(heading)),
   );
   // A linked `h1` with other words is the site's name.
   const line = candidates.every((one) => one.linked === one.size && !isTitle(one)) && titleLine(body, title);

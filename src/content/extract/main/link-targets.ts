@@ -1,5 +1,7 @@
 // Where the links of an element lead.
+
 import { closest, type Element } from '../../html/tree.ts';
+import { isTagLink } from '../../page/tags.ts';
 import { linksIn } from './landmarks.ts';
 
 const DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:[?#]|$)/i;
@@ -21,3 +23,6 @@ export function linksToSite(element: Element, site: string): boolean {
   const hrefs = linksOf(element).map((link) => link.get('href') ?? '');
   return hrefs.filter((href) => !/^https?:/i.test(href) || href.includes(site)).length * 2 >= hrefs.length;
 }
+
+export const linksToTag = (link: Element): boolean =>
+  isTagLink({ href: link.get('href') ?? '', rel: link.get('rel') ?? '' });

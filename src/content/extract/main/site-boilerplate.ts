@@ -132,5 +132,6 @@ export function dropMenusAbove(region: Element, heading: Element | undefined, is
 /** The site's name as a linked `h1`, with no more than a motto. */
 function isMasthead(box: Element): boolean {
   if (!(box.holds & Holds.H1) || box.prose > 0) return false;
-  return (box.name === 'h1' ? [box] : named(box, 'h1')).every(({ size, linked }) => size > 0 && linked === size);
+  const [name, other] = box.name === 'h1' ? [box] : named(box, 'h1');
+  return name !== undefined && !other && name.size > 0 && name.linked === name.size;
 }
