@@ -35,7 +35,9 @@ export function toDocument(
   const { url, contentType, title, note, rendered } = record;
   const text = file?.markdown ? '' : decodeBody(body, encoding);
   const warnings = [options.warning, note && `${note}.`];
-  const warn = (problem: string): unknown => note?.includes(problem) || warnings.push(`${problem}.`);
+  const warn = (problem: string): void => {
+    if (!note?.includes(problem)) warnings.push(`${problem}.`);
+  };
   const writers = isHtml(contentType)
     ? htmlWriters(text, url, options, () => storedPageLinks(url, body, { contentType, encoding, rendered }), warn)
     : { ...textWriters(text, contentType, options), ...file };

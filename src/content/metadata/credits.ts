@@ -76,10 +76,10 @@ export function creditsOf(page: Page): Credits {
   const teased = new Set(teasers.flatMap(({ times }) => times));
   const teasedBlocks = new Set([...teased].map(({ block }) => block));
   // A box of the story's own details may link away too, but does not start with a headline.
-  const isInTeaser = (at: number): boolean =>
-    teasers.some(
-      ({ blocks: { from, to } }) => from <= at && at < to && blocks[from]?.linkWeight === blocks[from]?.weight,
-    );
+  const headlined = teasers
+    .map((one) => one.blocks)
+    .filter(({ from }) => blocks[from]?.linkWeight === blocks[from]?.weight);
+  const isInTeaser = (at: number): boolean => headlined.some(({ from, to }) => from <= at && at < to);
 
   const positionOf = ({ block, zone }: Place): Position | null => {
     const outside = zone & foreign;

@@ -7,7 +7,7 @@ import { isPerson, withoutTitles } from './names.ts';
 /** How many blocks at the page's end may hold its copyright notice, and at its start its name. */
 const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
-/** The copyright that follows is that of the software, the theme or the pictures. */
+/** The copyright that follows is that of the software, the theme or a logo. */
 const OF_OTHER_WORK = /^[^©]*\b(?:powered by|theme|template|logos?|icons)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
 const SEVERAL = /©[^©|]*\| (?:copyright )?©/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;

@@ -15,9 +15,10 @@ const BYLINE_BLOCKS = 6;
 /** It has a dated heading and little text. With links to other pages and no writer, it is more likely a section. */
 export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape: Shape, metadata: Metadata): boolean {
   if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null || !hasTimeAtHeading(page)) return false;
+  if (metadata.author !== null) return true;
   // A post links to its tags and its neighbours too.
   const others = [...targets].filter(([{ zone }, { byAddress }]) => !(zone & PAGER) && byAddress !== 'archive');
-  return metadata.author !== null || !linksOnward(new Map(others));
+  return !linksOnward(new Map(others));
 }
 
 /** It shows several posts, perhaps in full, and has no heading of its own. */

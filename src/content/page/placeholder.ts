@@ -10,6 +10,7 @@ import {
 } from './notices.ts';
 import type { Page } from './page.ts';
 import type { Block } from './parts.ts';
+import { TITLE_SEPARATOR } from './title-parts.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze } from './words.ts';
 import { HEADING, NOT_OWN, OVERLAY } from './zones.ts';
 
@@ -31,7 +32,6 @@ const SENTENCE = 45;
 const HEADLINE = 25;
 /** With this many, a page is a list under a banner. */
 const MIN_HEADLINES = 3;
-const TITLE_SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?/;
 
 const total = (blocks: Block[]): number => blocks.reduce((sum, { weight }) => sum + weight, 0);
 const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>

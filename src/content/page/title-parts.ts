@@ -4,7 +4,8 @@ import { squeeze } from './words.ts';
 import { findDate } from './written-dates.ts';
 import { HEADING, NOT_OWN } from './zones.ts';
 
-const SIGN = ' [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?';
+export const TITLE_SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?/;
+const SIGN = TITLE_SEPARATOR.source;
 const SEPARATOR = new RegExp(`${SIGN}| (?=\\()`);
 const AT_FIRST_SIGN = new RegExp(`^(.+?)(?:${SIGN})(.+)`);
 const AT_LAST_SIGN = new RegExp(`^(.*\\S)(?:${SIGN})(.+)`);

@@ -7,12 +7,12 @@ import { isTooOld } from '../filters/link-filters.ts';
 import type { History } from '../frontier/history.ts';
 import type { Candidate, CrawlStrategy } from '../frontier/strategy.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
-import { isRepublished } from '../recrawl/retries.ts';
+import { hasNewEntry, isRepublished } from '../recrawl/retries.ts';
 
 /** A link that was taken for an article, and proved to be a list in an earlier run. A new feed entry overrules that. */
 function corrected(link: Candidate, source: Task, history: History): Candidate {
   const known = history.get(link.id);
-  if (link.type === 'list' || known?.kind !== 'list' || (link.hint?.entry && !known.hadEntry)) return link;
+  if (link.type === 'list' || known?.kind !== 'list' || hasNewEntry(known, link.hint)) return link;
   return { ...link, type: 'list', hint: isSeed(source) ? undefined : { at: link.hint?.at, isAside: true } };
 }
 

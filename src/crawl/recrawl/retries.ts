@@ -43,6 +43,10 @@ export function isRepublished({ kind, dueAt }: UrlHistory, { entry, at = 0 }: Li
   return kind === 'other' && dueAt !== undefined && publishedAt > dueAt - RESTS_MS.other && hasCome;
 }
 
+/** Whether a link has a feed entry that the runs before lacked. */
+export const hasNewEntry = ({ hadEntry }: UrlHistory, hint: LinkHint | undefined): boolean =>
+  hint?.entry !== undefined && !hadEntry;
+
 /** What a URL proved to be if it gave no article. */
 export function newsHistory(task: Task, end: End, now: number): UrlHistory | undefined {
   const isList = task.type === 'list';

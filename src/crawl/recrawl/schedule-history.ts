@@ -10,7 +10,7 @@ import type { History } from '../frontier/history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
 import { HistoryLookups } from './history-lookup.ts';
 import { type LookupPorts, ReportReview } from './report-review.ts';
-import { MAX_FAILURES } from './retries.ts';
+import { hasNewEntry, MAX_FAILURES } from './retries.ts';
 
 const MAX_REMEMBERED_LINKS = 300;
 /** Keeps a history small, since a thousand of them travel in one call between objects. */
@@ -87,8 +87,9 @@ export class ScheduleHistory implements History {
 
   hintOfNew(id: string, hint: TaskHint | undefined): TaskHint | null {
     const known = this.get(id);
-    const isReread = this.#rereadsLists || (this.#isNews && hint?.entry !== undefined && !known?.hadEntry);
-    if (!known || (known.kind === 'list' && isReread)) return hint ?? null;
+    if (!known) return hint ?? null;
+    const isReread = this.#rereadsLists || (this.#isNews && hasNewEntry(known, hint));
+    if (known.kind === 'list' && isReread) return hint ?? null;
     if (known.kind === 'due') return { failures: MAX_FAILURES, ...hint };
     const { url, etag, lastModified, textHash, contentHash, linksHash } = known;
     const isConditional = (etag || lastModified) && !(known.hasStaleLinks && this.#followsLinks);

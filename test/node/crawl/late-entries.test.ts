@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { times } from '../../support/extraction.ts';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
 import { FakeSchedule } from '../../support/fake-schedule.ts';
 import { prose } from '../../support/fake-sites.ts';
@@ -8,9 +9,7 @@ const NEWS = { mode: 'news', sitemaps: false };
 const FRONT = `<title>Notes</title><link rel="alternate" type="application/rss+xml" href="/feed.xml">
   <a href="/snow.html">Snow</a> <a href="/links.html">Links</a> <a href="/walks/">Walks</a>`;
 const headlines = (count) =>
-  Array.from({ length: count }, (_, n) => `<h2><a href="/gone/${n}">A headline about the old pier, ${n}</a></h2>`).join(
-    '',
-  );
+  times(count, (n) => `<h2><a href="/gone/${n - 1}">A headline about the old pier, ${n - 1}</a></h2>`);
 const PAGES = {
   '/': FRONT,
   '/snow.html':

@@ -2,12 +2,12 @@
 import { expect, test } from 'vitest';
 import { START } from '../../simulation/fakes/time.ts';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
+import { DAY, HOUR } from '../../support/fake-schedule.ts';
 import { prose, sitemap, upTo } from '../../support/fake-sites.ts';
 
-const DAY = 86_400_000;
 const YESTERDAY = START - (START % DAY) - DAY;
 /** Post 1 is the newest. All are of one day. */
-const timeOf = (n) => new Date(YESTERDAY + (20 - n) * 3_600_000).toISOString();
+const timeOf = (n) => new Date(YESTERDAY + (20 - n) * HOUR).toISOString();
 const dayOf = (n) => timeOf(n).slice(0, 10);
 const exact = (n) => `<span class="posted-on">Posted <time datetime="${timeOf(n)}">${dayOf(n)}</time></span>`;
 const byDay = (n) => `<span class="date">${dayOf(n)}</span>`;

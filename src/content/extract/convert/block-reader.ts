@@ -138,7 +138,7 @@ export class BlockReader {
     this.#endLine();
     const mayNest = this.#nesting < MAX_NESTING;
     const equations = name === 'table' ? equationsOf(element) : null;
-    const grid = (name === 'table' || name === 'div') && !this.#isInTable ? gridOf(element) : null;
+    const grid = (name === 'table' || name === 'div') && !equations && !this.#isInTable ? gridOf(element) : null;
     if (equations) for (const equation of equations) this.#addFormula(equation);
     else if (grid) this.#addTable(grid);
     else if (element.flags & HEADING && element.size <= MAX_HEADING_SIZE) this.#addHeading(element);

@@ -38,8 +38,8 @@ export function codeOf(block: Element): string {
     let isAfterLine = false;
     for (const child of parent.children) {
       if (typeof child === 'string') {
-        // Between lines that are elements, white space is only the layout of the page's source.
         if (isFlowed) addFlowed(child);
+        // Between lines that are elements, white space is only the layout of the page's source.
         else if (isPreformatted || parent.children.length === 1 || !child.includes('\n') || child.trim() !== '')
           add(child);
         isAfterLine = false;

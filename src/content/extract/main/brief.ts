@@ -6,7 +6,7 @@ import { BODY, CAPTION, RELATED, SIDEBAR } from '../prepare/labels.ts';
 import { isCard } from './cards.ts';
 import {
   best,
-  elementsOf,
+  elementsBelow,
   isLine,
   isPlainSentence,
   isSentence,
@@ -83,16 +83,8 @@ const isCaption = (element: Element): boolean =>
 export function fragmentsAfterBody(region: Element, heading: Element | undefined): Element[] {
   const [body, other] = search(region, Holds.BODY, ({ labels }) => (labels & BODY) !== 0);
   if (!body || other || body.size === 0) return [];
-  const path = [...withAncestors([body])];
   const titled = withAncestors([heading]);
-  const after = (inner: Element): Element[] => {
-    const siblings = elementsOf(inner.parent as Element);
-    return siblings.slice(siblings.indexOf(inner) + 1);
-  };
-  return path
-    .slice(0, path.indexOf(region))
-    .flatMap(after)
-    .filter((box) => !titled.has(box) && !(box.holds & OF_STORY) && isFragment(box));
+  return elementsBelow(body, region).filter((box) => !titled.has(box) && !(box.holds & OF_STORY) && isFragment(box));
 }
 
 function isFragment(box: Element): boolean {

@@ -119,11 +119,22 @@ function titleLine(body: Element, title: string | null): Element | undefined {
 }
 
 /** What comes before an element within a region that holds it, as the fewest elements. */
-export function elementsAbove(element: Element, region: Element): Element[] {
+export const elementsAbove = (element: Element, region: Element): Element[] =>
+  besidePath(element, region, (siblings, at) => siblings.slice(0, Math.max(0, at)));
+
+/** Like `elementsAbove`, for what comes after it. */
+export const elementsBelow = (element: Element, region: Element): Element[] =>
+  besidePath(element, region, (siblings, at) => siblings.slice(at + 1));
+
+function besidePath(
+  element: Element,
+  region: Element,
+  side: (siblings: Element[], at: number) => Element[],
+): Element[] {
   const path = [...withAncestors([element])];
   return path.slice(0, Math.max(0, path.indexOf(region))).flatMap((inner) => {
     const siblings = elementsOf(inner.parent as Element);
-    return siblings.slice(0, Math.max(0, siblings.indexOf(inner)));
+    return side(siblings, siblings.indexOf(inner));
   });
 }
 
