@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { inputNamesOf, operationsOf } from '../../src/dashboard/views/reference/openapi.ts';
 import { findRoutes } from '../../src/dashboard/views/reference/route-search.ts';
-import { client, expectAccessible, press, sees, TOKEN, visit } from './dashboard.ts';
+import { button, client, expectAccessible, press, sees, TOKEN, visit } from './dashboard.ts';
 
 test('a route is found by an ordinary word, and its request is copied and run', async () => {
   const page = await visit('api', { permissions: ['clipboard-read', 'clipboard-write'] });
@@ -13,8 +13,12 @@ test('a route is found by an ordinary word, and its request is copied and run', 
   await page.getByText('Create a short link').click();
   await sees(page, 'Overrides strategy');
   await expectAccessible(page);
+  // The word shows for two seconds, which a busy machine can miss unless the page's clock stands still.
+  await page.clock.pauseAt(Date.now() + 3_600_000);
   await press(page, 'Copy');
   await sees(page, 'Copied');
+  await page.clock.resume();
+  await button(page, 'Copy').waitFor();
   const command = await page.evaluate(() => navigator.clipboard.readText());
   const { stdout } = await promisify(execFile)('sh', ['-c', command], { env: { ...process.env, SKEIN_TOKEN: TOKEN } });
   expect(JSON.parse(stdout)).toMatchObject({ code: 'report', state: 'active' });

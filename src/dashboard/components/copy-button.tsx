@@ -4,6 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 export function CopyButton({ text }: { text: string }): VNode {
   const [outcome, setOutcome] = useState<string>();
   useEffect(() => {
+    if (outcome === undefined) return undefined;
     const timer = setTimeout(() => setOutcome(undefined), 2000);
     return () => clearTimeout(timer);
   }, [outcome]);
