@@ -1,3 +1,5 @@
+import { isLongText, textPieces } from './long-text.ts';
+
 export type Cell = string | number | boolean | null | undefined;
 /** A file for Excel, which expects semicolons and decimal commas in the countries that write those. */
 export type Excel = 'commas' | 'semicolons';
@@ -35,7 +37,7 @@ export function csvRow(cells: readonly Cell[], excel?: Excel): string {
 }
 
 /** One cell, from the pieces of a text that is too long to hold at once. */
-export function* csvCellInPieces(pieces: Iterable<string>): Generator<string> {
+function* csvCellInPieces(pieces: Iterable<string>): Generator<string> {
   let opening: string | undefined;
   for (const piece of pieces) {
     // After a first piece of nothing but blanks, a formula may still follow.
@@ -43,4 +45,15 @@ export function* csvCellInPieces(pieces: Iterable<string>): Generator<string> {
     yield opening + piece.replaceAll('"', '""');
   }
   yield '"';
+}
+
+/** Like `csvRow`, with no whole copy of a long cell. Such a cell may also be given in pieces. */
+export function* csvRowInPieces(cells: readonly (Cell | Generator<string>)[]): Generator<string> {
+  for (const [index, cell] of cells.entries()) {
+    if (index > 0) yield ',';
+    if (typeof cell === 'object' && cell !== null) yield* csvCellInPieces(cell);
+    else if (isLongText(cell)) yield* csvCellInPieces(textPieces(cell as string));
+    else yield csvCell(cell, undefined);
+  }
+  yield '\r\n';
 }

@@ -5,8 +5,9 @@ import { isBinary } from '../content/media.ts';
 import type { PageEntry } from '../protocol/page-entry.ts';
 import type { PageRecord } from '../protocol/views.ts';
 import { cellOf } from './columns.ts';
-import { csvCellInPieces, csvRow, type Excel } from './csv.ts';
+import { csvRow, csvRowInPieces, type Excel } from './csv.ts';
 import { itemLines } from './item-lines.ts';
+import { isLongText, jsonPieces } from './long-text.ts';
 import type { PackReader } from './packs.ts';
 import { eachFullRecord, extractedMembers, READS_AT_ONCE, readMembers } from './page-reader.ts';
 import { eachRecordWithContent } from './stored-content.ts';
@@ -28,13 +29,20 @@ function line(record: PageRecord & { html?: string }, columns: string[] | null, 
 }
 
 /** `html` is the last field or column. */
-function* longLine(record: PageRecord, columns: string[] | null, html: Iterable<string>): Generator<string> {
-  const empty = line({ ...record, html: '' }, columns);
-  const end = columns ? '\r\n' : '"}\n';
-  yield empty.slice(0, -end.length);
-  if (columns) yield* csvCellInPieces(html);
-  else for (const piece of html) yield JSON.stringify(piece).slice(1, -1);
-  yield end;
+function* longLine(record: PageRecord, columns: string[] | null, html?: Generator<string>): Generator<string> {
+  if (columns) {
+    const cells = columns.map((column) => cellOf(record, column));
+    return yield* csvRowInPieces(html ? [...cells.slice(0, -1), html] : cells);
+  }
+  let last = '';
+  for (const piece of jsonPieces(record)) {
+    yield last;
+    last = piece;
+  }
+  if (!html) return yield `${last}\n`;
+  yield `${last.slice(0, -1)},"html":"`;
+  for (const piece of html) yield JSON.stringify(piece).slice(1, -1);
+  yield '"}\n';
 }
 
 /** Each entry's line of JSONL with no HTML. Its content is stored as JSON, so it is copied and not parsed. */
@@ -68,10 +76,11 @@ export async function* exportLines(
     for await (const record of eachFullRecord(entries, read, atOnce)) {
       const { encoding } = entries[index++] as PageEntry;
       const body = withHtml && readResponseRecord((await members.next()).value as Uint8Array).body;
-      if (!body || isBinary(record.contentType, body, encoding)) yield [line(record, columns, excel)];
-      else if (body.length <= PIECE_BYTES || excel)
-        yield [line({ ...record, html: decodeBody(body.subarray(0, PIECE_BYTES), encoding) }, columns, excel)];
-      else yield longLine(record, columns, decodeInPieces(body, encoding, PIECE_BYTES));
+      const html = body && !isBinary(record.contentType, body, encoding) ? body : undefined;
+      const isLong = isLongText(record.article?.text) || (html?.length ?? 0) > PIECE_BYTES;
+      if (isLong && !excel) yield longLine(record, columns, html && decodeInPieces(html, encoding, PIECE_BYTES));
+      else if (!html) yield [line(record, columns, excel)];
+      else yield [line({ ...record, html: decodeBody(html.subarray(0, PIECE_BYTES), encoding) }, columns, excel)];
     }
   } finally {
     await members.return();

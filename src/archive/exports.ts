@@ -94,10 +94,13 @@ async function* joined(lines: AsyncIterable<Line>): AsyncGenerator<Uint8Array> {
   for await (const line of lines) {
     for (const piece of line) {
       const bytes = typeof piece === 'string' ? Buffer.from(piece) : piece;
-      pieces.push(bytes);
+      const isLarge = bytes.length > PIECE_BYTES;
+      if (!isLarge) pieces.push(bytes);
       length += bytes.length;
       if (length < PIECE_BYTES) continue;
-      yield Buffer.concat(pieces.splice(0));
+      if (pieces.length > 0) yield Buffer.concat(pieces.splice(0));
+      // A copy of a large piece could take more memory than an isolate has.
+      if (isLarge) yield bytes;
       length = 0;
     }
   }

@@ -6,6 +6,7 @@ import type { Extracted } from '../content/extract/extract.ts';
 import { escapeBytes } from '../content/url/spelling.ts';
 import { VERSION } from '../platform/version.ts';
 import { HEADER_NAME } from '../protocol/headers.ts';
+import { isLongText, jsonPieces } from './long-text.ts';
 
 export type ArchivedPage = {
   url: string;
@@ -41,24 +42,36 @@ function headerText(text: string): string {
 }
 
 /** `fields` and `blockHead` are ASCII. */
-function recordHead(type: string, time: number, fields: string, blockHead: string, body: Uint8Array): string {
+function recordHead(type: string, time: number, fields: string, blockHead: string, bodyBytes: number): string {
   return (
     `WARC/1.1\r\nWARC-Type: ${type}\r\nWARC-Record-ID: <urn:uuid:${crypto.randomUUID()}>\r\n` +
     `WARC-Date: ${new Date(time).toISOString()}\r\n${fields}` +
-    `Content-Length: ${blockHead.length + body.length}${BLANK_LINE}${blockHead}`
+    `Content-Length: ${blockHead.length + bodyBytes}${BLANK_LINE}${blockHead}`
   );
 }
 
-/** One gzip member in pieces, with no copy of the body. Flushed deflate streams, joined, are one stream. */
-function gzipInPieces(head: string, body: Uint8Array): Uint8Array[] {
-  const inputs: Uint8Array[] = [Buffer.from(head, 'latin1')];
-  for (let at = 0; at < body.length; at += PIECE_BYTES) inputs.push(body.subarray(at, at + PIECE_BYTES));
-  const end = Buffer.from(BLANK_LINE);
+/** One gzip member in pieces, with no whole copy of the body. Flushed deflate streams, joined, are one stream. */
+function gzipInPieces(head: string, body: Iterable<Uint8Array | string>): Uint8Array[] {
+  const pieces: Uint8Array[] = [GZIP_HEADER];
+  let checksum = 0;
+  let length = 0;
+  const add = (input: Uint8Array | string, finishFlush: number): void => {
+    const bytes = typeof input === 'string' ? Buffer.from(input) : input;
+    checksum = crc32(bytes, checksum);
+    length += bytes.length;
+    pieces.push(deflateRawSync(bytes, { level: 1, finishFlush }));
+  };
+  add(head, constants.Z_SYNC_FLUSH);
+  for (const input of body) add(input, constants.Z_SYNC_FLUSH);
+  add(BLANK_LINE, constants.Z_FINISH);
   const trailer = Buffer.alloc(8);
-  trailer.writeUInt32LE([...inputs, end].reduce((sum, input) => crc32(input, sum), 0));
-  trailer.writeUInt32LE(head.length + body.length + end.length, 4);
-  const flushed = inputs.map((input) => deflateRawSync(input, { level: 1, finishFlush: constants.Z_SYNC_FLUSH }));
-  return [GZIP_HEADER, ...flushed, deflateRawSync(end), trailer];
+  trailer.writeUInt32LE(checksum, 0);
+  trailer.writeUInt32LE(length, 4);
+  return [...pieces, trailer];
+}
+
+function* piecesOf(body: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < body.length; at += PIECE_BYTES) yield body.subarray(at, at + PIECE_BYTES);
 }
 
 /** What gzip needs to make one member of a record. The body is copied once. */
@@ -85,13 +98,14 @@ function responseHead(page: ArchivedPage): string {
   const fields =
     `WARC-Target-URI: ${uri}\r\nWARC-Payload-Digest: sha256:${page.sha256}\r\n` +
     'Content-Type: application/http; msgtype=response\r\n';
-  return recordHead('response', page.fetchedAt, fields, http, page.body);
+  return recordHead('response', page.fetchedAt, fields, http, page.body.length);
 }
 
 /** The pieces of the record of one fetched page. */
 export function responseRecord(page: ArchivedPage): Uint8Array[] {
   const head = responseHead(page);
-  return page.body.length > PIECE_BYTES ? gzipInPieces(head, page.body) : [gzipSync(...gzipArguments(head, page.body))];
+  const { body } = page;
+  return body.length > PIECE_BYTES ? gzipInPieces(head, piecesOf(body)) : [gzipSync(...gzipArguments(head, body))];
 }
 
 /** Like `responseRecord`, but zlib compresses on a thread of its own. That gains nothing in a Worker, which has none. */
@@ -101,7 +115,7 @@ export async function responseRecordInBackground(page: ArchivedPage): Promise<Ui
 }
 
 function record(type: string, time: number, fields: string, body: Uint8Array): Uint8Array {
-  return gzipSync(...gzipArguments(recordHead(type, time, fields, '', body), body));
+  return gzipSync(...gzipArguments(recordHead(type, time, fields, '', body.length), body));
 }
 
 function fieldsAbout(url: string, contentType: string): string {
@@ -110,7 +124,12 @@ function fieldsAbout(url: string, contentType: string): string {
 
 /** What was extracted from the page at `url`. */
 export function extractedRecord(url: string, extracted: MetadataRecord, now: number): Uint8Array {
-  return record('metadata', now, fieldsAbout(url, 'application/json'), Buffer.from(JSON.stringify(extracted)));
+  const fields = fieldsAbout(url, 'application/json');
+  if (!isLongText(extracted.article?.text) && !isLongText(extracted.article?.markdown))
+    return record('metadata', now, fields, Buffer.from(JSON.stringify(extracted)));
+  let bytes = 0;
+  for (const piece of jsonPieces(extracted)) bytes += Buffer.byteLength(piece);
+  return Buffer.concat(gzipInPieces(recordHead('metadata', now, fields, '', bytes), jsonPieces(extracted)));
 }
 
 /** The DOM that a browser made of the page. It directly follows the page's response. */

@@ -114,26 +114,6 @@ test('a page of 20,000 long links stays within every limit', async () => {
   expect((await worker.ledger()).violations).toEqual([]);
 });
 
-test('a page of 20 MB gives all its text, and as much Markdown as fits, within one isolate', async () => {
-  const entry =
-    '<dt class="sig"><span class="name">tide</span></dt><dd><p>It’s <a href="#tide"><code>high</code></a> at noon.</p></dd>';
-  const count = Math.floor(19_990_000 / Buffer.byteLength(entry));
-  const site = await serve({
-    '/': `<!doctype html><meta charset="utf-8"><main><dl>${entry.repeat(count)}</dl></main>`,
-  });
-  const id = await worker.api.start({ url: site.url, extract: true, maxBytes: 20_000_000 });
-  let records = [];
-  const read = async () => {
-    await worker.api.ended(id);
-    records = parseLines(await worker.api.text(`/crawls/${id}/export.jsonl`));
-  };
-  expect(await worker.peakHeapBytes(read)).toBeLessThan(ISOLATE_BYTES);
-  const [{ article, note }] = records;
-  expect(article.text.split('at noon.').length - 1).toBe(count);
-  expect(note).toContain(`its Markdown ends after ${article.markdown.length.toLocaleString('en')} characters`);
-  expect((await worker.ledger()).violations).toEqual([]);
-});
-
 test('a sitemap of 50,000 URLs and 50 MB is read within one isolate', async () => {
   const padding = `<image:image><image:caption>${'x'.repeat(850)}</image:caption></image:image>`;
   const site = await serve({ '*': page('Leaf') });

@@ -73,8 +73,11 @@ test('documents cost no runner its lease, and no other page its place', async ()
 
 // Sampling stops the isolate for so long that leases may be lost, so this is a crawl of its own.
 test('documents fit the isolate', async () => {
-  const { id } = await startCrawl();
-  const peak = await worker.peakHeapBytes(() => worker.api.ended(id, 170_000));
+  let id: string;
+  const peak = await worker.peakHeapBytes(async () => {
+    ({ id } = await startCrawl());
+    await worker.api.ended(id, 170_000);
+  });
   if (process.env.SHOW_MEMORY) console.log(`Peak: ${Math.round(peak / 1e6)} MB`);
   expect(peak).toBeLessThan(ISOLATE_BYTES);
   expect((await worker.api.outcome(id)).paths).toContain('/full.pdf');

@@ -7,7 +7,7 @@ const SAMPLE_MS = 1000;
 /**
  * The most live bytes that V8 reports for the Worker's isolate while `work` runs: its heap and its array buffers. The
  * meter stops the isolate for a sample just after each large copy, and whenever `watch` is called. Buffers inside the
- * runtime are not seen.
+ * runtime are not seen. `work` must start what it measures, since anything begun earlier may end before the first sample.
  */
 export async function peakHeapBytes(
   inspectorUrl: string,

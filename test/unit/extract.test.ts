@@ -120,7 +120,7 @@ describe('articles', () => {
   });
 
   test('where text and Markdown do not both fit in memory, the text is whole and the page says so', () => {
-    const { article, problem } = extract(`${`<p>${'雪'.repeat(10_000)}`.repeat(650)}<p>The end.`);
+    const { article, problem } = extract(`${`<p>${'雪'.repeat(10_000)}`.repeat(550)}<p>The end.`);
     expect(article.text.endsWith('The end.')).toBe(true);
     expect(problem).toBe(
       `the page is so long that its Markdown ends after ${article.markdown.length.toLocaleString('en')} characters`,

@@ -1,10 +1,12 @@
 // What a schedule compares of a page: its title, the text of its main content, and the fields that the user selects.
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import type { Extracted, ExtractOptions } from '../extract/extract.ts';
 import type { Document } from './document.ts';
 import { FileDocument } from './file-document.ts';
 import type { HollowKind } from './hollow.ts';
 import { HtmlDocument } from './html.ts';
+
+const HASH_LENGTH = 22;
 
 export interface MainText {
   title: string;
@@ -32,9 +34,18 @@ export function hollowKindOf(document: Document | undefined, isShell: boolean): 
   return kind === 'not-found' || kind === 'password' ? 'empty' : kind;
 }
 
-/** Markup decides where spaces fall, so they do not count. */
-export function hashOfWords(text: string, length = 22): string {
-  return hash('sha256', text.replace(/\s+/g, ''), 'base64url').slice(0, length);
+/** Whole lines, some at a time, since a copy of the longest text would not fit an isolate's memory. */
+const SOME_LINES = /[\s\S]{1,65536}.*/g;
+
+function hashOfLines(text: string, edit: (lines: string) => string, length: number): string {
+  const hash = createHash('sha256');
+  // Markup decides where spaces fall, so they do not count.
+  for (const [lines] of text.matchAll(SOME_LINES)) hash.update(edit(lines).replace(/\s+/g, ''));
+  return hash.digest('base64url').slice(0, length);
+}
+
+export function hashOfWords(text: string, length = HASH_LENGTH): string {
+  return hashOfLines(text, (lines) => lines, length);
 }
 
 /** As in "3 hours ago" and "vor 3 Stunden". */
@@ -53,5 +64,5 @@ const withoutAges = (text: string): string =>
 export function contentHashOf({ title, text, fields, isPartial }: MainText): string | undefined {
   return text === '' || isPartial
     ? undefined
-    : hashOfWords(`${hashOfWords(withoutAges(text))}${title}${JSON.stringify(fields ?? {})}`);
+    : hashOfWords(`${hashOfLines(text, withoutAges, HASH_LENGTH)}${title}${JSON.stringify(fields ?? {})}`);
 }

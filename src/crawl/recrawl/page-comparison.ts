@@ -1,7 +1,9 @@
 // Decides whether a page whose hashes differ has really changed. Those hashes may come from another version of the
 // extractor, from other options or from an older member, so both copies are read and extracted here in the same way.
 
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
+import { isLongText } from '../../archive/long-text.ts';
 import { readStoredText, type StoredText, type TextPorts } from '../../archive/stored-text.ts';
 import { contentHashOf } from '../../content/documents/main-text.ts';
 import { textDiff } from '../../content/documents/text-diff.ts';
@@ -21,6 +23,20 @@ interface Changed {
   task: Task;
   before: Sample;
   after: Sample;
+}
+
+/** Several larger pages, compared at once, would not fit an isolate's memory. */
+const MAX_SHARED_BYTES = 2_000_000;
+
+/** A copy's text, held while the other copy is extracted. The longest fits beside that work only when compressed. */
+type HeldText = Omit<StoredText, 'text'> & { text: string | Uint8Array };
+
+function held(stored: StoredText): HeldText {
+  return isLongText(stored.text) ? { ...stored, text: deflateRawSync(stored.text, { level: 1 }) } : stored;
+}
+
+function restored({ text, ...rest }: HeldText): StoredText {
+  return { ...rest, text: typeof text === 'string' ? text : inflateRawSync(text).toString() };
 }
 
 function sampleOf(text: StoredText): Sample {
@@ -53,7 +69,7 @@ export class PageComparison {
     locate: (outcome: OutcomeOf<'page'>) => RecordLocation,
   ): Promise<void> {
     const changed: Changed[] = [];
-    await forEachRead([...outcomes.entries()], async ([index, outcome]) => {
+    const check = async ([index, outcome]: [number, Outcome]): Promise<void> => {
       if (outcome.kind === 'unchanged' && known[outcome.task]?.copy) this.#working.set(hostKey(outcome.url), true);
       const task = outcome.kind === 'page' && this.#frontier.tasks.get(outcome.task);
       if (!task) return;
@@ -64,7 +80,12 @@ export class PageComparison {
         // A copy that stays unreadable is replaced.
         if (task.attempts < this.#frontier.settings.retries) outcomes[index] = lastCopyUnread(outcome);
       }
-    });
+    };
+    const { large = [], small = [] } = Object.groupBy(outcomes.entries(), ([, outcome]) =>
+      outcome.kind === 'page' && outcome.page.bytes > MAX_SHARED_BYTES ? 'large' : 'small',
+    );
+    await forEachRead(small, check);
+    for (const entry of large) await check(entry);
     for (const { before, after } of changed) {
       const first = after.hash && (this.#replaced.get(after.hash) ?? before.hash ?? '');
       if (after.hash) this.#replaced.set(after.hash, first === (before.hash ?? '') ? first : true);
@@ -89,17 +110,17 @@ export class PageComparison {
     const copy = own?.copy ?? known[task.id]?.copy;
     const { print } = page;
     if (!copy || !print || isSameContent(own, print)) return null;
-    const old = await this.#textOf(copy, task);
-    if (!old) return null;
-    const before = sampleOf(old);
+    const last = await this.#textOf(copy, task).then((text) => text && { before: sampleOf(text), old: held(text) });
+    if (!last) return null;
+    const { before, old } = last;
     const isMatched = before.hash !== undefined && before.hash === print.contentHash;
-    const current = isMatched ? old : await this.#textOf(location, task);
+    const current = isMatched ? restored(old) : await this.#textOf(location, task);
     if (!current) return null;
     const after = sampleOf(current);
     print.contentHash ??= after.hash;
     print.hollow ??= after.hollow;
     if (before.hash === undefined || before.hash !== after.hash) {
-      const diff = textDiff(old, current);
+      const diff = textDiff(restored(old), current);
       page.diff = diff.text === '' ? undefined : diff;
       return { before, after };
     }

@@ -27,6 +27,7 @@ export function meterCopies(): void {
     [Buffer, 'allocUnsafe'],
     [Buffer.prototype, 'toString'],
     [TextDecoder.prototype, 'decode'],
+    [Array.prototype, 'join'],
     [JSON, 'parse'],
     [JSON, 'stringify'],
   ] as const;

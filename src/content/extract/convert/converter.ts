@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { type Element, flat } from '../../html/tree.ts';
 import type { TexSigns } from '../prepare/tex-signs.ts';
 import { Addresses } from './addresses.ts';
@@ -5,8 +6,9 @@ import { BlockReader } from './block-reader.ts';
 import { toMarkdown } from './markdown.ts';
 import { toText } from './text.ts';
 
-/** Of text and Markdown together. Storing them and reading them back each take twice as much again. */
+/** Of text and Markdown together, in memory or as UTF-8. Reading them back takes twice as much again. */
 const MAX_BYTES = 24_000_000;
+const MOST_BYTES_A_CHARACTER = 3;
 /** One such character makes V8 keep a whole string at two bytes a character. */
 const WIDE = /[^\0-\xff]/;
 
@@ -17,14 +19,16 @@ export interface Converted {
   problems: string[];
 }
 
+/** Unlike `join`, this leaves the copying until the result is first read, when the page's HTML has been freed. */
+const concatenated = (pieces: string[]): string =>
+  pieces.reduce((whole, piece) => (whole === '' ? piece : `${whole}\n\n${piece}`), '');
+
 /** Writes content as text and as Markdown, a part of the page at a time. Where memory runs short, the text comes first. */
 export class Converter {
   readonly #base: string;
   readonly #wantsText: boolean;
   readonly #text: string[] = [];
   readonly #markdown: string[] = [];
-  #length = 0;
-  #isWide = false;
   #texSigns: TexSigns = 'none';
   #cut: 'nothing' | 'markdown' | 'text' = 'nothing';
   #lacksLinks = false;
@@ -49,7 +53,7 @@ export class Converter {
     this.#lacksFormulas ||= reader.lacksFormulas;
     while (this.#isOver()) {
       this.#cut = this.#markdown.length > 0 ? 'markdown' : 'text';
-      this.#length -= (this.#markdown.pop() ?? this.#text.pop() ?? '').length;
+      if (this.#markdown.pop() === undefined) this.#text.pop();
     }
   }
 
@@ -59,8 +63,8 @@ export class Converter {
   }
 
   finish(): Converted {
-    const text = this.#text.splice(0).join('\n\n');
-    const markdown = this.#markdown.splice(0).join('\n\n');
+    const text = concatenated(this.#text.splice(0));
+    const markdown = concatenated(this.#markdown.splice(0));
     const problems = [];
     if (this.#cut !== 'nothing') {
       const upTo = (name: string, { length }: string): string =>
@@ -75,12 +79,13 @@ export class Converter {
 
   #keep(pieces: string[], piece: string): void {
     if (piece !== '') pieces.push(flat(piece));
-    this.#length += piece.length;
   }
 
   #isOver(): boolean {
-    if (this.#length * 2 <= MAX_BYTES) return false;
-    this.#isWide ||= [...this.#text, ...this.#markdown].some((piece) => WIDE.test(piece));
-    return this.#isWide || this.#length > MAX_BYTES;
+    const pieces = [...this.#text, ...this.#markdown];
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    if (length * MOST_BYTES_A_CHARACTER <= MAX_BYTES) return false;
+    if (length * 2 > MAX_BYTES && pieces.some((piece) => WIDE.test(piece))) return true;
+    return pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0) > MAX_BYTES;
   }
 }

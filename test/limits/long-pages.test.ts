@@ -1,0 +1,73 @@
+// Pages of the largest size that are nearly all text. Their characters decide which copy of the text is the largest.
+import { parse } from 'csv-parse/sync';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { LIMITS } from '../../src/platform/limits.ts';
+import { parseLines } from '../support/api.ts';
+import { serve } from '../support/site.ts';
+import { ISOLATE_BYTES } from './heap.ts';
+import { type Metered, startMetered } from './metered.ts';
+
+let worker: Metered;
+
+beforeEach(async () => {
+  worker = await startMetered();
+});
+afterEach(() => worker?.stop());
+
+const OPTIONS = { extract: true, maxBytes: LIMITS.bodyBytes };
+/** Each has "12:00" once. */
+const ENTRIES = {
+  'markup, at two bytes a character':
+    '<dt class="sig"><span class="name">tide</span></dt><dd><p>It’s <a href="#tide"><code>high</code></a> at 12:00.</p></dd>',
+  'Latin-1 with quotes': `<p>${'La marée est "haute", et les bateaux sont sortis du port. '.repeat(9)}Il est 12:00.</p>`,
+  'three bytes a character in UTF-8': `<p>${'潮が満ちて、船は港を出た。'.repeat(9)}12:00</p>`,
+};
+
+async function serveLongPage(entry: string) {
+  const count = Math.floor((LIMITS.bodyBytes - 1000) / Buffer.byteLength(entry));
+  const page = (lead: string) => `<!doctype html><meta charset="utf-8"><main><p>${lead}</p>${entry.repeat(count)}`;
+  return { site: await serve({ '/': page('The tides of May.') }), count, page };
+}
+
+async function withinIsolate<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
+  let result: Result;
+  const bytes = await worker.peakHeapBytes(async () => {
+    result = await work();
+  });
+  if (process.env.SHOW_MEMORY) console.log(`${what}: ${Math.round(bytes / 1e6)} MB`);
+  expect.soft(bytes, what).toBeLessThan(ISOLATE_BYTES);
+  return result;
+}
+
+test.for(Object.entries(ENTRIES))('a page gives all its text, and as much Markdown as fits: %s', async ([, entry]) => {
+  const { site, count } = await serveLongPage(entry);
+  const { api } = worker;
+  const { id } = await withinIsolate('the crawl', async () =>
+    api.ended(await api.start({ url: site.url, ...OPTIONS })),
+  );
+  const [jsonl, csv] = await withinIsolate('the exports', async () => [
+    await api.text(`/crawls/${id}/export.jsonl`),
+    await api.text(`/crawls/${id}/export.csv`),
+  ]);
+  const [{ article, note }] = parseLines(jsonl);
+  expect(article.text.split('12:00').length - 1).toBe(count);
+  const length = article.markdown?.length.toLocaleString('en');
+  expect(note).toContain(length ? `its Markdown ends after ${length} characters` : 'it has no Markdown');
+  expect(parse(csv)[1].includes(article.text)).toBe(true);
+  expect((await worker.ledger()).violations).toEqual([]);
+});
+
+test('such a page is scraped, and compared with its last copy', async () => {
+  const { site, count, page } = await serveLongPage(ENTRIES['markup, at two bytes a character']);
+  const { api } = worker;
+  const { article } = await withinIsolate('the scrape', () => api.post('/scrape', { url: site.url, ...OPTIONS }));
+  expect(article.text.split('12:00').length - 1).toBe(count);
+
+  const { id } = await api.post('/schedules', { cron: '@yearly', crawl: { url: site.url, ...OPTIONS } });
+  const run = async () => api.ended((await api.post(`/schedules/${id}/run`, {})).id);
+  await run();
+  site.routes['/'] = page('The tides of June.');
+  expect((await withinIsolate('the comparison', run)).changes).toMatchObject({ changed: 1 });
+  const { items } = await api.get(`/schedules/${id}/latest?limit=1`);
+  expect(items[0].diff.text).toBe('- The tides of May.\n+ The tides of June.');
+});
