@@ -12,7 +12,7 @@ const plain = (name: string): string =>
     .replace(/[\u0300-\u036f.]/g, '');
 
 function namesOfRuntime(): Map<string, number> {
-  const found = new Map(Object.entries({ mrz: 3, maerz: 3, setiembre: 9 }));
+  const found = new Map(Object.entries({ mrz: 3, maerz: 3, setiembre: 9, अक्टूबर: 10, अक्तूबर: 10 }));
   for (const language of LANGUAGES) {
     // Slavic languages and Greek decline a month's name after a day.
     for (const options of [{ day: 'numeric', month: 'long' }, { month: 'long' }, { month: 'short' }] as const) {
@@ -29,7 +29,7 @@ function namesOfRuntime(): Map<string, number> {
 
 /** From 1 to 12, for a month's full or short name in the commoner languages. */
 export function monthNumber(name: string): number | undefined {
-  if (name.length < 3) return undefined;
+  if (/^[^\p{sc=Deva}]{0,2}$/u.test(name)) return undefined;
   const lower = name.toLowerCase();
   const english = ENGLISH.findIndex((month) => month.startsWith(lower));
   if (english >= 0) return english + 1;

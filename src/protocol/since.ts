@@ -1,3 +1,5 @@
+import { ZONE_SLACK_MS } from '../content/page/written-dates.ts';
+
 const AGE = /^(\d{1,6}(?:\.\d{1,3})?) ?(s|m|h|d|w)$/;
 const TIME = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
@@ -13,4 +15,11 @@ export function sinceTime(since: string, now: number): number | null {
 /** The latest that a stated time can mean: a bare date is read as midnight, but covers its day. */
 export function latestMeant(time: number): number {
   return time % (UNIT_MS.d as number) === 0 ? time + (UNIT_MS.d as number) - 1 : time;
+}
+
+/** Whether a stated time is surely before `sinceAt`. A bare date is not while its day still runs in the west. */
+export function isBefore(time: number, sinceAt: number, now: number): boolean {
+  const isDay = (one: number): boolean => latestMeant(one) !== one;
+  const mayBeNow = isDay(time) && !isDay(sinceAt) && now <= latestMeant(time) + ZONE_SLACK_MS;
+  return latestMeant(time) < sinceAt && !mayBeNow;
 }

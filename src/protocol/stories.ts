@@ -2,6 +2,7 @@
 import { hashOfWords, type MainText } from '../content/documents/main-text.ts';
 import { domainOf } from '../content/url/domain.ts';
 import { urlId } from '../content/url/url.ts';
+import type { JsonTable } from '../platform/json-table.ts';
 import type { Story } from './report.ts';
 import { latestMeant } from './since.ts';
 import type { UrlHistory } from './url-history.ts';
@@ -29,10 +30,10 @@ export function storyIds(url: string, { text, headline }: Story): [string, strin
   return [idOf(text), idOf(`${text}/${headline}`)];
 }
 
-function isSameStory(story: Story, { headline, publishedAt = null }: UrlHistory): boolean {
+function isSameStory(story: Story, { headline, publishedAt = null, isShared }: UrlHistory): boolean {
   if (story.length === 0 || story.length >= OWN_TEXT_LENGTH) return story.length > 0;
   const hasSameHeadline = headline === story.headline;
-  if (!hasSameHeadline && story.length < TELLING_TEXT_LENGTH) return false;
+  if (!hasSameHeadline && (isShared || story.length < TELLING_TEXT_LENGTH)) return false;
   if (publishedAt === null || story.publishedAt === null) return true;
   const [first, second] = [Math.min(publishedAt, story.publishedAt), Math.max(publishedAt, story.publishedAt)];
   return hasSameHeadline && story.length >= TELLING_TEXT_LENGTH
@@ -40,15 +41,36 @@ function isSameStory(story: Story, { headline, publishedAt = null }: UrlHistory)
     : second - latestMeant(first) < SAME_TIME_MS;
 }
 
-/** The address under which the story is known, or else the entry by which it will be. */
-export function matchStory(
+/** The address under which the story is known, if it is. */
+function twinOf(url: string, story: Story, get: StoryLookup): string | undefined {
+  return storyIds(url, story)
+    .map(get)
+    .find((known) => known && isSameStory(story, known))?.url;
+}
+
+/** What to remember of a story that is delivered. */
+export function storyEntries(url: string, story: Story, get: StoryLookup): [id: string, history: UrlHistory][] {
+  const [firstId, ownId] = storyIds(url, story);
+  const first = get(firstId);
+  const own: UrlHistory = { kind: 'text', url, headline: story.headline, publishedAt: story.publishedAt };
+  if (!first || first.url === url) return [[firstId, { ...first, ...own }]];
+  return [
+    [firstId, { ...first, isShared: true }],
+    [ownId, own],
+  ];
+}
+
+/** Gives the story's twin, or else adds it to those of its crawl. `earlier` has the stories of a schedule's past runs. */
+export function claimStory(
   url: string,
   story: Story,
-  get: StoryLookup,
-): { twin: string } | { id: string; history: UrlHistory } {
-  const ids = storyIds(url, story);
-  const twin = ids.map(get).find((known) => known && isSameStory(story, known))?.url;
-  if (twin !== undefined) return { twin };
-  const history: UrlHistory = { kind: 'text', url, headline: story.headline, publishedAt: story.publishedAt };
-  return { id: get(ids[0]) ? ids[1] : ids[0], history };
+  own: JsonTable<UrlHistory>,
+  earlier: StoryLookup,
+): string | undefined {
+  const get: StoryLookup = (id) => own.get(id) ?? earlier(id);
+  const twin = twinOf(url, story, get);
+  if (twin !== undefined) return twin;
+  // One crawl hardly sees an article before and after its renaming, so another headline there is another story.
+  for (const [id, history] of storyEntries(url, story, get)) own.set(id, { ...history, isShared: true });
+  return undefined;
 }

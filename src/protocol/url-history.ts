@@ -50,6 +50,8 @@ export interface UrlHistory extends Fingerprint {
   /** Of the story that has this text. */
   headline?: string;
   publishedAt?: number | null;
+  /** Another story has shown this text too. */
+  isShared?: boolean;
   /** The lists that a list names, which are read even when it has not changed. */
   lists?: AnnotatedLink[];
   /** In site mode, all that a sitemap or feed names, since a page that is not reached counts as gone. */

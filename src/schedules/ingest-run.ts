@@ -91,7 +91,7 @@ export class RunIngest {
     const times = entries.map(({ run: { story, listedAt }, record }) => {
       return { fetchedAt: Date.parse(record.fetchedAt), publishedAt: story?.publishedAt ?? null, listedAt };
     });
-    const dates = isNews ? datesOf(times) : times.map(({ fetchedAt }) => fetchedAt);
+    const dates = isNews ? datesOf(times, startedAt) : times.map(({ fetchedAt }) => fetchedAt);
     const replaced: number[] = [];
     const changes = entries.map(({ run: { source, change: kind, memo, story, diff }, record }, index) => {
       const { id, url, fetchedAt } = record;

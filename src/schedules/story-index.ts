@@ -35,7 +35,7 @@ export async function indexSomeStories(store: ScheduleStore, crawls: Crawls, clo
     if (!text) continue;
     // A feed may have given it a date that the page lacks.
     const publishedAt = Date.parse(extracted?.article?.publishedAt ?? '') || text.publishedAt;
-    const [datedAt = at] = datesOf([{ fetchedAt: at, publishedAt, listedAt: entry.run?.listedAt }]);
+    const [datedAt = at] = datesOf([{ fetchedAt: at, publishedAt, listedAt: entry.run?.listedAt }], at);
     writes.push(() => {
       history.addStory(entry.record.url, storyOf({ ...text, publishedAt }), clock.now());
       log.setDatedAt(seq, datedAt);

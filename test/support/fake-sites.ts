@@ -5,6 +5,8 @@ import { FakeSchedule, HOUR } from './fake-schedule.ts';
 export const BACK_SOON = '<title>Back soon</title><h1>Back soon</h1><p>We are down for maintenance. Sorry!</p>';
 /** A notice that no list of wordings holds. */
 export const ODD_NOTICE = '<title>Hold tight</title><h1>Hold tight</h1><p>The otters are at the wheel.</p>';
+export const PHP_ERROR =
+  '<br />\n<b>Fatal error</b>:  Allowed memory size exhausted in <b>/srv/post.php</b> on line <b>12</b><br />\n';
 export const SHELL = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>';
 
 export const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);

@@ -377,3 +377,18 @@ describe('on the pages of real blogs', () => {
     expect(read(`${head}<h1>Pier &amp; quay</h1>${P.repeat(6)}`).title).toBe('Pier & quay'),
   );
 });
+
+test.each([
+  ['14 d’abril del 2026', 3],
+  ['14 मई 2026', 4],
+  ['14 अक्टूबर 2026', 9],
+])('%s is read', (text, month) => expect(findDate(`· ${text}`)).toBe(Date.UTC(2026, month, 14)));
+
+test.each([
+  ['adds the zone to the page’s', '2026-03-02T04:20:31.000Z', '2026-03-02T04:20:31.000Z'],
+  ['is another moment', '2026-03-01T20:27:00.000Z', '2026-03-01T20:20:00.000Z'],
+])('a feed’s time that %s', (_, listed, expected) => {
+  const html = story('<time datetime="2026-03-01T20:20">1 March 2026</time>');
+  const entry = { isListed: true, title: null, author: null, publishedAt: Date.parse(listed) };
+  expect(new Date(readMetadata(html, 'https://bay.example/x', entry).publishedAt).toJSON()).toBe(expected);
+});

@@ -60,6 +60,10 @@ test.each([
   ],
   ['a manual’s chapter', `${MENU}<h1>Maintenance</h1><p>Oil the gauge each spring.</p>`],
   ['a manual’s page on an error', `<h1>Service unavailable</h1>${prose('Cause', 9)}`],
+  [
+    'a question that quotes a fatal error',
+    `<h1>Help</h1>${prose('Story', 3)}<blockquote>Fatal error: no memory in /a.php on line 3</blockquote>`,
+  ],
   ['a long story', `<h1>Back soon</h1>${prose('Story', 12)}`],
 ])('%s is a page of its own', (_, html) => expect(kindOf(html)).toBeNull());
 

@@ -29,6 +29,8 @@ test('every page of a story leads to the next and to the first, in any form of a
 
 test.each([
   ['pages that count from 0', '/pier', link('?page=1', '2') + link('?page=2', '3'), '/pier?page=1'],
+  ['a part in the query', '/pier?part=2', link('?part=3', 'Next page'), '/pier?part=3'],
+  ['Drupal’s second pager', '/pier', link('?page=0%2C1', 'Next page'), '/pier?page=0%2C1'],
   ['an id in the query', '/show?id=9', link('/show?page=2&id=9', 'More'), '/show?page=2&id=9'],
   ['a short id in the query', '/?p=15', link('/?p=15&page=2', '2'), '/?p=15&page=2'],
   ['a name that ends in "page"', '/turning-the-page/', link('/turning-the-page/2/', '2'), '/turning-the-page/2/'],
@@ -42,6 +44,7 @@ test.each([
   ['the next post', '/old-pier', link('/old-pier-2', 'Next post', 'rel="next"')],
   ['the next id', '/node/7', link('/node/8', 'Next', 'rel="next"')],
   ['the next id in a query', '/?p=7', link('/?p=8', 'Next', 'rel="next"')],
+  ['the next part of a series', '/pier', link('?part=2', 'Next')],
   ['the next day', '/2026/03/01', link('/2026/03/02', 'Next')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],

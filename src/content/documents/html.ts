@@ -7,7 +7,7 @@ import { joinPages } from '../news/join-pages.ts';
 import { type Paywall, paywallOf } from '../news/paywall.ts';
 import { firstPageOf, type NextPage, nextPageOf, pageCountOf } from '../news/story-pages.ts';
 import { type FeedEntry, readPage } from '../page/page.ts';
-import { type Placeholder, placeholderOf } from '../page/placeholder.ts';
+import { isBareMessage, type Placeholder, placeholderOf } from '../page/placeholder.ts';
 import type { Document, Source } from './document.ts';
 
 const NO_METADATA: Metadata = { title: null, author: null, publishedAt: null, language: null };
@@ -43,6 +43,11 @@ export class HtmlDocument implements Document {
   get placeholder(): Placeholder | null {
     if (this.#placeholder === undefined) this.#placeholder = placeholderOf(readPage(this.#page, this.#source.url));
     return this.#placeholder;
+  }
+
+  /** Ask before `extract`, as for `placeholder`. */
+  get isBareMessage(): boolean {
+    return isBareMessage(readPage(this.#page, this.#source.url));
   }
 
   /** Ask before `extract`, as for `placeholder`. */

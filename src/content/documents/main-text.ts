@@ -37,15 +37,19 @@ export function hollowKindOf(document: Document | undefined, isShell: boolean): 
 /** Whole lines, some at a time, since a copy of the longest text would not fit an isolate's memory. */
 const SOME_LINES = /[\s\S]{1,65536}.*/g;
 
+/** Markup decides where spaces fall, so they do not count. */
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
+/** The borders of a table's cells and the indents of code do count. */
+const withoutLooseSpaces = (text: string): string => text.replace(/(?<=\n)( +)(?=\S)|[^\S\t]/g, '$1');
+
 function hashOfLines(text: string, edit: (lines: string) => string, length: number): string {
   const hash = createHash('sha256');
-  // Markup decides where spaces fall, so they do not count.
-  for (const [lines] of text.matchAll(SOME_LINES)) hash.update(edit(lines).replace(/\s+/g, ''));
+  for (const [lines] of text.matchAll(SOME_LINES)) hash.update(edit(lines));
   return hash.digest('base64url').slice(0, length);
 }
 
 export function hashOfWords(text: string, length = HASH_LENGTH): string {
-  return hashOfLines(text, (lines) => lines, length);
+  return hashOfLines(text, withoutSpaces, length);
 }
 
 /** As in "3 hours ago" and "vor 3 Stunden". */
@@ -64,5 +68,7 @@ const withoutAges = (text: string): string =>
 export function contentHashOf({ title, text, fields, isPartial }: MainText): string | undefined {
   return text === '' || isPartial
     ? undefined
-    : hashOfWords(`${hashOfLines(text, withoutAges, HASH_LENGTH)}${title}${JSON.stringify(fields ?? {})}`);
+    : hashOfWords(
+        `${hashOfLines(text, (lines) => withoutLooseSpaces(withoutAges(lines)), HASH_LENGTH)}${title}${JSON.stringify(fields ?? {})}`,
+      );
 }

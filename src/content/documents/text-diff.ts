@@ -13,7 +13,7 @@ function linesOf({ title, text, fields = {} }: MainText): string[] {
   const lines = text.split('\n').flatMap((line) => (line.length > LONG_LINE ? line.split(/(?<=[.!?] |。)/) : line));
   const selected = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return [...(lines[0]?.trim() === title ? [] : [title]), ...lines, ...selected]
-    .map((line) => line.trim())
+    .map((line) => line.trimEnd())
     .filter(Boolean);
 }
 

@@ -188,6 +188,9 @@ function isDateline({ text, position }: Line): boolean {
   );
 }
 
+/** Zones are whole quarters of an hour apart, and either time may lack its seconds. */
+const differByZone = (a: number, b: number): boolean => (Math.floor(a / 60_000) - Math.floor(b / 60_000)) % 15 === 0;
+
 function choose(candidates: Candidate[]): number | null {
   const middle = ({ time, exactness }: Candidate): number => time + (exactness > 0 ? 0 : DAY_MS / 2);
   const agrees = (a: Candidate, b: Candidate): boolean =>
@@ -205,7 +208,9 @@ function choose(candidates: Candidate[]): number | null {
   const [best] = candidates.map((one) => ({ one, score: score(one) })).sort((a, b) => b.score - a.score);
   if (!best) return null;
   const same = candidates.filter((other) => agrees(best.one, other) && other.exactness > best.one.exactness);
-  // The page's own time is not displaced by a feed's, which is that of the listing.
-  const exact = same.filter(({ source }) => source !== 'feed' || best.one.exactness < 1);
+  // A feed's time is that of the listing, so it displaces the page's own only where it adds the zone to that.
+  const exact = same.filter(
+    ({ source, time }) => source !== 'feed' || best.one.exactness < 1 || differByZone(time, best.one.time),
+  );
   return (exact.sort((a, b) => b.exactness - a.exactness || b.weight - a.weight)[0] ?? best.one).time;
 }

@@ -1,10 +1,10 @@
-import { DAY_MS, pageOf, periodInAddress, type Role, roleByAddress } from '../page/address.ts';
+import { DAY_MS, isLaterPage, pageOf, periodInAddress, type Role, roleByAddress } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
-import { NEXT_LABELS, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
+import { MORE, NEXT_LABELS, OLDER, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
 import { findDate, hasZone, latestMeaning, ZONE_SLACK_MS } from '../page/written-dates.ts';
 import { HEADING, MENU, PAGER } from '../page/zones.ts';
-import { hostKey, resolveLink, urlKey } from '../url/url.ts';
+import { hostKey, resolveLink, targetOf, urlKey } from '../url/url.ts';
 import { originalOf } from './copies.ts';
 
 export interface PageLink {
@@ -80,7 +80,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   const roleOf = (link: Link, target: Target): Role => {
     const { url, byAddress } = target;
     // Older posts may lie under a tool's path, such as /search.
-    if (byAddress === 'other' && !isArticle && target.isLocal && !target.isSelf && isNext(link)) return 'next';
+    if (byAddress === 'other' && !isArticle && target.isLocal && !target.isSelf && isNext(link, url)) return 'next';
     if (byAddress === 'feed' || byAddress === 'other') return byAddress;
     if (target.isSelf) return isArticle ? 'article' : 'section';
     if (isArticle) {
@@ -88,7 +88,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
       const isPart = target.isLocal && !/[?&]p=/.test(url) && withoutTwin(url) === own.list;
       if (isPart || twins.has(url)) return 'other';
     } else if (target.isLocal) {
-      if (isNext(link) && !(byAddress === 'article' && link.weight >= HEADLINE_WEIGHT)) return 'next';
+      if (isNext(link, url) && !(byAddress === 'article' && link.weight >= HEADLINE_WEIGHT)) return 'next';
       const { list, number } =
         link.zone & HEADING || link.weight >= HEADLINE_WEIGHT ? { list: '', number: 0 } : pageOf(url);
       if (list === own.list) return number === own.number + 1 ? 'next' : number > 1 ? 'archive' : 'section';
@@ -111,10 +111,13 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   return [...found.values()];
 }
 
-const isNext = (link: Link): boolean =>
-  /\bnext\b/.test(link.rel) ||
-  NEXT_LABELS.has(squeeze(link.label)) ||
-  (link.zone & PAGER ? /next|older/.test(link.names) : /older/.test(link.names));
+function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean {
+  if (/\bnext\b/.test(rel) || NEXT_LABELS.has(squeeze(label)) || (zone & PAGER ? /next|older/ : /older/).test(names))
+    return true;
+  // A headline or a section may be about older people.
+  const mayBeLabel = weight < HEADLINE_WEIGHT && !(zone & HEADING);
+  return mayBeLabel && ((OLDER.test(label) && /\d/.test(targetOf(url))) || (MORE.test(label) && isLaterPage(url)));
+}
 
 function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
   for (const { from, to, times } of page.teasers) {

@@ -8,7 +8,11 @@ import { hostKey, resolveLink, urlKey } from '../url/url.ts';
 /** `url` is null where the page says that more follows, and has no link to it. */
 export type NextPage = { url: string | null };
 
-const PAGE_PARAMETER = new RegExp(`^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pn|p|pp)$`, 'i');
+const PAGE_PARAMETER = new RegExp(`^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pn|p|pp|parte?|teil)$`, 'i');
+/** These may as well number stories, or the parts of a series. */
+const UNSURE_PARAMETER = /^(?:p|parte?|teil)$/i;
+/** Drupal has a number for each pager of the page, and the story's is the last. */
+const PAGE_NUMBER = /^(?:0,)*\d\d?$/;
 /** In /turning-the-page/2, the word belongs to the story's name. */
 const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS})[_=-]?)(\\d\\d?)$`);
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
@@ -28,7 +32,7 @@ function readingsOf(url: string): Reading[] {
   const query = [...searchParams];
   const storyOf = (stem: string, rest: typeof query): string => `${hostKey(url)}${stem}?${rest.toSorted().join('&')}`;
   const readings: Reading[] = [{ story: storyOf(path, query), number: null, isSure: true }];
-  const numbers = query.filter(([key, value]) => PAGE_PARAMETER.test(key) && /^\d\d?$/.test(value));
+  const numbers = query.filter(([key, value]) => PAGE_PARAMETER.test(key) && PAGE_NUMBER.test(value));
   // In WordPress's `?p=15&page=2`, the first number is the story's.
   const parameter = numbers.find(([key]) => key !== 'p') ?? numbers[0];
   const [named, bare] = [NAMED_NUMBER.exec(path), BARE_NUMBER.exec(path)];
@@ -37,7 +41,11 @@ function readingsOf(url: string): Reading[] {
       path,
       query.filter((one) => one !== parameter),
     );
-    readings.push({ story, number: Number(parameter[1]), isSure: parameter[0] !== 'p' });
+    readings.push({
+      story,
+      number: Number(parameter[1].split(',').at(-1)),
+      isSure: !UNSURE_PARAMETER.test(parameter[0]),
+    });
   } else if (named)
     readings.push({ story: storyOf(path.slice(0, named.index), query), number: Number(named[1]), isSure: true });
   else if (bare) {
@@ -91,7 +99,9 @@ export function nextPageOf(page: Page): NextPage | null {
       if (reading.story !== story || typeof number !== 'number') return false;
       // Some systems count pages from 0.
       const isSecond =
-        reading.number === null && number === 1 && (squeeze(label) === '2' || (isNext && url.includes('=1')));
+        reading.number === null &&
+        number === 1 &&
+        (squeeze(label) === '2' || (isNext && /=(?:0(?:,|%2C))*1/i.test(url)));
       return isSecond || (number === (reading.number ?? 1) + 1 && (isSure || namesPage(label, number)));
     });
   };

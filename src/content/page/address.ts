@@ -184,6 +184,12 @@ export function pageOf(url: string): { list: string; number: number } {
   };
 }
 
+/** Whether the address names a page of a list after its first, by a number or an offset. */
+export function isLaterPage(url: string): boolean {
+  const address = parse(url);
+  return address !== null && (pageOf(url).number > 1 || has(address, OFFSET_PARAMETER));
+}
+
 /** The day, month or year that an address names. A date within a story's slug is its subject, and does not count. */
 export function periodInAddress(url: string): Period | null {
   const address = parse(url);

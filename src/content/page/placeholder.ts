@@ -12,7 +12,7 @@ import type { Page } from './page.ts';
 import type { Block } from './parts.ts';
 import { TITLE_SEPARATOR } from './title-parts.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze } from './words.ts';
-import { HEADING, NOT_OWN, OVERLAY } from './zones.ts';
+import { CITED, CODE, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
 
 export interface Placeholder {
   /**
@@ -32,6 +32,7 @@ const SENTENCE = 45;
 const HEADLINE = 25;
 /** With this many, a page is a list under a banner. */
 const MIN_HEADLINES = 3;
+const PHP_ERROR = /(?:Fatal|Parse) error ?: /;
 
 const total = (blocks: Block[]): number => blocks.reduce((sum, { weight }) => sum + weight, 0);
 const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>
@@ -40,6 +41,7 @@ const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>
 /** Null for a page with content. A shell that scripts would fill and a bot challenge are judged in `content/html`. */
 export function placeholderOf(page: Page): Placeholder | null {
   if (page.isSinglePost && page.asksForPassword) return { kind: 'password', why: 'the post asks for a password' };
+  if (breaksOff(page)) return { kind: 'maintenance', why: 'the page breaks off with an error of its server' };
   const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
   const own = page.blocks.filter(({ zone }) => !(zone & (foreign | OVERLAY)));
   if (total(own) > (isStory(page) ? MAX_CONSENT_WALL / 4 : MAX_CONSENT_WALL)) return null;
@@ -54,6 +56,19 @@ export function placeholderOf(page: Page): Placeholder | null {
     return { kind: 'maintenance', why: 'the site shows a maintenance or error notice in place of the page' };
   const hasLinks = page.links.some(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
   return own.length === 0 && !hasLinks ? { kind: 'empty', why: 'the page has no text of its own' } : null;
+}
+
+/** PHP prints a fatal error where it occurs, and nothing after it. A page about such an error has more below, or quotes it. */
+function breaksOff({ blocks }: Page): boolean {
+  const last = blocks.findLast(({ weight }) => weight > 0);
+  return (
+    last !== undefined && !(last.zone & (CODE | CITED)) && /\bon line \d+$/.test(last.end) && PHP_ERROR.test(last.start)
+  );
+}
+
+/** Whether it is a short message with no title, heading or link, as a failing server sends in any wording. */
+export function isBareMessage({ title, heading, links, blocks }: Page): boolean {
+  return title === '' && heading === null && links.length === 0 && total(blocks) <= MAX_NOTICE;
 }
 
 /** What the page calls itself: in its first heading, or else in its title. */

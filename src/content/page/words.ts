@@ -67,6 +67,11 @@ export const NEXT_LABELS = setOf(`next next-page older older-posts older-entries
   siguiente página-siguiente próxima próximo seguinte successiva successivo avanti volgende następna nästa sonraki
   berikutnya selanjutnya далее дальше вперёд следующая далі التالي بعدی הבא 下一页 下一頁 次へ 次のページ 다음 ถัดไป अगला`);
 
+/** Within a link's label, as in "See older posts" and "More news". */
+export const OLDER =
+  /(?<!\p{L})(?:older|earlier|ältere|oudere|äldre|ældre|eldre|starsze|anciens|antigu?[ao]s|vecchi)(?!\p{L})/iu;
+export const MORE = /(?<!\p{L})(?:more|mehr|weitere|plus|más|mais|altr[ei]|meer|fler|więcej|ещ[её])(?!\p{L})/iu;
+
 /** What marks a date as that of a later change. */
 export const UPDATED =
   /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|mis à jour|a[ct]+ualiza|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;

@@ -9,7 +9,7 @@ const HAS_ZONE = /\d:\d\d.*?(?:z|[+-]\d\d?:?(?:\d\d)?|\b[a-z]{2,3}t|utc)(?: \d{4
 /** Each names a `year`, and a `month` and a `day` or two numbers that may be either. */
 const FORMS = [
   /(?<!\d)(?<year>\d{4}) ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?!\d)/g,
-  /(?<!\d:?)(?<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?[ ./-](?:de |of )?(?<month>[\p{L}\p{M}]{3,12})[.,،]{0,2}[ ./-](?:de |del )?(?<year>\d{4}|['’]?[0-39]\d(?![,.:h]\d|,? \d{4}| ?\p{L}))(?!\d)/gu,
+  /(?<!\d:?)(?<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?[ ./-](?:de |d['’]|of )?(?<month>[\p{L}\p{M}]{3,12}|\p{sc=Deva}{2})[.,،]{0,2}[ ./-](?:de |del )?(?<year>\d{4}|['’]?[0-39]\d(?![,.:h]\d|,? \d{4}| ?\p{L}))(?!\d)/gu,
   /(?<!\p{L})(?<month>[\p{L}\p{M}]{3,12})\.? (?<day>\d\d?)(?:st|nd|rd|th)?(?:[,،] ?| )(?<year>\d{4}|['’]\d\d)(?!\d)/gu,
   /(?<!\d)(?<year>\d{4})(?:\. |[ -])(?<month>\p{L}{3,12})(?:\.? |-)(?<day>\d\d?)(?!\d|,? \d{4})/gu,
   /(?<!\d)(?<day>\d\d?) tháng (?<month>\d\d?)(?:,| năm)? (?<year>\d{4})(?!\d)/g,

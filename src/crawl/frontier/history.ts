@@ -2,7 +2,7 @@ import type { JsonTable } from '../../platform/json-table.ts';
 import type { TaskHint } from '../../protocol/hints.ts';
 import type { Profile } from '../../protocol/options.ts';
 import type { FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
-import { matchStory } from '../../protocol/stories.ts';
+import { claimStory } from '../../protocol/stories.ts';
 import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import type { Task } from './task.ts';
 
@@ -54,13 +54,9 @@ export function noHistory(stories: JsonTable<UrlHistory>): History {
     hintOfNew: (_, hint) => hint ?? null,
     hintOfList: (task) => task.hint,
     hintOfUnchanged: () => null,
-    claimStory(url, story) {
-      // One crawl hardly sees an article before and after its renaming, so the headlines must be equal too.
-      const match = matchStory(url, { ...story, text: story.text + story.headline }, (id) => stories.get(id));
-      if ('twin' in match) return match.twin;
-      stories.set(match.id, match.history);
-      return undefined;
-    },
+    // With nothing delivered before, even a long text is another story's if its headline differs.
+    claimStory: (url, story) =>
+      claimStory(url, { ...story, text: story.text + story.headline }, stories, () => undefined),
     isUnchangedDuplicate: () => false,
   };
 }

@@ -3,7 +3,7 @@ import type { TaskHint } from '../../protocol/hints.ts';
 import type { Profile } from '../../protocol/options.ts';
 import { hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
-import { matchStory } from '../../protocol/stories.ts';
+import { claimStory } from '../../protocol/stories.ts';
 import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import type { History } from '../frontier/history.ts';
@@ -111,11 +111,7 @@ export class ScheduleHistory implements History {
   }
 
   claimStory(url: string, story: Story): string | undefined {
-    const { stories } = this.#frontier;
-    const match = matchStory(url, story, (id) => stories.get(id) ?? this.get(id));
-    if ('twin' in match) return match.twin;
-    stories.set(match.id, match.history);
-    return undefined;
+    return claimStory(url, story, this.#frontier.stories, (id) => this.get(id));
   }
 
   hintOfList(task: Task, { url, validators, endedAt }: OutcomeOf<'list'>, all: readonly FoundLinks[]): TaskHint {

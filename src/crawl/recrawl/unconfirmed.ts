@@ -29,6 +29,7 @@ export function doubtOf(before: Sample, after: Sample, circumstances: Circumstan
   const { isShared, mayBeWholeSite, followsLinks } = circumstances;
   if (after.hollow && !before.hollow) return HOLLOW_REASONS[after.hollow].detail;
   if (isShared) return 'several different pages now show the same text';
+  if (before.title !== '' && after.title === '' && after.links === 0) return 'it has lost its title and has no link';
   if (!mayBeWholeSite) return null;
   if (followsLinks && before.links >= MIN_LINKS && 2 * after.links < before.links)
     return 'it has lost most of its links';

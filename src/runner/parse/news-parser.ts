@@ -19,6 +19,7 @@ import type { ParseResult, Parser } from './parser.ts';
 import { siteParser } from './site-parser.ts';
 
 const EMPTY_TRIES = 4;
+const BARE_MESSAGE = 'it is only a short message, with no title and no link';
 
 function listContext({ task, settings, override, now }: ParseContext, url: string): ListContext {
   return { url, depth: task.depth, hint: task.hint, override, isRecentOnly: wantsRecentOnly(settings), now };
@@ -82,8 +83,9 @@ export const newsParser: Parser = {
     // As failures, these are asked for again by a schedule's later runs.
     if (placeholder?.kind === 'maintenance' || placeholder?.kind === 'consent')
       return page.missed('failed', reason(placeholder.kind, placeholder.why));
-    if (placeholder?.kind === 'password' || (placeholder && kind !== 'list' && awaitsText(page, kind)))
-      return page.missed('skipped', reason('empty', placeholder.why));
+    const lack = placeholder?.why ?? (document.isBareMessage ? BARE_MESSAGE : undefined);
+    if (lack && (placeholder?.kind === 'password' || (kind !== 'list' && awaitsText(page, kind))))
+      return page.missed('skipped', reason('empty', lack));
     if (kind === 'article') return withStory(page, storeArticle(page, document, found));
     if (kind === 'other')
       return page.missed('skipped', note?.code === 'shell' ? note : reason('not-article', found.why));

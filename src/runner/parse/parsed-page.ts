@@ -8,7 +8,7 @@ import { directivesOf, NO_DIRECTIVES } from '../../content/html/directives.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { formatReason, type Reason, reason } from '../../protocol/reasons.ts';
 import type { FetchedPage } from '../../protocol/report.ts';
-import { latestMeant } from '../../protocol/since.ts';
+import { isBefore } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
 import type { FetchedResponse } from '../download/downloader.ts';
 import { CHALLENGE, type Missed } from '../download/http-errors.ts';
@@ -88,10 +88,10 @@ export class ParsedPage {
 
   /** Why `since` rules it out, or null. */
   get tooOld(): Reason | null {
-    const { sinceAt } = this.context.settings;
+    const { settings, now } = this.context;
     // A file's own date is when it was made, which may be long before it was published.
-    const at = sinceAt === undefined || this.file ? null : (this.document?.metadata.publishedAt ?? null);
-    const isOld = at !== null && latestMeant(at) < (sinceAt as number);
+    const at = settings.sinceAt === undefined || this.file ? null : (this.document?.metadata.publishedAt ?? null);
+    const isOld = at !== null && isBefore(at, settings.sinceAt as number, now);
     return isOld ? reason('since', `it was published at ${isoTime(at)}`) : null;
   }
 

@@ -1,6 +1,6 @@
 import type { Sql } from '../../platform/sql.ts';
 import type { Story } from '../../protocol/report.ts';
-import { matchStory, storyIds } from '../../protocol/stories.ts';
+import { storyEntries, storyIds } from '../../protocol/stories.ts';
 import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import { isExpired, isWorthWriting } from './history-rules.ts';
 
@@ -64,8 +64,8 @@ export class HistoryTable {
   /** Remembers an article by its text. */
   addStory(url: string, story: Story, now: number): void {
     const known = this.#stored(storyIds(url, story), now);
-    const match = matchStory(url, story, (id) => known[id]);
-    if ('id' in match) this.update([[match.id, match.history]], now);
+    const entries = storyEntries(url, story, (id) => known[id]);
+    this.update(entries, now);
   }
 
   /** In the order of their ids. */

@@ -1,5 +1,6 @@
 // Lists date their links more or less exactly. The newest articles must come first all the same.
 import { expect, test } from 'vitest';
+import { isBefore } from '../../../src/protocol/since.ts';
 import { START } from '../../simulation/fakes/time.ts';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOUR } from '../../support/fake-schedule.ts';
@@ -48,4 +49,24 @@ test.for([
 ])('maxPages takes the newest where %s', async ([, parts]) => {
   const crawl = await runCrawl({ mode: 'news', maxPages: 4 }, blog(parts));
   expect(crawl.paths.map((path) => path.at(-2))).toEqual(['1', '2', '3', '4']);
+});
+
+test.for([
+  ['See older posts', '/?before=9000', 6],
+  ['Oudere artikelen', '/blog/older-2.html', 6],
+  ['More news', '/news/?start=3', 6],
+  ['More on ferries', '/tag/ferries/', 3],
+])('a link named "%s" to %s gives %i recent articles', async ([label, href, count]) => {
+  const site = blog({ dateline: exact, hasFeed: false });
+  const own = { '/': site({ path: '/' }).replace(/<a rel="next".*/, `<a href="${href}">${label}</a>`) };
+  own[href] = site({ path: '/page/2/' });
+  const answer = ({ path }) => own[path] ?? (path.includes('ferry-is') ? site({ path }) : undefined);
+  const crawl = await runCrawl({ mode: 'news', since: '7d' }, answer);
+  expect(crawl.log.filter(({ path }) => path.includes('ferry-is'))).toHaveLength(count);
+});
+
+test('a bare date is not too old while its day still runs in the west', () => {
+  const isOld = (hour, sinceAt = YESTERDAY + (hour - 3) * HOUR) =>
+    isBefore(YESTERDAY, sinceAt, YESTERDAY + hour * HOUR);
+  expect([isOld(29), isOld(37), isOld(29, YESTERDAY + DAY)]).toEqual([false, true, true]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOOK, HOUR } from '../../support/fake-schedule.ts';
-import { BACK_SOON, fakePaper, prose, SHELL } from '../../support/fake-sites.ts';
+import { BACK_SOON, fakePaper, PHP_ERROR, prose, SHELL } from '../../support/fake-sites.ts';
 
 const RENAMED = { path: '/news/the-ferry-is-back-at-long-last', title: 'The ferry is back at long last' };
 
@@ -74,6 +74,18 @@ describe('an article is delivered once', () => {
     const next = paper.publish({ text });
     expect((await schedule.run()).lines).toEqual([`new ${next.path}`]);
   });
+
+  test('also if such stories state the same time, or none', async () => {
+    for (const isDated of [true, false]) {
+      const { paper, schedule } = fakePaper();
+      const same = { text: prose('our subscriptions'), at: isDated ? schedule.now - HOUR : null };
+      const stories = [1, 2, 3].map(() => paper.publish(same));
+      expect((await schedule.run()).lines).toHaveLength(3);
+      for (const story of stories) story.path += '?from=front';
+      const next = paper.publish(same);
+      expect((await schedule.run()).lines).toEqual([`new ${next.path}`]);
+    }
+  });
 });
 
 describe('a new article that cannot be read at first', () => {
@@ -83,6 +95,8 @@ describe('a new article that cannot be read at first', () => {
     ['a shell', SHELL],
     ['a notice', BACK_SOON],
     ['nothing', ''],
+    ['a bare message', 'Connection failed: Too many connections'],
+    ['half a page and a fatal error', `<title>Ferry</title><article><h1>Ferry</h1>${prose('the ferry')}${PHP_ERROR}`],
     [
       'a form for its password',
       `<body class="single single-post postid-7"><article><h1>Protected</h1>${prose('the password', 1)}<form class="post-password-form"></form></article>`,

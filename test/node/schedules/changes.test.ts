@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { moved, SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOOK } from '../../support/fake-schedule.ts';
-import { BACK_SOON, fakeManual, ODD_NOTICE, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
+import { BACK_SOON, fakeManual, ODD_NOTICE, PHP_ERROR, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
 
 const withoutHashes = (report) =>
   JSON.parse(JSON.stringify(report, (key, value) => (key === 'contentHash' ? undefined : value)));
@@ -35,6 +35,42 @@ describe('a change', () => {
     await run(2);
     expect((await run(3)).lines).toEqual(['changed /3', 'changed /4', 'changed /5']);
   });
+
+  test.for([
+    [
+      '<table><tr><th>A<th>B<tr><td>11<td>5</table>',
+      '<table><tr><th>A<th>B<tr><td>1<td>15</table>',
+      '- 11\t5\n+ 1\t15',
+    ],
+    ['<table><tr><th>A<th>B<tr><td>x<td></table>', '<table><tr><th>A<th>B<tr><td><td>x</table>', '- x\n+ \tx'],
+    ['<pre>if a:\n  b()\nc()</pre>', '<pre>if a:\n  b()\n  c()</pre>', '- c()\n+   c()'],
+    [
+      '<ul><li><input type="checkbox" disabled> Tar the rope</ul>',
+      '<ul><li><input type="checkbox" disabled checked> Tar the rope</ul>',
+      '- ☐ Tar the rope\n+ ☒ Tar the rope',
+    ],
+  ])('is one where the same words are set out differently: %j', async ([before, after, text]) => {
+    const { site, schedule } = fakeManual(2);
+    site.more[1] = before + prose('the rest');
+    await schedule.run();
+    site.more[1] = after + prose('the rest');
+    expect((await schedule.run()).lines).toEqual(['changed /1']);
+    expect(schedule.store.latestChanges(1)[0].diff.text).toBe(text);
+  });
+
+  test.for(['Connection failed: Too many connections', `<title>Knot 9</title><h1>Knot 9</h1>${PHP_ERROR}`])(
+    'is none where one page fails for a run with the status 200: %j',
+    async (answer) => {
+      const { site, schedule } = fakeManual(9, { concurrency: 1 });
+      site.more[9] = '<p>See <a href="/hitch">the hitch</a>.</p>';
+      site.routes['/hitch'] = site.page('Hitch', prose('the hitch'));
+      await schedule.run();
+      site.routes['/9'] = answer;
+      const { lines, changes } = await schedule.run();
+      delete site.routes['/9'];
+      expect([lines, changes.unconfirmed, await schedule.runs(2)]).toEqual([[], 1, []]);
+    },
+  );
 
   test('comes with the difference in the text, which outlasts the old copy', async () => {
     const { site, schedule } = fakeManual(2, {}, { keepRunsMs: 0 });

@@ -47,6 +47,25 @@ test('articles with no date keep the order of their list', async () => {
   expect(latest(schedule, 12)).toEqual(pathsOf(paper.stories));
 });
 
+test.for([
+  [0, true],
+  [0, false],
+  [1, true],
+  [1, false],
+])('so do articles that state only their day (%i days ago, also in the list: %s)', async ([days, isInList]) => {
+  const { paper, schedule } = fakePaper({ since: '7d' });
+  await schedule.wait(DAY + 2 * HOUR - (schedule.now % DAY));
+  const at = schedule.now - (schedule.now % DAY) - days * DAY;
+  const day = isInList ? `<p><time>${new Date(at).toISOString().slice(0, 10)}</time></p>` : '';
+  for (const count of [40, 3]) {
+    for (let n = 0; n < count; n++) paper.publish({ at });
+    const teasers = paper.stories.map(({ path, title }) => `<div><h2><a href="${path}">${title}</a></h2>${day}</div>`);
+    paper.routes['/'] = `<title>The Harbour Post</title>${teasers.join('')}`;
+    await schedule.run();
+  }
+  expect(latest(schedule, 43)).toEqual(pathsOf(paper.stories));
+});
+
 test("a site's latest changes are those seen last", async () => {
   const { site, schedule } = fakeManual(4);
   await schedule.run();

@@ -173,7 +173,8 @@ export class BlockReader {
 
   /** Only the box of a task list says anything. */
   #addCheckbox(box: Element): void {
-    if (isTaskBox(box)) this.#line.add('', box.has('checked') ? '[x]' : '[ ]');
+    const [text, markdown] = box.has('checked') ? ['☒', '[x]'] : ['☐', '[ ]'];
+    if (isTaskBox(box)) this.#line.add(text, markdown);
     this.#line.addSpace();
   }
 
