@@ -238,3 +238,26 @@ test('each piece of a formula counts against the limit', async () => {
   const { problem } = await read(paragraph(`<m:oMath>${'<w:cr/>'.repeat(400_000)}</m:oMath>`));
   expect(problem).toMatch(/too long/);
 });
+
+const coded = (code: string, result = '') => {
+  const mark = (type: string) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+  const shown = result && mark('separate') + run(result);
+  return `${mark('begin')}<w:r><w:instrText>${code}</w:instrText></w:r>${shown}${mark('end')}`;
+};
+
+test.for([
+  [' SYMBOL 176 \\f "Symbol" \\s 12 ', '°'],
+  ['SYMBOL 0xB5', 'µ'],
+  ['MACROBUTTON NoMacro Type your name', 'Type your name'],
+  ['EQ \\* jc2 \\o\\ad(\\s\\up 11(しお),潮)', '潮'],
+  ['EQ \\f(1,2)', '\\f(1,2)'],
+  ['XE "Tides"', ''],
+])('the field %s, which has no stored result, reads %j', async ([code, text]) =>
+  expect((await read(paragraph(run('A') + coded(code) + run('B')))).text).toBe(`A${text}B`),
+);
+
+test("a link's switches may come in any order", async () => {
+  const codes = ['HYPERLINK \\o "A tip" "https://bay.example/a" \\l "top" \\h', 'HYPERLINK \\l "top"'];
+  const { markdown } = await read(paragraph(codes.map((code) => coded(code, 'Bay')).join(run(' '))));
+  expect(markdown).toBe('[Bay](https://bay.example/a#top) Bay');
+});

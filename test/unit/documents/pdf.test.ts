@@ -256,3 +256,52 @@ describe('a file that cannot be read whole', () => {
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+test('a line that numbers each page is kept where its words are the page’s own', async () => {
+  const pages = (head) => times(5, (at) => shown(head(at), 72, 770) + shown([...LINES, ...LINES], 72, 700));
+  const names = ['Adams', 'Baker', 'Clark', 'Davis', 'Evans'];
+  const { text } = await read(pages((at) => `Customer ${names[at]}, invoice ${4711 + at}`));
+  expect(text.match(/Customer \w+, invoice \d+/g)).toHaveLength(5);
+  expect((await read(pages((at) => `Annual report ${4711 + at}`))).text).not.toContain('Annual');
+});
+
+test('an address in the text is a link, also across the end of a line and beside the author’s links', async () => {
+  const lines = [`${LINES[0]} https://lists.`, `bay.example/tides and ${LINES[1]}`];
+  const { text, links } = await read([shown('Tables', 72, 700) + shown(lines, 72, 600)], {
+    page: `/Annots[${linkTo('https://bay.example/tables')}]`,
+  });
+  expect(text).toContain('https://lists.bay.example/tides and');
+  expect(links).toEqual(['https://bay.example/tables', 'https://lists.bay.example/tides']);
+});
+
+test('columns that no row fills together stay apart under a row that spans them', async () => {
+  const row = (y, cells) => cells.map(([x, text]) => shown(text, x, y)).join('');
+  const page = [
+    row(700, [
+      [72, 'From the tide office'],
+      [200, 'To the harbour board of the town of Portsea, Old Quay 4'],
+    ]),
+    row(680, [
+      [72, 'Item'],
+      [200, 'Units'],
+      [300, 'Debit'],
+      [400, 'Credit'],
+    ]),
+    row(660, [
+      [72, 'Oak'],
+      [200, '2'],
+      [300, '120'],
+    ]),
+    row(640, [
+      [72, 'Refund'],
+      [200, '1'],
+      [400, '30'],
+    ]),
+    row(620, [
+      [72, 'Tar'],
+      [200, '9'],
+      [300, '45'],
+    ]),
+  ];
+  expect((await read([page.join('')])).text).toContain('Item\tUnits\tDebit\tCredit\nOak\t2\t120\nRefund\t1\t\t30');
+});

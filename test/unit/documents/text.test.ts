@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { documentType } from '../../../src/content/media.ts';
 import { DOCX, docx, paragraph, zip } from '../../support/documents.ts';
@@ -66,4 +67,58 @@ test('bytes that are not valid in the stated encoding give a note', async () => 
 
 test("a log's colour codes are no part of its text", async () => {
   expect((await openFile('text/plain', '\x1b[1;32mCalm\x1b[0m sea')).text).toBe('Calm sea');
+});
+
+test.for([
+  ['--- \ntitle: Tides\n--- ', 'Tides'],
+  ['\n---\n\n# A comment\nTitle: Tides\n---', 'Tides'],
+  ['---\ntitle: Review of "Tides"\n---', 'Review of "Tides"'],
+  ["---\ntitle: 'What''s new' # keep short\n---", "What's new"],
+  ['---\ntitle: >-\n  High\n  tides\n---', 'High tides'],
+  ['---\ntitle: Tides: a guide\n---', 'Tides: a guide'],
+  ['---\ntitle: 1.10\n---', '1.10'],
+  ['---\ntitle: *missing\n---', '*missing'],
+  ['+++\ntitle = "Tides"\n+++', 'Tides'],
+])('the front matter %j gives its title, and no text', async ([matter, title]) => {
+  const { metadata, text, problem } = await openFile('text/markdown', `${matter}\nCalm.`);
+  expect([metadata.title, text, problem]).toEqual([title, 'Calm.', null]);
+});
+
+test('any front matter can be read, and leaves the text below it', () => {
+  const unit = fc.constantFrom(
+    ...'title: ,author:,date: ,\n,  ,- ,&a ,*a,!!int ,[,],{,},",\',>,|,#,?,name: ,x'.split(','),
+  );
+  const check = fc.asyncProperty(fc.string({ unit, maxLength: 20 }), async (fields) => {
+    const { text, problem } = await openFile('text/markdown', `---\ntitle: ${fields}\n---\n\nCalm.`);
+    expect([text, problem]).toEqual(['Calm.', null]);
+  });
+  return fc.assert(check, { seed: 1, numRuns: 500 });
+});
+
+test.for([
+  ['---\nauthor:\n  - Mara Quill\n  - name: Tom Reed\n---', { author: 'Mara Quill, Tom Reed' }],
+  ['+++\ndate = 2024-03-14T09:00:00+01:00\n+++', { publishedAt: Date.parse('2024-03-14T08:00:00Z') }],
+  ['% Tides\n\n# Summary', { title: 'Tides' }],
+  ['### Converting tides.pdf', { title: 'Converting tides.pdf' }],
+])('%j gives %j', async ([source, metadata]) =>
+  expect((await openFile('text/markdown', `${source}\n\nCalm.`)).metadata).toMatchObject(metadata),
+);
+
+test('a tag that Markdown never closes is a word, and a footnote is no link', async () => {
+  const prose = 'Run it on <your file> with List<String>, and set the <title> element.[^1]';
+  const source = `${prose}\n\n<details><summary>More</summary>One<br><b>two</b></details>\n\n- [x] [Done](b.md)\n\n[^1]: Ibid.`;
+  expect(await openFile('text/markdown', source)).toMatchObject({
+    text: `${prose}\n\nMore\n\nOne\ntwo\n\n☒ Done\n\n[^1]: Ibid.`,
+    links: ['https://tides.example/files/b.md'],
+  });
+});
+
+test('an address ends where its sentence goes on, and one with half a host is no link', async () => {
+  const text =
+    'https://bay.example/docsをご覧ください https://bay.example/wiki/潮汐 https://a\u2010b.example/ https://lists. x';
+  expect((await openFile('text/plain', text)).links.map(decodeURI)).toEqual([
+    'https://bay.example/docs',
+    'https://bay.example/wiki/潮汐',
+    'https://a-b.example/',
+  ]);
 });

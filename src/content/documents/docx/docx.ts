@@ -1,7 +1,7 @@
 // Reads a Word document, within the meter's limits.
 import type { Metadata } from '../../metadata/metadata.ts';
 import { LimitError, type Meter } from '../shared/meter.ts';
-import { propertyOf, type Reading, UnreadableError } from '../shared/reading.ts';
+import { propertyOf, type Reading, shownProperty, UnreadableError } from '../shared/reading.ts';
 import { Numbering } from './numbering.ts';
 import { Parts, type Relationship } from './parts.ts';
 import { type Shared, Story } from './story.ts';
@@ -86,6 +86,6 @@ export async function readDocx(body: Uint8Array, meter: Meter, isWhole: boolean)
     problems.push('the Word document has charts, diagrams or embedded files, whose text was not read');
   if (shared.hasPictures && blocks.length === 0)
     problems.push('the Word document holds only pictures or scans, and Skein has no OCR');
-  metadata.title ??= propertyOf(shared.titles.find((title) => title && title.length <= MAX_TITLE_LENGTH));
+  metadata.title ??= shownProperty(shared.titles.find((title) => title && title.length <= MAX_TITLE_LENGTH));
   return { metadata, blocks, links: [...shared.links, ...shared.writtenLinks], problems };
 }

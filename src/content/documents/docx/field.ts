@@ -1,25 +1,46 @@
 // A field of a Word document, such as a link, or a form's check box or drop-down list.
 import type { Attributes } from './parts.ts';
+import { symbolText } from './symbols.ts';
 
-const HYPERLINK = /^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s\\]\S*))/;
+/** A switch with its value, such as `\l "anchor"`, or else an argument. */
+const ARGUMENT = /(?:\\([flost*]) *)?("[^"]*"|\S+)/gi;
+/** A word with its reading above it, as Word wrote that before it had an element for it. */
+const RUBY = /\\o(?:\\a\w)?\(\\s\\(?:up|do) ?\d+\([^()]*\)[,;]([^()]*)\)/;
 /** Word allows 25. */
 const MAX_CHOICES = 100;
 
+function parse(code: string): { name: string; given: string[]; switches: Map<string, string> } {
+  const parts = [...code.matchAll(ARGUMENT)].map(([, key, value = '']) => ({ key, value: value.replaceAll('"', '') }));
+  const [name = '', ...given] = parts.flatMap(({ key, value }) => (key || /^\\\w$/.test(value) ? [] : value));
+  const switches = new Map(parts.map(({ key = '', value }) => [key.toLowerCase(), value]));
+  return { name: name.toUpperCase(), given, switches };
+}
+
 export function hrefOfField(code: string): string | undefined {
-  const [, quoted, bare] = HYPERLINK.exec(code) ?? [];
-  return quoted ?? bare;
+  const { name, given, switches } = parse(code);
+  if (name !== 'HYPERLINK' || !given[0]) return undefined;
+  return switches.has('l') ? `${given[0]}#${switches.get('l')}` : given[0];
+}
+
+/** Word draws these fields from their code, and stores no result. */
+function drawnText(code: string): string {
+  const { name, given, switches } = parse(code);
+  if (name === 'SYMBOL') return symbolText(switches.get('f') ?? '', Number(given[0]) & 0xfffff);
+  if (name === 'MACROBUTTON' || name === 'GOTOBUTTON') return given.slice(1).join(' ');
+  return name === 'EQ' ? (RUBY.exec(code)?.[1] ?? code.trim().slice(name.length).trim()) : '';
 }
 
 export class Field {
   code = '';
   href: string | undefined;
+  hasResult = false;
   #choices: string[] = [];
   #chosen: number | undefined;
   #preset = 0;
 
-  /** What a check box or a list shows. The file has only its number. */
-  get choice(): string {
-    return this.#choices[this.#chosen ?? this.#preset] ?? '';
+  /** What it shows, if the file does not have that as text. Of a check box or a list, it has only a number. */
+  get shown(): string {
+    return this.hasResult ? '' : (this.#choices[this.#chosen ?? this.#preset] ?? drawnText(this.code));
   }
 
   /** Whether the element is one of those that describe a check box or a list. */
@@ -32,10 +53,5 @@ export class Field {
       this.#choices.push(attribute('val')?.slice(0, 255) ?? '');
     else return false;
     return true;
-  }
-
-  /** For a field that has its result as text. */
-  dropChoices(): void {
-    this.#choices.length = 0;
   }
 }

@@ -17,6 +17,7 @@ const SKIPPED = new Set('del movefrom pprchange rprchange tcprchange trprchange 
 /** An included file, an embedded object such as a spreadsheet or an old formula, a SmartArt diagram and a chart. */
 const FOREIGN = new Set(['altchunk', 'oleobject', 'relids', 'chart']);
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', br: '\n', cr: '\n', nobreakhyphen: '-' }));
+const NOTE_MARK = /\[\d+\]/g;
 const REMOVED = new Set(['del', 'movefrom']);
 const CONTAINERS = new Set(['tc', 'txbxcontent', 'footnote', 'endnote']);
 
@@ -167,7 +168,7 @@ export class Story implements PartHandler {
     else if (name === 'fldchar') {
       const [type, field] = [attribute('fldchartype'), this.#fields.at(-1)];
       if (type === 'begin') this.#fields.push(new Field());
-      else if (type === 'end') this.text(this.#fields.pop()?.choice ?? '', 'text');
+      else if (type === 'end') this.text(this.#fields.pop()?.shown ?? '', 'text');
       else if (field) field.href = this.#link(hrefOfField(field.code));
     } else if (name === 'footnotereference' || name === 'endnotereference') {
       const key = `${name.slice(0, -'reference'.length)} ${Number(attribute('id'))}`;
@@ -223,7 +224,7 @@ export class Story implements PartHandler {
     }
     if (this.#noteMark) paragraph.spans.push({ text: this.#noteMark });
     this.#noteMark = '';
-    this.#fields.at(-1)?.dropChoices();
+    for (const field of this.#fields) field.hasResult = true;
     const { isBold, isItalic, isStruck, isCode, script } = this.#run;
     const href = this.#href ?? this.#fields.findLast((field) => field.href)?.href;
     // A copy, since a slice would keep the whole piece of the part alive.
@@ -267,10 +268,11 @@ export class Story implements PartHandler {
 
   #endParagraph(): void {
     const { spans = [], format = {}, after = [], runsOn } = this.#paragraphs.pop() ?? {};
-    const { numbering, titles, writtenLinks } = this.#shared;
+    const { numbering, notes, titles, writtenLinks } = this.#shared;
     const text = plainText(spans);
     const label = (runsOn || format.isHidden) && text === '' ? null : numbering.next(format);
-    if (text.trim() !== '') titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= text;
+    if (text.trim() !== '')
+      titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= notes.size > 0 ? text.replace(NOTE_MARK, '') : text;
     if (text.includes('://'))
       for (const link of bareLinks(plainText(spans.filter(({ href }) => !href)))) writtenLinks.add(link);
     this.#shared.characters += text === '' ? 1 : 20 + (label?.text.length ?? 0);

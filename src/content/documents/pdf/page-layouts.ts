@@ -79,7 +79,7 @@ export class PageLayouts {
     const isDue = this.#held.length > PAGES_HELD || this.#held.reduce((sum, { size }) => sum + size, 0) > MAX_HELD_SIZE;
     const page = isLast || isDue ? this.#held.shift() : undefined;
     if (!page) return false;
-    const unwanted = this.#heads.unwanted(page.margins, this.#pageCount);
+    const unwanted = this.#heads.unwanted(page.margins, page.frames[0]?.lines ?? [], this.#pageCount);
     for (const { lines, isAside, ...around } of page.frames) {
       this.#meter.add(1500 * lines.length + Math.min(lines.length, 500) ** 2);
       for (const block of pageBlocks(
@@ -98,12 +98,8 @@ export class PageLayouts {
   }
 
   #addLinks(html: string): void {
-    for (const link of bareLinks(
-      html
-        .replaceAll('\u00ad', '-')
-        .replace(/&(?:lt|gt|quot);/g, ' ')
-        .replaceAll('&amp;', '&'),
-    ))
-      this.bareLinks.add(link);
+    // The text of a link may show only a part of its address.
+    const unlinked = html.replace(/<a [^<>]*>.*?<\/a>|&(?:lt|gt|quot);/gs, ' ');
+    for (const link of bareLinks(unlinked.replaceAll('&amp;', '&'))) this.bareLinks.add(link);
   }
 }

@@ -2,7 +2,7 @@
 import { decodeXML } from 'entities/decode';
 import type { Metadata } from '../../metadata/metadata.ts';
 import { MAX_CHARACTERS, type Meter } from '../shared/meter.ts';
-import { propertyOf, type Reading } from '../shared/reading.ts';
+import { type Reading, shownProperty } from '../shared/reading.ts';
 import { withoutMarks } from '../shared/text-only.ts';
 import { unlessDamaged } from './file/object-store.ts';
 import { MAX_PAGES, openPdf, type PdfFile } from './file/pdf-file.ts';
@@ -13,6 +13,8 @@ import { PageLayouts } from './page-layouts.ts';
 import { PageNotes } from './page-notes.ts';
 import { infoProperties, xmpProperties } from './properties.ts';
 import { readPage } from './read-page.ts';
+
+const FOOTNOTE_MARK = /<sup>[*∗†‡§¶]+<\/sup>/g;
 
 /** The pages of such a file only ask for another viewer. */
 function hiddenContent({ trailer }: PdfFile, meter: Meter): string[] {
@@ -41,7 +43,8 @@ function shownTitle({ blocks, firstPageBlocks }: PageLayouts, levels: number[]):
   const first = blocks.slice(0, firstPageBlocks);
   const [largest] = first.filter((_, at) => levels[at]).sort((a, b) => b.size - a.size);
   const block = largest ?? (first[0]?.kind === 'text' && first[0].lines === 1 ? first[0] : undefined);
-  return block ? propertyOf(decodeXML(withoutMarks(headingText(block)).replace(/<[^<>]*>/g, ''))) : null;
+  const html = block ? withoutMarks(headingText(block)).replace(FOOTNOTE_MARK, '') : '';
+  return shownProperty(decodeXML(html.replace(/<[^<>]*>/g, '')));
 }
 
 /** With `isWhole`, headers and footers are kept. Throws if nothing can be read. */
@@ -91,11 +94,5 @@ export async function readPdf(body: Uint8Array, meter: Meter, isWhole: boolean):
   await resolveHyphens(blocks, meter);
   const levels = headingLevels(blocks);
   metadata.title ??= shownTitle(layouts, levels);
-  // An address in the text may be cut by the end of a line, so it counts only where the author made no links.
-  return {
-    metadata,
-    blocks: blocksHtml(blocks, levels),
-    links: [...(links.size > 0 ? links : layouts.bareLinks)],
-    problems,
-  };
+  return { metadata, blocks: blocksHtml(blocks, levels), links: [...links, ...layouts.bareLinks], problems };
 }

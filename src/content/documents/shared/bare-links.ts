@@ -1,4 +1,10 @@
 const ADDRESS = /\bhttps?:\/\/[^\s<>"`|\\^{}\u3000-\u303f\uff00-\uff65\u2018-\u201f]{1,8200}/gi;
+/** Typesetters turn a hyphen into these. */
+const HYPHENS = /[\u00ad\u2010\u2011\u2212]/g;
+/** Chinese, Japanese and Korean sentences go on after an address with no space. */
+const SENTENCE_GOES_ON = /(?:(?<=[a-z\d])[\p{sc=Han}\p{sc=Kana}\p{sc=Hangul}]|(?<=[ -~])\p{sc=Hira}).*/iu;
+/** As in "https://www. example.com", where a line's end has cut the host. */
+const CUT_HOST = /^\w+:\/\/(?:[^./]+\.|www)$/;
 const CLOSING = `.,;:!?'*_~`;
 
 /** Without the punctuation of the sentence around it. A bracket stays if the address opened it. */
@@ -15,5 +21,6 @@ function trimmed(address: string): string {
 
 /** The addresses that are written out in a text. */
 export function* bareLinks(text: string): Generator<string> {
-  for (const [address] of text.matchAll(ADDRESS)) yield trimmed(address);
+  for (const [address] of text.matchAll(ADDRESS))
+    if (!CUT_HOST.test(address)) yield trimmed(address.replace(SENTENCE_GOES_ON, '').replace(HYPHENS, '-'));
 }

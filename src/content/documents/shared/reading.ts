@@ -21,15 +21,23 @@ export class UnreadableError extends Error {
 
 /** What programs put where the author gave no title. */
 const PLACEHOLDER =
-  /^(?:untitled(?:[ -]?(?:document|\d+))?|(?:word )?document ?\d*|title|no title|unknown|none|anonymous|\(anonymous\)|unspecified|about:blank|powerpoint presentation|slide 1)$|^microsoft (?:word|powerpoint) - |\.(?:docx?|pdf|dvi|tex|indd|qx[dp]|odt|rtf|e?ps|xlsx?|pptx?)$/i;
+  /^(?:untitled(?:[ -]?(?:document|\d+))?|(?:word )?document ?\d*|title|no title|unknown|none|anonymous|\(anonymous\)|unspecified|about:blank|powerpoint presentation|slide 1)$/i;
+const FILE_NAME =
+  /^microsoft (?:word|powerpoint) - |\.(?:docx?|pdf|dvi|tex|indd|qx[dp]|odt|rtf|e?ps|xlsx?|pptx?|html?)$/i;
 const MAX_PROPERTY_LENGTH = 500;
 
-/** A title or an author's name from a file's properties, or null if it says nothing. */
-export function propertyOf(value: string | null | undefined): string | null {
+/** A title or a name as the file's author wrote it, or null if it says nothing. */
+export function shownProperty(value: string | null | undefined): string | null {
   const text = (value ?? '')
     .slice(0, MAX_PROPERTY_LENGTH)
     .toWellFormed()
     .replace(/[\s\p{Cc}\ufeff]+/gu, ' ')
     .trim();
   return /[\p{L}\p{N}]/u.test(text) && !PLACEHOLDER.test(text) ? text : null;
+}
+
+/** Like `shownProperty`, for one that a program may have filled in with the name of a file. */
+export function propertyOf(value: string | null | undefined): string | null {
+  const text = shownProperty(value);
+  return text === null || FILE_NAME.test(text) ? null : text;
 }

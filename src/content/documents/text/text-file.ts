@@ -1,31 +1,25 @@
 // Plain text, Markdown and data. Such a file is its own text or its own Markdown, and only the other form is made.
 import { decodeHTML } from 'entities/decode';
-import { type Links, Marked } from 'marked';
 import { decodeBody } from '../../html/charset.ts';
 import { scanHtml } from '../../html/scanner.ts';
 import { flat } from '../../html/tree.ts';
 import { bareLinks } from '../shared/bare-links.ts';
 import { escapeHtml } from '../shared/markup.ts';
 import { MAX_CHARACTERS, type Meter } from '../shared/meter.ts';
-import { propertyOf, type Reading } from '../shared/reading.ts';
+import { propertyOf, type Reading, shownProperty } from '../shared/reading.ts';
+import { frontMatterOf } from './front-matter.ts';
+import { definitionsIn, markdownHtml } from './markdown-html.ts';
 
 /** Each piece is parsed in one step. Markdown's worst cases take time by the square of its length. */
 const PIECE_LENGTH = 16_000;
 const MAX_TITLE_LENGTH = 120;
-const MAX_DEFINITIONS = 5000;
-const MAX_CELLS = 30_000;
-const DEEP_NESTING = /(?:> ?|(?:[*+-]|\d[.)]) ){50}/;
 const TOO_LONG = `only the first ${MAX_CHARACTERS.toLocaleString('en')} characters of the file were read`;
-const FRONT_MATTER = /^---\n(\w[^\n]{0,200}:[\s\S]{0,5000}?)\n(?:---|\.\.\.)(?:\n|$)/;
-const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]: ?\S[^\n]{0,2000}/gm;
 const FENCE = /^ {0,3}(?:`{3,9}|~{3,9})/gm;
 /** Indents and aligned columns, which only a block of code keeps. */
 const LAID_OUT = /\S {3,}\S|\S\t|\n(?: {2}|\t)/;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with ESC.
 const COLOUR_CODE = /\x1b\[[\d;]{0,30}m/g;
-
-const marked = new Marked();
 
 function textOf(body: Uint8Array, encoding: string): { text: string; problems: string[] } {
   // No unit of a string takes more than three bytes.
@@ -111,18 +105,18 @@ export function readData(body: Uint8Array, encoding: string, language: string): 
   };
 }
 
+/** One of a lower level counts only if it opens the file. */
+function firstHeading(html: string): string | null {
+  const [heading = ''] = /^\s*<h([3-6])[ >].{0,1000}?<\/h\1>/s.exec(html) ?? [];
+  const [main = heading] = /<h([12])[ >].{0,1000}?<\/h\1>/s.exec(html) ?? [];
+  return shownProperty(decodeHTML(main.replace(/<[^<>]*>/g, '')));
+}
+
 export async function readMarkdown(body: Uint8Array, encoding: string, meter: Meter): Promise<Reading> {
   const { text, problems } = textOf(body, encoding);
-  const [frontMatter = '', fields = ''] = FRONT_MATTER.exec(text) ?? [];
-  const field = (name: string): string | null =>
-    propertyOf(new RegExp(`^${name}: *["']?(.*?)["']? ?$`, 'im').exec(fields)?.[1]);
-  const source = text.slice(frontMatter.length);
-  // A link may refer to a definition in any other piece.
-  const definitions = source
-    .matchAll(DEFINITION)
-    .take(MAX_DEFINITIONS)
-    .map(([line]) => line);
-  const known = marked.lexer([...definitions].join('\n\n')).links;
+  const { length, metadata } = frontMatterOf(text);
+  const source = text.slice(length);
+  const definitions = definitionsIn(source);
   const links = new Set<string>();
   let openFence = '';
   const blocks = await blocksOf(source, meter, (piece) => {
@@ -131,40 +125,10 @@ export async function readMarkdown(body: Uint8Array, encoding: string, meter: Me
       const fence = found.trim();
       openFence = openFence === '' ? fence : fence.startsWith(openFence) ? '' : openFence;
     }
-    const html = render(whole, known);
+    const html = markdownHtml(whole, definitions);
     for (const link of scanHtml(Buffer.from(html), 'utf-8', false).links) links.add(link);
     return html || ' ';
   });
-  const heading = /<h([12])[ >].{0,1000}?<\/h\1>/s.exec(blocks[0] ?? '')?.[0] ?? '';
-  const title = field('title') ?? propertyOf(decodeHTML(heading.replace(/<[^<>]*>/g, '')));
-  const date = /^\d{4}-\d\d-\d\d(?:T.*(?:Z|[+-]\d\d:\d\d)$)?/.exec(field('date') ?? '')?.[0];
-  const metadata = {
-    title,
-    author: field('author'),
-    publishedAt: Date.parse(date ?? '') || null,
-    language: field('lang(?:uage)?'),
-  };
+  metadata.title ??= firstHeading(blocks[0] ?? '');
   return { metadata, markdown: text, blocks, links: [...links], problems: [...problems, ...cutShort(blocks, 'text')] };
-}
-
-/** A table's rows are filled up to its width, so a short text can make millions of cells. */
-function isTractable(markdown: string): boolean {
-  const lines = markdown.split('\n');
-  const columns = Math.max(0, ...lines.filter((line) => /^[ >:|-]+$/.test(line)).map((line) => line.split('|').length));
-  return columns * lines.length < MAX_CELLS && !DEEP_NESTING.test(markdown);
-}
-
-/** What the parser cannot take within the limits is kept as it is written. */
-function render(markdown: string, known: Links): string {
-  const asWritten = (): string => `<pre>${escapeHtml(markdown)}</pre>`;
-  if (!isTractable(markdown)) return asWritten();
-  try {
-    const lexer = new marked.Lexer(marked.defaults);
-    Object.setPrototypeOf(lexer.tokens.links, known);
-    const html = marked.parser(lexer.lex(markdown));
-    return html.length <= 40 * PIECE_LENGTH ? html : asWritten();
-  } catch {
-    // Emphasis can be nested until the parser's stack runs out.
-    return asWritten();
-  }
 }

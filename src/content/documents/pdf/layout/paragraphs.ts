@@ -11,6 +11,9 @@ export const BREAK_HYPHEN = '\u00ad';
 export const LEADER = /(?:[.·…] ?){6,}/;
 
 const OTHER_MARKER = /^(?:\(?[a-z][.)]|\(\w{1,4}\)|\[\w{1,8}\]) /;
+/** Typesetters break an address after its punctuation, with no hyphen. */
+const OPEN_ADDRESS = /\bhttps?:(?:\/\/\S*[._?=&#~])?$/;
+const REST_OF_ADDRESS = /^(?:\/\/|(?:[a-z\d][\w%~-]*(?:\/|[.=]\w\w)|(?:com|org|net|html?|pdf|php)\b))/;
 /** A column's right edge is taken from this many lines above and below. */
 const NEIGHBOURS = 8;
 
@@ -84,6 +87,7 @@ export function toParagraphs(lines: readonly Line[], step: number): Paragraph[] 
 /** What goes between the end of one line and the start of the next. `BREAK_HYPHEN` replaces the hyphen before it. */
 export function jointOf(before: string, after: string): string {
   const end = before.slice(-2);
+  if (OPEN_ADDRESS.test(before.slice(-200)) && REST_OF_ADDRESS.test(after)) return '';
   if (/^\p{L}[-‐]$/u.test(end) && /^\p{L}/u.test(after) && !/^(?:and|or|und|oder)\b/.test(after)) return BREAK_HYPHEN;
   if (/^\S[-‐–—/]$/u.test(end) && !/^(?:and|or|und|oder)\b/.test(after)) return '';
   return UNSPACED.test(before.at(-1) ?? '') && UNSPACED.test(after[0] ?? '') ? '' : ' ';

@@ -110,8 +110,11 @@ export function toGrid(rows: readonly Row[]): Line[][][] | null {
   const typical = rows.filter(({ length }) => length === width);
   if (typical.length < 2 || (width === 2 && rows.length < 3)) return null;
   // Where most rows have an empty cell, only the gutters that run through all rows show every column.
-  const [usual, ofAll] = [columnsOf(extentsOf(typical)), columnsOf(rows.flat().sort((a, b) => a.x - b.x))];
-  const columns = ofAll.length > usual.length && rows.some(({ length }) => length >= ofAll.length) ? ofAll : usual;
+  // A row with fewer cells than those may have one that spans a gutter.
+  const columns = [rows, rows.filter(({ length }) => length >= width)]
+    .map((some) => columnsOf(some.flat().sort((a, b) => a.x - b.x)))
+    .filter((found) => rows.some(({ length }) => length >= found.length))
+    .reduce((best, found) => (found.length > best.length ? found : best), columnsOf(extentsOf(typical)));
   if (columns.length < 2 || columns.length > Math.min(MAX_COLUMNS, 2 * width)) return null;
   return rows.map((row) => {
     const cells = columns.map((): Line[] => []);

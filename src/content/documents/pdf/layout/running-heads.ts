@@ -4,6 +4,7 @@ import { commonest, isLevel, type Line, roundSize } from './run.ts';
 const MAX_ROWS = 2;
 const MAX_ROW_LINES = 6;
 const MAX_ROW_LENGTH = 250;
+const MAX_WORDS = 12;
 const MIN_BODY_LINES = 3;
 /** As shares of the page's height. Ordinary text may start in the wider margin, but not in the narrow one. */
 const NARROW_MARGIN = 0.08;
@@ -17,7 +18,11 @@ export interface MarginRow {
   wording: string;
   /** Its place, and how far each number in it is from the page's own. */
   numberings: string[];
+  /** The first of its words that are no numbers. */
+  words: string[];
 }
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function numberOf(word: string): number {
   if (!/^[ivxl]{1,7}$/i.test(word)) return /^\d{1,5}$/.test(word) ? Number(word) : Number.NaN;
@@ -49,37 +54,46 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     if (row.length > MAX_ROW_LINES || text.length > MAX_ROW_LENGTH) return [];
     const { y, size: own } = row[0] as Line;
     const margin = Math.min(y - top, bottom - y) / (bottom - top);
-    const words = text.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+    const words = wordsOf(text);
     const isApart =
       row.length > 1 || own < size || words.every((word) => numberOf(word) >= 0) || margin < NARROW_MARGIN;
     if (margin > WIDE_MARGIN || !isApart || own > size * 1.25 || lines.length - row.length < MIN_BODY_LINES) return [];
     const place = Math.round(y / 2);
     const offsets = words.map((word) => numberOf(word) - page).filter((offset) => !Number.isNaN(offset));
     // A footnote starts with a number too, and may do so on page after page.
-    const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > 12);
+    const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
     const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
-    return [{ lines: row, wording: `${place} ${text}`, numberings }];
+    const named = words.filter((word) => Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
+    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named }];
   });
 }
 
 export class RunningHeads {
   readonly #counts = new Map<string, number>();
   readonly #shown = new Set<string>();
+  #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
-    for (const { wording, numberings } of rows) {
-      for (const key of new Set([wording, ...numberings])) this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
+    for (const { wording, numberings, words } of rows) {
+      for (const key of new Set([wording, ...numberings, ...words]))
+        this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
   }
 
   /** Of a page's rows, the lines to leave out. Words that are repeated with no page number are kept the first time. */
-  unwanted(rows: readonly MarginRow[], pageCount: number): Set<Line> {
+  unwanted(rows: readonly MarginRow[], lines: readonly Line[], pageCount: number): Set<Line> {
+    const inMargins = new Set(rows.flatMap((row) => row.lines));
+    const text = lines.flatMap((line) => (inMargins.has(line) ? [] : line.text.toLowerCase())).join(' ');
+    // A header names the document or a section. One with words of its own is data, as on a batch of numbered invoices.
+    const isKnown = (word: string): boolean =>
+      (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
-    const repeated = rows.filter(({ wording, numberings }) => {
+    const repeated = rows.filter(({ wording, numberings, words }) => {
       const wasShown = this.#shown.has(wording);
       if (isRepeated(wording)) this.#shown.add(wording);
-      return wasShown || numberings.some(isRepeated);
+      return wasShown || (numberings.some(isRepeated) && words.every(isKnown));
     });
+    this.#textBefore = text;
     return new Set(repeated.flatMap(({ lines }) => lines));
   }
 }

@@ -1,0 +1,64 @@
+// A piece of a Markdown file as HTML, from which its text and its links are read.
+import { type Links, Marked, type Token, type Tokens } from 'marked';
+import { RAW_TEXT_TAGS } from '../../html/raw-text.ts';
+import { BLOCK, tagNamed } from '../../html/tags.ts';
+import { escapeHtml } from '../shared/markup.ts';
+
+const MAX_CELLS = 30_000;
+const MAX_HTML_LENGTH = 640_000;
+const MAX_DEFINITIONS = 5000;
+const DEEP_NESTING = /(?:> ?|(?:[*+-]|\d[.)]) ){50}/;
+const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]: ?\S[^\n]{0,2000}/gm;
+const FOOTNOTE = /^ {0,3}\[\^/;
+const START_TAG = /<([a-z][\w-]*)([^<>]*)>/gi;
+const END_TAG = /<\/([a-z][\w-]*)/gi;
+const NEEDS_NO_END = /^(?:br|hr|wbr|p|li|d[dt]|t[dhr])$/;
+
+// A footnote looks like the definition of a link. With false, the parser's own rule applies.
+const marked = new Marked({ tokenizer: { def: (source) => (FOOTNOTE.test(source) ? undefined : false) } });
+
+/** The definitions of links, since a link may refer to one in any other piece. */
+export function definitionsIn(source: string): Links {
+  const lines = source.matchAll(DEFINITION).take(MAX_DEFINITIONS);
+  return marked.lexer([...lines.map(([line]) => line)].join('\n\n')).links;
+}
+
+/** A table's rows are filled up to its width, so a short text can make millions of cells. */
+function isTractable(markdown: string): boolean {
+  const lines = markdown.split('\n');
+  const columns = Math.max(0, ...lines.filter((line) => /^[ >:|-]+$/.test(line)).map((line) => line.split('|').length));
+  return columns * lines.length < MAX_CELLS && !DEEP_NESTING.test(markdown);
+}
+
+/** In "List<String>" or "the <title> element", a tag that is never closed is a word. As HTML, it would hide text. */
+function escapeUnclosedTags(tokens: Token[]): void {
+  const html: Tokens.HTML[] = [];
+  marked.walkTokens(tokens, (token) => void (token.type === 'html' && html.push(token as Tokens.HTML)));
+  const closed = new Set(html.flatMap(({ text }) => [...text.toLowerCase().matchAll(END_TAG)].map(([, name]) => name)));
+  for (const token of html) {
+    token.text = token.text.replace(START_TAG, (tag, written: string, rest: string) => {
+      const name = written.toLowerCase();
+      if (closed.has(name) || NEEDS_NO_END.test(name) || rest.endsWith('/')) return tag;
+      // A block may be closed in a later piece.
+      const isMarkup = rest.includes('=') || (token.block && (tagNamed(name).flags & BLOCK) !== 0);
+      return isMarkup && !RAW_TEXT_TAGS.includes(name) ? tag : escapeHtml(tag);
+    });
+  }
+}
+
+/** What the parser cannot take within the limits is kept as it is written. */
+export function markdownHtml(markdown: string, definitions: Links): string {
+  const asWritten = (): string => `<pre>${escapeHtml(markdown)}</pre>`;
+  if (!isTractable(markdown)) return asWritten();
+  try {
+    const lexer = new marked.Lexer(marked.defaults);
+    Object.setPrototypeOf(lexer.tokens.links, definitions);
+    const tokens = lexer.lex(markdown);
+    if (markdown.includes('<')) escapeUnclosedTags(tokens);
+    const html = marked.parser(tokens);
+    return html.length <= MAX_HTML_LENGTH ? html : asWritten();
+  } catch {
+    // Emphasis can be nested until the parser's stack runs out.
+    return asWritten();
+  }
+}
