@@ -3,10 +3,12 @@
 import { isWhole, type Source } from '../content/documents/document.ts';
 import { extractorFor } from '../content/documents/extractor.ts';
 import type { HollowKind } from '../content/documents/hollow.ts';
+import { HtmlDocument } from '../content/documents/html.ts';
 import { hollowKindOf, type MainText, mainTextOf } from '../content/documents/main-text.ts';
 import type { ExtractOptions } from '../content/extract/extract.ts';
 import { scanPage, scanRendered } from '../content/html/page-links.ts';
 import { shellOf } from '../content/html/shell.ts';
+import { textHash } from '../content/html/text-hash.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { RecordLocation } from '../protocol/url-history.ts';
 import type { PackReader } from './packs.ts';
@@ -16,6 +18,8 @@ export interface StoredText extends MainText {
   /** How many links it has. */
   links: number;
   hollow: HollowKind | undefined;
+  /** Only for a web page with no main text, which is compared by all of its text. */
+  textHash: string | undefined;
 }
 
 export interface TextPorts {
@@ -40,5 +44,7 @@ export async function readStoredText(
     { clock },
   );
   const hollow = hollowKindOf(document, scan !== null && !rendered && shellOf(body) !== null);
-  return { ...mainTextOf(document, options), links, hollow };
+  const main = mainTextOf(document, options);
+  const isTextless = main.text === '' && document instanceof HtmlDocument;
+  return { ...main, links, hollow, textHash: isTextless ? textHash(document.html) : undefined };
 }

@@ -62,7 +62,11 @@ test.each([
   ['a manual’s page on an error', `<h1>Service unavailable</h1>${prose('Cause', 9)}`],
   [
     'a question that quotes a fatal error',
-    `<h1>Help</h1>${prose('Story', 3)}<blockquote>Fatal error: no memory in /a.php on line 3</blockquote>`,
+    `<h1>Help</h1><blockquote>Fatal error: no memory in /a.php on line 3</blockquote>`,
+  ],
+  [
+    'a story with a fatal error after it',
+    `<h1>Pier</h1>${prose('Story', 3)}Fatal error: no memory in /a.php on line 3`,
   ],
   ['a long story', `<h1>Back soon</h1>${prose('Story', 12)}`],
 ])('%s is a page of its own', (_, html) => expect(kindOf(html)).toBeNull());

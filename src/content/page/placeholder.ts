@@ -9,7 +9,7 @@ import {
   OUTAGE_TITLES,
 } from './notices.ts';
 import type { Page } from './page.ts';
-import type { Block } from './parts.ts';
+import { type Block, isOwnParagraph } from './parts.ts';
 import { TITLE_SEPARATOR } from './title-parts.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze } from './words.ts';
 import { CITED, CODE, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
@@ -41,9 +41,9 @@ const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>
 /** Null for a page with content. A shell that scripts would fill and a bot challenge are judged in `content/html`. */
 export function placeholderOf(page: Page): Placeholder | null {
   if (page.isSinglePost && page.asksForPassword) return { kind: 'password', why: 'the post asks for a password' };
-  if (breaksOff(page)) return { kind: 'maintenance', why: 'the page breaks off with an error of its server' };
   const foreign = NOT_OWN & ~(page.heading?.zone ?? 0);
   const own = page.blocks.filter(({ zone }) => !(zone & (foreign | OVERLAY)));
+  if (breaksOff(page, own)) return { kind: 'maintenance', why: 'the page breaks off with an error of its server' };
   if (total(own) > (isStory(page) ? MAX_CONSENT_WALL / 4 : MAX_CONSENT_WALL)) return null;
   if (isConsentWall(page, own))
     return { kind: 'consent', why: 'the site asks for consent to cookies in place of showing the page' };
@@ -58,12 +58,12 @@ export function placeholderOf(page: Page): Placeholder | null {
   return own.length === 0 && !hasLinks ? { kind: 'empty', why: 'the page has no text of its own' } : null;
 }
 
-/** PHP prints a fatal error where it occurs, and nothing after it. A page about such an error has more below, or quotes it. */
-function breaksOff({ blocks }: Page): boolean {
-  const last = blocks.findLast(({ weight }) => weight > 0);
-  return (
-    last !== undefined && !(last.zone & (CODE | CITED)) && /\bon line \d+$/.test(last.end) && PHP_ERROR.test(last.start)
-  );
+/** PHP prints a fatal error where it occurs, and nothing after it. It counts only if it came before the content. */
+function breaksOff({ blocks }: Page, own: Block[]): boolean {
+  const last = own.at(-1);
+  if (!last || last !== blocks.at(-1) || last.zone & (CODE | CITED)) return false;
+  const isContent = (block: Block): boolean => block !== last && (isOwnParagraph(block) || isHeadline(block));
+  return /\bon line \d+$/.test(last.end) && PHP_ERROR.test(last.start) && !own.some(isContent);
 }
 
 /** Whether it is a short message with no title, heading or link, as a failing server sends in any wording. */

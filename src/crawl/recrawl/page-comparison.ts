@@ -119,12 +119,14 @@ export class PageComparison {
     const after = sampleOf(current);
     print.contentHash ??= after.hash;
     print.hollow ??= after.hollow;
-    if (before.hash === undefined || before.hash !== after.hash) {
+    const [was, is] = [before.hash ?? old.textHash, after.hash ?? current.textHash];
+    if (was === undefined || was !== is) {
       const diff = textDiff(restored(old), current);
       page.diff = diff.text === '' ? undefined : diff;
       return { before, after };
     }
     if (own) own.contentHash = print.contentHash;
+    if (own && print.contentHash === undefined) own.textHash = print.textHash;
     this.#working.set(hostKey(url), true);
     return null;
   }

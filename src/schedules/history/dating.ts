@@ -11,27 +11,35 @@ export interface Times {
 const HOUR_MS = 3_600_000;
 /** A time that lacks its zone may seem to be this far ahead. */
 const ZONE_MS = 14 * HOUR_MS;
+/** Up to two days are shrunk to about three minutes. */
+const MAX_SHRUNK_MS = 48 * HOUR_MS;
+const SHRINKING = 1000;
 
 function isBelievable({ publishedAt, fetchedAt }: Times): boolean {
   return publishedAt === null || publishedAt <= fetchedAt + ZONE_MS;
 }
 
 /**
- * Articles that state only their day are ordered by their run, and then as in their list. Both are shrunk to fit into
- * that day. The result has a fraction, since neighbours in a list can be only a millisecond apart.
+ * Where an article that states only its day goes within that day. A list's estimate that lies outside the day is shrunk
+ * to fit into its first or last minutes, so that the list's order is kept. That may give a fraction of a millisecond.
  */
-function timeInDay(dayStart: number, listedAt: number, startedAt: number): number {
-  // Runs after the day's end share its last hour. In the west, the day is still going on.
-  const lastHour = latestMeant(dayStart) - HOUR_MS;
-  const runAt = Math.min(startedAt, lastHour + Math.min(HOUR_MS, (startedAt - lastHour) / 100));
-  return Math.max(runAt - (startedAt - listedAt) / 1000, Math.min(dayStart, startedAt - ZONE_MS));
+function timeInDay(start: number, listedAt: number, startedAt: number): number {
+  const end = latestMeant(start);
+  const shrunk = (ms: number): number => Math.min(ms, MAX_SHRUNK_MS) / SHRINKING;
+  const edge = shrunk(MAX_SHRUNK_MS);
+  // East of UTC, the day may not have begun yet.
+  if (start > startedAt) return listedAt;
+  if (listedAt > end) return end - edge + shrunk(listedAt - end);
+  if (listedAt > start) return Math.min(Math.max(listedAt, start + edge), end - edge);
+  // A list that shows days puts its newest article at the day's start in every run, so the run decides first.
+  return start + shrunk(startedAt - start) - shrunk(start - listedAt);
 }
 
 function dateOf({ fetchedAt, publishedAt, listedAt = 0 }: Times, startedAt: number): number {
   if (publishedAt === null) return Math.round(listedAt > 0 ? Math.min(listedAt, fetchedAt) : fetchedAt);
-  const latest = Math.min(fetchedAt, latestMeant(publishedAt));
-  const isPlacedByList = listedAt > 0 && latestMeant(publishedAt) !== publishedAt;
-  return isPlacedByList ? Math.min(latest, timeInDay(publishedAt, listedAt, startedAt)) : latest;
+  const latest = latestMeant(publishedAt);
+  const isPlacedByList = listedAt > 0 && latest !== publishedAt;
+  return Math.min(fetchedAt, isPlacedByList ? timeInDay(publishedAt, listedAt, startedAt) : latest);
 }
 
 /**

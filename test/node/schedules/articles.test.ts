@@ -96,7 +96,7 @@ describe('a new article that cannot be read at first', () => {
     ['a notice', BACK_SOON],
     ['nothing', ''],
     ['a bare message', 'Connection failed: Too many connections'],
-    ['half a page and a fatal error', `<title>Ferry</title><article><h1>Ferry</h1>${prose('the ferry')}${PHP_ERROR}`],
+    ['its heading and a fatal error', `<title>Ferry</title><article><h1>Ferry</h1>${PHP_ERROR}`],
     [
       'a form for its password',
       `<body class="single single-post postid-7"><article><h1>Protected</h1>${prose('the password', 1)}<form class="post-password-form"></form></article>`,

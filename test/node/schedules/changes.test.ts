@@ -72,6 +72,14 @@ describe('a change', () => {
     },
   );
 
+  test('is none where a page with no text has a hash that another version made', async () => {
+    const { site, schedule } = fakeManual(2);
+    site.routes['/2'] = '<title>Knots</title><table><tr><td><img src="/a.png"><td><img src="/b.png"></table>';
+    await schedule.run();
+    schedule.disk.run("UPDATE urls SET memo = json_set(memo, '$.textHash', 'other')");
+    expect(await schedule.runs(3)).toEqual([]);
+  });
+
   test('comes with the difference in the text, which outlasts the old copy', async () => {
     const { site, schedule } = fakeManual(2, {}, { keepRunsMs: 0 });
     for (const more of ['', '<p>Pull the end.</p>', '<p>Pull the end tight.</p><p>Then cut it.</p>']) {

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { parseFeed } from 'htmlparser2';
 import { expect, test } from 'vitest';
 import { atomFeed } from '../../../src/schedules/atom.ts';
+import { datesOf } from '../../../src/schedules/history/dating.ts';
 import { recentChanges } from '../../../src/schedules/history/recent-changes.ts';
 import { SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOUR, MINUTE } from '../../support/fake-schedule.ts';
@@ -57,13 +58,23 @@ test.for([
   await schedule.wait(DAY + 2 * HOUR - (schedule.now % DAY));
   const at = schedule.now - (schedule.now % DAY) - days * DAY;
   const day = isInList ? `<p><time>${new Date(at).toISOString().slice(0, 10)}</time></p>` : '';
-  for (const count of [40, 3]) {
+  for (const count of [40, 1]) {
     for (let n = 0; n < count; n++) paper.publish({ at });
     const teasers = paper.stories.map(({ path, title }) => `<div><h2><a href="${path}">${title}</a></h2>${day}</div>`);
     paper.routes['/'] = `<title>The Harbour Post</title>${teasers.join('')}`;
     await schedule.run();
   }
-  expect(latest(schedule, 43)).toEqual(pathsOf(paper.stories));
+  expect(latest(schedule, 41)).toEqual(pathsOf(paper.stories));
+});
+
+test('an article that states only its day goes by the time that its list shows', () => {
+  const day = 20_000 * DAY;
+  const at = (hour, publishedAt = day + hour * HOUR) => ({
+    fetchedAt: day + 20 * HOUR,
+    publishedAt,
+    listedAt: day + hour * HOUR,
+  });
+  expect(datesOf([at(18), at(12), at(6, day)], day + 19 * HOUR)).toEqual([18, 12, 6].map((hour) => day + hour * HOUR));
 });
 
 test("a site's latest changes are those seen last", async () => {

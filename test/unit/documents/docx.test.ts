@@ -256,6 +256,11 @@ test.for([
   expect((await read(paragraph(run('A') + coded(code) + run('B')))).text).toBe(`A${text}B`),
 );
 
+test('a field whose label is hidden reads as nothing', async () => {
+  const hidden = coded('MACROBUTTON Edit Chapter 1').replace('<w:instrText>', '<w:rPr><w:vanish/></w:rPr>$&');
+  expect((await read(paragraph(hidden + run('Tides')))).text).toBe('Tides');
+});
+
 test("a link's switches may come in any order", async () => {
   const codes = ['HYPERLINK \\o "A tip" "https://bay.example/a" \\l "top" \\h', 'HYPERLINK \\l "top"'];
   const { markdown } = await read(paragraph(codes.map((code) => coded(code, 'Bay')).join(run(' '))));

@@ -262,7 +262,7 @@ test('a line that numbers each page is kept where its words are the page’s own
   const names = ['Adams', 'Baker', 'Clark', 'Davis', 'Evans'];
   const { text } = await read(pages((at) => `Customer ${names[at]}, invoice ${4711 + at}`));
   expect(text.match(/Customer \w+, invoice \d+/g)).toHaveLength(5);
-  expect((await read(pages((at) => `Annual report ${4711 + at}`))).text).not.toContain('Annual');
+  expect((await read(pages((at) => `Annual report 00${4711 + at}, page ${at + 1}`))).text).not.toContain('Annual');
 });
 
 test('an address in the text is a link, also across the end of a line and beside the author’s links', async () => {

@@ -76,6 +76,8 @@ test.for([
   ["---\ntitle: 'What''s new' # keep short\n---", "What's new"],
   ['---\ntitle: >-\n  High\n  tides\n---', 'High tides'],
   ['---\ntitle: Tides: a guide\n---', 'Tides: a guide'],
+  ['---\ntitle: [Draft] Tides\n---', '[Draft] Tides'],
+  ["---\ntitle: 'It's high'\n---", "It's high"],
   ['---\ntitle: 1.10\n---', '1.10'],
   ['---\ntitle: *missing\n---', '*missing'],
   ['+++\ntitle = "Tides"\n+++', 'Tides'],
@@ -98,6 +100,8 @@ test('any front matter can be read, and leaves the text below it', () => {
 test.for([
   ['---\nauthor:\n  - Mara Quill\n  - name: Tom Reed\n---', { author: 'Mara Quill, Tom Reed' }],
   ['+++\ndate = 2024-03-14T09:00:00+01:00\n+++', { publishedAt: Date.parse('2024-03-14T08:00:00Z') }],
+  ['---\ntitle: Tides: a guide\nauthor: Mara Quill\n---', { author: 'Mara Quill' }],
+  ['---\n\n# Tides\n\nNote: high.\n\n---', { title: 'Tides' }],
   ['% Tides\n\n# Summary', { title: 'Tides' }],
   ['### Converting tides.pdf', { title: 'Converting tides.pdf' }],
 ])('%j gives %j', async ([source, metadata]) =>
@@ -115,10 +119,15 @@ test('a tag that Markdown never closes is a word, and a footnote is no link', as
 
 test('an address ends where its sentence goes on, and one with half a host is no link', async () => {
   const text =
-    'https://bay.example/docsをご覧ください https://bay.example/wiki/潮汐 https://a\u2010b.example/ https://lists. x';
+    'https://bay.example/docsをご覧ください https://bay.example/wiki/2024年の潮 https://a\u2010b.example/ https://lists. x';
   expect((await openFile('text/plain', text)).links.map(decodeURI)).toEqual([
     'https://bay.example/docs',
-    'https://bay.example/wiki/潮汐',
+    'https://bay.example/wiki/2024年の潮',
     'https://a-b.example/',
   ]);
+});
+
+test('a tag that is closed far below is markup', async () => {
+  const { text } = await openFile('text/markdown', `<Steps>\n\n${'Calm sea.\n\n'.repeat(3000)}</Steps>`);
+  expect(text).toMatch(/^Calm sea\.[^<]*$/);
 });

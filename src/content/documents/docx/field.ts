@@ -6,6 +6,7 @@ import { symbolText } from './symbols.ts';
 const ARGUMENT = /(?:\\([flost*]) *)?("[^"]*"|\S+)/gi;
 /** A word with its reading above it, as Word wrote that before it had an element for it. */
 const RUBY = /\\o(?:\\a\w)?\(\\s\\(?:up|do) ?\d+\([^()]*\)[,;]([^()]*)\)/;
+const MAX_CODE_LENGTH = 9000;
 /** Word allows 25. */
 const MAX_CHOICES = 100;
 
@@ -33,14 +34,24 @@ function drawnText(code: string): string {
 export class Field {
   code = '';
   href: string | undefined;
-  hasResult = false;
+  #isDrawn = true;
   #choices: string[] = [];
   #chosen: number | undefined;
   #preset = 0;
 
   /** What it shows, if the file does not have that as text. Of a check box or a list, it has only a number. */
   get shown(): string {
-    return this.hasResult ? '' : (this.#choices[this.#chosen ?? this.#preset] ?? drawnText(this.code));
+    return this.#isDrawn ? (this.#choices[this.#chosen ?? this.#preset] ?? drawnText(this.code)) : '';
+  }
+
+  addCode(text: string, isHidden = false): void {
+    this.code = (this.code + text).slice(0, MAX_CODE_LENGTH);
+    if (isHidden) this.dropDrawnText();
+  }
+
+  /** For a field that has its result as text, is hidden, or is computed from the fields within it. */
+  dropDrawnText(): void {
+    this.#isDrawn = false;
   }
 
   /** Whether the element is one of those that describe a check box or a list. */

@@ -120,7 +120,7 @@ export class Story implements PartHandler {
           .replace(/[\r\n]/g, ' ')
           .replace(/[^\P{Cc}\t]|[\u00ad\ufdd0-\ufdd2]/gu, ''),
       );
-    else if (reading === 'field' && field) field.code = (field.code + text).slice(0, 9000);
+    else if (reading === 'field') field?.addCode(text, this.#run.isHidden);
   }
 
   /** Closes what is still open, as in a file that is damaged or too long. */
@@ -167,8 +167,10 @@ export class Story implements PartHandler {
     } else if (name === 'fldsimple') this.#href = this.#link(hrefOfField(attribute('instr') ?? ''));
     else if (name === 'fldchar') {
       const [type, field] = [attribute('fldchartype'), this.#fields.at(-1)];
-      if (type === 'begin') this.#fields.push(new Field());
-      else if (type === 'end') this.text(this.#fields.pop()?.shown ?? '', 'text');
+      if (type === 'begin') {
+        field?.dropDrawnText();
+        this.#fields.push(new Field());
+      } else if (type === 'end') this.text(this.#fields.pop()?.shown ?? '', 'text');
       else if (field) field.href = this.#link(hrefOfField(field.code));
     } else if (name === 'footnotereference' || name === 'endnotereference') {
       const key = `${name.slice(0, -'reference'.length)} ${Number(attribute('id'))}`;
@@ -224,7 +226,7 @@ export class Story implements PartHandler {
     }
     if (this.#noteMark) paragraph.spans.push({ text: this.#noteMark });
     this.#noteMark = '';
-    for (const field of this.#fields) field.hasResult = true;
+    this.#fields.at(-1)?.dropDrawnText();
     const { isBold, isItalic, isStruck, isCode, script } = this.#run;
     const href = this.#href ?? this.#fields.findLast((field) => field.href)?.href;
     // A copy, since a slice would keep the whole piece of the part alive.

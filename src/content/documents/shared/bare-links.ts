@@ -1,8 +1,9 @@
 const ADDRESS = /\bhttps?:\/\/[^\s<>"`|\\^{}\u3000-\u303f\uff00-\uff65\u2018-\u201f]{1,8200}/gi;
 /** Typesetters turn a hyphen into these. */
 const HYPHENS = /[\u00ad\u2010\u2011\u2212]/g;
-/** Chinese, Japanese and Korean sentences go on after an address with no space. */
-const SENTENCE_GOES_ON = /(?:(?<=[a-z\d])[\p{sc=Han}\p{sc=Kana}\p{sc=Hangul}]|(?<=[ -~])\p{sc=Hira}).*/iu;
+/** A sentence may go on with no space: after a host, or with a Japanese particle. A path may have such letters too. */
+const SENTENCE_GOES_ON =
+  /(?:(?<=^\w+:\/\/[\w.-]+\.[a-z]+)[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hangul}]|(?<=[a-z])[にではがのへと]|(?<=[ -~])(?:を|にあ[りる]|から|です)).*/iu;
 /** As in "https://www. example.com", where a line's end has cut the host. */
 const CUT_HOST = /^\w+:\/\/(?:[^./]+\.|www)$/;
 const CLOSING = `.,;:!?'*_~`;

@@ -1,27 +1,27 @@
 // The properties at the top of a Markdown file: in YAML, in TOML as Hugo has them, or in Pandoc's title block.
 import { parse as parseToml } from 'smol-toml';
-import { isNode, isSeq, parseDocument } from 'yaml';
+import { parse as parseYaml } from 'yaml';
 import type { Metadata } from '../../metadata/metadata.ts';
 import { shownProperty } from '../shared/reading.ts';
 
-/** Two rules with prose between them look alike, so it must start with a key. */
-const YAML = /^\n*--- *\n((?: *(?:#.*)?\n){0,20}["']?\w[^\n]{0,200}:[\s\S]{0,5000}?)\n(?:---|\.\.\.) *(?:\n|$)/;
+/** Two rules with prose between them look alike, so it must start with a key, or have one for the title. */
+const YAML =
+  /^\n*--- *\n((?:\w[^\n]{0,200}:|(?:(?!---).*\n){1,20}?["']?title["']?:)[\s\S]{0,5000}?)\n(?:---|\.\.\.) *(?:\n|$)/i;
 const TOML = /^\n*\+\+\+ *\n([\s\S]{0,5000}?)\n\+\+\+ *(?:\n|$)/;
 const PANDOC_TITLE = /^% (.+)/;
 const DATE = /^\d{4}-\d\d-\d\d(?:T.*(?:Z|[+-]\d\d:\d\d)$)?/;
 
 type Fields = (name: string) => unknown;
 
+/** Each is parsed alone, since people write values that are no valid YAML, as in `title: Tides: a guide`. */
 function yamlFields(source: string): Fields {
-  const document = parseDocument(source, { schema: 'failsafe' });
   return (name) => {
-    const node = document.get(name, true) ?? document.get(name[0]?.toUpperCase() + name.slice(1), true);
-    if (!isNode(node)) return undefined;
-    // In `title: Tides: a guide`, the parser sees a second key.
-    const written = source.slice(node.range?.[0]).split('\n', 1)[0] ?? '';
-    const isOnKeyLine = /: *$/.test(source.slice(0, node.range?.[0]));
-    const value: unknown = node.toJSON();
-    return typeof value === 'object' && !isSeq(node) && isOnKeyLine && !written.startsWith('{') ? written : value;
+    const [, value = ''] = new RegExp(`^["']?${name}["']?:(.*(?:\\n[ \\t-].*)*)`, 'im').exec(source) ?? [];
+    try {
+      return parseYaml(`value: ${value}`, { schema: 'failsafe', logLevel: 'error' }).value;
+    } catch {
+      return /^ *(["']?)(.*?)\1 *$/m.exec(value)?.[2];
+    }
   };
 }
 

@@ -12,15 +12,28 @@ const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]: ?\S[^\n]{0,2000}/gm;
 const FOOTNOTE = /^ {0,3}\[\^/;
 const START_TAG = /<([a-z][\w-]*)([^<>]*)>/gi;
 const END_TAG = /<\/([a-z][\w-]*)/gi;
-const NEEDS_NO_END = /^(?:br|hr|wbr|p|li|d[dt]|t[dhr])$/;
+const BLOCK_END_TAG = /^ {0,3}<\/([a-z][\w-]*)/gim;
+const NEEDS_NO_END = /^(?:br|hr|wbr|col|p|li|d[dt]|r[pt]|t[dhr]|thead|tbody)$/;
 
 // A footnote looks like the definition of a link. With false, the parser's own rule applies.
 const marked = new Marked({ tokenizer: { def: (source) => (FOOTNOTE.test(source) ? undefined : false) } });
 
-/** The definitions of links, since a link may refer to one in any other piece. */
-export function definitionsIn(source: string): Links {
+/** What a piece needs to know of the whole file. */
+export interface WholeFile {
+  definitions: Links;
+  /** The tags that have an end tag at the start of a line, as a block has. */
+  closedBlocks: Set<string>;
+}
+
+const namesIn = (text: string, tags: RegExp): string[] =>
+  [...text.matchAll(tags)].map(([, name = '']) => name.toLowerCase());
+
+export function surveyFile(source: string): WholeFile {
   const lines = source.matchAll(DEFINITION).take(MAX_DEFINITIONS);
-  return marked.lexer([...lines.map(([line]) => line)].join('\n\n')).links;
+  return {
+    definitions: marked.lexer([...lines.map(([line]) => line)].join('\n\n')).links,
+    closedBlocks: new Set(namesIn(source, BLOCK_END_TAG)),
+  };
 }
 
 /** A table's rows are filled up to its width, so a short text can make millions of cells. */
@@ -31,15 +44,15 @@ function isTractable(markdown: string): boolean {
 }
 
 /** In "List<String>" or "the <title> element", a tag that is never closed is a word. As HTML, it would hide text. */
-function escapeUnclosedTags(tokens: Token[]): void {
+function escapeUnclosedTags(tokens: Token[], closedBlocks: Set<string>): void {
   const html: Tokens.HTML[] = [];
   marked.walkTokens(tokens, (token) => void (token.type === 'html' && html.push(token as Tokens.HTML)));
-  const closed = new Set(html.flatMap(({ text }) => [...text.toLowerCase().matchAll(END_TAG)].map(([, name]) => name)));
+  const closed = new Set(html.flatMap(({ text }) => namesIn(text, END_TAG)));
   for (const token of html) {
     token.text = token.text.replace(START_TAG, (tag, written: string, rest: string) => {
       const name = written.toLowerCase();
       if (closed.has(name) || NEEDS_NO_END.test(name) || rest.endsWith('/')) return tag;
-      // A block may be closed in a later piece.
+      if (token.block && closedBlocks.has(name)) return tag;
       const isMarkup = rest.includes('=') || (token.block && (tagNamed(name).flags & BLOCK) !== 0);
       return isMarkup && !RAW_TEXT_TAGS.includes(name) ? tag : escapeHtml(tag);
     });
@@ -47,14 +60,14 @@ function escapeUnclosedTags(tokens: Token[]): void {
 }
 
 /** What the parser cannot take within the limits is kept as it is written. */
-export function markdownHtml(markdown: string, definitions: Links): string {
+export function markdownHtml(markdown: string, { definitions, closedBlocks }: WholeFile): string {
   const asWritten = (): string => `<pre>${escapeHtml(markdown)}</pre>`;
   if (!isTractable(markdown)) return asWritten();
   try {
     const lexer = new marked.Lexer(marked.defaults);
     Object.setPrototypeOf(lexer.tokens.links, definitions);
     const tokens = lexer.lex(markdown);
-    if (markdown.includes('<')) escapeUnclosedTags(tokens);
+    if (markdown.includes('<')) escapeUnclosedTags(tokens, closedBlocks);
     const html = marked.parser(tokens);
     return html.length <= MAX_HTML_LENGTH ? html : asWritten();
   } catch {

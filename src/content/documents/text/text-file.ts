@@ -8,7 +8,7 @@ import { escapeHtml } from '../shared/markup.ts';
 import { MAX_CHARACTERS, type Meter } from '../shared/meter.ts';
 import { propertyOf, type Reading, shownProperty } from '../shared/reading.ts';
 import { frontMatterOf } from './front-matter.ts';
-import { definitionsIn, markdownHtml } from './markdown-html.ts';
+import { markdownHtml, surveyFile } from './markdown-html.ts';
 
 /** Each piece is parsed in one step. Markdown's worst cases take time by the square of its length. */
 const PIECE_LENGTH = 16_000;
@@ -116,7 +116,7 @@ export async function readMarkdown(body: Uint8Array, encoding: string, meter: Me
   const { text, problems } = textOf(body, encoding);
   const { length, metadata } = frontMatterOf(text);
   const source = text.slice(length);
-  const definitions = definitionsIn(source);
+  const file = surveyFile(source);
   const links = new Set<string>();
   let openFence = '';
   const blocks = await blocksOf(source, meter, (piece) => {
@@ -125,7 +125,7 @@ export async function readMarkdown(body: Uint8Array, encoding: string, meter: Me
       const fence = found.trim();
       openFence = openFence === '' ? fence : fence.startsWith(openFence) ? '' : openFence;
     }
-    const html = markdownHtml(whole, definitions);
+    const html = markdownHtml(whole, file);
     for (const link of scanHtml(Buffer.from(html), 'utf-8', false).links) links.add(link);
     return html || ' ';
   });

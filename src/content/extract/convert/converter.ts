@@ -8,7 +8,6 @@ import { toText } from './text.ts';
 
 /** Of text and Markdown together, in memory or as UTF-8. Reading them back takes twice as much again. */
 const MAX_BYTES = 24_000_000;
-const MOST_BYTES_A_CHARACTER = 3;
 /** One such character makes V8 keep a whole string at two bytes a character. */
 const WIDE = /[^\0-\xff]/;
 
@@ -29,6 +28,9 @@ export class Converter {
   readonly #wantsText: boolean;
   readonly #text: string[] = [];
   readonly #markdown: string[] = [];
+  #length = 0;
+  #bytes = 0;
+  #isWide = false;
   #texSigns: TexSigns = 'none';
   #cut: 'nothing' | 'markdown' | 'text' = 'nothing';
   #lacksLinks = false;
@@ -53,7 +55,7 @@ export class Converter {
     this.#lacksFormulas ||= reader.lacksFormulas;
     while (this.#isOver()) {
       this.#cut = this.#markdown.length > 0 ? 'markdown' : 'text';
-      if (this.#markdown.pop() === undefined) this.#text.pop();
+      this.#count(this.#markdown.pop() ?? this.#text.pop() ?? '', -1);
     }
   }
 
@@ -79,13 +81,18 @@ export class Converter {
 
   #keep(pieces: string[], piece: string): void {
     if (piece !== '') pieces.push(flat(piece));
+    this.#count(piece, 1);
+  }
+
+  #count(piece: string, sign: 1 | -1): void {
+    this.#length += sign * piece.length;
+    this.#bytes += sign * Buffer.byteLength(piece);
   }
 
   #isOver(): boolean {
-    const pieces = [...this.#text, ...this.#markdown];
-    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-    if (length * MOST_BYTES_A_CHARACTER <= MAX_BYTES) return false;
-    if (length * 2 > MAX_BYTES && pieces.some((piece) => WIDE.test(piece))) return true;
-    return pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0) > MAX_BYTES;
+    if (this.#bytes > MAX_BYTES) return true;
+    if (this.#length * 2 <= MAX_BYTES) return false;
+    this.#isWide ||= [...this.#text, ...this.#markdown].some((piece) => WIDE.test(piece));
+    return this.#isWide;
   }
 }

@@ -11,9 +11,9 @@ export const BREAK_HYPHEN = '\u00ad';
 export const LEADER = /(?:[.·…] ?){6,}/;
 
 const OTHER_MARKER = /^(?:\(?[a-z][.)]|\(\w{1,4}\)|\[\w{1,8}\]) /;
-/** Typesetters break an address after its punctuation, with no hyphen. */
-const OPEN_ADDRESS = /\bhttps?:(?:\/\/\S*[._?=&#~])?$/;
-const REST_OF_ADDRESS = /^(?:\/\/|(?:[a-z\d][\w%~-]*(?:\/|[.=]\w\w)|(?:com|org|net|html?|pdf|php)\b))/;
+/** Typesetters break an address after its punctuation, with no hyphen. A dot after a path more likely ends the sentence. */
+const OPEN_ADDRESS = /\bhttps?:(?:\/\/[^\s/]*\.|\/\/\S*[_=&#~])?$/;
+const REST_OF_ADDRESS = /^(?:\/\/|[a-z][\w%~-]*(?:\/|[.=]\w\w)|(?:com|org|net)\b)/;
 /** A column's right edge is taken from this many lines above and below. */
 const NEIGHBOURS = 8;
 

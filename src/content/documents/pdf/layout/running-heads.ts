@@ -63,7 +63,7 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     // A footnote starts with a number too, and may do so on page after page.
     const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
     const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
-    const named = words.filter((word) => Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
+    const named = words.filter((word) => !/\d/.test(word) && Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
     return [{ lines: row, wording: `${place} ${text}`, numberings, words: named }];
   });
 }
