@@ -88,12 +88,12 @@ export function listPages(
   const items: PageEntry[] = [];
   let extractedBytes = 0;
   for (const [index, id] of ids.entries()) {
-    if (extractedBytes > MAX_EXTRACTED_BYTES || items.length === limit)
-      return { items, next: cursors[index - 1] as string };
+    if (items.length === limit) return { items, next: cursors[index - 1] as string };
     const task = tasks.get(id) as Task;
     if (filter && !filter.matches({ url: task.url, title: task.page?.title ?? null })) continue;
     const entry = { ...(pageEntry(store, task) as PageEntry), cursor: cursors[index] };
     extractedBytes += entry.digest?.span.length ?? 0;
+    if (items.length > 0 && extractedBytes > MAX_EXTRACTED_BYTES) return { items, next: cursors[index - 1] as string };
     items.push(entry);
   }
   return { items, next };

@@ -91,14 +91,15 @@ async function extractAgain(
   ports: ReextractPorts,
 ): Promise<{ extracted: Extracted; note: Reason | null }> {
   const { pack, record, digest: last, encoding, contentType } = task.page as StoredPage;
-  const { body, later } = storedBodies(await ports.readPack(pack, record));
-  const source = { url: task.url, body, encoding, later, entry: task.hint?.entry, isWhole: isWhole(options) };
-  const { problem, ...fresh } = (await extractor.open(source, contentType, ports)).extract(options);
+  // This comes first, since the old and the new article of a long page do not fit in memory together.
   const kept = last
     ? readExtractedRecord(await ports.readPack(last.pack ?? pack, { offset: last.offset, length: last.length }))
     : {};
   if (options.extract !== undefined) delete kept.article;
   if (options.jsonLd !== undefined) delete kept.jsonLd;
+  const { body, later } = storedBodies(await ports.readPack(pack, record));
+  const source = { url: task.url, body, encoding, later, entry: task.hint?.entry, isWhole: isWhole(options) };
+  const { problem, ...fresh } = (await extractor.open(source, contentType, ports)).extract(options);
   const isStillTrue = isOfKeptPart(task.reason?.detail ?? '', kept, options) || !hasCode(task.reason, 'extraction');
   const note = (isStillTrue ? task.reason : null) ?? (problem === null ? null : reason('extraction', problem));
   return { extracted: { ...kept, ...fresh }, note };

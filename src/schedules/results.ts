@@ -36,10 +36,9 @@ async function entriesOf(env: Env, rows: readonly ChangeRow[]): Promise<Map<numb
 async function toChanges(env: Env, all: readonly ChangeRow[]): Promise<Change[]> {
   const entries = await entriesOf(env, all);
   let bytes = 0;
-  const rows = all.filter(({ seq }) => {
-    const fits = bytes <= MAX_EXTRACTED_BYTES;
+  const rows = all.filter(({ seq }, index) => {
     bytes += entries.get(seq)?.digest?.span.length ?? 0;
-    return fits;
+    return index === 0 || bytes <= MAX_EXTRACTED_BYTES;
   });
   // Neighbours in a pack are read together, if they are asked for in its order.
   const seqs = rows.flatMap(({ seq }) => (entries.has(seq) ? [seq] : [])).sort((a, b) => a - b);

@@ -1,8 +1,9 @@
 // Pages of the largest size that are nearly all text. Their characters decide which copy of the text is the largest.
+import { randomBytes } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { LIMITS } from '../../src/platform/limits.ts';
-import { parseLines } from '../support/api.ts';
+import { parseLines, until } from '../support/api.ts';
 import { serve } from '../support/site.ts';
 import { ISOLATE_BYTES } from './heap.ts';
 import { type Metered, startMetered } from './metered.ts';
@@ -70,4 +71,24 @@ test('such a page is scraped, and compared with its last copy', async () => {
   expect((await withinIsolate('the comparison', run)).changes).toMatchObject({ changed: 1 });
   const { items } = await api.get(`/schedules/${id}/latest?limit=1`);
   expect(items[0].diff.text).toBe('- The tides of May.\n+ The tides of June.');
+});
+
+test('such a page is extracted again', async () => {
+  const { site } = await serveLongPage(ENTRIES['markup, at two bytes a character']);
+  const { api } = worker;
+  const { id } = await api.ended(await api.start({ url: site.url, ...OPTIONS }));
+  await withinIsolate('the new extraction', async () => {
+    await api.post(`/crawls/${id}/extract`, { extract: { whole: true } });
+    await until('the extraction', async () => (await api.read(id)).extraction.state === 'done');
+  });
+  expect((await api.read(id)).extraction).toMatchObject({ extracted: 1 });
+});
+
+test('a list of pages ends before the one whose text would make it too large', async () => {
+  const site = await serve({ '*': () => `<main><p>${randomBytes(500_000).toString('base64')}</p></main>` });
+  const { id } = await worker.api.ended(
+    await worker.api.start({ urls: [`${site.url}/a`, `${site.url}/b`], ...OPTIONS }),
+  );
+  expect((await worker.api.get(`/crawls/${id}/pages`)).items).toHaveLength(1);
+  expect(await worker.api.list(`/crawls/${id}/pages`)).toHaveLength(2);
 });
