@@ -65,6 +65,10 @@ cases('tables', [
     '| A |  | B |\n| --- | --- | --- |\n| 1 | x\\|y | `\\|` |\n| 1 | 2 | 3 |',
   ],
   [
+    '<table><tr><th>Weight<td>2 kg<tr><th>Length<td>3 m</table>',
+    '|  |  |\n| --- | --- |\n| Weight | 2 kg |\n| Length | 3 m |',
+  ],
+  [
     '<table><caption>Use</caption><tr><th>A<th>B<tr><td><pre>a\n b</pre><td><ul><li>c<li>d</ul></table>',
     'Use\n\n| A | B |\n| --- | --- |\n| `a`<br>` b` | - c<br>- d |',
   ],

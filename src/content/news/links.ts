@@ -19,6 +19,8 @@ export interface PageLink {
   latestAt: number | null;
   /** Where only the article's day is known, the start of that day. */
   earliestAt?: number;
+  /** Its date may mean either of two days, as 01/02/2024 does, so it says little about its order. */
+  isAmbiguous?: boolean;
 }
 
 /** What a link points to. Links to one address share one target. */
@@ -153,6 +155,7 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
 function setTimes(link: PageLink, earliestAt: number, latestAt: number): void {
   const span = latestAt - earliestAt;
   link.latestAt = latestAt;
+  link.isAmbiguous = earliestAt === -Infinity || undefined;
   link.earliestAt = link.role === 'article' && span > 0 && span <= DAY_MS + ZONE_SLACK_MS ? earliestAt : undefined;
 }
 

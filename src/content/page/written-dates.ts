@@ -77,9 +77,15 @@ export const hasZone = (text: string): boolean => /^\d{10,}$/.test(text) || HAS_
 /** A day ends this much later in the last time zone than in UTC. */
 export const ZONE_SLACK_MS = DAY_MS / 2;
 
+/** The later of the two days that 01/02/2024 can mean. */
+function laterReading(text: string): number | null {
+  const [dayFirst, monthFirst] = [findDate(text, { order: 'day-first' }), findDate(text, { order: 'month-first' })];
+  return dayFirst === null || monthFirst === null ? null : Math.max(dayFirst, monthFirst);
+}
+
 /** The latest moment that a written time can mean. */
 export function latestMeaning(text: string): number | null {
-  const time = findDate(text);
+  const time = findDate(text) ?? laterReading(text);
   if (time === null || /^\d{10,}$/.test(text)) return time;
   const hasClock = /\d:\d\d/.test(text) && parseDate(text) !== null;
   if (hasClock) return HAS_ZONE.test(text.slice(0, 100)) ? time : time + ZONE_SLACK_MS;

@@ -62,10 +62,12 @@ export function annotatePageLinks(found: readonly PageLink[], context: ListConte
   let tail = cursor;
   const articles = links
     .filter(({ role }) => role === 'article')
-    .map(({ url, latestAt, earliestAt }, position): AnnotatedLink => {
+    .map(({ url, latestAt, earliestAt, isAmbiguous }, position): AnnotatedLink => {
       // A day counts as its start, or its articles would all go before the newer ones whose time a feed gives.
       cursor =
-        latestAt === null ? cursor - STEP_MS : Math.min(earliestAt ?? latestAt, now) - depth * PAGE_STEP_MS - position;
+        latestAt === null || isAmbiguous
+          ? cursor - STEP_MS
+          : Math.min(earliestAt ?? latestAt, now) - depth * PAGE_STEP_MS - position;
       tail = Math.min(tail, cursor);
       return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true } };
     });

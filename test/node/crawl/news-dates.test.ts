@@ -70,3 +70,12 @@ test('a bare date is not too old while its day still runs in the west', () => {
     isBefore(YESTERDAY, sinceAt, YESTERDAY + hour * HOUR);
   expect([isOld(29), isOld(37), isOld(29, YESTERDAY + DAY)]).toEqual([false, true, true]);
 });
+
+test('a teaser’s date that is too old in both of its readings spares the request, and misplaces no other', async () => {
+  const year = new Date(START).getUTCFullYear();
+  const days = [`01/02/${year + 1}`, `01/12/${year + 1}`, '03/04/2019'];
+  const site = blog({ dateline: (n) => `<span class="date">${days[n - 1] ?? days[2]}</span>`, hasFeed: false });
+  const answer = (hit) => (hit.path === '/sitemap.xml' ? undefined : site(hit));
+  const { log } = await runCrawl({ mode: 'news', since: '7d', concurrency: 1 }, answer);
+  expect(log.flatMap(({ path }) => /again-(\d)/.exec(path)?.[1] ?? [])).toEqual(['1', '2']);
+});

@@ -13,7 +13,7 @@ import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
 import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
 import { isApart, numbersText, scriptSign, visibleText } from './spacing.ts';
-import { fillGrid, type Grid, gridOf } from './tables.ts';
+import { fillGrid, type Grid, gridOf, hasOnlyRowHeaders } from './tables.ts';
 
 /** Each level of a list or quote lengthens every line within it. */
 const MAX_NESTING = 8;
@@ -163,7 +163,7 @@ export class BlockReader {
       row.some((cell) => cell.length > 0),
     );
     this.#isInTable = false;
-    if (rows.length > 0) this.#add({ kind: 'table', rows });
+    if (rows.length > 0) this.#add({ kind: 'table', rows, hasOnlyRowHeaders: hasOnlyRowHeaders(grid) });
   }
 
   #addImage(image: Element): void {

@@ -14,5 +14,5 @@ export type Block =
   /** `alert` is the kind of a note or warning that has no title of its own. */
   | { kind: 'quote'; alert: string | null; blocks: Block[] }
   | { kind: 'list'; start: number | null; items: Block[][] }
-  | { kind: 'table'; rows: Block[][][] }
+  | { kind: 'table'; rows: Block[][][]; hasOnlyRowHeaders: boolean }
   | { kind: 'rule' };

@@ -54,7 +54,7 @@ function blockMarkdown(block: Block, margin: Margin): string {
     case 'list':
       return list(block.start, block.items, margin);
     case 'table':
-      return indent(table(block.rows), margin);
+      return indent(table(block.hasOnlyRowHeaders ? [[], ...block.rows] : block.rows), margin);
     case 'rule':
       return '***';
   }

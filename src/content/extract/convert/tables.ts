@@ -100,6 +100,17 @@ export function gridOf(table: Element): Grid | null {
   return area <= cells.length * 4 + 100 ? grid : null;
 }
 
+/** Whether its first row is a name and a value like the next, as in a product's specifications, and so heads no column. */
+export function hasOnlyRowHeaders({ rows }: Grid): boolean {
+  const isNamed = ([first, ...rest]: Element[]): boolean =>
+    first?.name === 'th' &&
+    first.size > 0 &&
+    first.parent?.parent?.name !== 'thead' &&
+    rest.length > 0 &&
+    !rest.some(isHeader);
+  return rows.slice(0, 2).every(isNamed);
+}
+
 /** A cell that spans rows stands in each of them, so that every row can be read alone. One that spans columns stands in the first. */
 export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]): Block[][][] {
   /** For each column, the cell from above that covers it, and the first row that is free of it. */
