@@ -5,6 +5,7 @@ import { fullRecords } from '../archive/page-reader.ts';
 import { storedBodies } from '../archive/stored-content.ts';
 import { readRecordBlock, readResponseRecord } from '../archive/warc.ts';
 import { extractorFor } from '../content/documents/extractor.ts';
+import { extractWithShortfalls } from '../content/documents/shortfalls.ts';
 import { askCrawl, crawlPages, exportSource, viewCrawl, withoutLeftOut } from '../crawl/objects/service.ts';
 import { FIRST_PAGE, PAGE_CURSOR } from '../crawl/page-listing.ts';
 import { SEARCH_STEP } from '../crawl/queries/page-search.ts';
@@ -94,8 +95,8 @@ for (const [owners, summary, find] of [
         ...storedBodies(await packReader(c.env.PACKS)(crawl, pack, span)),
       };
       const document = await extractor.open(source, record.contentType, { clock: systemClock });
-      const { article, problem } = document.extract({ extract: { whole: isWhole } });
-      return { article, problem };
+      const { extracted, paywall, problem } = extractWithShortfalls(document, { extract: { whole: isWhole } });
+      return { article: extracted.article, problem: [paywall, problem].filter(Boolean).join('; ') || null };
     },
   });
 }

@@ -1,10 +1,12 @@
 // The content of stored pages, also where the crawl did not extract it.
 import type { Source } from '../content/documents/document.ts';
-import { HtmlDocument } from '../content/documents/html.ts';
+import { type Extractor, extractorFor } from '../content/documents/extractor.ts';
+import { extractWithShortfalls } from '../content/documents/shortfalls.ts';
 import { detectEncoding } from '../content/html/charset.ts';
-import { isHtml } from '../content/sniff.ts';
+import { isTextType } from '../content/media.ts';
+import { systemClock } from '../platform/clock.ts';
 import type { PageEntry } from '../protocol/page-entry.ts';
-import { formatReason, reason } from '../protocol/reasons.ts';
+import { formatReason, splitNote, withShortfalls } from '../protocol/reasons.ts';
 import type { PageRecord } from '../protocol/views.ts';
 import type { PackReader } from './packs.ts';
 import { eachFullRecord, READS_AT_ONCE, readMembers } from './page-reader.ts';
@@ -19,29 +21,33 @@ export function storedBodies(member: Uint8Array): Pick<Source, 'body' | 'later'>
   };
 }
 
-/** Each entry's record. A web page that has no `article` gets one now. A document is too slow to read for that. */
+/** A PDF or a Word document is too slow to read during an export. */
+const quickExtractorOf = ({ contentType }: PageRecord): Extractor | undefined =>
+  isTextType(contentType) ? extractorFor(contentType) : undefined;
+
+/** Each entry's record. A web page or a text file that has no `article` gets one now. */
 export async function* eachRecordWithContent(
   entries: readonly PageEntry[],
   read: PackReader,
 ): AsyncGenerator<PageRecord, void> {
-  const bare = entries.filter(({ digest, record }) => !digest && isHtml(record.contentType));
+  const bare = entries.filter(({ digest, record }) => !digest && quickExtractorOf(record));
   const members = readMembers(bare, read, READS_AT_ONCE / 2);
   let index = 0;
   try {
     for await (const record of eachFullRecord(entries, read, READS_AT_ONCE / 2 - 1)) {
       const { crawl, pack, span, digest, encoding } = entries[index++] as PageEntry;
-      if (record.article || !isHtml(record.contentType)) {
+      const extractor = quickExtractorOf(record);
+      if (record.article || !extractor) {
         yield record;
         continue;
       }
       const member = digest ? await read(crawl, pack, span) : ((await members.next()).value as Uint8Array);
-      const document = new HtmlDocument({ url: record.url, encoding, ...storedBodies(member) });
-      const { article, problem } = document.extract({ extract: true });
-      yield {
-        ...record,
-        article,
-        note: record.note ?? (problem ? formatReason(reason('extraction', problem)) : undefined),
-      };
+      const source = { url: record.url, encoding, ...storedBodies(member) };
+      const document = await extractor.open(source, record.contentType, { clock: systemClock });
+      const { extracted, ...shortfalls } = extractWithShortfalls(document, { extract: true });
+      const earlier = splitNote(record.note).filter(({ detail }) => detail !== shortfalls.problem);
+      const note = withShortfalls(earlier, shortfalls);
+      yield { ...record, article: extracted.article, note: note && formatReason(note) };
     }
   } finally {
     await members.return();

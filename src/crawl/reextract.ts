@@ -5,11 +5,12 @@ import { storedBodies } from '../archive/stored-content.ts';
 import { extractedRecord, readExtractedRecord, warcinfoRecord } from '../archive/warc.ts';
 import { isWhole } from '../content/documents/document.ts';
 import { type Extractor, extractorFor } from '../content/documents/extractor.ts';
+import { extractWithShortfalls } from '../content/documents/shortfalls.ts';
 import type { Extracted, ExtractOptions } from '../content/extract/extract.ts';
 import type { StoreOption } from '../content/url/patterns.ts';
 import type { Clock } from '../platform/clock.ts';
 import { JsonRow } from '../platform/json-row.ts';
-import { formatReason, hasCode, type Reason, reason } from '../protocol/reasons.ts';
+import { formatReason, hasCode, type Reason, reason, splitNote, withShortfalls } from '../protocol/reasons.ts';
 import { namesPart, type ReextractRequest } from '../protocol/reextract-request.ts';
 import type { Span } from '../protocol/report.ts';
 import { type CrawlView, isoTime } from '../protocol/views.ts';
@@ -99,10 +100,13 @@ async function extractAgain(
   if (options.jsonLd !== undefined) delete kept.jsonLd;
   const { body, later } = storedBodies(await ports.readPack(pack, record));
   const source = { url: task.url, body, encoding, later, entry: task.hint?.entry, isWhole: isWhole(options) };
-  const { problem, ...fresh } = (await extractor.open(source, contentType, ports)).extract(options);
-  const isStillTrue = isOfKeptPart(task.reason?.detail ?? '', kept, options) || !hasCode(task.reason, 'extraction');
-  const note = (isStillTrue ? task.reason : null) ?? (problem === null ? null : reason('extraction', problem));
-  return { extracted: { ...kept, ...fresh }, note };
+  const { extracted, ...shortfalls } = extractWithShortfalls(await extractor.open(source, contentType, ports), options);
+  const earlier = splitNote(task.reason ? formatReason(task.reason) : undefined);
+  const stillTrue = earlier.filter(({ code, detail }) => {
+    if (code === 'extraction') return detail !== shortfalls.problem && isOfKeptPart(detail, kept, options);
+    return code !== 'paywall' || kept.article !== undefined;
+  });
+  return { extracted: { ...kept, ...extracted }, note: withShortfalls(stillTrue, shortfalls) ?? null };
 }
 
 /** Safe to cut short anywhere: a pack that is written and not recorded is only removed with the crawl. */
@@ -150,7 +154,7 @@ export async function reextractSome(store: CrawlStore, ports: ReextractPorts): P
       };
       store.frontier.tasks.put({ ...task, reason: change.note, page }, task);
       if (change.digest) job.extracted++;
-      if (hasCode(change.note, 'extraction')) job.problems++;
+      if (splitNote(page.note).some((note) => hasCode(note, 'extraction'))) job.problems++;
     }
     job.seen += seen;
     if (job.store) job.leftOut = (job.leftOut ?? 0) + items.slice(0, seen).filter(({ isLeftOut }) => isLeftOut).length;

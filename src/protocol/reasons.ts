@@ -83,6 +83,30 @@ export function parseReason(text: string): Reason {
   return { code: code as Reason['code'], detail };
 }
 
+/** Several notes as one, under the code of the first. */
+function joinNotes(notes: readonly (Reason | undefined)[]): Reason | undefined {
+  const [first, ...rest] = notes.filter((note) => note !== undefined);
+  return first?.code ? reason(first.code, [first.detail, ...rest.map(formatReason)].join('; ')) : first;
+}
+
+/** Parts a joined note into what it says of the fetch, of a paywall and of the extraction. */
+export function splitNote(note: string | undefined): Reason[] {
+  return note ? note.split(/; (?=(?:paywall|extraction): )/).map(parseReason) : [];
+}
+
+/** The notes of a page, with those on its extraction. A shell or a challenge explains by itself why text is missing. */
+export function withShortfalls(
+  notes: readonly (Reason | undefined)[],
+  { paywall, problem }: Record<'paywall' | 'problem', string | null>,
+): Reason | undefined {
+  const isExplained = notes.some((note) => hasCode(note, 'shell', 'challenge'));
+  return joinNotes([
+    ...notes,
+    paywall === null ? undefined : reason('paywall', paywall),
+    problem === null || isExplained ? undefined : reason('extraction', problem),
+  ]);
+}
+
 export function hasCode(given: Reason | null | undefined, ...codes: ReasonCode[]): boolean {
   return codes.includes(given?.code as ReasonCode);
 }

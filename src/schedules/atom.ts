@@ -34,6 +34,7 @@ function entry(schedule: string, change: Change): string {
   const { id, url, page, diff } = change;
   const { title, author, text, language } = page.article ?? {};
   const publishedAt = publishedOf(change);
+  const note = page.note && change.change !== 'gone' ? paragraphs(`Note: ${page.note}`) : '';
   const parts = [
     `<id>urn:skein:${schedule}:${id}</id>`,
     `<title>${escaped(PREFIXES[change.change] + (title ?? page.title ?? url))}</title>`,
@@ -43,7 +44,7 @@ function entry(schedule: string, change: Change): string {
     `<author><name>${escaped(author ?? new URL(url).hostname)}</name></author>`,
     `<category term="${change.change}"/>`,
     diff?.text && `<summary type="html">${escaped(paragraphs(diff.text))}</summary>`,
-    text && `<content type="html">${escaped(paragraphs(text))}</content>`,
+    (text || note) && `<content type="html">${escaped(note + (text ? paragraphs(text) : ''))}</content>`,
   ];
   const lang = language && /^[a-z]{2,8}(?:-[a-z\d]{1,8})*$/i.test(language) ? ` xml:lang="${language}"` : '';
   return `<entry${lang}>\n${parts.flatMap((part) => (part ? `  ${part}\n` : [])).join('')}</entry>\n`;

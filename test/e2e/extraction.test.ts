@@ -180,3 +180,30 @@ test.concurrent('skein inspect shows one page, under robots.txt', async () => {
   });
   expect([...new Set(site.log.map(({ path }) => path))]).toEqual(['/robots.txt', '/story']);
 });
+
+const PAID = story('Paid').replace('<nav>', '<meta property="article:content_tier" content="locked"><nav>');
+
+test.concurrent('a paywall is noted by every way to the text of a page that was stored without it', async () => {
+  const site = await serve({ '/': PAID, '/tides.txt': text('High water is at noon.') });
+  const { id, records } = await api.crawl({ urls: [site.url, `${site.url}/tides.txt`] });
+  const page = records.find(({ url }) => pathOf(url) === '/');
+  expect((await api.get(`/crawls/${id}/pages/${page.id}/content`)).problem).toContain('for subscribers');
+  const whole = await api.text(`/crawls/${id}/llms-full.txt`);
+  expect(whole).toContain('Note: paywall: ');
+  expect(whole).toContain('\nHigh water is at noon.');
+
+  const missed = await extract(id, { extract: { content: '.nope' } });
+  expect(missed.at['/'].note).toMatch(/^paywall: .*; extraction: .* matches nothing/);
+  expect(missed.crawl.extraction.problems).toBe(1);
+  expect((await extract(id, { select: { name: 'h1' } })).at['/'].note).toBe(missed.at['/'].note);
+  const { stdout } = await skein(['extract', id, '--server', inject('serverUrl'), '--extract', '--out', '-']);
+  expect(parseLines(stdout).flatMap(({ note }) => note ?? [])).toEqual([expect.stringMatching(/^paywall: [^;]*$/)]);
+});
+
+test.concurrent('a note on the links hides none on the extraction', async () => {
+  const site = await serve({
+    '/': `<h1>Index</h1>${Array.from({ length: 50_010 }, (_, n) => `<a href="/${n}">${n}</a>`)}`,
+  });
+  const { note } = await api.post('/scrape', { url: site.url, extract: { content: '.nope' } });
+  expect(note).toMatch(/^cut-short: .*; extraction: .* matches nothing/);
+});

@@ -8,6 +8,14 @@ const firecrawl = client(server);
 talkOnlyTo(() => server);
 
 describe.concurrent('scrape', () => {
+  test.for([
+    ['<meta property="article:content_tier" content="locked"><h1>Pier</h1><p>The board met.</p>', 'for subscribers'],
+    ['<title>Pier</title><main></main>', 'no text'],
+  ])('warns of what %s lacks', async ([html, warning]) => {
+    const site = await serve({ '/': html });
+    expect((await firecrawl.scrape(site.url)).warning).toContain(warning);
+  });
+
   test('gives the main content as Markdown, and fetches nothing else', async () => {
     const site = await serve({ '/old': redirect('/guide/'), '/guide/': GUIDE });
     const { metadata, ...formats } = await firecrawl.scrape(`${site.url}/old`, { headers: { 'x-team': 'a' } });

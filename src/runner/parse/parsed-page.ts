@@ -1,12 +1,12 @@
 import { type Document, isWhole } from '../../content/documents/document.ts';
 import { extractorFor, type Pacing } from '../../content/documents/extractor.ts';
 import { FileDocument } from '../../content/documents/file-document.ts';
-import { HtmlDocument } from '../../content/documents/html.ts';
+import { extractWithShortfalls } from '../../content/documents/shortfalls.ts';
 import { extractsAny } from '../../content/extract/extract.ts';
 import { isChallenge } from '../../content/html/challenge.ts';
 import { directivesOf, NO_DIRECTIVES } from '../../content/html/directives.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { formatReason, type Reason, reason } from '../../protocol/reasons.ts';
+import { formatReason, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
 import type { FetchedPage } from '../../protocol/report.ts';
 import { isBefore } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
@@ -21,12 +21,6 @@ function noteOn({ scan, body, note }: FetchedResponse): Reason | undefined {
     return reason('cut-short', `only the first ${LIMITS.linksPerPage} links of a page are followed`);
   }
   return isChallenge(body, scan.links.length) ? CHALLENGE : undefined;
-}
-
-/** Several notes as one, under the code of the first. */
-function joined(notes: (Reason | undefined)[]): Reason | undefined {
-  const [first, ...rest] = notes.filter((note) => note !== undefined);
-  return first?.code ? reason(first.code, [first.detail, ...rest.map(formatReason)].join('; ')) : first;
 }
 
 /** A response, with what every mode needs to know of it. */
@@ -104,21 +98,12 @@ export class ParsedPage {
   /** The page as it is stored, with what the crawl wants extracted from it. `lacking` says what its story lacks. */
   extract(more: Partial<FetchedPage> = {}, lacking?: Reason): PageToStore {
     const { settings } = this.context;
-    const paywall = settings.extract && this.document instanceof HtmlDocument ? this.document.paywall : null;
     const isWanted = extractsAny(settings);
-    const { problem, ...extracted } = ((isWanted || this.file) && this.document?.extract(settings)) || {
-      problem: null,
-    };
-    const isCut = paywall && 'article' in extracted && (extracted.article?.text?.length ?? 0) < paywall.wholeLength;
-    const note = joined([
-      this.note,
-      lacking,
-      isCut ? reason('paywall', paywall.why) : undefined,
-      problem === null || this.note ? undefined : reason('extraction', problem),
-    ]);
+    const found = this.document && (isWanted || this.file) ? extractWithShortfalls(this.document, settings) : undefined;
+    const note = withShortfalls([this.note, lacking], found ?? { paywall: null, problem: null });
     const page = { ...more, title: this.title, note: note && formatReason(note), nofollow: this.nofollow || undefined };
     const links = this.file?.links.length && !this.nofollow ? this.file.links : undefined;
-    return { kind: 'store', page, extracted: isWanted && this.document ? extracted : undefined, links };
+    return { kind: 'store', page, extracted: isWanted ? found?.extracted : undefined, links };
   }
 
   /** Like `extract`, unless the page may not be stored. */

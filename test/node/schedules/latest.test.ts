@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { parseFeed } from 'htmlparser2';
 import { expect, test } from 'vitest';
+import { schedulesTable } from '../../../src/node/cli/schedule/report.ts';
 import { atomFeed } from '../../../src/schedules/atom.ts';
 import { datesOf } from '../../../src/schedules/history/dating.ts';
 import { recentChanges } from '../../../src/schedules/history/recent-changes.ts';
@@ -39,6 +40,21 @@ test('a feed reader is not told of a date in the future', () => {
   const change = { id: '1', url: SITE, change: 'new', at, datedAt: at, page };
   const xml = atomFeed({ id: 'a', name: 'a', url: SITE, seeds: 1, createdAt: at }, [change], SITE);
   expect([xml.includes('2031'), parseFeed(xml).items[0].pubDate]).toEqual([false, new Date(at)]);
+});
+
+test('a feed reader is told of a page’s note', () => {
+  const at = '2030-01-01T00:00:00.000Z';
+  const page = { note: 'paywall: only <its> start', article: { text: 'The board met.' } };
+  const change = { id: '1', url: SITE, change: 'new', at, datedAt: at, page };
+  const xml = atomFeed({ id: 'a', name: 'a', url: SITE, seeds: 1, createdAt: at }, [change], SITE);
+  expect(parseFeed(xml).items[0].description).toBe('<p>Note: paywall: only &lt;its&gt; start</p><p>The board met.</p>');
+});
+
+test('a list of schedules names the problem of each', () => {
+  const one = { id: 'a', name: 'news', cron: '@daily', nextRunAt: null, pages: 0, problem: 'its run is paused' };
+  expect(schedulesTable([one, { ...one, id: 'b', problem: null }]).slice(3)).toEqual([
+    'Problem of a: its run is paused',
+  ]);
 });
 
 test('articles with no date keep the order of their list', async () => {

@@ -20,7 +20,8 @@ import {
   unusedName,
 } from '../shared/output-file.ts';
 import { SERVER_FLAG } from '../shared/server.ts';
-import { PipeClosed, printStatus, writeOutput } from '../shared/terminal.ts';
+import { printStatus } from '../shared/terminal.ts';
+import { printExport } from '../shared/write-export.ts';
 
 export const command: Command = {
   usage: 'CRAWL_ID [options]',
@@ -58,15 +59,8 @@ export const command: Command = {
       return call.sumUp({ file: out, folder }, folderLines(out, folder));
     }
     const options = { ...exportOptionsOf(choices, out ?? '', crawl.itemFields !== undefined), signal };
-    if (out === STANDARD_OUTPUT) {
-      try {
-        for await (const bytes of await client.exportCrawl(id, exportFormatOf(choices, out), options))
-          await writeOutput(bytes);
-      } catch (error) {
-        if (!(error instanceof PipeClosed)) throw error;
-      }
-      return;
-    }
+    if (out === STANDARD_OUTPUT)
+      return printExport(await client.exportCrawl(id, exportFormatOf(choices, out), options));
     const file = out ?? unusedName(defaultFileName(crawl.url));
     await saveDownload(file, await client.exportCrawl(id, exportFormatOf(choices, file), options), call);
   },

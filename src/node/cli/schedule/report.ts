@@ -49,7 +49,8 @@ export function schedulesTable(schedules: ScheduleView[]): string[] {
     `${one.pages}`,
     one.name ?? seedsOf(one),
   ];
-  return table([['ID', 'CRON', 'NEXT RUN', 'PAGES', 'NAME'], ...schedules.map(row)]);
+  const problems = schedules.flatMap(({ id, problem }) => (problem ? `Problem of ${id}: ${problem}` : []));
+  return [...table([['ID', 'CRON', 'NEXT RUN', 'PAGES', 'NAME'], ...schedules.map(row)]), ...problems];
 }
 
 export function runsTable(runs: CrawlView[]): string[] {

@@ -1,8 +1,9 @@
 import type { CrawlView } from '../../../protocol/views.ts';
 import type { Client } from '../../client/client.ts';
 import { countingItems, exportFormatOf, exportOptionsOf, type RowChoices } from './export-flags.ts';
-import { writeAtomically } from './output-file.ts';
+import { STANDARD_OUTPUT, writeAtomically } from './output-file.ts';
 import { countOf, size } from './report.ts';
+import { PipeClosed, writeOutput } from './terminal.ts';
 
 interface Target extends RowChoices {
   file: string;
@@ -11,11 +12,21 @@ interface Target extends RowChoices {
   signal: AbortSignal;
 }
 
+/** A reader that closes the pipe early has had all that it wants. */
+export async function printExport(content: AsyncIterable<Uint8Array>): Promise<void> {
+  try {
+    for await (const bytes of content) await writeOutput(bytes);
+  } catch (error) {
+    if (!(error instanceof PipeClosed)) throw error;
+  }
+}
+
 /** Writes a crawl's pages or items, and gives the lines that say so. */
 export async function writeExport(client: Client, crawl: CrawlView, target: Target): Promise<string[]> {
   const { file, aside, signal } = target;
   const options = exportOptionsOf(target, file, crawl.itemFields !== undefined);
   const content = await client.exportCrawl(crawl.id, exportFormatOf(target, file), { ...options, signal });
+  if (file === STANDARD_OUTPUT) return printExport(content).then(() => []);
   const noun = options.items ? 'item' : target.chunkSize && 'chunk';
   const items = noun ? countingItems(content, file) : undefined;
   const bytes = await writeAtomically(file, items ?? content, aside);
