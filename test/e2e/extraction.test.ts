@@ -207,3 +207,11 @@ test.concurrent('a note on the links hides none on the extraction', async () => 
   const { note } = await api.post('/scrape', { url: site.url, extract: { content: '.nope' } });
   expect(note).toMatch(/^cut-short: .*; extraction: .* matches nothing/);
 });
+
+test.concurrent('a schedule’s pages are exported to standard output', async () => {
+  const site = await serve({ '/': story('A') });
+  const { id } = await api.post('/schedules', { cron: '@yearly', crawl: { url: site.url, extract: true } });
+  await api.ended((await api.post(`/schedules/${id}/run`, {})).id);
+  const { stdout } = await skein(['schedule', 'export', id, '--server', inject('serverUrl'), '--out', '-']);
+  expect(parseLines(stdout)).toMatchObject([{ article: { title: 'A' } }]);
+});

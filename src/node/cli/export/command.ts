@@ -15,13 +15,11 @@ import {
   defaultFileName,
   HTML_FLAG,
   isFolder,
-  STANDARD_OUTPUT,
   saveDownload,
   unusedName,
 } from '../shared/output-file.ts';
 import { SERVER_FLAG } from '../shared/server.ts';
 import { printStatus } from '../shared/terminal.ts';
-import { printExport } from '../shared/write-export.ts';
 
 export const command: Command = {
   usage: 'CRAWL_ID [options]',
@@ -59,8 +57,6 @@ export const command: Command = {
       return call.sumUp({ file: out, folder }, folderLines(out, folder));
     }
     const options = { ...exportOptionsOf(choices, out ?? '', crawl.itemFields !== undefined), signal };
-    if (out === STANDARD_OUTPUT)
-      return printExport(await client.exportCrawl(id, exportFormatOf(choices, out), options));
     const file = out ?? unusedName(defaultFileName(crawl.url));
     await saveDownload(file, await client.exportCrawl(id, exportFormatOf(choices, file), options), call);
   },

@@ -1,4 +1,3 @@
-import { pipeline } from 'node:stream/promises';
 import type { LinkChange, LinkView, NewLink } from '../../../shortener/views.ts';
 import { PlainError } from '../../shared/errors.ts';
 import { type Action, type Call, type Command, showing } from '../shared/command.ts';
@@ -47,10 +46,7 @@ async function exportVisits(call: Call): Promise<void> {
   const { client, id, args, signal } = call;
   const file = args.text('out') ?? STANDARD_OUTPUT;
   await checkWritable(file);
-  const visits = await client.links.visits(id, { signal });
-  await (file === STANDARD_OUTPUT
-    ? pipeline(visits, process.stdout, { end: false })
-    : saveDownload(file, visits, call));
+  await saveDownload(file, await client.links.visits(id, { signal }), call);
 }
 
 function changing(changeOf: (args: Arguments) => LinkChange): Action['run'] {

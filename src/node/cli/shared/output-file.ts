@@ -9,6 +9,7 @@ import { explain, PlainError } from '../../shared/errors.ts';
 import type { Call } from './command.ts';
 import type { Flag } from './flags.ts';
 import { size } from './report.ts';
+import { PipeClosed, writeOutput } from './terminal.ts';
 
 export const STANDARD_OUTPUT = '-';
 export const HTML_FLAG: Flag = { name: 'html', description: "Add each page's HTML to a .jsonl or .csv file." };
@@ -121,8 +122,18 @@ export async function writeAtomically(
 }
 
 export async function saveDownload(file: string, content: AsyncIterable<Uint8Array>, { sumUp }: Call): Promise<void> {
+  if (file === STANDARD_OUTPUT) return printExport(content);
   const bytes = await writeAtomically(file, content);
   sumUp({ file, bytes }, [`Wrote ${file} (${size(bytes)}).`]);
+}
+
+/** A reader that closes the pipe early has had all that it wants. */
+export async function printExport(content: AsyncIterable<Uint8Array>): Promise<void> {
+  try {
+    for await (const bytes of content) await writeOutput(bytes);
+  } catch (error) {
+    if (!(error instanceof PipeClosed)) throw error;
+  }
 }
 
 function followLinks(file: string): Promise<string> {

@@ -1,24 +1,14 @@
 import type { CrawlView } from '../../../protocol/views.ts';
 import type { Client } from '../../client/client.ts';
 import { countingItems, exportFormatOf, exportOptionsOf, type RowChoices } from './export-flags.ts';
-import { STANDARD_OUTPUT, writeAtomically } from './output-file.ts';
+import { printExport, STANDARD_OUTPUT, writeAtomically } from './output-file.ts';
 import { countOf, size } from './report.ts';
-import { PipeClosed, writeOutput } from './terminal.ts';
 
 interface Target extends RowChoices {
   file: string;
   /** See `writeAtomically`. */
   aside?: string;
   signal: AbortSignal;
-}
-
-/** A reader that closes the pipe early has had all that it wants. */
-export async function printExport(content: AsyncIterable<Uint8Array>): Promise<void> {
-  try {
-    for await (const bytes of content) await writeOutput(bytes);
-  } catch (error) {
-    if (!(error instanceof PipeClosed)) throw error;
-  }
 }
 
 /** Writes a crawl's pages or items, and gives the lines that say so. */
