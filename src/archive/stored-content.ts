@@ -3,7 +3,8 @@ import type { Source } from '../content/documents/document.ts';
 import { type Extractor, extractorFor } from '../content/documents/extractor.ts';
 import { extractWithShortfalls } from '../content/documents/shortfalls.ts';
 import { detectEncoding } from '../content/html/charset.ts';
-import { isTextType } from '../content/media.ts';
+import { MARKDOWN } from '../content/media.ts';
+import { isHtml } from '../content/sniff.ts';
 import { systemClock } from '../platform/clock.ts';
 import type { PageEntry } from '../protocol/page-entry.ts';
 import { formatReason, splitNote, withShortfalls } from '../protocol/reasons.ts';
@@ -21,9 +22,11 @@ export function storedBodies(member: Uint8Array): Pick<Source, 'body' | 'later'>
   };
 }
 
-/** A PDF or a Word document is too slow to read during an export. */
+/** A PDF or a Word document is too slow to read during an export, and data such as CSV is no prose. */
 const quickExtractorOf = ({ contentType }: PageRecord): Extractor | undefined =>
-  isTextType(contentType) ? extractorFor(contentType) : undefined;
+  isHtml(contentType) || contentType === MARKDOWN || contentType === 'text/plain'
+    ? extractorFor(contentType)
+    : undefined;
 
 /** Each entry's record. A web page or a text file that has no `article` gets one now. */
 export async function* eachRecordWithContent(

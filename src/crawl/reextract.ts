@@ -100,13 +100,20 @@ async function extractAgain(
   if (options.jsonLd !== undefined) delete kept.jsonLd;
   const { body, later } = storedBodies(await ports.readPack(pack, record));
   const source = { url: task.url, body, encoding, later, entry: task.hint?.entry, isWhole: isWhole(options) };
-  const { extracted, ...shortfalls } = extractWithShortfalls(await extractor.open(source, contentType, ports), options);
+  const { extracted, paywall, problem } = extractWithShortfalls(
+    await extractor.open(source, contentType, ports),
+    options,
+  );
   const earlier = splitNote(task.reason ? formatReason(task.reason) : undefined);
-  const stillTrue = earlier.filter(({ code, detail }) => {
-    if (code === 'extraction') return detail !== shortfalls.problem && isOfKeptPart(detail, kept, options);
-    return code !== 'paywall' || kept.article !== undefined;
-  });
-  return { extracted: { ...kept, ...extracted }, note: withShortfalls(stillTrue, shortfalls) ?? null };
+  const others = earlier.filter(({ code }) => code !== 'extraction' && (code !== 'paywall' || kept.article));
+  const problems = new Set([
+    ...earlier
+      .flatMap(({ code, detail }) => (code === 'extraction' ? detail.split('; ') : []))
+      .filter((one) => isOfKeptPart(one, kept, options)),
+    ...(problem?.split('; ') ?? []),
+  ]);
+  const note = withShortfalls(others, { paywall, problem: [...problems].join('; ') || null });
+  return { extracted: { ...kept, ...extracted }, note: note ?? null };
 }
 
 /** Safe to cut short anywhere: a pack that is written and not recorded is only removed with the crawl. */

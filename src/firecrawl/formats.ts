@@ -120,7 +120,7 @@ export function htmlWriters(
       );
     },
     markdown() {
-      const paywall = paywallOf(parsed, readPage(parsed, url));
+      const paywall = options.includeTags.length > 0 ? null : paywallOf(parsed, readPage(parsed, url));
       const converter = new Converter(base(), paywall ? 'both' : 'markdown');
       for (const { elements, texSigns } of contentOf(parsed, url, options)) converter.add(elements, texSigns);
       const { text, markdown, problems } = converter.finish();

@@ -215,3 +215,11 @@ test.concurrent('a schedule’s pages are exported to standard output', async ()
   const { stdout } = await skein(['schedule', 'export', id, '--server', inject('serverUrl'), '--out', '-']);
   expect(parseLines(stdout)).toMatchObject([{ article: { title: 'A' } }]);
 });
+
+test.concurrent('a new extraction replaces the problems of its own parts, and keeps the others', async () => {
+  const site = await serve({ '/': `${story('A')}<script type="application/ld+json">{</script>` });
+  const { id, records } = await api.crawl({ url: site.url, jsonLd: true, extract: { content: '.nope' } });
+  expect(records[0].note).toMatch(/^extraction: jsonLd: .*; .* matches nothing/);
+  expect((await extract(id, { extract: { content: '.nope' } })).at['/'].note).toBe(records[0].note);
+  expect((await extract(id, { jsonLd: false })).at['/'].note).toMatch(/^extraction: extract.content [^;]*$/);
+});

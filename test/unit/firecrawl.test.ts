@@ -71,7 +71,7 @@ test('any markup gives every format, without its scripts', async () => {
   await fc.assert(
     fc.property(markup, fc.boolean(), (html, onlyMainContent) => {
       const { warning, metadata: _, ...made } = render(html, { formats, onlyMainContent });
-      expect(warning).toBeUndefined();
+      expect(warning).toBe(made.markdown === '' ? 'no text was found in the page.' : undefined);
       expect(Object.keys(made).sort()).toEqual(formats.toSorted());
       expect(`${made.markdown} ${made.html}`).not.toContain('run()');
     }),

@@ -11,9 +11,11 @@ export interface Times {
 const HOUR_MS = 3_600_000;
 /** A time that lacks its zone may seem to be this far ahead. */
 const ZONE_MS = 14 * HOUR_MS;
-/** Up to two days are shrunk to about three minutes. */
-const MAX_SHRUNK_MS = 48 * HOUR_MS;
-const SHRINKING = 1000;
+/** The first and the last minutes of a day. */
+const EDGE_MS = 180_000;
+
+/** Fits any span into `EDGE_MS`, and keeps the order of spans. Two days take half of it. */
+const shrunk = (ms: number): number => (EDGE_MS * ms) / (ms + 48 * HOUR_MS);
 
 function isBelievable({ publishedAt, fetchedAt }: Times): boolean {
   return publishedAt === null || publishedAt <= fetchedAt + ZONE_MS;
@@ -25,12 +27,10 @@ function isBelievable({ publishedAt, fetchedAt }: Times): boolean {
  */
 function timeInDay(start: number, listedAt: number, startedAt: number): number {
   const end = latestMeant(start);
-  const shrunk = (ms: number): number => Math.min(ms, MAX_SHRUNK_MS) / SHRINKING;
-  const edge = shrunk(MAX_SHRUNK_MS);
   // East of UTC, the day may not have begun yet.
   if (start > startedAt) return listedAt;
-  if (listedAt > end) return end - edge + shrunk(listedAt - end);
-  if (listedAt > start) return Math.min(Math.max(listedAt, start + edge), end - edge);
+  if (listedAt > end) return end - EDGE_MS + shrunk(listedAt - end);
+  if (listedAt > start) return Math.min(Math.max(listedAt, start + EDGE_MS), end - EDGE_MS);
   // A list that shows days puts its newest article at the day's start in every run, so the run decides first.
   return start + shrunk(startedAt - start) - shrunk(start - listedAt);
 }

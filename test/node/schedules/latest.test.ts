@@ -69,6 +69,8 @@ test.for([
   [0, false],
   [1, true],
   [1, false],
+  [5, true],
+  [5, false],
 ])('so do articles that state only their day (%i days ago, also in the list: %s)', async ([days, isInList]) => {
   const { paper, schedule } = fakePaper({ since: '7d' });
   await schedule.wait(DAY + 2 * HOUR - (schedule.now % DAY));

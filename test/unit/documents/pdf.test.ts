@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { jointOf } from '../../../src/content/documents/pdf/layout/paragraphs.ts';
 import ENCRYPTED from '../../fixtures/encrypted-pdfs.json' with { type: 'json' };
 import { bomb, endlessPage, linkTo, PDF, pdf, rawStream, shown, stream, times } from '../../support/documents.ts';
 import { openFile } from '../../support/open-file.ts';
@@ -305,3 +306,12 @@ test('columns that no row fills together stay apart under a row that spans them'
   ];
   expect((await read([page.join('')])).text).toContain('Item\tUnits\tDebit\tCredit\nOak\t2\t120\nRefund\t1\t\t30');
 });
+
+test.for([
+  ['https://doi.example/10.', '1016/j.tide', ''],
+  ['https://bay.example/report.', 'pdf is', ''],
+  ['https://bay.example/view?', 'id=12', ''],
+  ['https://bay.example/report_', '2020.pdf', ''],
+  ['https://bay.example/rules.', '12.05.2024 was', ' '],
+  ['https://bay.example/rules.', 'arXiv.org has', ' '],
+])('the lines %j and %j are joined by %j', ([before, after, joint]) => expect(jointOf(before, after)).toBe(joint));

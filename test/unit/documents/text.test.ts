@@ -102,6 +102,8 @@ test.for([
   ['+++\ndate = 2024-03-14T09:00:00+01:00\n+++', { publishedAt: Date.parse('2024-03-14T08:00:00Z') }],
   ['---\ntitle: Tides: a guide\nauthor: Mara Quill\n---', { author: 'Mara Quill' }],
   ['---\n\n# Tides\n\nNote: high.\n\n---', { title: 'Tides' }],
+  ['---\n# A licence\nname: tides\n---\n\n# Head', { title: 'Head' }],
+  ['---\ntitle : Tides\nauthors: [\n  Mara,\n  Tom\n]\n---', { title: 'Tides', author: 'Mara, Tom' }],
   ['% Tides\n\n# Summary', { title: 'Tides' }],
   ['### Converting tides.pdf', { title: 'Converting tides.pdf' }],
 ])('%j gives %j', async ([source, metadata]) =>
@@ -119,12 +121,20 @@ test('a tag that Markdown never closes is a word, and a footnote is no link', as
 
 test('an address ends where its sentence goes on, and one with half a host is no link', async () => {
   const text =
-    'https://bay.example/docsをご覧ください https://bay.example/wiki/2024年の潮 https://a\u2010b.example/ https://lists. x';
+    'https://bay.example/docsをご覧ください https://bay.example/wiki/2024年の潮 https://bay.example/a获取 http://bay.example:81即可 https://a\u2010b.example/ https://lists. x';
   expect((await openFile('text/plain', text)).links.map(decodeURI)).toEqual([
     'https://bay.example/docs',
     'https://bay.example/wiki/2024年の潮',
+    'https://bay.example/a',
+    'http://bay.example:81/',
     'https://a-b.example/',
   ]);
+});
+
+test('a tag in a sentence is a word, even if an example closes it', async () => {
+  const prose = '<title> sets the name.\n\nUse <col> in <thead>.';
+  const { text } = await openFile('text/markdown', `Use <col> or <rt>.\n\n${prose}\n\n\`\`\`\n</title>\n\`\`\``);
+  expect(text).toMatch(/^Use <col> or <rt>\.\s+<title> sets the name\.\s+Use <col> in <thead>\.\s+<\/title>$/);
 });
 
 test('a tag that is closed far below is markup', async () => {

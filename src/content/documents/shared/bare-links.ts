@@ -1,9 +1,9 @@
 const ADDRESS = /\bhttps?:\/\/[^\s<>"`|\\^{}\u3000-\u303f\uff00-\uff65\u2018-\u201f]{1,8200}/gi;
 /** Typesetters turn a hyphen into these. */
 const HYPHENS = /[\u00ad\u2010\u2011\u2212]/g;
-/** A sentence may go on with no space: after a host, or with a Japanese particle. A path may have such letters too. */
+/** Chinese, Japanese and Korean go on with no space: after a Latin letter or a port, or with a particle. A path may have such letters too. */
 const SENTENCE_GOES_ON =
-  /(?:(?<=^\w+:\/\/[\w.-]+\.[a-z]+)[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hangul}]|(?<=[a-z])[にではがのへと]|(?<=[ -~])(?:を|にあ[りる]|から|です)).*/iu;
+  /(?:(?<=[a-z]|:\d{2,5})[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hangul}]|(?<=\d)[にではが]|(?<=[ -~])(?:を|に[あ\p{sc=Han}]|から|です)).*/iu;
 /** As in "https://www. example.com", where a line's end has cut the host. */
 const CUT_HOST = /^\w+:\/\/(?:[^./]+\.|www)$/;
 const CLOSING = `.,;:!?'*_~`;

@@ -4,9 +4,9 @@ import { parse as parseYaml } from 'yaml';
 import type { Metadata } from '../../metadata/metadata.ts';
 import { shownProperty } from '../shared/reading.ts';
 
-/** Two rules with prose between them look alike, so it must start with a key, or have one for the title. */
+/** Two rules with prose between them look alike, so its first lines must lead straight to a key, or it must have a title. */
 const YAML =
-  /^\n*--- *\n((?:\w[^\n]{0,200}:|(?:(?!---).*\n){1,20}?["']?title["']?:)[\s\S]{0,5000}?)\n(?:---|\.\.\.) *(?:\n|$)/i;
+  /^\n*--- *\n((?:(?:#.*\n){0,20}["']?\w[^\n]{0,200}:|(?:(?!---).*\n){1,20}?(?:title|layout) ?:)[\s\S]{0,5000}?)\n(?:---|\.\.\.) *(?:\n|$)/i;
 const TOML = /^\n*\+\+\+ *\n([\s\S]{0,5000}?)\n\+\+\+ *(?:\n|$)/;
 const PANDOC_TITLE = /^% (.+)/;
 const DATE = /^\d{4}-\d\d-\d\d(?:T.*(?:Z|[+-]\d\d:\d\d)$)?/;
@@ -16,9 +16,9 @@ type Fields = (name: string) => unknown;
 /** Each is parsed alone, since people write values that are no valid YAML, as in `title: Tides: a guide`. */
 function yamlFields(source: string): Fields {
   return (name) => {
-    const [, value = ''] = new RegExp(`^["']?${name}["']?:(.*(?:\\n[ \\t-].*)*)`, 'im').exec(source) ?? [];
+    const [, value = ''] = new RegExp(`^["']?${name}["']? *:(.*(?:\\n+[ \\t\\]-].*)*)`, 'im').exec(source) ?? [];
     try {
-      return parseYaml(`value: ${value}`, { schema: 'failsafe', logLevel: 'error' }).value;
+      return parseYaml(`value: ${value.replaceAll('\n', '\n ')}`, { schema: 'failsafe', logLevel: 'error' }).value;
     } catch {
       return /^ *(["']?)(.*?)\1 *$/m.exec(value)?.[2];
     }

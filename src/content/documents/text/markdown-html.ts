@@ -13,7 +13,13 @@ const FOOTNOTE = /^ {0,3}\[\^/;
 const START_TAG = /<([a-z][\w-]*)([^<>]*)>/gi;
 const END_TAG = /<\/([a-z][\w-]*)/gi;
 const BLOCK_END_TAG = /^ {0,3}<\/([a-z][\w-]*)/gim;
-const NEEDS_NO_END = /^(?:br|hr|wbr|col|p|li|d[dt]|r[pt]|t[dhr]|thead|tbody)$/;
+const NEEDS_NO_END = /^(?:br|hr|wbr|p|li)$/;
+/** These need none within the element that they belong in. */
+const PARENTS = new Map(
+  Object.entries({ table: 'col thead tbody tr th td', ruby: 'rp rt', dl: 'dd dt' }).flatMap(([parent, names]) =>
+    names.split(' ').map((name) => [name, parent]),
+  ),
+);
 
 // A footnote looks like the definition of a link. With false, the parser's own rule applies.
 const marked = new Marked({ tokenizer: { def: (source) => (FOOTNOTE.test(source) ? undefined : false) } });
@@ -52,7 +58,9 @@ function escapeUnclosedTags(tokens: Token[], closedBlocks: Set<string>): void {
     token.text = token.text.replace(START_TAG, (tag, written: string, rest: string) => {
       const name = written.toLowerCase();
       if (closed.has(name) || NEEDS_NO_END.test(name) || rest.endsWith('/')) return tag;
-      if (token.block && closedBlocks.has(name)) return tag;
+      const parent = PARENTS.get(name);
+      if (parent && (closed.has(parent) || (token.block && closedBlocks.has(parent)))) return tag;
+      if (token.block && closedBlocks.has(name) && `${token.raw}\n`.includes(`${tag}\n`)) return tag;
       const isMarkup = rest.includes('=') || (token.block && (tagNamed(name).flags & BLOCK) !== 0);
       return isMarkup && !RAW_TEXT_TAGS.includes(name) ? tag : escapeHtml(tag);
     });

@@ -106,7 +106,7 @@ export function hasOnlyRowHeaders({ rows }: Grid): boolean {
     first?.name === 'th' &&
     first.size > 0 &&
     first.parent?.parent?.name !== 'thead' &&
-    rest.length > 0 &&
+    rest.length === 1 &&
     !rest.some(isHeader);
   return rows.slice(0, 2).every(isNamed);
 }

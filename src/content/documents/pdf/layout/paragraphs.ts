@@ -11,9 +11,16 @@ export const BREAK_HYPHEN = '\u00ad';
 export const LEADER = /(?:[.·…] ?){6,}/;
 
 const OTHER_MARKER = /^(?:\(?[a-z][.)]|\(\w{1,4}\)|\[\w{1,8}\]) /;
-/** Typesetters break an address after its punctuation, with no hyphen. A dot after a path more likely ends the sentence. */
-const OPEN_ADDRESS = /\bhttps?:(?:\/\/[^\s/]*\.|\/\/\S*[_=&#~])?$/;
-const REST_OF_ADDRESS = /^(?:\/\/|[a-z][\w%~-]*(?:\/|[.=]\w\w)|(?:com|org|net)\b)/;
+/** Typesetters break an address after its punctuation, with no hyphen. Each pair is how one line ends and the next starts. */
+const BROKEN_ADDRESSES: [RegExp, RegExp][] = [
+  [/\bhttps?:$/, /^\/\//],
+  [/:\/\/[^\s/]*\.$/, /^(?:[a-z][\w-]*(?:\/|\.\w\w)|(?:com|org|net)\b)/],
+  [/:\/\/\S*[_=&#~]$/, /^\w/],
+  [/:\/\/\S*\?$/, /^\w+=/],
+  // After a path, a dot more likely ends the sentence.
+  [/:\/\/\S*\.$/, /^(?:html?|pdf|php|aspx?|txt|zip)\b/],
+  [/:\/\/\S*\/10\.$/, /^\d{4,5}\//],
+];
 /** A column's right edge is taken from this many lines above and below. */
 const NEIGHBOURS = 8;
 
@@ -87,7 +94,7 @@ export function toParagraphs(lines: readonly Line[], step: number): Paragraph[] 
 /** What goes between the end of one line and the start of the next. `BREAK_HYPHEN` replaces the hyphen before it. */
 export function jointOf(before: string, after: string): string {
   const end = before.slice(-2);
-  if (OPEN_ADDRESS.test(before.slice(-200)) && REST_OF_ADDRESS.test(after)) return '';
+  if (BROKEN_ADDRESSES.some(([last, next]) => next.test(after) && last.test(before.slice(-200)))) return '';
   if (/^\p{L}[-‐]$/u.test(end) && /^\p{L}/u.test(after) && !/^(?:and|or|und|oder)\b/.test(after)) return BREAK_HYPHEN;
   if (/^\S[-‐–—/]$/u.test(end) && !/^(?:and|or|und|oder)\b/.test(after)) return '';
   return UNSPACED.test(before.at(-1) ?? '') && UNSPACED.test(after[0] ?? '') ? '' : ' ';
