@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { experimental_readRawConfig, unstable_startWorker } from 'wrangler';
 import { Api } from '../support/api.ts';
-import { peakHeapBytes } from './heap.ts';
+import { Inspector, peakHeapBytes } from './heap.ts';
 import type { Faults } from './meter/faults.ts';
 import type { Ledger } from './meter/ledger.ts';
 
@@ -52,6 +52,7 @@ export async function startMetered(overrides: object = {}): Promise<Metered> {
   const { origin } = await worker.url;
   const control = async <T>(route: string, body: object = {}): Promise<T> =>
     (await fetch(`${origin}/__meter/${route}`, { method: 'POST', body: JSON.stringify(body) })).json() as T;
+  let inspector: Inspector | undefined;
   return {
     url: origin,
     api: new Api(origin),
@@ -62,9 +63,12 @@ export async function startMetered(overrides: object = {}): Promise<Metered> {
     enqueue: (bodies) => control('enqueue', bodies),
     keys: () => control('keys'),
     lose: (keys) => control('lose', keys),
-    peakHeapBytes: async (work) =>
-      peakHeapBytes(String(await worker.inspectorUrl), (isOn) => control('memory', { isOn }), work),
+    async peakHeapBytes(work) {
+      inspector ??= await Inspector.open(String(await worker.inspectorUrl));
+      return peakHeapBytes(inspector, (isOn) => control('memory', { isOn }), work);
+    },
     stop: async () => {
+      inspector?.close();
       await worker.dispose();
       await rm(dir, { recursive: true, force: true });
     },
