@@ -1,4 +1,4 @@
-import { isLongText, textPieces } from './long-text.ts';
+import { piecesIfLong } from './long-text.ts';
 
 export type Cell = string | number | boolean | null | undefined;
 /** A file for Excel, which expects semicolons and decimal commas in the countries that write those. */
@@ -51,9 +51,9 @@ function* csvCellInPieces(pieces: Iterable<string>): Generator<string> {
 export function* csvRowInPieces(cells: readonly (Cell | Generator<string>)[]): Generator<string> {
   for (const [index, cell] of cells.entries()) {
     if (index > 0) yield ',';
-    if (typeof cell === 'object' && cell !== null) yield* csvCellInPieces(cell);
-    else if (isLongText(cell)) yield* csvCellInPieces(textPieces(cell as string));
-    else yield csvCell(cell, undefined);
+    const pieces = piecesIfLong(cell);
+    if (pieces) yield* csvCellInPieces(pieces);
+    else yield csvCell(cell as Cell, undefined);
   }
   yield '\r\n';
 }

@@ -34,15 +34,8 @@ function* longLine(record: PageRecord, columns: string[] | null, html?: Generato
     const cells = columns.map((column) => cellOf(record, column));
     return yield* csvRowInPieces(html ? [...cells.slice(0, -1), html] : cells);
   }
-  let last = '';
-  for (const piece of jsonPieces(record)) {
-    yield last;
-    last = piece;
-  }
-  if (!html) return yield `${last}\n`;
-  yield `${last.slice(0, -1)},"html":"`;
-  for (const piece of html) yield JSON.stringify(piece).slice(1, -1);
-  yield '"}\n';
+  yield* jsonPieces({ ...record, html });
+  yield '\n';
 }
 
 /** Each entry's line of JSONL with no HTML. Its content is stored as JSON, so it is copied and not parsed. */

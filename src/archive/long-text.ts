@@ -14,17 +14,24 @@ export function* textPieces(text: string): Generator<string, void> {
   }
 }
 
+/** The pieces of a long text, or of one that is given as a generator of them. Undefined for any other value. */
+export function piecesIfLong(value: unknown): Iterable<string> | undefined {
+  if (value instanceof Iterator) return value as Generator<string>;
+  return isLongText(value) ? textPieces(value as string) : undefined;
+}
+
 /** Joined, the pieces are `JSON.stringify(value)`. */
 export function* jsonPieces(value: object): Generator<string, void> {
   const marker = crypto.randomUUID();
-  const long: string[] = [];
+  const long: Iterable<string>[] = [];
   const outline = JSON.stringify(value, (_, member) => {
-    if (!isLongText(member)) return member;
-    long.push(member);
+    const pieces = piecesIfLong(member);
+    if (!pieces) return member;
+    long.push(pieces);
     return marker;
   });
   for (const [index, between] of outline.split(marker).entries()) {
     yield between;
-    for (const piece of textPieces(long[index] ?? '')) yield JSON.stringify(piece).slice(1, -1);
+    for (const piece of long[index] ?? []) yield JSON.stringify(piece).slice(1, -1);
   }
 }

@@ -1,6 +1,6 @@
 // Pages through stored pages in the order of their commits, which is also the order of their packs.
 import { type PatternCheck, storeCheck } from '../content/url/patterns.ts';
-import type { PageEntry } from '../protocol/page-entry.ts';
+import { answerBudget, type PageEntry } from '../protocol/page-entry.ts';
 import { isoTime, type Listing, type PageRecord } from '../protocol/views.ts';
 import type { Task } from './frontier/task.ts';
 import { storedResult } from './recrawl/run-results.ts';
@@ -11,8 +11,6 @@ export const PAGE_CURSOR = /^\d{1,15}\.\d{1,6}$/;
 export const FIRST_PAGE = '0.0';
 
 const PACKS_AT_ONCE = 20;
-/** Compressed bytes. This bounds the memory of one answer once its articles are added. */
-const MAX_EXTRACTED_BYTES = 1_500_000;
 
 const storeChecks = new WeakMap<object, PatternCheck>();
 
@@ -86,14 +84,13 @@ export function listPages(
   }
   const tasks = store.frontier.tasks.getMany(ids);
   const items: PageEntry[] = [];
-  let extractedBytes = 0;
+  const fits = answerBudget();
   for (const [index, id] of ids.entries()) {
     if (items.length === limit) return { items, next: cursors[index - 1] as string };
     const task = tasks.get(id) as Task;
     if (filter && !filter.matches({ url: task.url, title: task.page?.title ?? null })) continue;
     const entry = { ...(pageEntry(store, task) as PageEntry), cursor: cursors[index] };
-    extractedBytes += entry.digest?.span.length ?? 0;
-    if (items.length > 0 && extractedBytes > MAX_EXTRACTED_BYTES) return { items, next: cursors[index - 1] as string };
+    if (!fits(entry)) return { items, next: cursors[index - 1] as string };
     items.push(entry);
   }
   return { items, next };

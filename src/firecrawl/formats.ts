@@ -6,7 +6,7 @@ import { selectFields } from '../content/extract/selectors.ts';
 import { ParsedPage } from '../content/html/parsed-page.ts';
 import { names } from '../content/html/tags.ts';
 import { createElement, type Element, innerHtml, named, prune, TooLargeError } from '../content/html/tree.ts';
-import { paywallOf } from '../content/news/paywall.ts';
+import { paywallOf, whyCut } from '../content/news/paywall.ts';
 import { readPage } from '../content/page/page.ts';
 import { resolveLink } from '../content/url/url.ts';
 import { contentOf } from './content.ts';
@@ -125,7 +125,8 @@ export function htmlWriters(
       for (const { elements, texSigns } of contentOf(parsed, url, options)) converter.add(elements, texSigns);
       const { text, markdown, problems } = converter.finish();
       if (converter.isCut) throw new TooLargeError('the page is too large: its Markdown would be too long');
-      if (paywall && text.length < paywall.wholeLength) warn(paywall.why);
+      const cut = whyCut(paywall, text);
+      if (cut !== null) warn(cut);
       if (markdown === '') warn('no text was found in the page');
       problems.forEach(warn);
       return markdown;

@@ -32,3 +32,16 @@ export interface PageEntry {
 export function entryLocation({ record, crawl, pack, span, encoding }: PageEntry): RecordLocation {
   return { crawl, url: record.url, pack, span, contentType: record.contentType, encoding, rendered: record.rendered };
 }
+
+/** Compressed bytes. This bounds the memory of one answer once its articles are added. */
+const MAX_EXTRACTED_BYTES = 1_500_000;
+
+/** Asked for each entry of an answer in turn, it says whether that still fits. The first always does. */
+export function answerBudget(): (entry: PageEntry | undefined) => boolean {
+  let count = 0;
+  let bytes = 0;
+  return (entry) => {
+    bytes += entry?.digest?.span.length ?? 0;
+    return count++ === 0 || bytes <= MAX_EXTRACTED_BYTES;
+  };
+}

@@ -12,14 +12,15 @@ export function sinceTime(since: string, now: number): number | null {
   return Number.isNaN(time) ? null : time;
 }
 
+export const isBareDate = (time: number): boolean => time % (UNIT_MS.d as number) === 0;
+
 /** The latest that a stated time can mean: a bare date is read as midnight, but covers its day. */
 export function latestMeant(time: number): number {
-  return time % (UNIT_MS.d as number) === 0 ? time + (UNIT_MS.d as number) - 1 : time;
+  return isBareDate(time) ? time + (UNIT_MS.d as number) - 1 : time;
 }
 
 /** Whether a stated time is surely before `sinceAt`. A bare date is not while its day still runs in the west. */
 export function isBefore(time: number, sinceAt: number, now: number): boolean {
-  const isDay = (one: number): boolean => latestMeant(one) !== one;
-  const mayBeNow = isDay(time) && !isDay(sinceAt) && now <= latestMeant(time) + ZONE_SLACK_MS;
+  const mayBeNow = isBareDate(time) && !isBareDate(sinceAt) && now <= latestMeant(time) + ZONE_SLACK_MS;
   return latestMeant(time) < sinceAt && !mayBeNow;
 }

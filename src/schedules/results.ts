@@ -7,15 +7,12 @@ import { HttpError } from '../platform/errors.ts';
 import type { PageQuery } from '../platform/paging.ts';
 import { withRetries } from '../platform/retry.ts';
 import { isSameSecret } from '../platform/secrets.ts';
-import type { PageEntry } from '../protocol/page-entry.ts';
+import { answerBudget, type PageEntry } from '../protocol/page-entry.ts';
 import { isoTime, type Listing } from '../protocol/views.ts';
 import type { ChangeRow } from './history/change-log.ts';
 import type { RecentQuery } from './history/recent-changes.ts';
 import { askSchedule } from './service.ts';
 import type { Change, ScheduleView } from './views.ts';
-
-/** Compressed bytes. This bounds the memory that one answer takes. */
-const MAX_EXTRACTED_BYTES = 1_500_000;
 
 /**
  * Where the pages of these changes are stored now, by `seq`. The runs are asked, since a re-extraction may have moved
@@ -35,11 +32,8 @@ async function entriesOf(env: Env, rows: readonly ChangeRow[]): Promise<Map<numb
 /** As many from the start as fit in memory with their articles, and one at least. */
 async function toChanges(env: Env, all: readonly ChangeRow[]): Promise<Change[]> {
   const entries = await entriesOf(env, all);
-  let bytes = 0;
-  const rows = all.filter(({ seq }, index) => {
-    bytes += entries.get(seq)?.digest?.span.length ?? 0;
-    return index === 0 || bytes <= MAX_EXTRACTED_BYTES;
-  });
+  const fits = answerBudget();
+  const rows = all.filter(({ seq }) => fits(entries.get(seq)));
   // Neighbours in a pack are read together, if they are asked for in its order.
   const seqs = rows.flatMap(({ seq }) => (entries.has(seq) ? [seq] : [])).sort((a, b) => a - b);
   const records = await fullRecords(

@@ -15,6 +15,7 @@ import {
   times,
 } from '../support/documents.ts';
 import { page, serve } from '../support/site.ts';
+import { expectToFit } from './expect-to-fit.ts';
 import { ISOLATE_BYTES } from './heap.ts';
 import { type Metered, startMetered } from './metered.ts';
 
@@ -73,12 +74,8 @@ test('documents cost no runner its lease, and no other page its place', async ()
 
 // Sampling stops the isolate for so long that leases may be lost, so this is a crawl of its own.
 test('documents fit the isolate', async () => {
-  let id: string;
-  const peak = await worker.peakHeapBytes(async () => {
-    ({ id } = await startCrawl());
-    await worker.api.ended(id, 170_000);
-  });
-  if (process.env.SHOW_MEMORY) console.log(`Peak: ${Math.round(peak / 1e6)} MB`);
-  expect(peak).toBeLessThan(ISOLATE_BYTES);
+  const { id } = await expectToFit(worker, ISOLATE_BYTES, 'the documents', async () =>
+    worker.api.ended((await startCrawl()).id, 170_000),
+  );
   expect((await worker.api.outcome(id)).paths).toContain('/full.pdf');
 });

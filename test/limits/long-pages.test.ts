@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { LIMITS } from '../../src/platform/limits.ts';
 import { parseLines, until } from '../support/api.ts';
 import { serve } from '../support/site.ts';
+import { expectToFit } from './expect-to-fit.ts';
 import { ISOLATE_BYTES } from './heap.ts';
 import { type Metered, startMetered } from './metered.ts';
 
@@ -30,15 +31,7 @@ async function serveLongPage(entry: string) {
   return { site: await serve({ '/': page('The tides of May.') }), count, page };
 }
 
-async function withinIsolate<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
-  let result: Result;
-  const bytes = await worker.peakHeapBytes(async () => {
-    result = await work();
-  });
-  if (process.env.SHOW_MEMORY) console.log(`${what}: ${Math.round(bytes / 1e6)} MB`);
-  expect.soft(bytes, what).toBeLessThan(ISOLATE_BYTES);
-  return result;
-}
+const withinIsolate = (what, work) => expectToFit(worker, ISOLATE_BYTES, what, work);
 
 test.for(Object.entries(ENTRIES))('a page gives all its text, and as much Markdown as fits: %s', async ([, entry]) => {
   const { site, count } = await serveLongPage(entry);

@@ -6,6 +6,7 @@ import { LIMITS } from '../../src/platform/limits.ts';
 import { until } from '../support/api.ts';
 import { page, serve } from '../support/site.ts';
 
+import { expectToFit } from './expect-to-fit.ts';
 import { type Metered, startMetered } from './metered.ts';
 
 let worker: Metered;
@@ -18,11 +19,7 @@ afterEach(() => worker?.stop());
 /** An isolate has 128 MB. The rest is for what the meter cannot see. */
 const MOST_BYTES = 110_000_000;
 
-async function expectToFit(what: string, work: () => Promise<unknown>) {
-  const bytes = await worker.peakHeapBytes(work);
-  if (process.env.SHOW_MEMORY) console.log(`${what}: ${Math.round(bytes / 1e6)} MB`);
-  expect.soft(bytes, what).toBeLessThan(MOST_BYTES);
-}
+const withinMargin = (what, work) => expectToFit(worker, MOST_BYTES, what, work);
 
 test('pages of 20 MB that do not compress are stored and exported within one isolate, even when R2 is slow', async () => {
   const body = randomBytes(LIMITS.bodyBytes);
@@ -35,7 +32,7 @@ test('pages of 20 MB that do not compress are stored and exported within one iso
   site.routes['/robots.txt'] = { status: 404 };
   await worker.setFaults({ putDelayMs: 300 });
   let id: string;
-  await expectToFit('the crawl', async () => {
+  await withinMargin('the crawl', async () => {
     id = await worker.api.start({ url: site.url, concurrency: 24, maxBytes: LIMITS.bodyBytes, timeoutMs: 120_000 });
     expect(await worker.api.ended(id)).toMatchObject({ state: 'done', pages: links.length + 1 });
   });
@@ -47,7 +44,7 @@ test('pages of 20 MB that do not compress are stored and exported within one iso
   };
   for (const [what, download] of Object.entries(downloads)) {
     let bytes = 0;
-    await expectToFit(what, async () => {
+    await withinMargin(what, async () => {
       for await (const chunk of await download()) {
         bytes += chunk.length;
         if (bytes > 2 * body.length) break;
@@ -64,7 +61,7 @@ test('a request of 16 MB and 100,000 seeds fits in one isolate, together with it
   const urls = Array.from({ length: LIMITS.seeds }, (_, index) => `${site.url}/${index}/`.padEnd(length, 'x'));
   // One letter beyond Latin-1 makes V8 keep the whole text in two bytes a character.
   urls[0] = `${site.url}/ő`;
-  await expectToFit('the request', async () => {
+  await withinMargin('the request', async () => {
     const { id, counts } = await worker.api.post('/crawls', { urls, maxPages: 1 });
     expect(await worker.api.ended(id), JSON.stringify(counts)).toMatchObject({ state: 'done', pages: 1 });
   });

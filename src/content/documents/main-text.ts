@@ -66,9 +66,7 @@ const withoutAges = (text: string): string =>
 
 /** Undefined where text is missing, since two such pages may differ in any way. */
 export function contentHashOf({ title, text, fields, isPartial }: MainText): string | undefined {
-  return text === '' || isPartial
-    ? undefined
-    : hashOfWords(
-        `${hashOfLines(text, (lines) => withoutLooseSpaces(withoutAges(lines)), HASH_LENGTH)}${title}${JSON.stringify(fields ?? {})}`,
-      );
+  if (text === '' || isPartial) return undefined;
+  const ofText = hashOfLines(text, (lines) => withoutLooseSpaces(withoutAges(lines)), HASH_LENGTH);
+  return hashOfWords(`${ofText}${title}${JSON.stringify(fields ?? {})}`);
 }

@@ -1,5 +1,6 @@
-// Every way to a page's content goes through here, so that each tells of the same shortfalls.
+// A page's content with its shortfalls, so that a crawl, an export and a later extraction tell of the same ones.
 import type { Extracted, ExtractOptions } from '../extract/extract.ts';
+import { whyCut } from '../news/paywall.ts';
 import type { Document } from './document.ts';
 import { HtmlDocument } from './html.ts';
 
@@ -14,6 +15,5 @@ export interface CheckedExtraction {
 export function extractWithShortfalls(document: Document, options: ExtractOptions): CheckedExtraction {
   const paywall = options.extract && document instanceof HtmlDocument ? document.paywall : null;
   const { problem, ...extracted } = document.extract(options);
-  const isCut = paywall !== null && (extracted.article?.text?.length ?? 0) < paywall.wholeLength;
-  return { extracted, problem, paywall: isCut ? paywall.why : null };
+  return { extracted, problem, paywall: whyCut(paywall, extracted.article?.text ?? '') };
 }

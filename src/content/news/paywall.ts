@@ -47,6 +47,11 @@ export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
     : null;
 }
 
+/** Why the text may be only the story's start, or null if it is long enough to be all of it. */
+export function whyCut(paywall: Paywall | null, text: string): string | null {
+  return paywall && text.length < paywall.wholeLength ? paywall.why : null;
+}
+
 function paidLength(parsed: ParsedPage, selectors: string[]): number {
   if (selectors.length === 0) return 0;
   try {

@@ -116,7 +116,7 @@ export class PageComparison {
     const isMatched = before.hash !== undefined && before.hash === print.contentHash;
     const current = isMatched ? restored(old) : await this.#textOf(location, task);
     if (!current) return null;
-    const after = sampleOf(current);
+    const after = isMatched ? before : sampleOf(current);
     print.contentHash ??= after.hash;
     print.hollow ??= after.hollow;
     const [was, is] = [before.hash ?? old.textHash, after.hash ?? current.textHash];

@@ -1,5 +1,5 @@
 // Where an article belongs among the latest.
-import { latestMeant } from '../../protocol/since.ts';
+import { isBareDate, latestMeant } from '../../protocol/since.ts';
 
 export interface Times {
   fetchedAt: number;
@@ -37,9 +37,8 @@ function timeInDay(start: number, listedAt: number, startedAt: number): number {
 
 function dateOf({ fetchedAt, publishedAt, listedAt = 0 }: Times, startedAt: number): number {
   if (publishedAt === null) return Math.round(listedAt > 0 ? Math.min(listedAt, fetchedAt) : fetchedAt);
-  const latest = latestMeant(publishedAt);
-  const isPlacedByList = listedAt > 0 && latest !== publishedAt;
-  return Math.min(fetchedAt, isPlacedByList ? timeInDay(publishedAt, listedAt, startedAt) : latest);
+  const isPlacedByList = listedAt > 0 && isBareDate(publishedAt);
+  return Math.min(fetchedAt, isPlacedByList ? timeInDay(publishedAt, listedAt, startedAt) : latestMeant(publishedAt));
 }
 
 /**
