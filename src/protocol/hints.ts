@@ -65,6 +65,10 @@ interface RecrawlHint extends Omit<Fingerprint, keyof Validators> {
   validators?: Validators;
   /** How many earlier runs it has failed in. */
   failures?: number;
+  /** It redirected to an article that an earlier run delivered. */
+  isDiverted?: boolean;
+  /** Set once a list has been read. See `TaskResult`. */
+  newestAt?: number;
   /** Set once the task has ended: the URL's history, for the schedule to store. */
   memo?: UrlHistory;
 }

@@ -50,7 +50,9 @@ export interface UrlHistory extends Fingerprint {
   /** Of the story that has this text. */
   headline?: string;
   publishedAt?: number | null;
-  /** Another story has shown this text too. */
+  /** Of the story that has this headline and time. */
+  paragraphs?: string[];
+  /** Another story has shown this text too, or this headline and time. */
   isShared?: boolean;
   /** The lists that a list names, which are read even when it has not changed. */
   lists?: AnnotatedLink[];
@@ -100,6 +102,8 @@ export interface TaskResult<Why = Reason> {
   reason: Why | null;
   endedAt: number | null;
   hollow?: Fingerprint['hollow'];
+  /** In news mode, the time after which none of the articles that a list names was published. */
+  newestAt?: number;
   /** Set on a page that could not be read, and in news mode only at its first try. `maybe`: it may be no page at all. */
   unreadable?: 'surely' | 'maybe';
   /** The URL's new history, which replaces the stored one if it differs. Without it, the stored one stays. */

@@ -135,8 +135,11 @@ export class Outcomes {
     const id = alias === task.url ? task.id : urlId(alias);
     const target = id === task.id ? undefined : frontier.tasks.get(id);
     const known = history.get(id);
-    if (target?.page || hasCode(target?.reason, 'unchanged') || known?.kind === 'article')
-      return this.#duplicate(task, alias);
+    if (target?.page || hasCode(target?.reason, 'unchanged')) return this.#duplicate(task, alias);
+    if (known?.kind === 'article') {
+      const isDiverted = (url !== task.url && !task.hop?.variant) || undefined;
+      return this.#duplicate({ ...task, hint: { ...task.hint, isDiverted } }, alias);
+    }
 
     const twin = isSeed(task) ? undefined : frontier.parameters.compare(url, variantHash);
     if (twin) return { ...ended(task, 'skipped', twin.reason, endedAt), hop: firstHop(twin.url) };

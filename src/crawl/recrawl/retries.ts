@@ -1,6 +1,6 @@
 // In news mode, when a URL that gave no article is asked for again.
 
-import { roleByAddress } from '../../content/page/address.ts';
+import { isFrontPage, roleByAddress } from '../../content/page/address.ts';
 import type { LinkHint } from '../../protocol/hints.ts';
 import { hasCode, isRetryable } from '../../protocol/reasons.ts';
 import type { TaskResult, UrlHistory } from '../../protocol/url-history.ts';
@@ -17,19 +17,24 @@ const REMEMBERED_MS = 7 * 24 * HOUR_MS;
 export const MAX_FAILURES = 10;
 /** An article that is withheld is asked for in this many runs in a row. Then the gaps double. */
 const PROMPT_TRIES = 5;
+/** Most links that lead to an earlier article always will, but one that is not public yet may stand in for its own. */
+const DIVERTED_TRIES = 3;
 
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
 function isWithheld({ type, status, reason, hint }: Task): boolean {
   const isRefused = hasCode(reason, 'http') && [401, 403, 404].includes(status ?? 0);
   // The address of a login page is that of neither an article nor a list.
-  const leadsToLogin = hasCode(reason, 'noindex', 'not-article') && roleByAddress(hint?.finalUrl ?? '') === 'other';
-  return type === 'page' && (isRefused || leadsToLogin || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
+  const finalUrl = hint?.finalUrl ?? '';
+  const isLedAway =
+    hasCode(reason, 'noindex', 'not-article') && (roleByAddress(finalUrl) === 'other' || isFrontPage(finalUrl));
+  return type === 'page' && (isRefused || isLedAway || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
 export function runsToWait(task: Task, end: End, failures: number): number | null {
   const { reason, status } = task;
   if (end === 'stored' || reason === null || failures >= MAX_FAILURES) return null;
+  if (task.hint?.isDiverted) return failures < DIVERTED_TRIES ? 0 : null;
   if (isWithheld(task)) return failures < PROMPT_TRIES ? 0 : 2 ** (failures - PROMPT_TRIES + 1) - 1;
   // A bot challenge is not retried at once, but may be gone by the next run.
   return end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined)) ? 0 : null;

@@ -10,7 +10,7 @@ import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task
 import { newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
-const RUN_HINTS = ['memo', 'validators', 'textHash', 'contentHash', 'linksHash', 'failures'];
+const RUN_HINTS = ['memo', 'validators', 'textHash', 'contentHash', 'linksHash', 'failures', 'isDiverted'];
 const TASKS_AT_ONCE = 100;
 /** A list's history can be large, so a listing ends early, far below the limit on a call between objects. */
 const LISTING_LENGTH = 4_000_000;
@@ -109,6 +109,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     reason: why && formatReason(why),
     endedAt,
     hollow: (page?.print ?? hint)?.hollow,
+    newestAt: hint?.newestAt,
     unreadable: unreadableOf(task, end, isNews),
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),
     carry,

@@ -117,18 +117,20 @@ export class ScheduleHistory implements History {
   hintOfList(task: Task, { url, validators, endedAt }: OutcomeOf<'list'>, all: readonly FoundLinks[]): TaskHint {
     const found = all.filter((some) => some.task === task.id && !some.isForbidden);
     const history: UrlHistory = { kind: 'list', url };
+    let newestAt: number | undefined;
     if (this.#isNews) {
       const lists = found.flatMap((some) => this.#freshLists(some));
       if (canRemember(lists)) Object.assign(history, validators, { lists });
-      const namesArticle = found.some(({ leads }) => leads?.some(({ type }) => type === 'page'));
-      if (isSeed(task) && (namesArticle || this.get(task.id)?.hasArticles)) history.hasArticles = true;
+      const articles = found.flatMap(({ leads = [] }) => leads.filter(({ type }) => type === 'page'));
+      for (const { hint } of articles) newestAt = Math.max(newestAt ?? 0, Math.min(hint?.latestAt ?? endedAt, endedAt));
+      if (isSeed(task) && (articles.length > 0 || this.get(task.id)?.hasArticles)) history.hasArticles = true;
       if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
     } else if (validators) {
       const { leads = [], source } = found[0] ?? {};
       if (canRemember(leads)) Object.assign(history, validators, { entries: { leads, source } });
     }
-    return { ...task.hint, memo: history };
+    return { ...task.hint, newestAt, memo: history };
   }
 
   /** A link that turns out to be a list is included the next time that this list is read in full. */

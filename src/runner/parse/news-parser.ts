@@ -4,7 +4,9 @@ import { HtmlDocument } from '../../content/documents/html.ts';
 import { isSameHeadline } from '../../content/headlines.ts';
 import type { Classification } from '../../content/news/classify.ts';
 import { originalOf, possibleOriginalOf } from '../../content/news/copies.ts';
+import { isFrontPage } from '../../content/page/address.ts';
 import { isHtml } from '../../content/sniff.ts';
+import { hostKey } from '../../content/url/url.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
 import { formatReason, hasCode, reason } from '../../protocol/reasons.ts';
@@ -55,6 +57,12 @@ function awaitsText({ context: { settings, task }, note }: ParsedPage, kind: str
   return settings.schedule !== undefined && !task.isSeed && note === undefined && !isGivenUp;
 }
 
+/** Sites send their readers there from an article that is withdrawn, closed to them or not yet public. */
+function isSentHome({ fetched: { url }, context: { task } }: ParsedPage): boolean {
+  const isArticleLink = task.type === 'page' && !task.isSeed && !isFrontPage(task.url);
+  return isArticleLink && isFrontPage(url) && hostKey(url) === hostKey(task.url);
+}
+
 export const newsParser: Parser = {
   mayBeList: (mediaType, context) => siteParser.mayBeList(mediaType, context) || !isHtml(mediaType ?? ''),
 
@@ -72,6 +80,8 @@ export const newsParser: Parser = {
     if (variant?.isCanonical && (kind !== 'article' || !isSameHeadline(variant.title, found.metadata.title))) {
       return page.missed('skipped', reason('not-article', 'it is not the article that named it as canonical'));
     }
+    if (kind !== 'article' && isSentHome(page))
+      return page.missed('skipped', reason('not-article', 'it redirects to the front page'));
     const { placeholder } = document;
     if (kind === 'list' || task.isSeed || (kind === 'other' && task.type === 'list')) {
       const links = found.links.filter(({ role }) => kind !== 'other' || role === 'article' || role === 'feed');

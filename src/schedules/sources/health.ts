@@ -26,6 +26,8 @@ export interface Health {
   /** The first release stored none of the following. See state.ts. */
   state?: { name: 'healthy' | 'quiet' | 'failing'; reason: string | null; since: number | null };
   rhythm?: Rhythm;
+  /** In news mode, the latest date that its lists allowed for in its first run. */
+  listedAt?: number;
   /** In news mode, the new articles that could not be read since the last that could. */
   unread?: { weight: number; reason: string };
 }
@@ -43,8 +45,14 @@ function isFailure({ end, reason: why, isSeed, hollow, unreadable }: TaskResult)
   return isSeed && end === 'skipped' && !hasCode(why, ...ANSWERED);
 }
 
+function withListed(health: Health, { newestAt }: TaskResult): Health {
+  if (newestAt === undefined || health.state) return health;
+  return { ...health, listedAt: Math.max(health.listedAt ?? 0, newestAt) };
+}
+
 /** `lastRunAt` is the time of the run before this one. */
-export function afterResult(health: Health, result: TaskResult, run: number, lastRunAt: number | null): Health {
+export function afterResult(before: Health, result: TaskResult, run: number, lastRunAt: number | null): Health {
+  const health = withListed(before, result);
   const { isSeed, url, type, end, hollow, unreadable } = result;
   const trouble = health.trouble?.run === run ? health.trouble : { run, failures: [], hidesPages: false };
   const why = hollow ? HOLLOW_REASONS[hollow] : (result.reason ?? (end === 'stored' ? HOLLOW_REASONS.empty : UNREAD));

@@ -23,6 +23,40 @@ describe('an article is delivered once', () => {
     expect(schedule.hits(story.path)).toEqual([]);
   });
 
+  test('when it is edited, and later gets another address', async () => {
+    const { paper, schedule } = fakePaper();
+    const story = paper.publish({ text: prose('the ferry', 5) });
+    await schedule.run();
+    story.text = `${story.text.replace('Part 3', 'Chapter 3')}<p>This story was corrected.</p>`;
+    story.path += '?from=front';
+    const { lines, reasons } = await schedule.run();
+    expect([lines, reasons]).toMatchObject([[], [{ code: 'duplicate' }]]);
+  });
+
+  test.for([
+    ['another text', () => ({ text: prose('the southern ferry', 5) })],
+    ['another headline', () => ({ title: 'The southern ferry returns to the harbour' })],
+    ['another time', ({ at }) => ({ at: at - HOUR })],
+  ])('and one like it with %s is another', async ([, differ]) => {
+    const { paper, schedule } = fakePaper();
+    const story = paper.publish({ text: prose('the ferry', 5) });
+    await schedule.run();
+    const like = { ...story, path: '/news/the-southern-ferry-returns', text: `${story.text}<p>It goes south.</p>` };
+    paper.publish({ ...like, ...differ(story) });
+    expect((await schedule.run()).lines).toEqual([`new ${like.path}`]);
+  });
+
+  test('and bulletins for several places, with one headline and time, are all delivered', async () => {
+    const { paper, schedule } = fakePaper();
+    const same = { title: 'The weather for the coming week', at: schedule.now - HOUR };
+    const publish = (place) =>
+      paper.publish({ ...same, text: `${prose('the rain', 5)}<p>It will be dry in ${place}.</p>` });
+    for (const place of ['Hull', 'Bath']) publish(place);
+    expect((await schedule.run()).lines).toHaveLength(2);
+    publish('York');
+    expect((await schedule.run()).lines).toHaveLength(1);
+  });
+
   test.for([0, 4000])('when one run meets it twice, %i ms apart', async (delayMs) => {
     const { paper, schedule } = fakePaper({ delayMs });
     const story = paper.publish();
@@ -102,6 +136,7 @@ describe('a new article that cannot be read at first', () => {
       `<body class="single single-post postid-7"><article><h1>Protected</h1>${prose('the password', 1)}<form class="post-password-form"></form></article>`,
     ],
     ['a redirect to the login page', { status: 302, headers: { location: '/login?redirect_to=news' } }],
+    ['a redirect to the front page', { status: 302, headers: { location: '/' } }],
     ['"not found" with the status 200', '<title>Page not found</title><h1>Page not found</h1>'],
   ])('is asked for in the next runs after it answered %s', async ([, answer]) => {
     const { paper, schedule } = fakePaper();
@@ -115,6 +150,20 @@ describe('a new article that cannot be read at first', () => {
     delete paper.routes[path];
     expect((await schedule.run()).lines).toEqual([`new ${path}`]);
     expect(schedule.view.carried).toBe(0);
+  });
+
+  test('is asked for twice more if it redirects to an earlier article', async () => {
+    const { paper, schedule } = fakePaper();
+    const redirect = { status: 302, headers: { location: paper.publish().path } };
+    await schedule.run();
+    const [early, alias] = paper.publishMany(2, 1000);
+    Object.assign(paper.routes, { [early.path]: redirect, [alias.path]: redirect });
+    expect(await schedule.runs(2)).toEqual([]);
+    delete paper.routes[early.path];
+    expect((await schedule.run()).lines).toEqual([`new ${early.path}`]);
+    paper.publish();
+    await schedule.run();
+    expect([schedule.hits(alias.path), schedule.view.carried]).toEqual([[], 0]);
   });
 
   test('is asked for less and less often, and then once a day', async () => {

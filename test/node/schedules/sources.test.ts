@@ -52,6 +52,7 @@ describe('a source is failing', () => {
     ['forbidden', { status: 403 }, 'http'],
     ['shells', SHELL, 'shell'],
     ['missing', { status: 404 }, 'http'],
+    ['redirected to the front page', { status: 302, headers: { location: '/' } }, 'not-article'],
     [
       'without text',
       '<title>Ferries</title><script type="application/ld+json">{"@type":"NewsArticle"}</script>',
@@ -136,4 +137,34 @@ test('a source is quiet after a silence that is long for it', async () => {
   busy.paper.publish();
   const { createdAt } = await busy.schedule.run();
   expect(stateOf(busy.schedule)).toEqual(['healthy', null, createdAt]);
+});
+
+describe('a source with no article that is recent enough', () => {
+  async function afterFirstRun(days: number, front?: string) {
+    const { paper, schedule } = fakePaper({ urls: [front ? SITE : `${SITE}/feed`] });
+    const { path, at } = paper.publish({ at: schedule.now - days * DAY - 1000 });
+    const item = `<item><link>${SITE}${path}</link><pubDate>${new Date(at).toUTCString()}</pubDate></item>`;
+    paper.routes['/feed'] = { body: `<rss><channel>${item}</channel></rss>`, headers: { 'content-type': 'text/xml' } };
+    if (front) paper.routes['/'] = `<link rel="alternate" type="application/rss+xml" href="/feed">${front}`;
+    expect((await schedule.run()).lines).toEqual([]);
+    return { schedule, since: new Date(at).toISOString() };
+  }
+
+  test('is quiet from the start if its feed ended long ago', async () => {
+    const { schedule, since } = await afterFirstRun(400);
+    expect(stateOf(schedule)).toEqual(['quiet', 'quiet', since]);
+  });
+
+  test('is healthy until two weeks after its last article', async () => {
+    const { schedule, since } = await afterFirstRun(5);
+    expect(schedule.sources[0].state).toBe('healthy');
+    await schedule.wait(9 * DAY);
+    await schedule.run();
+    expect(stateOf(schedule)).toEqual(['quiet', 'quiet', since]);
+  });
+
+  test('is healthy if another of its lists names an article with no date', async () => {
+    const front = '<h2><a href="/news/the-lock-keeper-retires-at-last">The lock keeper retires at last</a></h2>';
+    expect((await afterFirstRun(400, front)).schedule.sources[0].state).toBe('healthy');
+  });
 });
