@@ -51,6 +51,18 @@ test.for(Object.entries(ENTRIES))('a page gives all its text, and as much Markdo
   expect((await worker.ledger()).violations).toEqual([]);
 });
 
+test('several such pages that state their length are read in turn', async () => {
+  const { site, page } = await serveLongPage(ENTRIES['markup, at two bytes a character']);
+  const urls = ['May', 'June', 'July'].map((month) => {
+    const body = page(month);
+    site.routes[`/${month}`] = { body, headers: { 'content-length': String(Buffer.byteLength(body)) } };
+    return `${site.url}/${month}`;
+  });
+  const { api } = worker;
+  const crawl = await withinIsolate('the crawl', async () => api.ended(await api.start({ urls, ...OPTIONS })));
+  expect(crawl.pages).toBe(3);
+});
+
 test('such a page is scraped, and compared with its last copy', async () => {
   const { site, count, page } = await serveLongPage(ENTRIES['markup, at two bytes a character']);
   const { api } = worker;

@@ -96,6 +96,8 @@ export class ByteBudget {
   }
 
   #fitsOwnShare(holding: Holding, bytes: number, isSlow: boolean, now: number): boolean {
+    // Two such bodies and the text of one would not fit an isolate, so they take turns outside the limit.
+    if (Math.max(holding.bytes + bytes, holding.expectedBytes ?? 0) > SHARES.large * this.#limit) return false;
     const size = this.#sizeOf(holding.bytes + bytes);
     if (isSlow) return this.#fitsShare(size === 'small' ? 'medium' : 'large', bytes);
     if (this.#fitsShare(size, bytes)) return true;
