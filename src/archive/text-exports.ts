@@ -7,6 +7,7 @@ import type { PageRecord } from '../protocol/views.ts';
 
 const TITLE_CHARS = 300;
 const SUMMARY_CHARS = 200;
+const NOTE_CHARS = 500;
 /** A shorter paragraph is more likely a date, a byline or a label. */
 const LEAST_SUMMARY_CHARS = 30;
 const SEARCHED_CHARS = 20_000;
@@ -48,9 +49,11 @@ export function llmsHead({ url, seeds, name }: Site, first: PageRecord | undefin
   return `# ${title}\n\n> ${escapeLineStarts(summary)}\n${isIndex ? '\n## Pages\n\n' : ''}`;
 }
 
+const noteOf = (note: string): string => `Note: ${escapeText(shortened(note, NOTE_CHARS))}`;
+
 export function llmsLine(page: PageRecord): string {
-  const summary = summaryOf(page);
-  return `- [${escapeText(titleOf(page))}](${addressOf(page.url)})${summary ? `: ${summary}` : ''}\n`;
+  const about = [summaryOf(page), page.note && `(${noteOf(page.note)})`].filter(Boolean).join(' ');
+  return `- [${escapeText(titleOf(page))}](${addressOf(page.url)})${about && `: ${about}`}\n`;
 }
 
 export function llmsSection(page: PageRecord): string {
@@ -60,7 +63,7 @@ export function llmsSection(page: PageRecord): string {
   const repeatsTitle = first.startsWith('# ') && headingOf(first).text === title;
   const body = repeatsTitle ? markdown.slice(first.length).replace(/^\n+/, '') : markdown;
   const note = page.note ?? (markdown === '' && 'no text was extracted from this page');
-  const notes = note && !note.startsWith('redirect:') ? `Note: ${escapeText(shortened(note, 500))}\n` : '';
+  const notes = note ? `${noteOf(note)}\n` : '';
   return `\n---\n\n# ${escapeText(title)}\n\nSource: ${addressOf(page.url)}\n${notes}${body && `\n${body}\n`}`;
 }
 

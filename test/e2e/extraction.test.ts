@@ -191,6 +191,9 @@ test.concurrent('a paywall is noted by every way to the text of a page that was 
   const whole = await api.text(`/crawls/${id}/llms-full.txt`);
   expect(whole).toContain('Note: paywall: ');
   expect(whole).toContain('\nHigh water is at noon.');
+  expect(await api.text(`/crawls/${id}/llms.txt`)).toMatch(/^- \[Paid\].* \(Note: paywall: .*\)$/m);
+  const found = await skein(['search', id, 'Paid', '--server', inject('serverUrl')]);
+  expect(found.stdout).toContain('\n  Note: paywall: ');
 
   const missed = await extract(id, { extract: { content: '.nope' } });
   expect(missed.at['/'].note).toMatch(/^paywall: .*; extraction: .* matches nothing/);

@@ -4,7 +4,7 @@ import { findOwner } from '../backend.ts';
 import { countOf, defineTool, idSchema, inLine, type Line, type Tool, WAIT_MS } from '../tool.ts';
 
 function resultLines(result: SearchResult): Line[] {
-  const { title, heading, publishedAt, snippet } = result;
+  const { title, heading, publishedAt, snippet, note } = result;
   return [
     '',
     `Title: ${inLine(title ?? '(none)')}`,
@@ -12,6 +12,7 @@ function resultLines(result: SearchResult): Line[] {
     heading && `Section: ${inLine(heading)}`,
     publishedAt && `Date of the page: ${publishedAt}`,
     snippet !== '' && `Snippet: ${inLine(snippet, 600)}`,
+    note && `Note: ${inLine(note)}`,
   ];
 }
 

@@ -71,6 +71,7 @@ export const searchResultSchema = z
     ),
     publishedAt: time.nullable(),
     fetchedAt: time,
+    note: z.string().optional().describe("The page's note, as when a paywall cuts its text."),
   })
   .meta({ id: 'SearchResult' });
 

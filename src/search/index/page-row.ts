@@ -4,7 +4,7 @@ import { isHtml } from '../../content/sniff.ts';
 import type { PageEntry } from '../../protocol/page-entry.ts';
 import { fold } from '../text/fold.ts';
 import { addressColumns } from './filters.ts';
-import type { PageText } from './page-text.ts';
+import type { PageText, ReadText } from './page-text.ts';
 import { TEXT_COLUMNS } from './ranking.ts';
 
 /** A character takes at most three bytes, and a value or a row may have 2 MB. */
@@ -22,6 +22,7 @@ export interface IndexedPage extends Pick<PageEntry, 'crawl' | 'digest'> {
   title: string | null;
   publishedAt: string | null;
   fetchedAt: string;
+  note?: string;
   /** Where its HTML is, for the anchors. */
   html?: Pick<PageEntry, 'pack' | 'span' | 'encoding'>;
 }
@@ -59,10 +60,11 @@ function columnsOf(folded: string): string[] {
 }
 
 /** `content` is null for a page that could not be read. */
-export function pageRow(entry: PageEntry, content: (PageText & { isStored: boolean }) | null): PageRow {
+export function pageRow(entry: PageEntry, content: ReadText | null): PageRow {
   const { record, crawl, pack, span, encoding, digest } = entry;
   const { text = '', headings = [], names = [], publishedAt = null, isStored = false } = content ?? {};
   const { id, url, fetchedAt } = record;
+  const { note } = content ?? record;
   const titles = [record.title, content?.title].flatMap((title) => title?.slice(0, TITLE_CHARACTERS).normalize() || []);
   const [title = null, headline = ''] = titles;
   const html = content && isHtml(record.contentType) ? { pack, span, encoding } : undefined;
@@ -73,7 +75,7 @@ export function pageRow(entry: PageEntry, content: (PageText & { isStored: boole
     datedAt: Date.parse(publishedAt ?? fetchedAt),
     flaw: content === null ? 'unread' : columns.length > TEXT_COLUMNS.length ? 'cut' : null,
     version: versionOf(entry),
-    page: { crawl, url, title, publishedAt, fetchedAt, digest: isStored ? digest : undefined, html },
+    page: { crawl, url, title, publishedAt, fetchedAt, note, digest: isStored ? digest : undefined, html },
     words: [
       fold(title?.includes(headline) ? title : titles.join('\n')),
       fold([...headings, ...new Set(names)].join('\n')).slice(0, VALUE_CHARACTERS),

@@ -2,7 +2,7 @@
 
 import type { PackReader } from '../../archive/packs.ts';
 import { readMembers } from '../../archive/page-reader.ts';
-import { storedBodies } from '../../archive/stored-content.ts';
+import { extractStored } from '../../archive/stored-content.ts';
 import { readExtractedRecord } from '../../archive/warc.ts';
 import { extractorFor } from '../../content/documents/extractor.ts';
 import type { Article } from '../../content/extract/extract.ts';
@@ -44,22 +44,15 @@ export function textOfArticle(article: Article | undefined): PageText {
   };
 }
 
-async function extractArticle(
-  { record, encoding }: PageEntry,
-  member: Uint8Array,
-  clock: Clock,
-): Promise<Article | undefined> {
-  const source = { url: record.url, encoding, ...storedBodies(member) };
-  const document = await extractorFor(record.contentType)?.open(source, record.contentType, { clock });
-  return document?.extract({ extract: true }).article;
-}
+/** `isStored` is false where the crawl stored no article, so that it was extracted here. That may add to its note. */
+export type ReadText = PageText & { isStored: boolean; note: string | undefined };
 
-/** Each page's text, in order. `isStored` is false where the crawl stored no article, so that it was extracted here. */
+/** Each page's text, in order. */
 export async function* readTexts(
   entries: readonly PageEntry[],
   read: PackReader,
   clock: Clock,
-): AsyncGenerator<PageText & { isStored: boolean }, void> {
+): AsyncGenerator<ReadText, void> {
   const readable = new Set(entries.filter(({ record }) => extractorFor(record.contentType)));
   const members = readMembers(
     [...readable].map(({ crawl, pack, span, digest }) => ({ crawl, ...(digest ?? { pack, span }) })),
@@ -72,9 +65,11 @@ export async function* readTexts(
       const { crawl, pack, span, digest } = entry;
       const member = readable.has(entry) ? ((await members.next()).value as Uint8Array) : undefined;
       const stored = member && digest ? readExtractedRecord(member).article : undefined;
-      const article =
-        stored ?? (member && (await extractArticle(entry, digest ? await read(crawl, pack, span) : member, clock)));
-      yield { ...textOfArticle(article), isStored: stored !== undefined };
+      const { article, note } =
+        member && !stored
+          ? await extractStored(entry, digest ? await read(crawl, pack, span) : member, clock)
+          : { article: stored, note: entry.record.note };
+      yield { ...textOfArticle(article), isStored: stored !== undefined, note };
     }
   } finally {
     await members.return();

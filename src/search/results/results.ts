@@ -52,13 +52,13 @@ export async function resultsOf(
   const waiting = hits.entries();
   const work = async (): Promise<void> => {
     for (const [index, hit] of waiting) {
-      const { id, crawl, url, title, publishedAt, fetchedAt } = hit;
+      const { id, crawl, url, title, publishedAt, fetchedAt, note } = hit;
       const excerpt = await excerptOf(hit, patterns, read).catch((error) => {
         logFailure('snippet-failed', error, { crawl });
         problems.push(`${url} has no snippet, because it could not be read from storage.`);
         return NO_EXCERPT;
       });
-      items[index] = { id, crawl, url, title, ...excerpt, publishedAt, fetchedAt };
+      items[index] = { id, crawl, url, title, ...excerpt, publishedAt, fetchedAt, note };
     }
   };
   await Promise.all(Array.from({ length: HITS_AT_ONCE }, work));

@@ -5,6 +5,7 @@ import { Card } from '../../components/card.tsx';
 import { Empty } from '../../components/empty.tsx';
 import { Notice } from '../../components/notice.tsx';
 import { PagedTable } from '../../components/paged-table.tsx';
+import { Reason } from '../../components/reason.tsx';
 import { path } from '../../lib/api.ts';
 import { number, plural, shortAddress } from '../../lib/format.ts';
 import { go } from '../../lib/route.ts';
@@ -27,7 +28,7 @@ function marked({ snippet, matches }: SearchResult): ComponentChildren[] {
 }
 
 function resultCell(result: SearchResult): VNode {
-  const { id, crawl, url, title, heading } = result;
+  const { id, crawl, url, title, heading, note } = result;
   return (
     <>
       <a class="result" href={path`#/crawls/${crawl}/pages/${id}`}>
@@ -37,6 +38,11 @@ function resultCell(result: SearchResult): VNode {
       <p class="snippet" dir="auto">
         {marked(result)}
       </p>
+      {note && (
+        <small>
+          <Reason text={note} />
+        </small>
+      )}
     </>
   );
 }

@@ -8,9 +8,10 @@ import { countOf } from '../shared/report.ts';
 
 export function resultLines(items: readonly SearchResult[]): string[] {
   return items.flatMap((item, index) => {
-    const { title, heading, snippet, url } = item;
+    const { title, heading, snippet, url, note } = item;
     const place = [title ?? url, ...(heading && !title?.includes(heading) ? [heading] : [])].join(' > ');
-    return [...(index > 0 ? [''] : []), place, `  ${sectionUrl(item)}`, ...(snippet ? [`  ${snippet}`] : [])];
+    const details = [sectionUrl(item), snippet, note && `Note: ${note}`].filter(Boolean);
+    return [...(index > 0 ? [''] : []), place, ...details.map((line) => `  ${line}`)];
   });
 }
 
