@@ -15,6 +15,14 @@ const EQUALS = 0x3d;
 const GREATER = 0x3e;
 const QUESTION = 0x3f;
 
+/** XHTML may declare entities within its doctype, which then has more than one `>`. */
+const DOCTYPE_WITH_DECLARATIONS = /<!DOCTYPE [^>[]{1,200}\[[^\]]{0,2000}\]\s*>/y;
+
+function hasDeclarations(html: string, at: number): boolean {
+  DOCTYPE_WITH_DECLARATIONS.lastIndex = at;
+  return DOCTYPE_WITH_DECLARATIONS.test(html);
+}
+
 const MAX_ATTRIBUTES = 256;
 /** Longer text becomes several nodes, since decoding takes tens of bytes for each character reference. */
 const MAX_TEXT = 32_768;
@@ -105,6 +113,7 @@ export class HtmlParser {
     if (isLetter(code)) this.#readTag(open + 1, false);
     else if (code === SLASH && isLetter(html.charCodeAt(open + 2))) this.#readTag(open + 2, true);
     else if (html.startsWith('!--', open + 1)) this.#at = afterComment(html, open + 4);
+    else if (code === BANG && hasDeclarations(html, open)) this.#at = DOCTYPE_WITH_DECLARATIONS.lastIndex;
     else if (code === BANG || code === QUESTION || (code === SLASH && open + 2 < html.length))
       this.#at = after(html, '>', open);
     else {

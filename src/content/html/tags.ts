@@ -39,7 +39,7 @@ const TAGS_BY_FLAG: [flag: number, names: string][] = [
   [IN_HEAD, 'base basefont bgsound link meta noframes noscript script style template title'],
   [CLOSES_P, SECTIONS],
   [SPECIAL, `${SECTIONS} ${TABLE_PARTS} applet button marquee noscript object select template`],
-  [SCOPE, 'applet caption marquee object table td template th'],
+  [SCOPE, 'applet caption foreignobject marquee object table td template th'],
   [TABLE_PART, TABLE_PARTS],
   [FORMATTING, 'a b big code em font form i nobr s small strike strong tt u'],
   [

@@ -168,12 +168,21 @@ export class TreeBuilder {
 
   #push(tag: Tag, attributes: readonly string[] | undefined, isForeign: boolean): void {
     const top = this.#top;
+    if (top.isUnshown && tag.flags & BLOCK && tag.name !== 'div') this.#showFrame();
     const element = new Element(tag.name, tag.flags, top.element, attributes);
     this.#add(element, ELEMENT_COST + (element.attributes.length >> 1));
     const isUnshown = top.isUnshown || ((tag.flags & UNSHOWN) !== 0 && !element.has('shadowrootmode'));
     this.#top = { element, tag, firstChild: this.#nodeCount, isForeign, isUnshown, isEnded: false };
     this.#open.push(this.#top);
     (this.#openCounts[tag.id] as number)++;
+  }
+
+  /** Slides put their HTML in an `svg` only to scale it. The labels of a diagram lie deeper, and in a `div`. */
+  #showFrame(): void {
+    const [outer, svg, frame] = this.#open.slice(-3);
+    if (outer?.isUnshown !== false || svg?.tag.name !== 'svg' || frame?.tag.name !== 'foreignobject') return;
+    svg.element.flags = BLOCK;
+    svg.isUnshown = frame.isUnshown = false;
   }
 
   #pop(): void {

@@ -17,7 +17,7 @@ function classOf(element: Element): string {
 export class Element {
   readonly name: string;
   /** The bits of `tags.ts`. */
-  readonly flags: number = 0;
+  flags = 0;
   parent: Element | null;
   /** Replaced and never changed in place, since empty elements share one list. */
   children: readonly Node[] = NONE;

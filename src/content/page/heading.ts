@@ -147,12 +147,15 @@ function statedHeading(
     inContent !== undefined &&
     named.includes(inContent) &&
     blocks.slice(inContent.block, at).filter(isOwnParagraph).length > 1;
+  // An `h1` that the title lacks heads a section if the text has begun above it.
+  const isSectionBelow = (at: number, mark: Mark): boolean =>
+    !named.includes(mark) && blocks.slice(at, mark.block).some(isOwnParagraph);
   const part = blockOfTitlePart(title, blocks);
   const shown = blocks[part];
   if (shown && !sites.includes(squeeze(shown.text))) {
     const hasBetter =
       isInText(part) ||
-      part < (inContent?.block ?? 0) ||
+      (inContent && part < inContent.block && !isSectionBelow(part, inContent)) ||
       (best && best.block > part && best.text.length > shown.text.length);
     // Doxygen shows the page's name as a plain line, and keeps `h1` for its sections.
     const isLineEnough = headings.length === 0 || /^doxygen/i.test(metas.get('generator') ?? '');
@@ -160,6 +163,8 @@ function statedHeading(
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);
   }
   if (best && !(best.zone & NOT_OWN) && best.text.length * 2 > title.length) return best;
+  // Under a header that shows the whole title, several `h1` are sections.
+  if (best && plain.length > 2 && named.length === 1 && plain[0] === best && best.text === title) return best;
   // Under a line that shows the whole title, several `h1` that it lacks are sections.
   const line = best || plain.length < 2 ? -1 : lineWith(squeeze(title), blocks.slice(0, plain[0]?.block));
   if (line >= 0 && !sites.includes(squeeze(title))) return markOf(blocks, line);

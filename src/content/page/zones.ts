@@ -37,8 +37,11 @@ const OWN_ITEM = /Article|Posting|Report|Review|Recipe|WebPage|Blog\b|CreativeWo
 const POST_PART = /(?:^|\s)(?:entry|post|article)[-_]+(?:header|footer|info|meta|title)(?:\s|$)/;
 
 /** Outside `article`, only its class or that of its heading tells a post's header and footer from the site's. */
-function isOfPost({ name, className, children }: Element): boolean {
+function isOfPost(element: Element): boolean {
+  const { name, className, children } = element;
   if (name !== 'header' && name !== 'footer') return false;
+  // Pandoc's.
+  if (element.get('id') === 'title-block-header') return true;
   return POST_PART.test(className) || children.some((child) => isElement(child) && POST_PART.test(child.className));
 }
 

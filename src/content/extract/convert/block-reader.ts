@@ -23,6 +23,7 @@ const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
 const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
+const STRUCK = /(?:^|\s|text-decoration(?:-line)?[-:])line-through\b/;
 const EMPHASES = new Map(
   Object.entries({ b: '**', strong: '**', em: '*', i: '*', var: '*', dfn: '*', del: '~~', s: '~~', strike: '~~' }),
 );
@@ -111,7 +112,7 @@ export class BlockReader {
 
   #visitInline(element: Element): void {
     const { name, children } = element;
-    const emphasis = name === 'span' ? undefined : EMPHASES.get(name);
+    const emphasis = name === 'span' ? (isStruck(element) ? '~~' : undefined) : EMPHASES.get(name);
     if (emphasis !== undefined) this.#marked(element, emphasis, emphasis);
     else if (name === 'a') {
       const address = linksToOwnHeading(element) ? null : this.#addresses.link(element.get('href'));
@@ -268,6 +269,10 @@ export class BlockReader {
     this.#line.addText(text.slice(from));
   }
 }
+
+/** By the class of Tailwind or Bootstrap, or by its style. */
+const isStruck = (span: Element): boolean =>
+  span.attributes.length > 0 && STRUCK.test(span.isPlain ? span.className : `${span.className};${span.get('style')}`);
 
 /** Many generators wrap a heading's text in its permalink. */
 function linksToOwnHeading(link: Element): boolean {

@@ -2,7 +2,7 @@
 import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import { type Element, isElement } from '../../html/tree.ts';
-import { hasBreaks } from '../prepare/check-labels.ts';
+import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
@@ -85,6 +85,7 @@ function statedLanguage(element: Element, isOwn: boolean): string | undefined {
 
 /** It is stated on the block, on the `code` within it, or on a wrapper that holds little else. */
 export function languageOf(block: Element): string {
+  if (isPatch(block)) return 'diff';
   const inner = block.children.find((child): child is Element => isElement(child) && child.name === 'code');
   let language = (inner && statedLanguage(inner, true)) ?? statedLanguage(block, true);
   let wrapper = block.parent;

@@ -22,6 +22,9 @@ const isShort = (blocks: Block[]): boolean =>
   blocks.length <= 3 &&
   blocks.every((block) => block.kind === 'paragraph' && block.markdown.length <= MAX_REPEATED_LENGTH);
 
+/** Old pages draw a bar of a chart as a table of pictures. */
+const isBar = (holds: number, size: number): boolean => size === 0 && (holds & Holds.IMAGE) !== 0;
+
 const spanOf = (cell: Element, name: string, most: number): number => {
   const span = Number.parseInt(cell.get(name) ?? '1', 10);
   return span === 0 && name === 'rowspan' ? most : Math.max(1, Math.min(span || 1, most));
@@ -89,7 +92,8 @@ export function gridOf(table: Element): Grid | null {
   const isLayout = ({ holds, size }: Element): boolean =>
     hasHeaders
       ? (holds & Holds.TABLE) !== 0 && size > MAX_CELL_SIZE
-      : (holds & (Holds.TABLE | Holds.HEADING)) !== 0 || size > (holds & Holds.CODE ? 400 : MAX_CELL_SIZE);
+      : ((holds & (Holds.TABLE | Holds.HEADING)) !== 0 && !isBar(holds, size)) ||
+        size > (holds & Holds.CODE ? 400 : MAX_CELL_SIZE);
   const isGutter = (cell: Element): boolean => (cell.labels & UNREAD) !== 0 && isLineNumber(cell);
   if (cells.some((cell) => isLayout(cell) || isGutter(cell))) return null;
   // Spans must not make the grid far larger than the table.

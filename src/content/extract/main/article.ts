@@ -81,6 +81,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     // The picture under the headline.
     if (size === 0) return place === 'intro' && heading !== undefined;
     if (isClose && place !== 'above' && linked > 0 && linksToDocument(element) && !titled.has(element)) return true;
+    if (isGuessed && isAlike && element.name === 'section' && holds & Holds.HEADING) return true;
     if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && endsWithFullStop(element);
     // The story starts under its heading, and goes on in `main`.
     if (holds & Holds.MAIN && prose > 0 && place === 'after') return true;

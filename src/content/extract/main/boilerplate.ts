@@ -1,5 +1,5 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
-import { closest, contains, type Element, findFirst, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { closest, contains, type Element, findFirst, isElement, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { drop, remove } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -19,6 +19,7 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
+import { linksToDocument } from './link-targets.ts';
 import { PRICE } from './prices.ts';
 import { isOneOfSeries } from './series.ts';
 import { isInSentence } from './site-boilerplate.ts';
@@ -144,11 +145,18 @@ function isControl(element: Element): boolean {
   const { size, holds, labels, name } = element;
   if (name === 'button' && isChoiceInHeading(element)) return true;
   if (size > MAX_BUTTON_SIZE || holds & Holds.HEADING || labels & Label.PANEL || name === 'summary') return false;
-  if (isClickableBox(element)) return false;
+  if (isClickableBox(element) || namesRow(element) || (name === 'a' && linksToDocument(element))) return false;
   if (closest(element, (outer) => isHeading(outer) || outer.name === 'dt' || outer.name === 'th')) return false;
   if (element.parent && element.parent.labels & Label.PANEL && holdsSentence(element)) return false;
   const text = lineOf(element);
   return !text.endsWith('?') && !PRICE.test(text);
+}
+
+/** The name in a row's first cell may be a button that opens the row. */
+function namesRow(button: Element): boolean {
+  const cell = closest(button, ({ name }) => name === 'td');
+  const [first, next] = cell?.parent ? elementsOf(cell.parent) : [];
+  return first === cell && cell?.size === button.size && next !== undefined;
 }
 
 /** A card or a list's item may be one button, but it has several lines. */
@@ -216,10 +224,16 @@ export function dropCopies(region: Element): void {
   remove(blocksIn(region, isCopy));
 }
 
+/** Two questions may have the same answer. */
+function followsHeading(element: Element): boolean {
+  const previous = siblingsOf(element)?.before.findLast(isElement);
+  return previous !== undefined && isHeading(previous);
+}
+
 function mayBeVariants(first: Element, second: Element): boolean {
   const [firstParent, secondParent] = [first.parent, second.parent] as [Element, Element];
   if (first.linked !== second.linked) return false;
-  if (firstParent === secondParent) return first.className !== second.className;
+  if (firstParent === secondParent) return first.className !== second.className && !followsHeading(second);
   if (firstParent.parent === secondParent.parent) return firstParent.className !== secondParent.className;
   const isNamed = [first, second, firstParent, secondParent].some(({ className }) => VARIANT.test(className));
   return isNamed || first.size >= SURE_COPY_SIZE;

@@ -1,8 +1,8 @@
 // A product's sizes and colours are the choices of a form, which other pages have no use for.
 import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { UNREAD } from '../prepare/labels.ts';
-import { namesOf } from './landmarks.ts';
+import { CONTROL, UNREAD } from '../prepare/labels.ts';
+import { holdsInput, namesOf, unlabel } from './landmarks.ts';
 
 const VARIANT = /varia(?:nt|tion)|swatch|product[-_]*option|super-attribute/i;
 const QUANTITY = /qty|quantity/i;
@@ -11,11 +11,18 @@ const MAX_OPTIONS = 40;
 const isOfVariant = (element: Element): boolean =>
   closest(element, (outer) => outer.size < 1000 && VARIANT.test(`${outer.name} ${namesOf(outer)}`)) !== undefined;
 
+const isOfReview = (element: Element): boolean =>
+  closest(element, (outer) => outer.size < 1000 && /rating|star|review/i.test(namesOf(outer))) !== undefined;
+
 /** Makes the choices plain text. */
 export function writeOutOptions(region: Element): void {
   if (!(region.holds & Holds.FIELD)) return;
   for (const control of findAll(region, ({ name }) => name === 'select' || name === 'label', false)) {
-    if (!isOfVariant(control) || QUANTITY.test(`${namesOf(control)} ${control.get('name')}`)) continue;
+    if (control.name === 'label' && holdsInput(control, 'radio') && !isOfReview(control)) {
+      // It may be styled as a button.
+      unlabel(control, CONTROL);
+      control.holds &= ~Holds.FIELD;
+    } else if (!isOfVariant(control) || QUANTITY.test(`${namesOf(control)} ${control.get('name')}`)) continue;
     if (control.name === 'label') {
       // Without its `for`, a label is no longer dropped as part of a form.
       control.setAttributes([]);

@@ -7,6 +7,7 @@ import * as Label from '../prepare/labels.ts';
 import { MIN_STORY } from './brief.ts';
 import {
   elementsAbove,
+  elementsOf,
   holdsSentence,
   isHeading,
   isParagraph,
@@ -20,6 +21,7 @@ import { keepPriceList } from './prices.ts';
 
 /** With more prose than this and than the rest of the page, what is named as a footer holds the content too. */
 const MAX_FOOTER_PROSE = 2000;
+const MIN_DETAILS = 3;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
 const POLICY_TITLE = /cookie|privacy|privacidad|datenschutz|confidentialit/i;
 const BANNER_NAMES = /banner|(?<!side)bar|popup/i;
@@ -30,7 +32,11 @@ export function isInSentence(element: Element): boolean {
   if (element.holds & Holds.BLOCK) return false;
   const siblings = siblingsOf(element);
   const isWords = (node: Node | undefined): boolean => typeof node === 'string' && /\p{L}/u.test(node);
-  return !siblings || isWords(siblings.before.at(-1)) || isWords(siblings.after[0]);
+  if (!siblings || isWords(siblings.before.at(-1)) || isWords(siblings.after[0])) return true;
+  const { parent } = element;
+  // An instruction names a menu in a wrapper with its items.
+  const isName = (element.labels & Label.NAVIGATION) !== 0 && parent?.name === 'span' && !(parent.holds & Holds.LINK);
+  return isName && isInSentence(parent);
 }
 
 /** Drops the site's menus, header, footer, dialogs and consent notices. */
@@ -82,8 +88,22 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       return isStated || isLinks || (element.prose === 0 && isFragment);
     }
     if (!(labels & Label.HEADER) || isPastHeading || !isBlock || !isOfSite(element)) return false;
+    if (!isStated && (isRepeated(element) || isTableOfDetails(element))) return false;
     return isLinks || (isStated && (isAboveHeading || (element.prose === 0 && !heading && element.linked > 0)));
   });
+}
+
+/** A site has one header, and a list has one for each entry. */
+function isRepeated(header: Element): boolean {
+  const { before = [], after = [] } = siblingsOf(header) ?? {};
+  const isLike = (node: Node): boolean => isElement(node) && node.className === header.className;
+  return header.className !== '' && [...before, ...after].some(isLike);
+}
+
+/** Several rows that each start with a name, such as those above a message or a commit. */
+function isTableOfDetails(table: Element): boolean {
+  const rows = table.name === 'table' ? named(table, 'tr').map(elementsOf) : [];
+  return rows.filter(([name, value]) => name?.linked === 0 && name.size > 0 && value).length >= MIN_DETAILS;
 }
 
 /** Prose that lies between paragraphs and has an id such as `footer-margin` is about that thing. */

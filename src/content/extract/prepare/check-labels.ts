@@ -71,7 +71,7 @@ export function checkedLabels(element: Element, given: number): number {
     case 'td':
       return isGutter(element) ? UNREAD : labels;
     case 'pre':
-      if (holdsDiagram(element)) return labels & ~CODE_BLOCK;
+      if (holdsDiagram(element) || framesCode(element)) return labels & ~CODE_BLOCK;
       return isGutter(element) ? UNREAD : labels;
     case 'div':
     case 'table':
@@ -103,6 +103,10 @@ function isRow(button: Element): boolean {
 /** Mermaid draws in the place of the diagram's source. */
 const holdsDiagram = ({ children: [first, second] }: Element): boolean =>
   isElement(first) && first.name === 'svg' && second === undefined;
+
+/** A table with columns beside the code, which has a `pre` of its own. */
+const framesCode = ({ children: [first] }: Element): boolean =>
+  isElement(first) && first.name === 'table' && findFirst(first, ({ name }) => name === 'pre') !== undefined;
 
 /** Forums call the lines under each post `sig` too. */
 const isSignature = ({ name, className, flags }: Element): boolean =>
@@ -148,7 +152,7 @@ const wrapsCode = ({ name, children }: Element): boolean =>
 function isGutter(element: Element): boolean {
   const next = nextElement(element);
   if (!next) return false;
-  if (element.name === 'pre') return isLineNumber(element);
+  if (element.name === 'pre' || element.className.includes('line-count')) return isLineNumber(element);
   return wrapsCode(next) && (isLineNumber(element) || (wrapsCode(element) && isCount(textOf(element))));
 }
 
@@ -157,6 +161,17 @@ function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
   if (!number || !line || rest.length > 0 || !LINE_OF_CODE.test(line.className)) return false;
   return isLineNumber(number) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
+}
+
+/** As viewers of Git repositories show one. */
+export const isPatch = (element: Element): boolean =>
+  (element.className === 'diff' || element.className === 'patch') && /^\s*diff --git /.test(textOf(element));
+
+/** Each of its lines is a `div` that only a style sheet makes preformatted. */
+function hasPreformattedLines({ children }: Element): boolean {
+  const isLine = (node: Node | undefined): boolean =>
+    isElement(node) && node.name === 'div' && node.className === 'pre';
+  return (isLine(children[0]) || isLine(children[1])) && children.every((child) => isLine(child) || !isFilled(child));
 }
 
 /** Its lines end in `br`, and it has no blocks. */
@@ -169,6 +184,7 @@ function isCodeInLines(element: Element): boolean {
   const { name, className, children, parent } = element;
   if (name === 'table' && hasLinesInRows(element)) return true;
   if (name === 'div' && className === 'code') return hasBreaks(element);
+  if (isPatch(element) || (name === 'div' && hasPreformattedLines(element))) return true;
   if (name !== 'code') {
     if (className.length < 7 || !CODE_IN_LINES.test(className)) return false;
     // Slides have fragments too.

@@ -88,7 +88,7 @@ export const BY_CLASS = tableOf(
   [
     UNREAD,
     `mathjax_preview mw-editsection mw-jump-link printfooter viewcode-link srclink hideme out-of-band ttc
-    method-click-advice codemirror-measure odometer-digit-spacer ltx_tag_note`,
+    method-click-advice codemirror-measure odometer-digit-spacer ltx_tag_note line-coverage`,
   ],
   [
     ADMONITION,
@@ -113,7 +113,7 @@ export const BY_WORD = tableOf(
   [
     NAVIGATION,
     `nav navs navigation navbar navheader navfooter topnav subnav sidenav mainnav navlinks menu menus megamenu submenu
-    menubar breadcrumb breadcrumbs crumbs pagination pager paging pagenav prevnext skip skiplink toolbar backtotop`,
+    mainmenu menubar breadcrumb breadcrumbs crumbs pagination pager paging pagenav prevnext skip skiplink toolbar backtotop`,
   ],
   [HEADER, 'header masthead topbar announcement'],
   [FOOTER, 'footer colophon copyright'],

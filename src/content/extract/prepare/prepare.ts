@@ -2,6 +2,8 @@
 import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
+import { unfenceListing } from './directory-listing.ts';
+import { writeOutIcon } from './icons.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
@@ -24,6 +26,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
     if (mayBeClone(element)) clones.push(element);
+    if (element.name === 'li' || element.name === 'td') writeOutIcon(element);
     if (!element.isPlain) {
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
@@ -44,6 +47,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   for (const part of streamed.slice(0, MAX_MOVES)) moveIntoPlace(part, byId);
   for (const part of streamed) part.setAttributes([]);
   removeClones(clones);
+  unfenceListing(body);
   measure(body);
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);

@@ -1,0 +1,133 @@
+// Pages that slide tools, converters, code viewers, report generators and web servers write.
+import { describe, expect, test } from 'vitest';
+import { jsonLd, p, prose, read, SENTENCE, times } from '../support/extraction.ts';
+
+const at = (html, title = 'Bees') => read(`<title>${title}</title>${html}`, true, 'https://site.example/notes/a.html');
+const markdownOf = (html) => at(`<h1>Bees</h1>${html}`).markdown.replaceAll('https://site.example', '');
+
+describe('slides', () => {
+  const framed = (html) => `<svg viewBox="0 0 16 9"><foreignObject>${html}</foreignObject></svg>`;
+
+  test('are read within the SVG that scales them', () => {
+    const slides = [
+      framed('<section><h1>Winter</h1></section>'),
+      framed('<section><h2>Damp</h2><p>It kills.</section>'),
+    ];
+    expect(at(slides.join(''), 'Winter')).toMatchObject({ title: 'Winter', markdown: '## Damp\n\nIt kills.' });
+  });
+
+  test('however long the talk is', () => {
+    const { text } = at(times(6000, (n) => framed(`<section>${p(`Slide ${n}.`)}</section>`)));
+    expect(text.match(/Slide \d+/g)).toHaveLength(6000);
+  });
+
+  test('unlike the parts of an icon', () => {
+    expect(markdownOf(`<p>Tilt ${framed('<div>blur</div>')}`)).toBe('Tilt');
+  });
+
+  test('keep a last one that has only links', () => {
+    const last = '<section><h2>Suppliers</h2><ul><li><a href="/a">Fondant shop</a></ul></section>';
+    const talk = at(`<meta name="author" content="Ada Reed"><h1>Bees</h1><section>${prose('A', 9)}</section>${last}`);
+    expect([talk.kind, talk.text.split('\n').at(-1)]).toEqual(['article', 'Fondant shop']);
+  });
+});
+
+describe('a title is not displaced by the `h1` of a section', () => {
+  test.for([
+    ['in a header with several sections below', `<header><h1>Winter care</h1></header><h1>Damp</h1>${p('A')}`, ''],
+    ['in the header that Pandoc writes', '<header id="title-block-header"><h1>Winter care</h1></header>', ''],
+    ['in a lesser heading above the text', `<h2>Winter care</h2>${p('A')}`, ': My wiki'],
+  ])('%s', ([, top, site]) => {
+    const { title, markdown } = at(`${top}<h1>Feeding</h1>${p('B')}`, `Winter care${site}`);
+    expect([title, markdown]).toEqual(['Winter care', expect.stringContaining('# Feeding')]);
+  });
+});
+
+test.for([
+  [
+    'the name of a menu in an instruction',
+    '<p>Choose <span><b class="menu">File</b> <b>Save</b></span> now.</p>',
+    'Choose **File** **Save** now.',
+  ],
+  ['a file that is linked as a button', '<p><a class="btn" href="/plan.pdf">The plan</a></p>', '[The plan](/plan.pdf)'],
+  [
+    'a button that names its row',
+    '<table><tr><td>hive<td>text<tr><td><button>queen</button><td>object<td><button>Edit</button></table>',
+    '| hive | text |  |\n| --- | --- | --- |\n| queen | object |  |',
+  ],
+  [
+    'the ticks and crosses of a plan',
+    '<ul><li><i class="bi bi-check"></i> Storage<li><span><svg class="lucide lucide-x" aria-hidden="true"></svg></span>Support</ul>',
+    '- ✓ Storage\n- ✗ Support',
+  ],
+  [
+    'the icons of a comparison, but not one that is a control',
+    `<table><tr><th>Calls<th>Chat<th><tr><td><i class="fa fa-times-circle"></i><td><svg aria-label="Included"></svg>
+    <td><a href="/remove"><i class="fa fa-times"></i></a></table>`,
+    '| Calls | Chat |  |\n| --- | --- | --- |\n| ✗ | Included |  |',
+  ],
+  [
+    'prices that a class or a style strikes out',
+    '<p><span class="line-through">$9</span> <span style="text-decoration: line-through">$8</span> <span class="hover:line-through">$7</span>',
+    '~~$9~~ ~~$8~~ $7',
+  ],
+  [
+    'a table with a bar that is a table',
+    '<table><tr><td>File<td>Bar<td>Lines<tr><td>a.c<td><table><tr><td><img src="/b.png"></table><td>75%</table>',
+    '| File | Bar | Lines |\n| --- | --- | --- |\n| a.c | ![](/b.png) | 75% |',
+  ],
+  [
+    'code beside columns of numbers',
+    '<pre><table><tr><td class="line-count">1\n2<td class="line-coverage">1x\n3x<td><pre class="lang-js">a()\nb()</pre></table></pre>',
+    '```js\na()\nb()\n```',
+  ],
+  [
+    'code with a `div` for each line',
+    `<div>${['if&nbsp;(a)', '&nbsp;&nbsp;b();'].map((line, n) => `<div class="pre"><a class="linenr" href="#${n}">${n}</a>${line}</div>`).join('\n')}</div>`,
+    '```\nif (a)\n  b();\n```',
+  ],
+  [
+    'a patch',
+    '<div class="patch"><div>diff --git a/x b/x</div><div>-old</div><div>+new</div></div>',
+    '```diff\ndiff --git a/x b/x\n-old\n+new\n```',
+  ],
+  [
+    'one answer to two questions',
+    `<h2>A</h2><div class="box">${SENTENCE}</div><h2>B</h2><div class="box last">${SENTENCE}</div>`,
+    `## A\n\n${SENTENCE}\n\n## B\n\n${SENTENCE}`,
+  ],
+])('the Markdown has %s', ([, html, markdown]) => {
+  expect(markdownOf(html)).toBe(markdown);
+});
+
+test('the headers of entries and a table of details stay, and the site’s header and menu go', () => {
+  const site =
+    '<div class="page_header"><a href="/">Projects</a></div><div class="mainmenu"><a href="/log">Log</a></div>';
+  const details = `<table class="object_header">${times(3, (n) => `<tr><td>k${n}<td><a href="/${n}">Value ${n}</a>`)}</table>`;
+  const entries = times(2, (n) => `<div class="header"><a href="/c${n}">Commit ${n}</a></div>${p('A')}`);
+  expect(at(site + details + entries).text.match(/Projects|Log|Value \d|Commit \d/g)).toEqual([
+    ...['Value 1', 'Value 2', 'Value 3'],
+    ...['Commit 1', 'Commit 2'],
+  ]);
+});
+
+test('a product keeps the choices that are radio buttons, but not the stars of a review form', () => {
+  const radio = (label) => `<label class="btn"><input type="radio" name="a">${label}</label>`;
+  const { text } = read(
+    `${jsonLd({ '@type': 'Product' })}<h1>Boots</h1><p>$80</p>${radio('Green')}${radio('Blue')}
+    <div class="rating">${radio('One star')}</div><button>Add to cart</button>`,
+  );
+  expect(text).toBe('$80\n\nGreen Blue');
+});
+
+test('a directory listing keeps its links', () => {
+  const { markdown } = at(
+    '<h1>Index of /notes</h1><pre><a href="a">a</a>  2\n<a href="long.csv">lo..&gt;</a> 3</pre>',
+    'Index of /notes',
+  );
+  expect(markdown.replaceAll('https://site.example', '')).toBe('[a](/notes/a) 2  \n[lo..>](/notes/long.csv) 3');
+});
+
+test('the declarations within a doctype are no text', () => {
+  expect(read('<!DOCTYPE html [\n<!ENTITY nbsp "&#xA0;">\n]>\n<p>Tilt the hive.').text).toBe('Tilt the hive.');
+});
