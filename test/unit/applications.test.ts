@@ -1,6 +1,6 @@
 // Pages that slide tools, converters, code viewers, report generators and web servers write.
 import { describe, expect, test } from 'vitest';
-import { jsonLd, p, prose, read, SENTENCE, times } from '../support/extraction.ts';
+import { DECLARED, jsonLd, p, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
 const at = (html, title = 'Bees') => read(`<title>${title}</title>${html}`, true, 'https://site.example/notes/a.html');
 const markdownOf = (html) => at(`<h1>Bees</h1>${html}`).markdown.replaceAll('https://site.example', '');
@@ -67,6 +67,43 @@ test.for([
     '| Calls | Chat |  |\n| --- | --- | --- |\n| ✗ | Included |  |',
   ],
   [
+    'the signs of rows that have both, but not a cross that removes something',
+    `<div>${['check', 'times'].map((icon) => `<div><div><i class="fa fa-${icon}"></i></div><div>${icon}</div></div>`).join('')}</div>
+    <ul><li>Calls <span uk-icon="check"></span><li>Chat <i class="red times icon"></i></ul><p>Blue <i class="fa fa-times"></i>`,
+    '✓ check\n\n✗ times\n\n- Calls ✓\n- Chat ✗\n\nBlue',
+  ],
+  [
+    'the words that screen readers get for an item’s icon',
+    '<ul><li><svg></svg><span class="sr-only">Not included:</span> Support</ul>',
+    '- Not included: Support',
+  ],
+  [
+    'the state of a box in a cell, unless it chooses the row',
+    `<table><tr><th><th>Kind<th>Mail<th>App<tr><td><input type="checkbox"><td>News
+    <td><input type="checkbox" checked><td><input type="checkbox"></table>`,
+    '|  | Kind | Mail | App |\n| --- | --- | --- | --- |\n|  | News | ☒ | ☐ |',
+  ],
+  [
+    'the letters and numerals of clauses',
+    '<ol type="a" start="26"><li>Pay<li>Keep<ol style="list-style-type: upper-roman" start="4"><li>Bees</ol></ol>',
+    '- z. Pay\n- aa. Keep\n  - IV. Bees',
+  ],
+  ['a list that counts down', '<ol reversed><li>Silver<li><h2>Gold</h2></ol>', '- 2\\. Silver\n- ## 1. Gold'],
+  ['a list that skips a number', '<ol><li>One<li value="4">Four</ol>', '- 1\\. One\n- 4\\. Four'],
+  ['a list whose first item states its number', '<ol><li value="4">Four<li>Five</ol>', '4. Four\n5. Five'],
+  [
+    'the titles of web components, once',
+    '<x-details summary="Abroad?">Yes.</x-details><x-details summary="Returns?"><p>Returns?</p>No.</x-details>',
+    '**Abroad?**\n\nYes.\n\nReturns?\n\nNo.',
+  ],
+  ['a space before what floats', '<p>Invoice<small class="float-end">May</small>', 'Invoice May'],
+  ['an accent that combines', '<math><mover><mi>𝑥</mi><mo>\u0302</mo></mover></math>', '$\\hat{x}$'],
+  [
+    'contact details among links to networks',
+    '<div class="social"><a href="tel:0113496">0113 496</a></div><div class="share"><a href="mailto:?body=x">Mail</a></div>',
+    '[0113 496](tel:0113496)',
+  ],
+  [
     'prices that a class or a style strikes out',
     '<p><span class="line-through">$9</span> <span style="text-decoration: line-through">$8</span> <span class="hover:line-through">$7</span>',
     '~~$9~~ ~~$8~~ $7',
@@ -98,6 +135,68 @@ test.for([
   ],
 ])('the Markdown has %s', ([, html, markdown]) => {
   expect(markdownOf(html)).toBe(markdown);
+});
+
+test.for([
+  [
+    'buttons in a box named tab',
+    `<div class="tab"><button>Linux</button><button>Mac</button></div>
+    <div class="tabcontent">Run apt.</div><div class="tabcontent" style="display:none">Run brew.</div>`,
+  ],
+  [
+    'items that name their panels',
+    `<div class="tabs"><ul><li data-target="a"><a>Linux</a><li data-target="b"><a>Mac</a></ul></div>
+    <div id="a">Run apt.</div><div id="b" hidden>Run brew.</div>`,
+  ],
+  [
+    'Semantic UI',
+    `<div class="ui tabular menu"><a data-tab="a">Linux</a><a data-tab="b">Mac</a></div>
+    <div data-tab="a">Run apt.</div><div data-tab="b">Run brew.</div>`,
+  ],
+  [
+    'a list of links to panels',
+    `<ul class="ds-tabs__list"><li><a href="#a">Linux</a><li><a href="#b">Mac</a></ul>
+    <div id="a">Run apt.</div><div id="b">Run brew.</div>`,
+  ],
+  [
+    'UIkit',
+    '<ul uk-tab><li><a href="#">Linux</a><li><a href="#">Mac</a></ul><ul class="uk-switcher"><li>Run apt.<li>Run brew.</ul>',
+  ],
+])('each name goes before its panel, for tabs that are %s', ([, html]) => {
+  expect(at(`<h1>Bees</h1>${html}`).text.split(/\n+/)).toEqual(['Linux', 'Run apt.', 'Mac', 'Run brew.']);
+});
+
+describe('an aside', () => {
+  const links = `<aside><h3>Other jobs</h3>${times(3, (n) => `<p><a href="/${n}">Keeper ${n}</a>`)}</aside>`;
+
+  test('stays as a column of a page, unless it is made of links', () => {
+    const details = '<aside><h3>Details</h3><dl><dt>Pay<dd>£40,000</dl></aside>';
+    expect(at(`<main><h1>Bees</h1>${p('A')}${details}${links}</main>`).text).toMatch(/Details\s+Pay\s+£40,000$/);
+  });
+
+  test('stays in a story as a remark with a heading', () => {
+    const { text } = read(
+      `${DECLARED}<h1>Pier shut</h1>${prose('A')}<aside><h3>Mind</h3>${p('B')}</aside>${links}${prose('C')}`,
+    );
+    expect(text.match(/Mind|B The|Other jobs/g)).toEqual(['Mind', 'B The']);
+  });
+});
+
+test('a collapsed transcript stays although it may open as a dialog', () => {
+  const transcript = `<button aria-controls="t">Transcript</button><div id="t"><div class="modal">${p('Spoken')}</div></div>`;
+  expect(at(`<h1>Bees</h1>${prose('A')}${transcript}`).text).toContain('Transcript\n\nSpoken');
+});
+
+test('a price is no title', () => {
+  const { title, text } = at(`<h3>Boot</h3>${p('A')}<h1>$80.00</h1>`, 'Outdoor gear');
+  expect([title, text.split('\n').at(-1)]).toEqual(['Outdoor gear', '$80.00']);
+});
+
+test('the site’s footer goes also where a long menu makes its wrapper seem a card', () => {
+  const menu = `<aside class="menu">${times(60, (n) => `<a href="/${n}">Account settings</a>`)}</aside>`;
+  expect(at(`<div>${menu}<div><div>${p('A')}</div><footer>© 2024 Acme</footer></div></div>`).text).toBe(
+    `A ${SENTENCE}`,
+  );
 });
 
 test('the headers of entries and a table of details stay, and the site’s header and menu go', () => {

@@ -90,7 +90,7 @@ describe('a declared recipe', () => {
     [
       'a guide that the whole site declares',
       { '@type': 'HowTo', name: 'Ordering online', step: STEPS },
-      `<aside>${steps}</aside>`,
+      `<div class="sidebar">${steps}</div>`,
     ],
     [
       'a recipe in the sidebar',

@@ -6,6 +6,7 @@ import type { DeclaredPart } from './certain/parts.ts';
 import { keepQuantities } from './certain/quantities.ts';
 import { dropHidden } from './hidden/hidden.ts';
 import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
+import { keepColumns } from './main/asides.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
 import { fragmentsAfterBody, isToldInCaptions, withBriefStory } from './main/brief.ts';
 import { dropTeasers } from './main/cards.ts';
@@ -154,6 +155,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
       writeOutOptions(content);
     }
     if (kind === 'article') keepQuantities(content, heading);
+    if (kind === 'page') keepColumns(content);
     keepMainSeries(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);

@@ -68,4 +68,7 @@ for (const [flag, list] of TAGS_BY_FLAG) {
 }
 
 export const KNOWN_TAGS: readonly Tag[] = [...TAGS.values()];
-export const tagNamed = (name: string): Tag => TAGS.get(name) ?? { name: interned(name), flags: 0, id: 0 };
+/** Only its style sheet makes a web component a block, but its name often tells. */
+const CUSTOM_BLOCK = /-(?:panel|details|card|section|accordion-item|clause|production|rhs)$/;
+export const tagNamed = (name: string): Tag =>
+  TAGS.get(name) ?? { name: interned(name), flags: CUSTOM_BLOCK.test(name) ? BLOCK : 0, id: 0 };

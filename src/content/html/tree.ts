@@ -101,6 +101,11 @@ export function createElement(name: string, children: readonly Node[], attribute
   return element;
 }
 
+export function prepend(parent: Element, child: Element): void {
+  child.parent = parent;
+  parent.children = [child, ...parent.children];
+}
+
 /** The text of an element that holds nothing else, even if wrapped. Otherwise ''. */
 export function soleText({ children }: Element): string {
   const [child = ''] = children;

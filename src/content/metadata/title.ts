@@ -36,7 +36,8 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   const others = marks.filter((mark) => mark.kind === 'h1' && mark !== heading && !(mark.zone & NOT_OWN)).length;
   // A heading with no word of the title is a section's if it has peers, or if the address shows the title to be the page's.
   const isTitleOfPage = others >= 2 || squeeze(URL.parse(url)?.pathname ?? '').includes(squeeze(title));
-  if (!stated) return shared > 0 || title === '' || !isTitleOfPage;
+  const isPrice = !/\p{L}/u.test(heading.text) || /price/.test(heading.names);
+  if (!stated) return shared > 0 || title === '' || (!isTitleOfPage && !isPrice);
   if (heading.kind !== 'h1' || heading.isLinked || words.length < 3) return false;
   // The heading may hold a line above the headline too.
   const isAlike = shared * 3 >= words.length || (others === 0 && (shared > 0 || words.length > 4));

@@ -1,23 +1,8 @@
 // The bullets and numbers of a Word document's lists. The file holds only their rules, so they are counted here.
+import { MAX_NUMERAL, type NumberStyle, numeral } from '../../numerals.ts';
 import type { Meter } from '../shared/meter.ts';
 import type { Parts } from './parts.ts';
 import { type Format, isOn } from './styles.ts';
-
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-});
 
 interface Level {
   format: string;
@@ -56,13 +41,12 @@ export interface Label {
 function written(count: number, format = 'decimal'): string {
   if (format === 'none') return '';
   if (format === 'decimalZero') return String(count).padStart(2, '0');
-  if (!/Letter|Roman/.test(format) || count < 1 || count > 3999) return String(count);
-  let text = format.endsWith('Letter')
-    ? String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26))
-    : '';
-  let left = text === '' ? count : 0;
-  for (const [digits, value] of ROMAN) for (; left >= value; left -= value) text += digits;
-  return format.startsWith('upper') ? text.toUpperCase() : text;
+  if (!/^(?:lower|upper)(?:Letter|Roman)$/.test(format) || count < 1 || count > MAX_NUMERAL) return String(count);
+  const style = format as NumberStyle;
+  // After z, Word goes on with aa and bb.
+  return style.endsWith('Roman')
+    ? numeral(count, style)
+    : numeral(1 + ((count - 1) % 26), style).repeat(Math.ceil(count / 26));
 }
 
 export class Numbering {

@@ -11,6 +11,7 @@ import { codeOf, languageOf } from './code.ts';
 import { equationsOf } from './equations.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
+import { type Item, orderedList } from './list-numbers.ts';
 import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
 import { isApart, numbersText, scriptSign, visibleText } from './spacing.ts';
 import { fillGrid, type Grid, gridOf, hasOnlyRowHeaders } from './tables.ts';
@@ -204,19 +205,21 @@ export class BlockReader {
 
   #addList(list: Element): void {
     const { children } = list;
-    const items: Block[][] = [];
+    const items: Item[] = [];
     for (let from = 0, to = 1; from < children.length; to++) {
       if (to < children.length && !startsItem(children[to] as Node)) continue;
-      const item = this.#readNested(children.slice(from, to));
-      if (item.length > 1 && isMarker(item[0] as Block, items.length + 1)) item.shift();
-      if (item.length > 0) items.push(item);
+      const first = children[from];
+      const blocks = this.#readNested(children.slice(from, to));
+      if (blocks.length > 1 && isMarker(blocks[0] as Block, items.length + 1)) blocks.shift();
+      if (blocks.length > 0) items.push({ element: isElement(first) ? first : undefined, blocks });
       from = to;
     }
-    const stated = list.get('start') ?? '';
+    if (items.length === 0) return;
     // Quill writes every list as `ol`.
     const hasBullets = list.name !== 'ol' || children.find(isElement)?.get('data-list') === 'bullet';
-    const start = hasBullets ? null : /^\d{1,8}$/.test(stated) ? Number(stated) : 1;
-    if (items.length > 0) this.#add({ kind: 'list', start, items });
+    this.#add(
+      hasBullets ? { kind: 'list', start: null, items: items.map(({ blocks }) => blocks) } : orderedList(list, items),
+    );
   }
 
   #addCode(element: Element): void {

@@ -10,6 +10,12 @@ const ACCENTS = new Map(
     '\u20d7': 'vec',
     '˙': 'dot',
     '~': 'tilde',
+    '\u0302': 'hat',
+    '\u0303': 'tilde',
+    '\u0304': 'bar',
+    '\u0305': 'bar',
+    '\u0307': 'dot',
+    '\u0308': 'ddot',
   }),
 );
 /** These change what a letter means. */
@@ -22,6 +28,8 @@ const group = (tex = ''): string => (tex.length === 1 ? tex : `{${tex}}`);
 const escapeTex = (text: string): string =>
   text
     .replace(/[\u2061-\u2064]/g, '')
+    // TeX sets letters in italics by itself.
+    .replace(/[\u{1d434}-\u{1d467}ℎ]/gu, (letter) => letter.normalize('NFKC'))
     .replace(/[{}%#&_$\\]/g, (mark) => (mark === '\\' ? '\\backslash ' : `\\${mark}`));
 
 /** Presentation MathML as TeX. Symbols stay the characters that they are, which KaTeX and MathJax both read. */

@@ -4,6 +4,7 @@ import type { Element } from '../../html/tree.ts';
 import { UNREAD } from '../prepare/labels.ts';
 
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
+const FLOAT_CLASS = /(?:^|\s)(?:float|pull)-(?:right|end)(?:\s|$)/;
 const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
 /**
@@ -50,6 +51,8 @@ const isBox = ({ name, className }: Element): boolean =>
   name === 'time' ||
   (className.includes('block') && BOX_CLASS.test(className));
 
+const isFloated = ({ className }: Element): boolean => className.length > 8 && FLOAT_CLASS.test(className);
+
 const isBadge = ({ className, size }: Element): boolean => size > 0 && BADGE_CLASS.test(className);
 
 /** Two values that touch would read as one, as a price of $145 and a discount of 19% would. */
@@ -64,6 +67,7 @@ function areFields(textBefore: string, textAfter: string): boolean {
  */
 export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
   if (right.name === 'cite' && SENTENCE_END.test(textBefore.slice(-3))) return true;
+  if (right.size > 0 && isFloated(right)) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;

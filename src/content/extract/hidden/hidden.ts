@@ -1,5 +1,5 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
-import { closest, type Element, findFirst, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, findFirst, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
 import { unlabel, withAncestors } from '../main/landmarks.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -29,7 +29,7 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
     if (name === 'tr') return repeatsHeader(element);
-    if (holds & Holds.CODE || namesIconInCell(element)) return false;
+    if (holds & Holds.CODE || namesIcon(element)) return false;
     return !reveal(element, placeholders);
   });
   dropAll(placeholders);
@@ -63,9 +63,12 @@ function repeatsHeader(row: Element): boolean {
   return header !== undefined && header !== row && header.size === row.size && lineOf(header) === lineOf(row);
 }
 
-/** The word that screen readers get for the icon in a table's cell. */
-function namesIconInCell(element: Element): boolean {
+/** The words that screen readers get for the icon in a table's cell, or for the one that starts a list's item. */
+function namesIcon(element: Element): boolean {
   const { parent, size, holds } = element;
-  if (parent?.name !== 'td' || size === 0 || parent.size !== size || holds & Holds.BLOCK) return false;
-  return isForScreenReaders(element) && parent.children.some((node) => isElement(node) && node !== element);
+  if (!parent || size === 0 || holds & Holds.BLOCK || !isForScreenReaders(element)) return false;
+  if (parent.name === 'td')
+    return parent.size === size && parent.children.some((node) => isElement(node) && node !== element);
+  const [icon, words] = parent.name === 'li' ? parent.children.slice(0, 5).filter(isFilled) : [];
+  return words === element && isElement(icon) && icon.size === 0 && parent.size > size && parent.linked === 0;
 }

@@ -202,7 +202,8 @@ function isSideNote(aside: Element): boolean {
   const isGrid = name === 'div' && labels & Label.STATED && holds & Holds.TABLE_HEADER && linked < size * 0.2;
   if (isGrid && isAmongParagraphs(mount)) return true;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
-  if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE | Holds.HEADING)) return false;
+  if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE)) return false;
+  if (holds & Holds.HEADING && holds & Holds.LINK) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);
 }
 

@@ -49,6 +49,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     (element.name === 'footer' && element.get('id') === 'footer') ||
     !closest(element, (outer) => {
       if (/^(?:article|blockquote|figure)$/.test(outer.name) || outer.labels & Label.BODY) return true;
+      if (element.name === 'footer' && outer.prose * 2 > prose && lineOf(element).startsWith('©')) return false;
       const isEdgeOfPage = outer.parent === body && outer.prose < 300;
       return outer.size < size * 0.5 && outer.size > element.size * 1.5 + 20 && !isEdgeOfPage;
     });
@@ -77,7 +78,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (labels & Label.NAVIGATION && !isStated && !isAboveHeading && keepPriceList(element)) return false;
     if (labels & Label.FOOTER && isBlock && isOfSite(element))
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
-    if (labels & Label.DIALOG && isBlock && !(labels & Label.PANEL))
+    if (labels & Label.DIALOG && isBlock && !fillsPanel(element))
       return !isMostProse || (isStated && (heading !== undefined || prose - element.prose > MIN_STORY));
     if (isMostProse && (!isStated || isProse(element))) return false;
     const isLinks = element.linked * 2 >= element.size;
@@ -91,6 +92,11 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (!isStated && (isRepeated(element) || isTableOfDetails(element))) return false;
     return isLinks || (isStated && (isAboveHeading || (element.prose === 0 && !heading && element.linked > 0)));
   });
+}
+
+/** A collapsed section may offer its text in a larger window too, and so be named as one. */
+function fillsPanel({ labels, parent, size }: Element): boolean {
+  return (labels & Label.PANEL) !== 0 || (!!parent && (parent.labels & Label.PANEL) !== 0 && size > parent.size * 0.8);
 }
 
 /** A site has one header, and a list has one for each entry. */

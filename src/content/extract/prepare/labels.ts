@@ -82,7 +82,7 @@ export const BY_CLASS = tableOf(
     govuk-visually-hidden nhsuk-u-visually-hidden usa-sr-only d-none tw-hidden w-condition-invisible`,
   ],
   [ADVERT, 'no-print noprint d-print-none hidden-print print:hidden'],
-  [PANEL, 'tab-pane tabbed-block tab-panel tabpanel w-tab-pane v-window-item collapse panel-collapse'],
+  [PANEL, 'tab-pane tabcontent tabbed-block tab-panel tabpanel w-tab-pane v-window-item collapse panel-collapse'],
   [SIGNATURE, 'sig code-header member-signature type-signature memproto tsd-signature structfield functionheader'],
   [MATH, 'math katex katex-display mwe-math-element arithmatex formulainl formuladsp latex tex math-container reqn'],
   [

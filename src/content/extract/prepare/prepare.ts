@@ -1,9 +1,9 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
-import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { createElement, type Element, isElement, lineOf, type Node, prepend } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
-import { writeOutIcon } from './icons.ts';
+import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
@@ -22,11 +22,12 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const toggles: Element[] = [];
   const streamed: Element[] = [];
   const clones: Element[] = [];
+  const icons: Element[] = [];
   const scripts: Element[] = [];
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
     if (mayBeClone(element)) clones.push(element);
-    if (element.name === 'li' || element.name === 'td') writeOutIcon(element);
+    if (mayBeIcon(element)) icons.push(element);
     if (!element.isPlain) {
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
@@ -34,6 +35,10 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
       // A script counts up to this number.
       const count = element.name === 'span' ? element.get('data-to-value') : undefined;
       if (count) element.children = [count];
+      if (element.name === 'input' && element.get('type') === 'checkbox') writeOutCheckbox(element);
+      // A web component draws its title from an attribute.
+      const summary = element.name.includes('-') ? element.get('summary') : undefined;
+      if (summary && !lineOf(element).includes(summary)) prepend(element, createElement('summary', [summary]));
       joinSplitText(element);
       if (isToggle(element)) toggles.push(element);
     }
@@ -47,6 +52,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   for (const part of streamed.slice(0, MAX_MOVES)) moveIntoPlace(part, byId);
   for (const part of streamed) part.setAttributes([]);
   removeClones(clones);
+  writeOutIcons(icons);
   unfenceListing(body);
   measure(body);
   nameTabs(tabRows, byId);

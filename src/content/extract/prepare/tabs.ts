@@ -1,18 +1,25 @@
 // Tabs are shown one at a time, with their names in a row above. In a text, each name goes before its own panel.
 import { BLOCK } from '../../html/tags.ts';
-import { createElement, type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
+import { createElement, type Element, findAll, isElement, lineOf, prepend } from '../../html/tree.ts';
 import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
-/** The rows of names that Bootstrap, MkDocs, Webflow and VitePress write with no role. */
-const ROW_CLASS = /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|tabs)(?:\s|$)/;
+/** The rows of names that common libraries and generators write with no role. */
+const ROW_CLASS =
+  /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|uk-tab|tabular|(?:\w+-)?tabs__list|tabs)(?:\s|$)/;
 const MAX_NAME_SIZE = 100;
 const MAX_ROWS = 500;
 /** How far above its row a group of tabs may start. */
 const MAX_WRAPPERS = 4;
 
+function isNamedAsRow(element: Element): boolean {
+  const { className, children } = element;
+  // Panels have this class too.
+  if (className === 'tab') return children.some((child) => isElement(child) && child.name === 'button');
+  return (className.length >= 4 && ROW_CLASS.test(className)) || element.has('uk-tab');
+}
+
 export const isTabRow = (element: Element): boolean =>
-  element.get('role') === 'tablist' ||
-  (element.className.length >= 4 && element.flags & BLOCK ? ROW_CLASS.test(element.className) : false);
+  element.get('role') === 'tablist' || ((element.flags & BLOCK) !== 0 && isNamedAsRow(element));
 
 const isName = (element: Element): boolean =>
   element.get('role') === 'tab' || element.name === 'label' || element.name === 'button' || element.name === 'a';
@@ -28,9 +35,7 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
     tabs.forEach((tab, index) => {
       const panel = panels[index];
       if (!panel) return;
-      const name = createElement('p', [createElement('b', [nameOf(tab)])]);
-      name.parent = panel;
-      panel.children = [name, ...panel.children];
+      prepend(panel, createElement('p', [createElement('b', [nameOf(tab)])]));
       panel.labels = (panel.labels & ~HIDDEN) | PANEL;
       tab.labels |= UNREAD;
     });
@@ -39,7 +44,7 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
 
 /** In the order of their tabs. */
 function panelsOf(row: Element, tabs: Element[], byId: ReadonlyMap<string, Element>): (Element | undefined)[] {
-  const stated = tabs.map((tab) => byId.get(targetOf(tab)));
+  const stated = tabs.map((tab) => byId.get(targetOf(tab) || bareTargetOf(tab)));
   if (stated.every(Boolean)) return stated;
   const following = panelsAfter(row, tabs);
   // Some libraries draw only the panel of the chosen tab.
@@ -57,6 +62,10 @@ export function targetOf(control: Element): string {
   return control.get('aria-controls') ?? (target?.[0] === '#' ? target.slice(1) : '');
 }
 
+/** A site's own script may take the id from the tab or from its item, without a `#`. */
+const bareTargetOf = (tab: Element): string =>
+  tab.get('data-tab') ?? tab.get('data-target') ?? tab.parent?.get('data-tab') ?? tab.parent?.get('data-target') ?? '';
+
 /** The panels in the order of their tabs, where no attribute ties them together. */
 function panelsAfter(row: Element, tabs: Element[]): Element[] {
   let from = row;
@@ -66,10 +75,11 @@ function panelsAfter(row: Element, tabs: Element[]): Element[] {
     const [first] = later;
     if (!first) continue;
     const inner = first.children.slice(0, 2 * tabs.length + 3).filter(isElement);
-    const marked = [later, inner].map((group) => group.filter(({ labels }) => labels & PANEL));
+    const marked = [later, inner].map((group) => group.filter((one) => one.labels & PANEL || one.has('data-tab')));
     const found = marked.find((group) => group.length >= tabs.length);
     if (found) return found.slice(0, tabs.length);
-    return tabs.every(({ name }) => name === 'label') && inner.length === tabs.length ? inner : [];
+    const holdsPanels = tabs.every(({ name }) => name === 'label') || first.className.includes('uk-switcher');
+    return holdsPanels && inner.length === tabs.length ? inner : [];
   }
   return [];
 }

@@ -1,0 +1,46 @@
+// How a page numbers an ordered list. Text refers to items by these numbers, and a ranking may count down.
+import type { Element } from '../../html/tree.ts';
+import { type NumberStyle, numeral } from '../../numerals.ts';
+import type { Block } from './blocks.ts';
+
+const BY_TYPE = new Map<string, NumberStyle>(
+  Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' } as const),
+);
+const IN_STYLE = /list-style(?:-type)?: ?(lower|upper)-(alpha|latin|roman)/;
+
+export interface Item {
+  /** The `li`, unless the item is something else that lies in the list. */
+  element: Element | undefined;
+  blocks: Block[];
+}
+
+const numberIn = (text: string | undefined): number | undefined =>
+  /^-?\d{1,8}$/.test(text ?? '') ? Number(text) : undefined;
+
+function styleOf(list: Element): NumberStyle | undefined {
+  const [, size, signs] = IN_STYLE.exec(list.get('style') ?? '') ?? [];
+  if (size) return `${size as 'lower' | 'upper'}${signs === 'roman' ? 'Roman' : 'Letter'}`;
+  return BY_TYPE.get(list.get('type') ?? '');
+}
+
+function labelled(label: string, [first, ...rest]: Block[]): Block[] {
+  if (!first || !('text' in first))
+    return [{ kind: 'paragraph', text: label, markdown: label }, first as Block, ...rest];
+  return [{ ...first, text: `${label} ${first.text}`, markdown: `${label} ${first.markdown}` }, ...rest];
+}
+
+/** Markdown can only count up by one, in digits. Any other list gets bullets, and its numbers as text. */
+export function orderedList(list: Element, items: Item[]): Block {
+  const step = list.has('reversed') ? -1 : 1;
+  let number = (numberIn(list.get('start')) ?? (step < 0 ? items.length : 1)) - step;
+  const numbers = items.map(({ element }) => {
+    number = numberIn(element?.get('value')) ?? number + step;
+    return number;
+  });
+  const [start = 1] = numbers;
+  const style = styleOf(list);
+  if (!style && start >= 0 && numbers.every((each, at) => each === start + at))
+    return { kind: 'list', start, items: items.map(({ blocks }) => blocks) };
+  const labels = numbers.map((each) => `${style ? numeral(each, style) : each}.`);
+  return { kind: 'list', start: null, items: items.map(({ blocks }, at) => labelled(labels[at] as string, blocks)) };
+}
