@@ -18,6 +18,14 @@ const lines = (text) => text.trim().split(/\n\s*/);
 
 const CREDITS = lines(`
   Gespeichert von NAME am Mo, 03/05/2015 - 12:00
+  Gespeichert von NAME am/um 22. März 2015
+  Autorin/Autor NAME
+  Autor / Redakteur: NAME
+  Von NAME, ARD-Studio Rom
+  Von NAME Stabsstelle Kommunikation
+  Ein Beitrag von Rechtsanwältin NAME
+  Bericht: NAME / Bilder: Peter Lang
+  This is a guest post by NAME, a researcher
   Von unserer Redakteurin NAME
   Von unserem Korrespondenten NAME, Berlin
   From our correspondent NAME
@@ -167,3 +175,13 @@ test('the venue beside a date and a street is no author', () => {
   expect(authorOf({ under: '<p>3. März 2027 | Altes Zollhaus | Hafenstraße 4</p>' })).toBeNull();
   expect(authorOf({ under: '<p>3. März 2027 | NAME</p>' })).toBe(NAME);
 });
+
+test('a guest wins over the account that put the story online', () => {
+  const head = '<script type="application/ld+json">{"@type":"Article","author":{"name":"Susi Mai"}}</script>';
+  expect(authorOf({ head, under: '<p>Von Susi Mai</p><p>Gastartikel von NAME</p>' })).toBe(NAME);
+});
+
+test.for([{ under: '<p>Von Gastautor</p>' }, { head: '<meta name="author" content="Hai Media">' }])(
+  'nobody is named by %j',
+  (parts) => expect(authorOf(parts)).toBeNull(),
+);

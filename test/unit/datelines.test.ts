@@ -59,7 +59,17 @@ test.for(
   Termin: 07.08.2019, 19 Uhr
   07.08.2019 - 09.08.2019
   Abgerufen am 07.08.2019
+  BAG, Urteil vom 07.08.2019
+  zuletzt verändert: 07.08.2019
   This article was amended on 6 June 2025 to correct the name of the bridge.
   Heute ist Mittwoch, 07.08.2019
   <ins datetime="2019-08-07">Neu</ins>`),
 )('%s is no date of publication', (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBeNull());
+
+test.for(['Essing, den 03.&#8203;05.&#8203;2015', '<span>Mai</span><span>3</span><span>2015</span>'])(
+  'the date is read from the pieces of %s',
+  (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBe(DAY),
+);
+
+test('under the story, a date that is called that of publication wins over one in a note', () =>
+  expect(dayOf({ after: '<div>Die Zeit, 12.3.2009</div><div>Online seit 3. Mai 2015</div>' })).toBe(DAY));

@@ -8,7 +8,16 @@ import { creditIn, isCreditWord } from './credit-phrases.ts';
 import { type Credits, type Line, linksInBlock, type Position, PROFILE_PATH } from './credits.ts';
 import { declaredDate } from './date.ts';
 import { isGivenName } from './given-names.ts';
-import { creditsOtherWork, isFullName, isLogin, isRole, isWrittenAsName, nameIn, splitNames } from './names.ts';
+import {
+  creditsOtherWork,
+  isFullName,
+  isLogin,
+  isPerson,
+  isRole,
+  isWrittenAsName,
+  nameIn,
+  splitNames,
+} from './names.ts';
 import { isOfBook, OTHER_CLASS } from './signature.ts';
 
 /** What else stands beside a date, with capitals. */
@@ -24,6 +33,8 @@ const MARK_WEIGHTS: Record<Position, number> = { head: 4, above: 3.5, foot: 2.5,
 const CREDIT_WEIGHTS: Record<Position, number> = { head: 4.5, above: 4, foot: 2.5, body: 0, aside: 0 };
 /** A name with nothing to mark it. Any byline near the heading outweighs it. */
 export const BARE_WEIGHT = 2.3;
+/** A guest has no account, so the markup and the byline name whoever put the story online. */
+const GUEST_WEIGHT = 9;
 const MAX_MARKS = 12;
 const MAX_BLOCKS = 60;
 
@@ -83,6 +94,9 @@ export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
   ];
 }
 
+const isByGuest = (line: string, position: Position, names: string): boolean =>
+  position === 'head' && /^(?:\S+ ){0,3}(?:gast\S+ von|guest \S+ by) /i.test(line) && splitNames(names).every(isPerson);
+
 export function lineOffers(
   page: Page,
   credits: Credits,
@@ -98,7 +112,9 @@ export function lineOffers(
     // Markup tells better where a name ends.
     const isMarked = credits.marks.some((mark) => mark.block === block && mark.kind === 'authorName');
     // A login is that of whoever put the story online, where another line names its writer.
-    const weight = CREDIT_WEIGHTS[position] - Number(isMarked) - (isLogin(names) ? 0.1 : 0);
+    const weight = isByGuest(text, position, names)
+      ? GUEST_WEIGHT
+      : CREDIT_WEIGHTS[position] - Number(isMarked) - (isLogin(names) ? 0.1 : 0);
     const linked = linkedName(page, block, names);
     return isSentence && !linked ? [] : [['shown', weight, [linked ?? text]]];
   }

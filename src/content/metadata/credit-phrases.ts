@@ -17,16 +17,18 @@ const GERMAN_ENDING = String.raw`(?:[/*:_]?in(?:nen)?|en|\((?:in|en)\))?`;
 const AUTHOR = String.raw`(?:author(?:s|\(s\))?|(?:gast)?(?:autor|verfasser)${GERMAN_ENDING})`;
 const OTHER_LABEL = anyOf(`interview autor(?:a|es|e|ka) auteure?s? text[oe] testo tekst redaktion protokoll
   (?:redakteur|rezensent|reporter)${GERMAN_ENDING} writer contributors? words yazar penulis автор[ыи]? текст (?:本文|文章)?作者 文 著者 记者 記者 撰文 글`);
-const LABEL = `(?:${AUTHOR}|text(?: und [a-z]+|${AND_PICTURES})|${OTHER_LABEL})`;
+/** By itself, the word may as well start a headline. */
+const REPORT = 'bericht(?=: [^:]+ (?:bilder|fotos?):)';
+const LABEL = `(?:${AUTHOR}(?: ?/ ?(?:${AUTHOR}|redakteur(?:in)?))?|text(?: und [a-z]+|${AND_PICTURES})|${REPORT}|${OTHER_LABEL})`;
 /** As in "our correspondent", where a name follows. */
 const OUR_ROLE =
   '(?:unsere[mrn]|our|notre) [a-zäöü-]*(?:redak|[ck]orrespond|reporter|mitarbeit|autor|writer|editor)[a-z]* (?=[^|])';
 const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|aus [^ |]+ berichte[tn]|from (?=${OUR_ROLE}))`;
 
-const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?|(?:author|autor(?:in|en)?|автор) )(?:\| )?(?:author (?:\| )?(?=\S)|${OUR_ROLE})?`;
+const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?(?!autor )|(?:author|(?:autorin/)?autor(?:in|en)?|автор) )(?:\| )?(?:author (?:\| )?(?=\S)|${OUR_ROLE})?`;
 const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger')} `;
 const LEADING_CREDIT = new RegExp(
-  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
+  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:this is )?(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
   'i',
 );
 /** How blog software starts the sentence that says when, where and by whom a post was published. */

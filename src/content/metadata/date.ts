@@ -27,7 +27,7 @@ const OPENING_DATE = new RegExp(
 const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4})\)$/;
 /** The date of an event, of a later note, or of the request. */
 const OTHER_DATE =
-  /^(?:termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
+  /^(?:.*\b(?:urteil|beschluss) vom|(?:\d+ )?vgl\.|termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
 /** The day on which a program built the site. */
 const GENERATED = /(?:document|page|site) (?:was )?generated\b/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
@@ -39,6 +39,8 @@ const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
 const MINUTE_IN_ID = /\/[a-z]*(20[0-3]\d)(\d\d)(\d\d)(?:[01]\d|2[0-3])[0-5]\d+(?:\.html?)?(?:[?#]|$)/i;
 const MARK_WEIGHTS: Record<Position, number> = { head: 3.5, above: 3, foot: 2, body: 0, aside: 0 };
 const LINE_WEIGHTS: Record<Position, number> = { head: 3, above: 2.5, foot: 1.5, body: 0, aside: 0 };
+/** Under the story, a date that is called that of publication outweighs a bare one. */
+const STATED_BELOW_WEIGHT = 1.9;
 const MAX_MARKS = 30;
 /** Where the zone is unknown, two statements of one moment can be this far apart. */
 const SAME_DAY_MS = DAY_MS;
@@ -157,8 +159,7 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
     else if (isLone && (zone & CONTENT ? kind === 'time' || PUBLISHED.test(names + text) : PUBLISHED.test(names)))
       add('shown', 1.4, value);
   }
-  for (const line of lines)
-    if (isDateline(line)) add('shown', LINE_WEIGHTS[line.position], withoutChange(line.text), false);
+  for (const line of lines) add('shown', weightOfLine(line), withoutChange(line.text), false);
   for (const { kind, position, text } of marks.slice(0, MAX_MARKS))
     if (kind === 'byline' && text.length < 100 && position !== 'aside') add('shown', 1.3, withoutChange(text), false);
   for (const opening of openings) add('shown', 1.6, OPENING_DATE.exec(opening)?.[1]);
@@ -173,11 +174,18 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
   }
 }
 
+function weightOfLine(line: Line): number {
+  if (!isDateline(line)) return 0;
+  return line.position === 'foot' && saysWhenPublished(line.text) ? STATED_BELOW_WEIGHT : LINE_WEIGHTS[line.position];
+}
+
+const saysWhenPublished = (text: string): boolean =>
+  PUBLISHED.test(text.slice(0, 40)) || creditIn(text) !== null || isAboutPost(text);
+
 /** A line that is little more than a date, as opposed to a sentence or a caption that has one in it. */
 function isDateline({ text, position }: Line): boolean {
   if (!/[\d٠-٩]/.test(text)) return false;
-  if (PUBLISHED.test(text.slice(0, 40)) || creditIn(text) !== null) return true;
-  if (isAboutPost(text) || RELEASED.test(text)) return true;
+  if (saysWhenPublished(text) || RELEASED.test(text)) return true;
   if (OTHER_DATE.test(text)) return false;
   const isBare = (field: string): boolean =>
     field.replace(/\P{L}/gu, '').length <= (position === 'foot' ? 20 : 40) &&

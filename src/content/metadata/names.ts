@@ -8,12 +8,14 @@ import { beforeControls, isPlaceholder } from './no-names.ts';
 /** As in the link to a writer's other work. */
 const WORKS =
   /^(?:(?:view|see|read|show|zeige) )?(?:all |alles? |more |mehr |weitere )?(?:posts |articles |beiträge |artikel )?(?:by|von) /i;
+/** German puts a calling before the name, as it does a title. */
+const CALLING = /^(?:(?:Rechts|Fach)anw(?:alt|ältin)|Steuerberater(?:in)?|Pfarrer(?:in)?|Pastor(?:in)?) (?=\S+ \S)/;
 const SOURCE = /^(?:Quelle|Source): /;
 /** The two ways to write a name with its e-mail address. */
 const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
-  / (?:on|in|at|as|under|with|am|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+  / (?:on|in|at|as|under|with|am|am\/um|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?|Stabsstelle|Pressestelle|Abteilung|Referat)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =
@@ -23,18 +25,18 @@ const NO_PERSON = /^\S+@\S+\.\w|https?:|^[/@]|www\.|[{}<>]|^\S+ v\d+\.\d/;
 const WEEKDAY =
   /(?:^|,? )(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch),?$|^(?:mon|tue|wed|thu|fri|sat|sun)$/i;
 const ROLE =
-  /\b(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|producer|director|manager|attorney|analyst|expert|specialist|consultant|strategist|educator|professor|founder|ceo|ph\.?d|m\.?d)\b|redakteur|korrespondent|leiter(?:in)?\b|sprecher/i;
+  /\b(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|producer|director|manager|attorney|analyst|expert|specialist|consultant|strategist|educator|professor|founder|ceo|ph\.?d|m\.?d)\b|redakteur|korrespondent|leiter(?:in)?\b|sprecher|studio |^klasse /i;
 const MAX_LENGTH = 250;
 const PARTICLES = setOf('von van der den de del della da das dos do di du la le el al bin ibn ter ten zu af y e');
 /** These join the words of many a heading or institution too, so they count only after a given name. */
 const RARE_PARTICLES = setOf(
   `vom zum zur dem te het 't ’t delle dei degli dal dalla des las los ben bint binti av ap i`,
 );
-const TITLES = /^(?:(?:Dr|Prof|PD|Dipl|Mag)(?:\.?-\p{L}+)?\.? (?:\p{Ll}{1,5}\. )*)+(?=\S+ \S)/u;
+const TITLES = /^(?:(?:Dr|Prof|PD|Priv|Dipl|Mag)(?:\.?-\p{L}+)?\.? (?:\p{Ll}{1,5}\. )*)+(?=\S+ \S)/u;
 /** As in "d’Arc" and "al-Rashid". */
 const JOINED_PARTICLE = /^(?:(?:d|l|de|dell|dall)['’]|(?:[ae][lnsz]|ben|bin|abu)-)(?=\p{Lu})/u;
 
-export const withoutTitles = (name: string): string => name.replace(TITLES, '');
+export const withoutTitles = (name: string): string => name.replace(CALLING, '').replace(TITLES, '');
 
 /** Much that is not a person is named after one. */
 const NAMED_AFTER =
@@ -61,6 +63,7 @@ export function leadingNames(text: string, isSite: (text: string) => boolean): s
   const [field = ''] = text
     .replace(MAILBOX, '$1$2')
     .replace(/^[ |:&]+/, '')
+    .replace(CALLING, '')
     .split(FIELD_END, 1);
   if (NO_PERSON.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field)) return null;
   const start = beforeControls(field.split(NAME_END, 1)[0] ?? '');

@@ -39,8 +39,9 @@ function search(original: string, context: DateContext): number | null {
   if (iso) return parseDate(iso[0]);
   const text = original
     .toLowerCase()
+    .replaceAll('\u200b', '')
     .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
-    .replace(/(?<=\d) \| (?=\p{L})|(?<=\p{L}) \| (?=\d)/gu, ' ');
+    .replace(/(?<=\d) \| (?=\p{L})|(?<=\p{L}(?: \| \d\d?)?) \| (?=\d)/gu, ' ');
   let first: { index: number; time: number } | undefined;
   for (const form of FORMS) {
     for (const match of text.matchAll(form)) {
