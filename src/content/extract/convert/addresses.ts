@@ -1,8 +1,10 @@
-import type { Element } from '../../html/tree.ts';
+import { type Element, named } from '../../html/tree.ts';
+import { HIDDEN } from '../prepare/labels.ts';
 
 const PLAIN_FRAGMENT = /^#[\w.:~%=+,/-]*$/;
 const LINK_SCHEME = /^(?:https?|mailto|tel):/;
 const UNSAFE = /[\s()<>\\|`]|&(?=#?\w+;)/g;
+const PLAYER_FRAME = /\/(?:embed|videos?)\/|\/\/player\./;
 const MAX_LENGTH = 4096;
 const MAX_KNOWN = 20_000;
 /** Links under a long base address can be far larger than their page. */
@@ -35,6 +37,13 @@ export class Addresses {
     if (page === null) return null;
     this.#growth += page.length + fragment.length - href.length;
     return page + fragment;
+  }
+
+  /** That of a video or a sound. Most other frames hold adverts or forms. */
+  player(player: Element): string | null {
+    const source = player.get('src') ?? named(player, 'source')[0]?.get('src');
+    const isPlayer = player.name === 'iframe' ? PLAYER_FRAME.test(source ?? '') : player.has('controls');
+    return isPlayer && !(player.labels & HIDDEN) ? this.link(source) : null;
   }
 
   image(element: Element): string | null {

@@ -8,6 +8,7 @@ import type { Addresses } from './addresses.ts';
 import { alertOf, markTitle } from './admonitions.ts';
 import type { Block, Inline } from './blocks.ts';
 import { codeOf, languageOf } from './code.ts';
+import { emphasisOf } from './emphasis.ts';
 import { equationsOf } from './equations.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
@@ -24,10 +25,6 @@ const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
 const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
-const STRUCK = /(?:^|\s|text-decoration(?:-line)?[-:])line-through\b/;
-const EMPHASES = new Map(
-  Object.entries({ b: '**', strong: '**', em: '*', i: '*', var: '*', dfn: '*', del: '~~', s: '~~', strike: '~~' }),
-);
 
 /** Reads a measured tree into blocks. */
 export class BlockReader {
@@ -82,7 +79,7 @@ export class BlockReader {
         if (this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
         this.#visit(node);
         if (node.size > 0 || node.name !== 'span') previous = node;
-      }
+      } else if (node.holds & Holds.PLAYER) this.#addPlayer(node);
     }
   }
 
@@ -113,7 +110,7 @@ export class BlockReader {
 
   #visitInline(element: Element): void {
     const { name, children } = element;
-    const emphasis = name === 'span' ? (isStruck(element) ? '~~' : undefined) : EMPHASES.get(name);
+    const emphasis = emphasisOf(element);
     if (emphasis !== undefined) this.#marked(element, emphasis, emphasis);
     else if (name === 'a') {
       const address = linksToOwnHeading(element) ? null : this.#addresses.link(element.get('href'));
@@ -139,11 +136,12 @@ export class BlockReader {
     }
     this.#endLine();
     const mayNest = this.#nesting < MAX_NESTING;
+    const level = levelOf(element);
     const equations = name === 'table' ? equationsOf(element) : null;
     const grid = (name === 'table' || name === 'div') && !equations && !this.#isInTable ? gridOf(element) : null;
     if (equations) for (const equation of equations) this.#addFormula(equation);
     else if (grid) this.#addTable(grid);
-    else if (element.flags & HEADING && element.size <= MAX_HEADING_SIZE) this.#addHeading(element);
+    else if (level && element.size <= MAX_HEADING_SIZE) this.#addHeading(element, level);
     else if (name === 'hr') {
       if (this.#blocks.length > 0 && this.#blocks.at(-1)?.kind !== 'rule') this.#add({ kind: 'rule' });
     } else if (mayNest && name === 'blockquote') this.#addQuote(element, null);
@@ -173,6 +171,15 @@ export class BlockReader {
     if (source) this.#line.add('', `![${escapeText(collapse(image.get('alt')?.slice(0, 1000) ?? ''))}](${source})`);
   }
 
+  #addPlayer(player: Element): void {
+    const address = this.#addresses.player(player);
+    const title = collapse(player.get('title')?.slice(0, 200) ?? '') || (player.name === 'audio' ? 'Audio' : 'Video');
+    if (!address) return;
+    this.#line.addSpace();
+    this.#line.add('', `[${escapeText(title)}](${address})`);
+    this.#line.addSpace();
+  }
+
   /** Only the box of a task list says anything. */
   #addCheckbox(box: Element): void {
     const [text, markdown] = box.has('checked') ? ['☒', '[x]'] : ['☐', '[ ]'];
@@ -193,13 +200,12 @@ export class BlockReader {
     return blocks;
   }
 
-  #addHeading({ name, children }: Element): void {
+  #addHeading({ children }: Element, level: number): void {
     this.#line.renewLink();
     const blocks = this.read(children);
     const lines = blocks.filter((block): block is Block & Inline => 'text' in block);
     const joined = (form: keyof Inline): string => collapse(lines.map((line) => line[form]).join(' '));
-    if (lines.length > 0)
-      this.#add({ kind: 'heading', level: Number(name[1]), text: joined('text'), markdown: joined('markdown') });
+    if (lines.length > 0) this.#add({ kind: 'heading', level, text: joined('text'), markdown: joined('markdown') });
     for (const block of blocks) if (!('text' in block)) this.#add(block);
   }
 
@@ -273,9 +279,13 @@ export class BlockReader {
   }
 }
 
-/** By the class of Tailwind or Bootstrap, or by its style. */
-const isStruck = (span: Element): boolean =>
-  span.attributes.length > 0 && STRUCK.test(span.isPlain ? span.className : `${span.className};${span.get('style')}`);
+/** That of a heading, or else 0. */
+function levelOf(element: Element): number {
+  if (element.flags & HEADING) return Number(element.name[1]);
+  if (element.isPlain || element.get('role') !== 'heading' || element.holds & Holds.HEADING) return 0;
+  const level = element.get('aria-level') ?? '';
+  return /^[1-6]$/.test(level) ? Number(level) : 2;
+}
 
 /** Many generators wrap a heading's text in its permalink. */
 function linksToOwnHeading(link: Element): boolean {

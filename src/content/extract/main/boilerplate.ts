@@ -9,6 +9,7 @@ import {
   best,
   blocksIn,
   elementsOf,
+  holdsInput,
   holdsSentence,
   isButton,
   isHeading,
@@ -80,7 +81,7 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (mayWrapStory && element.linked * 2 < element.size && !isBesideBody(element) && holdsSentence(element))
       return false;
     if (name === 'form' && isFormToFillIn(element)) return true;
-    if (name === 'label') return isLabelOfField(element) && isControl(element);
+    if (name === 'label') return isLabelOfField(element) && isControl(element) && !isAnswer(element);
     if (found & Label.TOOLTIP && isTooltip(element)) return true;
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
@@ -139,6 +140,14 @@ function isFormToFillIn(form: Element): boolean {
 const isLabelOfField = (label: Element): boolean =>
   (label.has('for') || (label.holds & Holds.FIELD) !== 0) &&
   !elementsOf(label).some((box) => isTaskBox(box) && !box.has('name'));
+
+/** One of the choices under a question, as in a quiz. */
+function isAnswer(label: Element): boolean {
+  const group = closest(label, ({ name }) => name === 'ul' || name === 'ol' || name === 'fieldset');
+  if (!group || group.size > MAX_FORM_PROSE || !holdsInput(group, 'radio')) return false;
+  const question = group.name === 'fieldset' ? elementsOf(group)[0] : siblingsOf(group)?.before.findLast(isElement);
+  return question !== undefined && lineOf(question).endsWith('?');
+}
 
 /** As opposed to a question that opens its answer, or a price to choose. */
 function isControl(element: Element): boolean {

@@ -1,11 +1,12 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
-import { createElement, type Element, isElement, lineOf, type Node, prepend } from '../../html/tree.ts';
+import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
+import { keepLines, setChildren, writeOutAttributes } from './shown-text.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
 import { type TexSigns, texSignsOf } from './tex-signs.ts';
 import { isToggle, openSection } from './toggles.ts';
@@ -23,22 +24,20 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const streamed: Element[] = [];
   const clones: Element[] = [];
   const icons: Element[] = [];
+  const replacements = new Map<Node, Node>();
   const scripts: Element[] = [];
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
     if (mayBeClone(element)) clones.push(element);
     if (mayBeIcon(element)) icons.push(element);
+    if (element.className.includes('whitespace-pre')) keepLines(element);
     if (!element.isPlain) {
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
       if (element.has('hidden') && STREAMED_ID.test(id ?? '')) streamed.push(element);
-      // A script counts up to this number.
-      const count = element.name === 'span' ? element.get('data-to-value') : undefined;
-      if (count) element.children = [count];
       if (element.name === 'input' && element.get('type') === 'checkbox') writeOutCheckbox(element);
-      // A web component draws its title from an attribute.
-      const summary = element.name.includes('-') ? element.get('summary') : undefined;
-      if (summary && !lineOf(element).includes(summary)) prepend(element, createElement('summary', [summary]));
+      const replacement = writeOutAttributes(element);
+      if (replacement !== undefined) replacements.set(element, replacement);
       joinSplitText(element);
       if (isToggle(element)) toggles.push(element);
     }
@@ -52,6 +51,11 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   for (const part of streamed.slice(0, MAX_MOVES)) moveIntoPlace(part, byId);
   for (const part of streamed) part.setAttributes([]);
   removeClones(clones);
+  for (const parent of new Set(replacements.keys().map((node) => (node as Element).parent as Element)))
+    setChildren(
+      parent,
+      parent.children.map((child) => replacements.get(child) ?? child),
+    );
   writeOutIcons(icons);
   unfenceListing(body);
   measure(body);

@@ -54,7 +54,9 @@ export function isWordedForEye(element: Element): boolean {
     return false;
   if (hasNumberInPieces(element)) return false;
   const text = lineOf(element);
-  if (!/\p{N}/u.test(text) && (!/\p{L}{2}/u.test(text) || ICON.test(className + parent.className))) return false;
+  const isInitial = /^\p{Lu}$/u.test(text) && hasTwin && lineOf(parent).startsWith(text + text);
+  if (!isInitial && !/\p{N}/u.test(text) && (!/\p{L}{2}/u.test(text) || ICON.test(className + parent.className)))
+    return false;
   // A marquee repeats its text.
   return hasTwin || (squeeze(label ?? '').includes(squeeze(text)) && lineOf(parent).split(text).length === 2);
 }

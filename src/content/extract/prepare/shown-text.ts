@@ -1,0 +1,89 @@
+// What a reader sees and the tags do not say: text that an attribute holds, and meaning that only a style gives.
+import {
+  createElement,
+  type Element,
+  isElement,
+  lineOf,
+  type Node,
+  prepend,
+  soleText,
+  textOf,
+} from '../../html/tree.ts';
+
+/** The attributes in which scripts find the number that they count up to. */
+const COUNT_TARGETS = [
+  'data-to-value',
+  'data-purecounter-end',
+  'data-count',
+  'data-to',
+  'data-end',
+  'data-target',
+  'data-number',
+];
+const COUNTER_CLASS = /count|number|odometer/i;
+const RAISED = /vertical-align: ?(sup|sub)/;
+const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
+const RATING = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
+/** A longer one is a copy of the story for others to republish. */
+const MAX_VALUE_LENGTH = 300;
+const EMOJI = /^\p{RGI_Emoji}$/v;
+
+export function setChildren(parent: Element, children: readonly Node[]): void {
+  for (const child of children) if (isElement(child)) child.parent = parent;
+  parent.children = children;
+}
+
+/** A text's line breaks as elements. */
+export const withBreaks = (node: Node): Node[] =>
+  isElement(node)
+    ? [node]
+    : node.split('\n').flatMap((line, at) => (at > 0 ? [createElement('br', []), line] : [line]));
+
+function countOf(element: Element): string | undefined {
+  const isNamed = element.has('data-to-value') || COUNTER_CLASS.test(element.className);
+  if (!isNamed || element.children.length > 1 || isElement(element.children[0])) return undefined;
+  const count = COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
+  return element.has('data-to-value') || /^0?$/.test(soleText(element)) ? count : undefined;
+}
+
+/** A field that cannot be changed shows something to copy, such as a command. */
+function shownValue(field: Element): Element | undefined {
+  const isText = field.name === 'textarea' || (field.get('type') ?? 'text') === 'text';
+  const text = field.name === 'textarea' ? textOf(field) : (field.get('value') ?? '');
+  if (!isText || !field.has('readonly') || text.length > MAX_VALUE_LENGTH || !/\S\s+\S/.test(text)) return undefined;
+  return createElement(text.includes('\n') ? 'pre' : 'code', [text], field.attributes);
+}
+
+function replacementOf(element: Element): Node | undefined {
+  const { name } = element;
+  if (name === 'input' || name === 'textarea') return shownValue(element);
+  if (name === 'img') {
+    const alt = element.get('alt') ?? '';
+    return alt.length <= 16 && EMOJI.test(alt) ? alt : undefined;
+  }
+  const label = element.get('role') === 'img' ? element.get('aria-label') : undefined;
+  return label && RATING.test(label) && !/\d/.test(lineOf(element)) ? ` ${label} ` : undefined;
+}
+
+/** Keeps the line breaks of an element whose style does, where its lines are not elements. */
+export function keepLines(element: Element): void {
+  const { name, className, children } = element;
+  if (name === 'pre' || name === 'code' || !KEEPS_LINES.test(`${className};${element.get('style')}`)) return;
+  if (children.some((child) => !isElement(child) && /\S\s*\n\s*\S/.test(child)))
+    setChildren(element, children.flatMap(withBreaks));
+}
+
+/** For an element with attributes besides its class. Gives what stands in its place, if anything does. */
+export function writeOutAttributes(element: Element): Node | undefined {
+  const { name, children } = element;
+  const count = countOf(element);
+  if (count) element.children = [count];
+  const style = element.get('style');
+  const script = name === 'span' && style ? RAISED.exec(style)?.[1] : undefined;
+  if (script) setChildren(element, [createElement(script, children)]);
+  if (style?.includes('white-space')) keepLines(element);
+  // A web component draws its title from an attribute.
+  const summary = name.includes('-') ? element.get('summary') : undefined;
+  if (summary && !lineOf(element).includes(summary)) prepend(element, createElement('summary', [summary]));
+  return replacementOf(element);
+}

@@ -1,0 +1,52 @@
+// What a reader sees although no tag says it: text in attributes, and meaning in styles.
+import { expect, test } from 'vitest';
+import { p, read, SENTENCE } from '../support/extraction.ts';
+
+function contentOf(html) {
+  const { markdown, text } = read(`<main><h1>Bees</h1>${p('A')}${html}</main>`, true, 'https://site.example/');
+  return [markdown, text].map((form) => form.split(SENTENCE)[1].trim().replaceAll('https://site.example', ''));
+}
+
+test.for([
+  ['<p>10<span style="vertical-align: super">6</span>', '10<sup>6</sup>', '10^6'],
+  ['<p>x<span style="font-size:9px;vertical-align:sub">i</span>', 'x<sub>i</sub>', 'x_i'],
+  ['<p>1<span class="sr-only">+</span><span class="num">1</span>⁄<span class="den">2</span>', '1 1⁄2', '1 1⁄2'],
+  ['<p><span style="font-weight:700">A</span> <span style="font-style: italic">b</span>', '**A** *b*', 'A b'],
+  [
+    '<p><b style="font-weight:normal">Pasted</b> <span style="font-weight:400">text</span>',
+    'Pasted text',
+    'Pasted text',
+  ],
+  ['<div style="white-space: pre-wrap">One\nTwo\n\nThree</div>', 'One  \nTwo\n\nThree', 'One\nTwo\n\nThree'],
+  [
+    '<p class="whitespace-pre-line">One\nTwo</p><p style="white-space:nowrap">A\nB',
+    'One  \nTwo\n\nA B',
+    'One\nTwo\n\nA B',
+  ],
+  ['<p><input readonly value="npm i bees"> <input value="Your name">', '`npm i bees`', 'npm i bees'],
+  ['<textarea readonly>cd hive\nmake</textarea>', '```\ncd hive\nmake\n```', 'cd hive\nmake'],
+  [`<textarea readonly>${'Republish this. '.repeat(30)}</textarea>`, '', ''],
+  ['<p>I <img alt="❤️" src="/h.svg"> it <img alt="1" src="/1.png">', 'I ❤️ it ![1](/1.png)', 'I ❤️ it'],
+  [
+    '<p><span role="img" aria-label="4.5 out of 5"><i></i></span><svg role="img" aria-label="Logo"></svg>',
+    '4.5 out of 5',
+    '4.5 out of 5',
+  ],
+  ['<p><span class="counter" data-count="250">0</span> hives', '250 hives', '250 hives'],
+  ['<p><span class="count" data-count="9">7</span> and <b data-count="9">0</b>', '7 and **0**', '7 and 0'],
+  ['<p><span aria-hidden="true">T</span><span class="sr-only">T</span>he hive', 'The hive', 'The hive'],
+  ['<div role="heading" aria-level="3">Damp</div><p>It kills.', '### Damp\n\nIt kills.', 'Damp\n\nIt kills.'],
+  [
+    '<p>Who lays?</p><ul><li><label><input type="radio" name="q">The queen</label></ul>',
+    'Who lays?\n\n- The queen',
+    'Who lays?\n\nThe queen',
+  ],
+  [
+    `<video controls><source src="/a.mp4"></video><iframe src="/embed/b" title="How [to]"></iframe>
+    <video autoplay src="/backdrop.mp4"></video><iframe src="/advert"></iframe><iframe src="javascript:/embed/"></iframe>`,
+    '[Video](/a.mp4) [How \\[to\\]](/embed/b)',
+    '',
+  ],
+])('%s', ([html, markdown, text]) => {
+  expect(contentOf(html)).toEqual([markdown, text]);
+});
