@@ -88,6 +88,7 @@ test.for([
     '<ol type="a" start="26"><li>Pay<li>Keep<ol style="list-style-type: upper-roman" start="4"><li>Bees</ol></ol>',
     '- z. Pay\n- aa. Keep\n  - IV. Bees',
   ],
+  ['a list with an empty item', '<ol type="a"><li>Silver<li></li><li>Gold</ol>', '- a. Silver\n- c. Gold'],
   ['a list that counts down', '<ol reversed><li>Silver<li><h2>Gold</h2></ol>', '- 2\\. Silver\n- ## 1. Gold'],
   ['a list that skips a number', '<ol><li>One<li value="4">Four</ol>', '- 1\\. One\n- 4\\. Four'],
   ['a list whose first item states its number', '<ol><li value="4">Four<li>Five</ol>', '4. Four\n5. Five'],

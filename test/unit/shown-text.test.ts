@@ -34,6 +34,14 @@ test.for([
   ],
   ['<p><span class="counter" data-count="250">0</span> hives', '250 hives', '250 hives'],
   ['<p><span class="count" data-count="9">7</span> and <b data-count="9">0</b>', '7 and **0**', '7 and 0'],
+  ['<p>Ends <span class="countdown" data-end="1735689600"></span>', 'Ends', 'Ends'],
+  ['<p>Yours <span class="account" data-number="4711"></span>', 'Yours', 'Yours'],
+  ['<p><span data-to-value="1 200">0</span> hives', '1 200 hives', '1 200 hives'],
+  [
+    '<div class="whitespace-pre-wrap"><span>One\nTwo</span> <span style="white-space:normal">A\nB</span></div>',
+    'One  \nTwo A B',
+    'One\nTwo A B',
+  ],
   ['<p><span aria-hidden="true">T</span><span class="sr-only">T</span>he hive', 'The hive', 'The hive'],
   ['<div role="heading" aria-level="3">Damp</div><p>It kills.', '### Damp\n\nIt kills.', 'Damp\n\nIt kills.'],
   [

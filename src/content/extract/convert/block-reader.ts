@@ -217,15 +217,15 @@ export class BlockReader {
       const first = children[from];
       const blocks = this.#readNested(children.slice(from, to));
       if (blocks.length > 1 && isMarker(blocks[0] as Block, items.length + 1)) blocks.shift();
-      if (blocks.length > 0) items.push({ element: isElement(first) ? first : undefined, blocks });
+      const element = isElement(first) ? first : undefined;
+      if (blocks.length > 0 || isEmptyItem(element)) items.push({ element, blocks });
       from = to;
     }
-    if (items.length === 0) return;
+    const filled = items.map(({ blocks }) => blocks).filter((blocks) => blocks.length > 0);
+    if (filled.length === 0) return;
     // Quill writes every list as `ol`.
     const hasBullets = list.name !== 'ol' || children.find(isElement)?.get('data-list') === 'bullet';
-    this.#add(
-      hasBullets ? { kind: 'list', start: null, items: items.map(({ blocks }) => blocks) } : orderedList(list, items),
-    );
+    this.#add(hasBullets ? { kind: 'list', start: null, items: filled } : orderedList(list, items));
   }
 
   #addCode(element: Element): void {
@@ -300,6 +300,10 @@ const isList = ({ name, holds }: Element): boolean =>
 /** A list written straight inside a list belongs to the item before it. */
 const startsItem = (node: Node): boolean =>
   isElement(node) && (node.flags & BLOCK) !== 0 && node.name !== 'ul' && node.name !== 'ol';
+
+/** It takes a number all the same, as a clause that was repealed does. */
+const isEmptyItem = (item: Element | undefined): boolean =>
+  item?.name === 'li' && item.isPlain && item.className === '' && !item.children.some(isFilled);
 
 /** Some generators write out an item's bullet or number, in place of the browser's. */
 const isMarker = (block: Block, number: number): boolean =>

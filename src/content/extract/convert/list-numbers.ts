@@ -33,14 +33,14 @@ function labelled(label: string, [first, ...rest]: Block[]): Block[] {
 export function orderedList(list: Element, items: Item[]): Block {
   const step = list.has('reversed') ? -1 : 1;
   let number = (numberIn(list.get('start')) ?? (step < 0 ? items.length : 1)) - step;
-  const numbers = items.map(({ element }) => {
+  const numbered = items.flatMap(({ element, blocks }) => {
     number = numberIn(element?.get('value')) ?? number + step;
-    return number;
+    return blocks.length > 0 ? [{ number, blocks }] : [];
   });
-  const [start = 1] = numbers;
+  const start = numbered[0]?.number ?? 1;
   const style = styleOf(list);
-  if (!style && start >= 0 && numbers.every((each, at) => each === start + at))
-    return { kind: 'list', start, items: items.map(({ blocks }) => blocks) };
-  const labels = numbers.map((each) => `${style ? numeral(each, style) : each}.`);
-  return { kind: 'list', start: null, items: items.map(({ blocks }, at) => labelled(labels[at] as string, blocks)) };
+  if (!style && start >= 0 && numbered.every((item, at) => item.number === start + at))
+    return { kind: 'list', start, items: numbered.map(({ blocks }) => blocks) };
+  const labelOf = (count: number): string => `${style ? numeral(count, style) : count}.`;
+  return { kind: 'list', start: null, items: numbered.map((item) => labelled(labelOf(item.number), item.blocks)) };
 }

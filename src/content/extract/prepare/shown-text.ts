@@ -1,4 +1,5 @@
 // What a reader sees and the tags do not say: text that an attribute holds, and meaning that only a style gives.
+import { BLOCK, UNSHOWN } from '../../html/tags.ts';
 import {
   createElement,
   type Element,
@@ -11,16 +12,9 @@ import {
 } from '../../html/tree.ts';
 
 /** The attributes in which scripts find the number that they count up to. */
-const COUNT_TARGETS = [
-  'data-to-value',
-  'data-purecounter-end',
-  'data-count',
-  'data-to',
-  'data-end',
-  'data-target',
-  'data-number',
-];
-const COUNTER_CLASS = /count|number|odometer/i;
+const COUNT_TARGETS = ['data-purecounter-end', 'data-count', 'data-to', 'data-end', 'data-target', 'data-number'];
+/** A countdown's number is a timestamp. */
+const COUNTER_CLASS = /(?<![a-z])(?:(?:pure)?count(?:er|up|to)?|number|odometer)s?(?![a-z]|[-_]down)/i;
 const RAISED = /vertical-align: ?(sup|sub)/;
 const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
 const RATING = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
@@ -40,10 +34,10 @@ export const withBreaks = (node: Node): Node[] =>
     : node.split('\n').flatMap((line, at) => (at > 0 ? [createElement('br', []), line] : [line]));
 
 function countOf(element: Element): string | undefined {
-  const isNamed = element.has('data-to-value') || COUNTER_CLASS.test(element.className);
-  if (!isNamed || element.children.length > 1 || isElement(element.children[0])) return undefined;
-  const count = COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
-  return element.has('data-to-value') || /^0?$/.test(soleText(element)) ? count : undefined;
+  if (element.children.length > 1 || isElement(element.children[0])) return undefined;
+  if (element.has('data-to-value')) return element.get('data-to-value');
+  if (!COUNTER_CLASS.test(element.className) || !/^0?$/.test(soleText(element))) return undefined;
+  return COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
 }
 
 /** A field that cannot be changed shows something to copy, such as a command. */
@@ -67,9 +61,18 @@ function replacementOf(element: Element): Node | undefined {
 
 /** Keeps the line breaks of an element whose style does, where its lines are not elements. */
 export function keepLines(element: Element): void {
-  const { name, className, children } = element;
-  if (name === 'pre' || name === 'code' || !KEEPS_LINES.test(`${className};${element.get('style')}`)) return;
-  if (children.some((child) => !isElement(child) && /\S\s*\n\s*\S/.test(child)))
+  if (KEEPS_LINES.test(stylesOf(element))) breakLines(element);
+}
+
+const stylesOf = (element: Element): string => `${element.className};${element.get('style')}`;
+
+function breakLines(element: Element): void {
+  const { name, children } = element;
+  if (name === 'pre' || name === 'code' || element.flags & UNSHOWN) return;
+  // The style is inherited, but style sheets often reset it for blocks.
+  for (const child of children)
+    if (isElement(child) && !(child.flags & BLOCK) && !/white-?space/.test(stylesOf(child))) breakLines(child);
+  if (children.some((child) => !isElement(child) && child.trim().includes('\n')))
     setChildren(element, children.flatMap(withBreaks));
 }
 
