@@ -33,7 +33,7 @@ const addressOf = (url: string): string =>
 /** The start of the page's first paragraph. */
 function summaryOf({ article }: PageRecord): string | undefined {
   for (const { kind, lines } of blocksOf(article?.markdown?.slice(0, SEARCHED_CHARS) ?? '')) {
-    if (kind !== 'line' || /^(?:[ >]|- |\d+\. |!\[|```)/.test(lines[0] as string)) continue;
+    if (kind !== 'line' || /^(?:[ >]|- |\d+[.)] |!\[|```)/.test(lines[0] as string)) continue;
     const text = plainText(lines[0] as string);
     if (text.length >= LEAST_SUMMARY_CHARS) return escapeText(shortened(text, SUMMARY_CHARS));
   }

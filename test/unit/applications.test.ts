@@ -89,6 +89,11 @@ test.for([
     '- z. Pay\n- aa. Keep\n  - IV. Bees',
   ],
   ['a list with an empty item', '<ol type="a"><li>Silver<li></li><li>Gold</ol>', '- a. Silver\n- c. Gold'],
+  [
+    'numbered lists in a row',
+    '<ol><li>Tin</ol><ol><li>Silver</ol><ol start="2"><li>Gold</ol><ol start="7"><li>Lead</ol>',
+    '1. Tin\n\n1) Silver\n\n2) Gold\n\n7. Lead',
+  ],
   ['a list that counts down', '<ol reversed><li>Silver<li><h2>Gold</h2></ol>', '- 2\\. Silver\n- ## 1. Gold'],
   ['a list that skips a number', '<ol><li>One<li value="4">Four</ol>', '- 1\\. One\n- 4\\. Four'],
   ['a list whose first item states its number', '<ol><li value="4">Four<li>Five</ol>', '4. Four\n5. Five'],

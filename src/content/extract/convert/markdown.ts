@@ -17,13 +17,22 @@ export const toMarkdown = (blocks: Block[]): string => write(blocks, NO_MARGIN, 
 
 function write(blocks: Block[], margin: Margin, isItem: boolean): string {
   let markdown = '';
+  let delimiter = '.';
   for (let at = 0; at < blocks.length; at++) {
     const block = blocks[at] as Block;
-    const text = blockMarkdown(block, margin);
+    if (block.kind === 'list') delimiter = delimiterAfter(blocks[at - 1], delimiter, block.start);
+    const text = blockMarkdown(block, margin, delimiter);
     const isTight = isItem && block.kind === 'list' && (block.start ?? 1) === 1 && blocks[at - 1]?.kind === 'paragraph';
     markdown = markdown === '' ? text : markdown + (isTight ? '' : margin.blank) + margin.line + text;
   }
   return markdown;
+}
+
+/** Markdown counts on through two lists in a row, unless their numbers end in different signs. */
+function delimiterAfter(previous: Block | undefined, last: string, start: number | null): string {
+  if (previous?.kind !== 'list' || previous.start === null) return '.';
+  if (start === previous.start + previous.items.length) return last;
+  return last === '.' ? ')' : '.';
 }
 
 function indent(text: string, margin: Margin): string {
@@ -33,7 +42,7 @@ function indent(text: string, margin: Margin): string {
   return lines.reduce((all, line) => all + (line === '' ? margin.blank : margin.line) + line);
 }
 
-function blockMarkdown(block: Block, margin: Margin): string {
+function blockMarkdown(block: Block, margin: Margin, delimiter: string): string {
   switch (block.kind) {
     case 'paragraph': {
       const lines = escapeLineStarts(block.markdown);
@@ -52,7 +61,7 @@ function blockMarkdown(block: Block, margin: Margin): string {
       return `> ${block.alert ? `[!${block.alert}]${line}` : ''}${write(block.blocks, { line, blank: line }, false)}`;
     }
     case 'list':
-      return list(block.start, block.items, margin);
+      return list(block.start, delimiter, block.items, margin);
     case 'table':
       return indent(table(block.hasOnlyRowHeaders ? [[], ...block.rows] : block.rows), margin);
     case 'rule':
@@ -60,10 +69,10 @@ function blockMarkdown(block: Block, margin: Margin): string {
   }
 }
 
-function list(start: number | null, items: Block[][], margin: Margin): string {
+function list(start: number | null, delimiter: string, items: Block[][], margin: Margin): string {
   let markdown = '';
   for (let at = 0; at < items.length; at++) {
-    const marker = start === null ? '- ' : `${start + at}. `;
+    const marker = start === null ? '- ' : `${start + at}${delimiter} `;
     const inner = { line: margin.line + ' '.repeat(marker.length), blank: margin.blank };
     markdown += (at === 0 ? '' : margin.line) + marker + write(items[at] as Block[], inner, true);
   }
