@@ -29,16 +29,8 @@ const fingerprint = validators.extend({
   linksHash: short.optional(),
   hollow: z.enum(HOLLOW_KINDS).optional(),
 });
-export const STORY_PARAGRAPHS = 6;
 /** What tells a later run that it has had an article: hashes of its text and headline, and the text's length. */
-const story = z.object({
-  text: short,
-  headline: short,
-  length: count,
-  publishedAt: z.number().nullable(),
-  /** Hashes of its longest paragraphs, most of which outlast an edit. */
-  paragraphs: z.array(short).max(STORY_PARAGRAPHS).optional(),
-});
+const story = z.object({ text: short, headline: short, length: count, publishedAt: z.number().nullable() });
 
 const annotatedLink = z.object({ url, type: taskTypeSchema, hint: linkHintSchema.optional() });
 

@@ -25,6 +25,10 @@ describe('slides', () => {
     expect(markdownOf(`<p>Tilt ${framed('<div>blur</div>')}`)).toBe('Tilt');
   });
 
+  test('unlike a drawing with one such label', () => {
+    expect(markdownOf('<p>Tilt</p><svg><desc>Sketch</desc><foreignObject><p>A</p></foreignObject></svg>')).toBe('Tilt');
+  });
+
   test('keep a last one that has only links', () => {
     const last = '<section><h2>Suppliers</h2><ul><li><a href="/a">Fondant shop</a></ul></section>';
     const talk = at(`<meta name="author" content="Ada Reed"><h1>Bees</h1><section>${prose('A', 9)}</section>${last}`);
@@ -88,6 +92,29 @@ test.for([
     '<ol type="a" start="26"><li>Pay<li>Keep<ol style="list-style-type: upper-roman" start="4"><li>Bees</ol></ol>',
     '- z. Pay\n- aa. Keep\n  - IV. Bees',
   ],
+  [
+    'a sign before the words that it stands by',
+    '<ul><li><span><i class="fa fa-times"></i></span><b>Calls</b><p>Chat is free.</ul>',
+    '- ✗ **Calls**\n\n  Chat is free.',
+  ],
+  [
+    'no sign for an icon that is hidden, worded or beside a value',
+    `<table><tr><th>A<th>B<th>C<th>D<tr><td><i class="fa fa-check d-none"></i>No<td><i class="fa fa-check"></i><span class="sr-only">If paid</span>
+    <td>5<svg aria-label="trending-up"></svg><td><input type="checkbox" hidden></table>`,
+    '| A | B | C | D |\n| --- | --- | --- | --- |\n| No | If paid | 5 |  |',
+  ],
+  ['no letters that a style takes away', '<ol type="a" style="list-style:none"><li>(a) Pay</ol>', '1. (a) Pay'],
+  [
+    'an inner list that an editor puts in an item of its own',
+    '<ol><li value="1">One<li value="2"><ol><li>Inner</ol><li value="2">Two</ol>',
+    '1. One\n   1. Inner\n2. Two',
+  ],
+  [
+    'a web component within its sentence',
+    '<p>Asked by <user-hover-card><a href="/u">Ann</a></user-hover-card> today.',
+    'Asked by [Ann](/u) today.',
+  ],
+  ['no code for one line that is named pre', '<div><div class="pre">Before</div></div>', 'Before'],
   ['a list with an empty item', '<ol type="a"><li>Silver<li></li><li>Gold</ol>', '- a. Silver\n- c. Gold'],
   [
     'numbered lists in a row',
@@ -160,6 +187,16 @@ test.for([
     <div data-tab="a">Run apt.</div><div data-tab="b">Run brew.</div>`,
   ],
   [
+    'named like the headings below them',
+    `<div class="tabs"><button data-tab="a">Linux</button><button data-tab="b">Mac</button></div>
+    <div class="tab-pane">Run apt.</div><div class="tab-pane">Run brew.</div><h2 id="a"></h2><h2 id="b"></h2>`,
+  ],
+  [
+    'in another order than their panels',
+    `<div class="tabs"><a data-tab="b">Mac</a><a data-tab="a">Linux</a></div>
+    <div data-tab="a">Run apt.</div><div data-tab="b">Run brew.</div>`,
+  ],
+  [
     'a list of links to panels',
     `<ul class="ds-tabs__list"><li><a href="#a">Linux</a><li><a href="#b">Mac</a></ul>
     <div id="a">Run apt.</div><div id="b">Run brew.</div>`,
@@ -178,6 +215,12 @@ describe('an aside', () => {
   test('stays as a column of a page, unless it is made of links', () => {
     const details = '<aside><h3>Details</h3><dl><dt>Pay<dd>£40,000</dl></aside>';
     expect(at(`<main><h1>Bees</h1>${p('A')}${details}${links}</main>`).text).toMatch(/Details\s+Pay\s+£40,000$/);
+  });
+
+  test('goes if its heading calls it an advert, or appeals to the readers of a story', () => {
+    const aside = (heading) => `<aside><h3>${heading}</h3>${p('B')}</aside>`;
+    const story = read(`${DECLARED}<h1>Pier shut</h1>${prose('A')}${aside('Support our work')}${prose('C')}`);
+    expect(story.text + at(`<main><h1>Bees</h1>${p('A')}${aside('Advertisement')}</main>`).text).not.toContain('B The');
   });
 
   test('stays in a story as a remark with a heading', () => {

@@ -10,7 +10,27 @@ function contentOf(html) {
 test.for([
   ['<p>10<span style="vertical-align: super">6</span>', '10<sup>6</sup>', '10^6'],
   ['<p>x<span style="font-size:9px;vertical-align:sub">i</span>', 'x<sub>i</sub>', 'x_i'],
-  ['<p>1<span class="sr-only">+</span><span class="num">1</span>⁄<span class="den">2</span>', '1 1⁄2', '1 1⁄2'],
+  [
+    '<p><span class="frac">1<span class="sr-only">+</span><span class="num">1</span>⁄<span class="den">2</span></span>',
+    '1 1⁄2',
+    '1 1⁄2',
+  ],
+  ['<p>Version 2<span class="num">5</span>', 'Version 25', 'Version 25'],
+  ['<p>x<span style="vertical-align:super"><sup>2</sup></span>', 'x<sup>2</sup>', 'x^2'],
+  ['<p><span style="vertical-align:sub">Two words</span>', 'Two words', 'Two words'],
+  [
+    '<p><b style="mso-bidi-font-weight:normal">A</b> <span style="mso-bidi-font-weight:bold">b</span>',
+    '**A** b',
+    'A b',
+  ],
+  ['<div role="img" aria-label="Photo 1 of 3"><img src="/p.jpg" alt="Pier"></div>', '![Pier](/p.jpg)', ''],
+  ['<p>Hi <img alt="❤️" src="/h.svg" style="display:none">', 'Hi', 'Hi'],
+  ['<p><span class="line-number" data-number="1"></span>make', 'make', 'make'],
+  [
+    '<p><a href="/watch"><video controls src="/v.mp4"></video> Watch</a> <iframe src="/maps/embed/a"></iframe><iframe width="0" src="/video/ad"></iframe>',
+    '[Watch](/watch) [Embedded content](/maps/embed/a)',
+    'Watch',
+  ],
   ['<p><span style="font-weight:700">A</span> <span style="font-style: italic">b</span>', '**A** *b*', 'A b'],
   [
     '<p><b style="font-weight:normal">Pasted</b> <span style="font-weight:400">text</span>',
@@ -57,4 +77,14 @@ test.for([
   ],
 ])('%s', ([html, markdown, text]) => {
   expect(contentOf(html)).toEqual([markdown, text]);
+});
+
+// Quadratic work on these would take minutes.
+test.for([
+  ['boxes in one item', '<ul><li>', '<p><input type=checkbox> x</p>', 50_000],
+  ['labels in one group', '<fieldset>', '<label><input type=checkbox name=a></label>', 50_000],
+  ['buttons in one row', '<table><tr>', '<td><button>a</button>', 50_000],
+  ['blank lines that are kept', '', `<div style="white-space:pre-wrap">a${'\n'.repeat(30_000)}</div>`, 60],
+])('a page with very many %s is read', ([, start, piece, count]) => {
+  expect(read(`${p('A')}${start}${piece.repeat(count)}`).text).toContain(SENTENCE);
 });

@@ -17,7 +17,7 @@ import {
   UNSHOWN,
   VOID,
 } from './tags.ts';
-import { Element, type Node } from './tree.ts';
+import { Element, isElement, type Node } from './tree.ts';
 
 export interface Document {
   root: Element;
@@ -170,6 +170,8 @@ export class TreeBuilder {
     const top = this.#top;
     if (top.isUnshown && tag.flags & BLOCK && tag.name !== 'div') this.#showFrame();
     const element = new Element(tag.name, tag.flags, top.element, attributes);
+    // A web component within a sentence is no block, whatever its name.
+    if (tag.id === 0 && (top.tag === P || top.tag.name === 'span')) element.flags = 0;
     this.#add(element, ELEMENT_COST + (element.attributes.length >> 1));
     const isUnshown = top.isUnshown || ((tag.flags & UNSHOWN) !== 0 && !element.has('shadowrootmode'));
     this.#top = { element, tag, firstChild: this.#nodeCount, isForeign, isUnshown, isEnded: false };
@@ -181,6 +183,9 @@ export class TreeBuilder {
   #showFrame(): void {
     const [outer, svg, frame] = this.#open.slice(-3);
     if (outer?.isUnshown !== false || svg?.tag.name !== 'svg' || frame?.tag.name !== 'foreignobject') return;
+    // A drawing has shapes before its labels.
+    const before = this.#nodes.slice(svg.firstChild, Math.min(frame.firstChild, svg.firstChild + 3));
+    if (before.find(isElement) !== frame.element) return;
     svg.element.flags = BLOCK;
     svg.isUnshown = frame.isUnshown = false;
   }

@@ -1,4 +1,4 @@
-import { type Element, named } from '../../html/tree.ts';
+import { closest, type Element, named } from '../../html/tree.ts';
 import { HIDDEN } from '../prepare/labels.ts';
 
 const PLAIN_FRAGMENT = /^#[\w.:~%=+,/-]*$/;
@@ -39,11 +39,13 @@ export class Addresses {
     return page + fragment;
   }
 
-  /** That of a video or a sound. Most other frames hold adverts or forms. */
+  /** That of a video, a sound or what else is embedded. Most other frames hold adverts or forms. */
   player(player: Element): string | null {
     const source = player.get('src') ?? named(player, 'source')[0]?.get('src');
     const isPlayer = player.name === 'iframe' ? PLAYER_FRAME.test(source ?? '') : player.has('controls');
-    return isPlayer && !(player.labels & HIDDEN) ? this.link(source) : null;
+    const isHidden = player.labels & HIDDEN || /^[01]$/.test(player.get('width') ?? '');
+    const isInLink = closest(player, ({ name }) => name === 'a') !== undefined;
+    return isPlayer && !isHidden && !isInLink ? this.link(source) : null;
   }
 
   image(element: Element): string | null {

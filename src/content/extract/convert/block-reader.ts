@@ -24,6 +24,7 @@ const MAX_CELL_IN_LINE = 300;
 const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
+const PLAYER_NAMES: Record<string, string> = { audio: 'Audio', video: 'Video' };
 const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
 
 /** Reads a measured tree into blocks. */
@@ -173,7 +174,8 @@ export class BlockReader {
 
   #addPlayer(player: Element): void {
     const address = this.#addresses.player(player);
-    const title = collapse(player.get('title')?.slice(0, 200) ?? '') || (player.name === 'audio' ? 'Audio' : 'Video');
+    const title =
+      collapse(player.get('title')?.slice(0, 200) ?? '') || (PLAYER_NAMES[player.name] ?? 'Embedded content');
     if (!address) return;
     this.#line.addSpace();
     this.#line.add('', `[${escapeText(title)}](${address})`);

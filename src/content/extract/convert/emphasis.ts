@@ -5,10 +5,11 @@ const BY_TAG = new Map(
 );
 /** The class is Tailwind's or Bootstrap's. */
 const STRUCK = /(?:^|\s|text-decoration(?:-line)?[-:])line-through\b/;
-const BOLD = /font-weight: ?(?:bold|[6-9]00)/;
-const ITALIC = /font-style: ?italic/;
+/** Word writes `mso-bidi-font-weight` too, which browsers ignore. */
+const BOLD = /(?<!-)font-weight: ?(?:bold|[6-9]00)/;
+const ITALIC = /(?<!-)font-style: ?italic/;
 /** Google Docs wraps all that is copied from it in such a `b`. */
-const NOT_BOLD = /font-weight: ?(?:normal|400)/;
+const NOT_BOLD = /(?<!-)font-weight: ?(?:normal|400)/;
 
 /** The Markdown around an inline element, if it has any. */
 export function emphasisOf(element: Element): string | undefined {

@@ -68,7 +68,9 @@ function areFields(textBefore: string, textAfter: string): boolean {
 export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
   if (right.name === 'cite' && SENTENCE_END.test(textBefore.slice(-3))) return true;
   // The whole number before a fraction, as MediaWiki writes one.
-  if ((right.className === 'num' || right.className === 'frac') && /\d$/.test(textBefore)) return true;
+  const isFraction =
+    right.className === 'frac' || (right.className === 'num' && /frac/.test(right.parent?.className ?? ''));
+  if (isFraction && /\d$/.test(textBefore)) return true;
   if (right.size > 0 && isFloated(right)) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;

@@ -3,6 +3,7 @@ import { closest, type Element, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { MAIN, SHARING, SIDEBAR, STATED } from '../prepare/labels.ts';
 import { linksIn, search } from './landmarks.ts';
+import { isAdvert } from './requests.ts';
 
 const MAX_LINKED_SHARE = 0.3;
 
@@ -14,7 +15,7 @@ function isColumn(aside: Element): boolean {
   const { name, labels, holds, linked, size } = aside;
   if (name !== 'aside' || labels !== (SIDEBAR | STATED) || holds & (Holds.FIELD | Holds.COMMAND)) return false;
   const isInContent = closest(aside, (outer) => (outer.labels & MAIN) !== 0 || outer.name === 'section') !== undefined;
-  return isInContent && (linked < size * MAX_LINKED_SHARE || showsContact(aside));
+  return isInContent && !isAdvert(aside) && (linked < size * MAX_LINKED_SHARE || showsContact(aside));
 }
 
 /** Keeps such columns, and contact details that lie among links to social networks. */

@@ -22,6 +22,7 @@ import {
 } from './landmarks.ts';
 import { linksToDocument } from './link-targets.ts';
 import { PRICE } from './prices.ts';
+import { isHeadedAsAppeal } from './requests.ts';
 import { isOneOfSeries } from './series.ts';
 import { isInSentence } from './site-boilerplate.ts';
 
@@ -143,10 +144,13 @@ const isLabelOfField = (label: Element): boolean =>
 
 /** One of the choices under a question, as in a quiz. */
 function isAnswer(label: Element): boolean {
+  const field = siblingsOf(label)?.before.findLast(isElement);
+  if (label.size === 0 || !(holdsInput(label, 'radio') || field?.get('type') === 'radio')) return false;
   const group = closest(label, ({ name }) => name === 'ul' || name === 'ol' || name === 'fieldset');
-  if (!group || group.size > MAX_FORM_PROSE || !holdsInput(group, 'radio')) return false;
-  const question = group.name === 'fieldset' ? elementsOf(group)[0] : siblingsOf(group)?.before.findLast(isElement);
-  return question !== undefined && lineOf(question).endsWith('?');
+  if (!group || group.size > MAX_FORM_PROSE) return false;
+  const question =
+    group.name === 'fieldset' ? group.children.find(isElement) : siblingsOf(group)?.before.findLast(isElement);
+  return question !== undefined && question.size <= MAX_FORM_PROSE && lineOf(question).endsWith('?');
 }
 
 /** As opposed to a question that opens its answer, or a price to choose. */
@@ -164,8 +168,8 @@ function isControl(element: Element): boolean {
 /** The name in a row's first cell may be a button that opens the row. */
 function namesRow(button: Element): boolean {
   const cell = closest(button, ({ name }) => name === 'td');
-  const [first, next] = cell?.parent ? elementsOf(cell.parent) : [];
-  return first === cell && cell?.size === button.size && next !== undefined;
+  const others = cell?.size === button.size ? siblingsOf(cell) : null;
+  return others !== null && !others.before.some(isElement) && others.after.some(isElement);
 }
 
 /** A card or a list's item may be one button, but it has several lines. */
@@ -212,7 +216,7 @@ function isSideNote(aside: Element): boolean {
   if (isGrid && isAmongParagraphs(mount)) return true;
   if (name !== 'aside' || prose < size * 0.8 || linked > size * 0.2) return false;
   if (holds & (Holds.IMAGE | Holds.FIELD | Holds.BUTTON | Holds.QUOTE)) return false;
-  if (holds & Holds.HEADING && holds & Holds.LINK) return false;
+  if (holds & Holds.HEADING && (holds & Holds.LINK || isHeadedAsAppeal(aside))) return false;
   return !(labels & (Label.SIGN_UP | Label.ADVERT | Label.DETAILS | Label.RELATED)) && isAmongParagraphs(aside);
 }
 

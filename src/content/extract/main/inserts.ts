@@ -6,15 +6,13 @@ import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
-import { isRequest, speaksToReader } from './requests.ts';
+import { ADVERT_NOTICE, isRequest, speaksToReader } from './requests.ts';
 import { lookOf, type Run } from './runs.ts';
 
 const DATA = Holds.CODE | Holds.TABLE | Holds.MATH;
 const CONTROLS = Holds.BUTTON | Holds.FIELD;
 const TEXT_BLOCK = /^(?:p|ul|ol|li|dl|dt|dd|blockquote|h\d|table|tbody|thead|tr|td|th|details|summary)$/;
 const NEVER_ALONE = /^(?:li|tbody|tr|td|th)$/;
-const ADVERT_NOTICE =
-  /^\P{L}*(?:advert(?:isement|ising)?|sponsored|anzeige|werbung|publicit[éà]|publicidade?|pubblicità|reklama|annonse?|реклама|iklan|广告|広告|(?:story|article) continues below.*)\P{L}*$/iu;
 const CORRECTION =
   /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)(?!\p{L})/iu;
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */

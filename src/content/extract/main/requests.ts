@@ -1,6 +1,6 @@
-// Text that asks the reader to sign up, give or agree.
-import { type Element, lineOf } from '../../html/tree.ts';
-import { isSentence } from './landmarks.ts';
+// Text that asks the reader to sign up, give, buy or agree.
+import { type Element, findFirst, lineOf } from '../../html/tree.ts';
+import { isHeading, isSentence } from './landmarks.ts';
 
 const REQUEST =
   /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|einwillig|consent|javascript|\blog ?in\b|donat(?:e|ion)|\bspende/i;
@@ -10,9 +10,19 @@ const OF_COOKIES =
 /** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
 const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
+export const ADVERT_NOTICE =
+  /^\P{L}*(?:advert(?:isement|ising)?|sponsored|anzeige|werbung|publicit[éà]|publicidade?|pubblicità|reklama|annonse?|реклама|iklan|广告|広告|(?:story|article) continues below.*)\P{L}*$/iu;
 const MAX_REQUEST_SIZE = 800;
 
 export const speaksToReader = (element: Element): boolean => TO_READER.test(lineOf(element));
+
+function headingOf(box: Element): string {
+  const heading = findFirst(box, isHeading);
+  return heading ? lineOf(heading) : '';
+}
+
+export const isAdvert = (box: Element): boolean => ADVERT_NOTICE.test(headingOf(box));
+export const isHeadedAsAppeal = (box: Element): boolean => isAdvert(box) || TO_READER.test(headingOf(box));
 
 export function isRequest(element: Element): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;

@@ -171,7 +171,9 @@ export const isPatch = (element: Element): boolean =>
 function hasPreformattedLines({ children }: Element): boolean {
   const isLine = (node: Node | undefined): boolean =>
     isElement(node) && node.name === 'div' && node.className === 'pre';
-  return (isLine(children[0]) || isLine(children[1])) && children.every((child) => isLine(child) || !isFilled(child));
+  if (!isLine(children[0]) && !isLine(children[1])) return false;
+  const lines = children.filter(isFilled);
+  return lines.length > 1 && lines.every(isLine);
 }
 
 /** Its lines end in `br`, and it has no blocks. */

@@ -1,6 +1,7 @@
 // Price lists and comparisons say yes and no with icons. Without them, every plan would seem to include everything.
 import { BLOCK } from '../../html/tags.ts';
 import { type Element, findFirst, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
+import { isForScreenReaders, isOutOfSight } from './screen-readers.ts';
 
 const FONT = String.raw`(?:^|\s)(?:fa|bi|ti|mdi|ph|ri|bx|pi|ion|lucide|feather|octicon|glyphicon|icon|icon-tabler)-`;
 const STYLE = String.raw`(?:-(?:circle|square|lg|fill|line|bold|outline|o|2))*(?:\s|$)`;
@@ -24,18 +25,27 @@ interface Place {
   /** The cell, the item or the least element with text that the icon lies in. */
   row: Element;
   isFirst: boolean;
+  /** The row has no text besides. */
+  isAlone: boolean;
+}
+
+function fillsItem(element: Element): boolean {
+  const siblings = element.parent?.name === 'li' ? siblingsOf(element) : null;
+  return siblings !== null && !siblings.before.some(isFilled) && !siblings.after.some(isFilled);
 }
 
 function placeOf(icon: Element): Place | undefined {
-  let isFirst = true;
+  let [isFirst, isAlone] = [true, true];
   for (let inner = icon, step = 0; inner.parent && step < MAX_WRAPPERS; inner = inner.parent, step++) {
     const row = inner.parent;
-    if (row.name === 'button' || !siblingsOf(inner)) return undefined;
+    if (row.name === 'button' || isOutOfSight(inner) || !siblingsOf(inner)) return undefined;
+    const others = row.children.filter((child) => child !== inner && isFilled(child));
     isFirst &&= row.children.find(isFilled) === inner;
-    if (row.name === 'td' || row.name === 'li') return { row, isFirst };
-    const isOnlyWrapper = row.children.every((child) => child === inner || !isFilled(child));
-    const item = row.parent?.name === 'li' && row.parent.children.filter(isFilled).length === 1;
-    if (!isOnlyWrapper && !item) return { row, isFirst };
+    isAlone &&= others.every((other) => isElement(other) && other.children.length === 0);
+    const isWorded = row.name === 'td' && others.some((other) => isElement(other) && isForScreenReaders(other));
+    if (isWorded) return undefined;
+    if (row.name === 'td' || row.name === 'li' || (others.length > 0 && !fillsItem(row)))
+      return { row, isFirst, isAlone };
   }
   return undefined;
 }
@@ -47,16 +57,19 @@ function signOf(icon: Element): string | undefined {
 }
 
 const holdsWords = ({ flags, children }: Element): boolean =>
-  (flags & BLOCK) !== 0 && children.some((child) => !isElement(child) && isFilled(child));
+  (flags & BLOCK) !== 0 &&
+  children.some((child) => (isElement(child) ? !(child.flags & BLOCK) && lineOf(child) !== '' : isFilled(child)));
+
+const fillsCell = (place: Place | undefined): place is Place => place?.row.name === 'td' && place.isAlone;
 
 function labelInCell(icon: Element): string | undefined {
   const label = icon.get('aria-label');
-  return label && label.length <= MAX_LABEL_LENGTH && placeOf(icon)?.row.name === 'td' ? label : undefined;
+  return label && label.length <= MAX_LABEL_LENGTH && fillsCell(placeOf(icon)) ? label : undefined;
 }
 
 /**
  * Puts a sign in the place of each tick or cross in a cell or at the start of an item. Elsewhere a cross may close or
- * remove something, so it counts only among rows that have both signs. In a cell, any icon's label is used too.
+ * remove something, so it counts only among rows that have both signs. An icon that fills a cell gives its label.
  */
 export function writeOutIcons(icons: readonly Element[]): void {
   const found = icons.slice(0, MAX_ICONS).flatMap((icon) => {
@@ -69,7 +82,7 @@ export function writeOutIcons(icons: readonly Element[]): void {
     for (const { icon, text, row, isFirst } of group) {
       if (!hasBoth && row.name !== 'td' && !(row.name === 'li' && isFirst)) continue;
       // In a box of its own, the sign would be a paragraph apart from its words.
-      const words = isFirst && icon.parent !== row ? findFirst(row, holdsWords) : undefined;
+      const words = isFirst && icon.parent !== row ? (holdsWords(row) ? row : findFirst(row, holdsWords)) : undefined;
       replace(icon, words ? '' : ` ${text} `);
       if (words) words.children = [`${text} `, ...words.children];
     }
@@ -78,8 +91,8 @@ export function writeOutIcons(icons: readonly Element[]): void {
 
 /** A box beside a text is a form's field, and one in the first column chooses its row. */
 export function writeOutCheckbox(box: Element): void {
-  const row = placeOf(box)?.row;
-  const isState = row?.name === 'td' && row.parent?.children.find(isElement) !== row && lineOf(row) === '';
+  const place = placeOf(box);
+  const isState = fillsCell(place) && place.row.parent?.children.find(isElement) !== place.row;
   if (isState) replace(box, box.has('checked') ? '☒' : '☐');
 }
 

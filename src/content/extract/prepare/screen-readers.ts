@@ -1,4 +1,5 @@
 // Pages give some text twice, in one wording for the eye and in another for screen readers. One of the two is kept.
+import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK } from '../../html/tags.ts';
 import {
   closest,
@@ -23,6 +24,10 @@ export const isForScreenReaders = ({ className }: Element): boolean =>
 /** Where a site's own class hides it, the extractor cannot tell, and keeps it in place of the other wording. */
 const isDropped = (element: Element): boolean =>
   element.has('hidden') || element.className.split(/\s+/).some((name) => (BY_CLASS.get(name) ?? 0) & HIDDEN);
+
+/** For use before the page is labelled. */
+export const isOutOfSight = (element: Element): boolean =>
+  isDropped(element) || hidingOf(element.get('style')) !== undefined;
 
 const isTwin = (node: Node | undefined): boolean => isElement(node) && isForScreenReaders(node) && isDropped(node);
 const endsWithTwin = (node: Node | undefined): boolean =>

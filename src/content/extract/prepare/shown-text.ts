@@ -3,6 +3,7 @@ import { BLOCK, UNSHOWN } from '../../html/tags.ts';
 import {
   createElement,
   type Element,
+  findFirst,
   isElement,
   lineOf,
   type Node,
@@ -10,6 +11,7 @@ import {
   soleText,
   textOf,
 } from '../../html/tree.ts';
+import { isOutOfSight } from './screen-readers.ts';
 
 /** The attributes in which scripts find the number that they count up to. */
 const COUNT_TARGETS = ['data-purecounter-end', 'data-count', 'data-to', 'data-end', 'data-target', 'data-number'];
@@ -17,10 +19,12 @@ const COUNT_TARGETS = ['data-purecounter-end', 'data-count', 'data-to', 'data-en
 const COUNTER_CLASS = /(?<![a-z])(?:(?:pure)?count(?:er|up|to)?|number|odometer)s?(?![a-z]|[-_]down)/i;
 const RAISED = /vertical-align: ?(sup|sub)/;
 const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
-const RATING = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
+const SCORE = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
+/** Slides and photos are counted in the same way. */
+const OF_RATING = /out of|\bstars?\b|\brat(?:ed|ing)|stern|bewert|étoile/i;
 /** A longer one is a copy of the story for others to republish. */
 const MAX_VALUE_LENGTH = 300;
-const EMOJI = /^\p{RGI_Emoji}$/v;
+const EMOJI = /^[\p{Extended_Pictographic}\p{Regional_Indicator}][\p{Extended_Pictographic}\p{Emoji_Component}]*$/u;
 
 export function setChildren(parent: Element, children: readonly Node[]): void {
   for (const child of children) if (isElement(child)) child.parent = parent;
@@ -36,7 +40,10 @@ export const withBreaks = (node: Node): Node[] =>
 function countOf(element: Element): string | undefined {
   if (element.children.length > 1 || isElement(element.children[0])) return undefined;
   if (element.has('data-to-value')) return element.get('data-to-value');
-  if (!COUNTER_CLASS.test(element.className) || !/^0?$/.test(soleText(element))) return undefined;
+  const { className } = element;
+  // An empty element that is named a number is as likely that of a line of code.
+  const isAtStart = soleText(element) === '0' || (soleText(element) === '' && !/number/i.test(className));
+  if (!isAtStart || !COUNTER_CLASS.test(className)) return undefined;
   return COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
 }
 
@@ -48,6 +55,10 @@ function shownValue(field: Element): Element | undefined {
   return createElement(text.includes('\n') ? 'pre' : 'code', [text], field.attributes);
 }
 
+/** The style also lines up a label with its icon, and may wrap the tag that says the same. */
+const mayBeScript = (element: Element): boolean =>
+  /^\s*\S+\s*$/.test(soleText(element)) && !findFirst(element, ({ name }) => name === 'sup' || name === 'sub');
+
 function replacementOf(element: Element): Node | undefined {
   const { name } = element;
   if (name === 'input' || name === 'textarea') return shownValue(element);
@@ -56,7 +67,7 @@ function replacementOf(element: Element): Node | undefined {
     return alt.length <= 16 && EMOJI.test(alt) ? alt : undefined;
   }
   const label = element.get('role') === 'img' ? element.get('aria-label') : undefined;
-  return label && RATING.test(label) && !/\d/.test(lineOf(element)) ? ` ${label} ` : undefined;
+  return label && SCORE.test(label) && OF_RATING.test(label) && !/\d/.test(lineOf(element)) ? ` ${label} ` : undefined;
 }
 
 /** Keeps the line breaks of an element whose style does, where its lines are not elements. */
@@ -83,10 +94,11 @@ export function writeOutAttributes(element: Element): Node | undefined {
   if (count) element.children = [count];
   const style = element.get('style');
   const script = name === 'span' && style ? RAISED.exec(style)?.[1] : undefined;
-  if (script) setChildren(element, [createElement(script, children)]);
+  if (script && mayBeScript(element)) setChildren(element, [createElement(script, children)]);
   if (style?.includes('white-space')) keepLines(element);
   // A web component draws its title from an attribute.
   const summary = name.includes('-') ? element.get('summary') : undefined;
   if (summary && !lineOf(element).includes(summary)) prepend(element, createElement('summary', [summary]));
-  return replacementOf(element);
+  const replacement = replacementOf(element);
+  return replacement === undefined || isOutOfSight(element) ? undefined : replacement;
 }

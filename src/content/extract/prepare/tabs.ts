@@ -1,6 +1,6 @@
 // Tabs are shown one at a time, with their names in a row above. In a text, each name goes before its own panel.
-import { BLOCK } from '../../html/tags.ts';
-import { createElement, type Element, findAll, isElement, lineOf, prepend } from '../../html/tree.ts';
+import { BLOCK, HEADING } from '../../html/tags.ts';
+import { contains, createElement, type Element, findAll, isElement, lineOf, prepend } from '../../html/tree.ts';
 import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
 /** The rows of names that common libraries and generators write with no role. */
@@ -14,7 +14,7 @@ const MAX_WRAPPERS = 4;
 function isNamedAsRow(element: Element): boolean {
   const { className, children } = element;
   // Panels have this class too.
-  if (className === 'tab') return children.some((child) => isElement(child) && child.name === 'button');
+  if (className === 'tab') return children.filter((child) => isElement(child) && child.name === 'button').length > 1;
   return (className.length >= 4 && ROW_CLASS.test(className)) || element.has('uk-tab');
 }
 
@@ -44,11 +44,18 @@ export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): v
 
 /** In the order of their tabs. */
 function panelsOf(row: Element, tabs: Element[], byId: ReadonlyMap<string, Element>): (Element | undefined)[] {
-  const stated = tabs.map((tab) => byId.get(targetOf(tab) || bareTargetOf(tab)));
+  const stated = tabs.map((tab) => byId.get(targetOf(tab)));
   if (stated.every(Boolean)) return stated;
   const following = panelsAfter(row, tabs);
+  const keys = tabs.map(bareTargetOf);
+  const keyed = keys.map((key) => following.find((panel) => panel.get('data-tab') === key || panel.get('id') === key));
+  if (following.length > 0) return keyed.every(Boolean) ? keyed : following;
+  const named = keys.map((key) => byId.get(key));
+  // A heading or the tab itself may have that id as well.
+  if (named.every((panel) => panel && panel.flags & BLOCK && !(panel.flags & HEADING) && !contains(row, panel)))
+    return named;
   // Some libraries draw only the panel of the chosen tab.
-  return following.length === 0 && row.get('role') === 'tablist' ? stated : following;
+  return row.get('role') === 'tablist' ? stated : [];
 }
 
 /** A tab may hold its name twice, once in bold and unseen, so that its width stays the same. */
