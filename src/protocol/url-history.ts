@@ -50,9 +50,7 @@ export interface UrlHistory extends Fingerprint {
   /** Of the story that has this text. */
   headline?: string;
   publishedAt?: number | null;
-  /** Of the story that has this headline and time. */
-  paragraphs?: string[];
-  /** Another story has shown this text too, or this headline and time. */
+  /** Another story has shown this text too. */
   isShared?: boolean;
   /** The lists that a list names, which are read even when it has not changed. */
   lists?: AnnotatedLink[];

@@ -23,6 +23,17 @@ function canRemember(links: readonly AnnotatedLink[]): boolean {
 }
 
 /** The history of a schedule's run. */
+/** Systems write the start of their epoch for "no date". */
+const FIRST_REAL_DATE = Date.UTC(1971, 0);
+
+/** The latest that a list's articles can date from. A dated list within it may be too old to be read, so it counts too. */
+function newestAmong(leads: readonly AnnotatedLink[], now: number): number | undefined {
+  const times = leads
+    .filter(({ type, hint }) => type === 'page' || hint?.latestAt !== undefined)
+    .map(({ hint: { latestAt = now } = {} }) => (latestAt < FIRST_REAL_DATE ? now : latestAt));
+  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
+}
+
 export class ScheduleHistory implements History {
   readonly longestWaitMs: number;
   readonly #frontier: Frontier;
@@ -121,9 +132,10 @@ export class ScheduleHistory implements History {
     if (this.#isNews) {
       const lists = found.flatMap((some) => this.#freshLists(some));
       if (canRemember(lists)) Object.assign(history, validators, { lists });
-      const articles = found.flatMap(({ leads = [] }) => leads.filter(({ type }) => type === 'page'));
-      for (const { hint } of articles) newestAt = Math.max(newestAt ?? 0, Math.min(hint?.latestAt ?? endedAt, endedAt));
-      if (isSeed(task) && (articles.length > 0 || this.get(task.id)?.hasArticles)) history.hasArticles = true;
+      const leads = found.flatMap((some) => some.leads ?? []);
+      const namesArticle = leads.some(({ type }) => type === 'page');
+      newestAt = newestAmong(leads, endedAt);
+      if (isSeed(task) && (namesArticle || this.get(task.id)?.hasArticles)) history.hasArticles = true;
       if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
     } else if (validators) {

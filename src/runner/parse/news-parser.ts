@@ -80,8 +80,6 @@ export const newsParser: Parser = {
     if (variant?.isCanonical && (kind !== 'article' || !isSameHeadline(variant.title, found.metadata.title))) {
       return page.missed('skipped', reason('not-article', 'it is not the article that named it as canonical'));
     }
-    if (kind !== 'article' && isSentHome(page))
-      return page.missed('skipped', reason('not-article', 'it redirects to the front page'));
     const { placeholder } = document;
     if (kind === 'list' || task.isSeed || (kind === 'other' && task.type === 'list')) {
       const links = found.links.filter(({ role }) => kind !== 'other' || role === 'article' || role === 'feed');
@@ -90,6 +88,8 @@ export const newsParser: Parser = {
         if (batch.isFull) await batch.send();
       }
     }
+    if (kind !== 'article' && isSentHome(page))
+      return page.missed('skipped', reason('not-article', 'it redirects to the front page'));
     // As failures, these are asked for again by a schedule's later runs.
     if (placeholder?.kind === 'maintenance' || placeholder?.kind === 'consent')
       return page.missed('failed', reason(placeholder.kind, placeholder.why));

@@ -26,8 +26,8 @@ export interface Health {
   /** The first release stored none of the following. See state.ts. */
   state?: { name: 'healthy' | 'quiet' | 'failing'; reason: string | null; since: number | null };
   rhythm?: Rhythm;
-  /** In news mode, the latest date that its lists allowed for in its first run. */
-  listedAt?: number;
+  /** In news mode, when its lists were first read, and the latest date before then that they allow for. */
+  listed?: { firstAt: number; newestAt: number };
   /** In news mode, the new articles that could not be read since the last that could. */
   unread?: { weight: number; reason: string };
 }
@@ -45,9 +45,11 @@ function isFailure({ end, reason: why, isSeed, hollow, unreadable }: TaskResult)
   return isSeed && end === 'skipped' && !hasCode(why, ...ANSWERED);
 }
 
-function withListed(health: Health, { newestAt }: TaskResult): Health {
-  if (newestAt === undefined || health.state) return health;
-  return { ...health, listedAt: Math.max(health.listedAt ?? 0, newestAt) };
+/** A list that failed at first may yet show a later date. */
+function withListed(health: Health, { newestAt, endedAt }: TaskResult): Health {
+  if (newestAt === undefined || endedAt === null) return health;
+  const { firstAt = endedAt, newestAt: known = 0 } = health.listed ?? {};
+  return { ...health, listed: { firstAt, newestAt: Math.min(Math.max(known, newestAt), firstAt) } };
 }
 
 /** `lastRunAt` is the time of the run before this one. */

@@ -56,9 +56,9 @@ function whyFailing(health: Health, { run, isNews, isHeld }: Observed): string |
   return isHeld ? formatReason(HELD) : null;
 }
 
-function quietState({ rhythm, newAt, listedAt, state }: Health, { startedAt, isNews }: Observed): State | null {
+function quietState({ rhythm, newAt, listed, state }: Health, { startedAt, isNews }: Observed): State | null {
   const usualMs = usualGapMs(rhythm);
-  const last = rhythm?.dates.at(-1) ?? newAt ?? listedAt;
+  const last = rhythm?.dates.at(-1) ?? newAt ?? listed?.newestAt;
   const since = last ?? (state?.name === 'failing' ? null : (state?.since ?? null));
   if (since === null || (usualMs === null && !isNews)) return null;
   if (!isUnusual(startedAt - since, usualMs ?? UNKNOWN_GAP_MS)) return null;

@@ -23,38 +23,15 @@ describe('an article is delivered once', () => {
     expect(schedule.hits(story.path)).toEqual([]);
   });
 
-  test('when it is edited, and later gets another address', async () => {
-    const { paper, schedule } = fakePaper();
-    const story = paper.publish({ text: prose('the ferry', 5) });
-    await schedule.run();
-    story.text = `${story.text.replace('Part 3', 'Chapter 3')}<p>This story was corrected.</p>`;
-    story.path += '?from=front';
-    const { lines, reasons } = await schedule.run();
-    expect([lines, reasons]).toMatchObject([[], [{ code: 'duplicate' }]]);
-  });
-
-  test.for([
-    ['another text', () => ({ text: prose('the southern ferry', 5) })],
-    ['another headline', () => ({ title: 'The southern ferry returns to the harbour' })],
-    ['another time', ({ at }) => ({ at: at - HOUR })],
-  ])('and one like it with %s is another', async ([, differ]) => {
-    const { paper, schedule } = fakePaper();
-    const story = paper.publish({ text: prose('the ferry', 5) });
-    await schedule.run();
-    const like = { ...story, path: '/news/the-southern-ferry-returns', text: `${story.text}<p>It goes south.</p>` };
-    paper.publish({ ...like, ...differ(story) });
-    expect((await schedule.run()).lines).toEqual([`new ${like.path}`]);
-  });
-
   test('and bulletins for several places, with one headline and time, are all delivered', async () => {
     const { paper, schedule } = fakePaper();
     const same = { title: 'The weather for the coming week', at: schedule.now - HOUR };
     const publish = (place) =>
       paper.publish({ ...same, text: `${prose('the rain', 5)}<p>It will be dry in ${place}.</p>` });
-    for (const place of ['Hull', 'Bath']) publish(place);
-    expect((await schedule.run()).lines).toHaveLength(2);
-    publish('York');
-    expect((await schedule.run()).lines).toHaveLength(1);
+    for (const place of ['Hull', 'York']) {
+      const { path } = publish(place);
+      expect((await schedule.run()).lines).toEqual([`new ${path}`]);
+    }
   });
 
   test.for([0, 4000])('when one run meets it twice, %i ms apart', async (delayMs) => {
@@ -164,6 +141,15 @@ describe('a new article that cannot be read at first', () => {
     paper.publish();
     await schedule.run();
     expect([schedule.hits(alias.path), schedule.view.carried]).toEqual([[], 0]);
+  });
+
+  test('and the front page that it redirects to is read for its links', async () => {
+    const { paper, schedule } = fakePaper({ urls: [`${SITE}/start`] });
+    const { path } = paper.publish();
+    paper.routes['/start'] =
+      '<h2><a href="/read-all-the-latest-news">Read all the latest news from the harbour</a></h2>';
+    paper.routes['/read-all-the-latest-news'] = { status: 302, headers: { location: '/' } };
+    expect((await schedule.run()).lines).toEqual([`new ${path}`]);
   });
 
   test('is asked for less and less often, and then once a day', async () => {

@@ -140,11 +140,16 @@ test('a source is quiet after a silence that is long for it', async () => {
 });
 
 describe('a source with no article that is recent enough', () => {
+  const xml = (body) => ({ body, headers: { 'content-type': 'text/xml' } });
+  const feedOf = ({ path, at }) =>
+    xml(
+      `<rss><channel><item><link>${SITE}${path}</link><pubDate>${new Date(at).toUTCString()}</pubDate></item></channel></rss>`,
+    );
+
   async function afterFirstRun(days: number, front?: string) {
     const { paper, schedule } = fakePaper({ urls: [front ? SITE : `${SITE}/feed`] });
     const { path, at } = paper.publish({ at: schedule.now - days * DAY - 1000 });
-    const item = `<item><link>${SITE}${path}</link><pubDate>${new Date(at).toUTCString()}</pubDate></item>`;
-    paper.routes['/feed'] = { body: `<rss><channel>${item}</channel></rss>`, headers: { 'content-type': 'text/xml' } };
+    paper.routes['/feed'] = feedOf({ path, at });
     if (front) paper.routes['/'] = `<link rel="alternate" type="application/rss+xml" href="/feed">${front}`;
     expect((await schedule.run()).lines).toEqual([]);
     return { schedule, since: new Date(at).toISOString() };
@@ -161,6 +166,35 @@ describe('a source with no article that is recent enough', () => {
     await schedule.wait(9 * DAY);
     await schedule.run();
     expect(stateOf(schedule)).toEqual(['quiet', 'quiet', since]);
+  });
+
+  test('is healthy if its feed writes 1970 for no date', async () => {
+    const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
+    paper.routes['/feed'] = feedOf({ ...paper.publish({ at: schedule.now - 5 * DAY }), at: 0 });
+    await schedule.run();
+    expect(schedule.sources[0].state).toBe('healthy');
+  });
+
+  test('is healthy again once a list that failed shows a later date', async () => {
+    const { paper, schedule } = fakePaper();
+    const [old, recent] = [400, 5].map((days) => feedOf(paper.publish({ at: schedule.now - days * DAY })));
+    const front = ['/old', '/new'].map((path) => `<link rel="alternate" type="application/rss+xml" href="${path}">`);
+    Object.assign(paper.routes, { '/': `<title>Post</title>${front.join('')}`, '/old': old, '/new': { status: 503 } });
+    await schedule.run();
+    paper.routes['/new'] = recent;
+    await schedule.run();
+    expect(schedule.sources[0].state).toBe('healthy');
+  });
+
+  test('is healthy if the part of its sitemap that is not read changed lately', async () => {
+    const { paper, schedule } = fakePaper({ urls: [`${SITE}/map.xml`] });
+    const entry = (tag, path, days) =>
+      `<${tag}><loc>${SITE}${path}</loc>${days ? `<lastmod>${new Date(schedule.now - days * DAY).toISOString()}</lastmod>` : ''}</${tag}>`;
+    const parts = entry('sitemap', '/posts.xml', 5) + entry('sitemap', '/pages.xml');
+    paper.routes['/map.xml'] = xml(`<sitemapindex>${parts}</sitemapindex>`);
+    paper.routes['/pages.xml'] = xml(`<urlset>${entry('url', '/news/the-old-lock-is-shut', 400)}</urlset>`);
+    await schedule.run();
+    expect(schedule.sources[0].state).toBe('healthy');
   });
 
   test('is healthy if another of its lists names an article with no date', async () => {
