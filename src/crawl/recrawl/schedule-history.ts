@@ -26,12 +26,14 @@ function canRemember(links: readonly AnnotatedLink[]): boolean {
 /** Systems write the start of their epoch for "no date". */
 const FIRST_REAL_DATE = Date.UTC(1971, 0);
 
-/** The latest that a list's articles can date from. A dated list within it may be too old to be read, so it counts too. */
+/** The latest that a list's articles can date from. A dated list within it may go unread, so it leaves that open. */
 function newestAmong(leads: readonly AnnotatedLink[], now: number): number | undefined {
-  const times = leads
-    .filter(({ type, hint }) => type === 'page' || hint?.latestAt !== undefined)
-    .map(({ hint: { latestAt = now } = {} }) => (latestAt < FIRST_REAL_DATE ? now : latestAt));
-  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
+  let newest: number | undefined;
+  for (const { type, hint: { latestAt } = {} } of leads) {
+    if (type === 'page') newest = Math.max(newest ?? 0, latestAt && latestAt >= FIRST_REAL_DATE ? latestAt : now);
+    else if (latestAt !== undefined) return now;
+  }
+  return newest;
 }
 
 export class ScheduleHistory implements History {

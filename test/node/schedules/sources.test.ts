@@ -186,13 +186,18 @@ describe('a source with no article that is recent enough', () => {
     expect(schedule.sources[0].state).toBe('healthy');
   });
 
-  test('is healthy if the part of its sitemap that is not read changed lately', async () => {
+  test.for([
+    ['the part of its sitemap that is not read changed lately', 5, 400],
+    ['its sitemap has an old part, and one with no date that is empty', 400, 0],
+  ])('is healthy if %s', async ([, partDays, pageDays]) => {
     const { paper, schedule } = fakePaper({ urls: [`${SITE}/map.xml`] });
     const entry = (tag, path, days) =>
       `<${tag}><loc>${SITE}${path}</loc>${days ? `<lastmod>${new Date(schedule.now - days * DAY).toISOString()}</lastmod>` : ''}</${tag}>`;
-    const parts = entry('sitemap', '/posts.xml', 5) + entry('sitemap', '/pages.xml');
+    const parts = entry('sitemap', '/posts.xml', partDays) + entry('sitemap', '/pages.xml');
     paper.routes['/map.xml'] = xml(`<sitemapindex>${parts}</sitemapindex>`);
-    paper.routes['/pages.xml'] = xml(`<urlset>${entry('url', '/news/the-old-lock-is-shut', 400)}</urlset>`);
+    paper.routes['/pages.xml'] = xml(
+      `<urlset>${pageDays ? entry('url', '/news/the-old-lock-is-shut', pageDays) : ''}</urlset>`,
+    );
     await schedule.run();
     expect(schedule.sources[0].state).toBe('healthy');
   });
