@@ -40,7 +40,7 @@ describe('a title is not displaced by the `h1` of a section', () => {
   test.for([
     ['in a header with several sections below', `<header><h1>Winter care</h1></header><h1>Damp</h1>${p('A')}`, ''],
     ['in the header that Pandoc writes', '<header id="title-block-header"><h1>Winter care</h1></header>', ''],
-    ['in a lesser heading above the text', `<h2>Winter care</h2>${p('A')}`, ': My wiki'],
+    ['in a lesser heading above the text', `<h2>Winter care</h2>${prose('A', 2)}`, ': My wiki'],
   ])('%s', ([, top, site]) => {
     const { title, markdown } = at(`${top}<h1>Feeding</h1>${p('B')}`, `Winter care${site}`);
     expect([title, markdown]).toEqual(['Winter care', expect.stringContaining('# Feeding')]);
@@ -234,6 +234,18 @@ describe('an aside', () => {
 test('a collapsed transcript stays although it may open as a dialog', () => {
   const transcript = `<button aria-controls="t">Transcript</button><div id="t"><div class="modal">${p('Spoken')}</div></div>`;
   expect(at(`<h1>Bees</h1>${prose('A')}${transcript}`).text).toContain('Transcript\n\nSpoken');
+});
+
+test.for(['1984', '2.4.0'])('a heading such as %s is a title', (heading) => {
+  expect(at(`<main><h1>${heading}</h1>${prose('A')}</main>`, 'Harbour Books').title).toBe(heading);
+});
+
+test.for([
+  ['a section', 'Local news | Post', `<h2>Local news</h2>${p('A')}`, ''],
+  ['the site', 'Harbour Notes', '<header><h1>Harbour Notes</h1></header>', '<section><h1>Comments</h1></section>'],
+])('the headline of an article is not displaced by the name of %s', ([, title, above, below]) => {
+  const html = `${above}<main><article><h1>Pier shut for the winter</h1>${prose('B')}</article>${below}</main>`;
+  expect(at(html, title).title).toBe('Pier shut for the winter');
 });
 
 test('a price is no title', () => {

@@ -181,7 +181,12 @@ test('a guest wins over the account that put the story online', () => {
   expect(authorOf({ head, under: '<p>Von Susi Mai</p><p>Gastartikel von NAME</p>' })).toBe(NAME);
 });
 
-test.for([{ under: '<p>Von Gastautor</p>' }, { head: '<meta name="author" content="Hai Media">' }])(
+test.for([
+  { under: '<p>Antwort auf den Gastbeitrag von Susi Mai</p><p class="byline">Von NAME</p>' },
+  { head: '<meta name="author" content="NAME, Media Correspondent">' },
+])('the writer is found in %j', (parts) => expect(authorOf(parts)).toBe(NAME));
+
+test.for([{ under: '<p>Von Gastautor</p>' }, { under: '<p>This is a great article by NAME</p>' }])(
   'nobody is named by %j',
   (parts) => expect(authorOf(parts)).toBeNull(),
 );

@@ -71,5 +71,12 @@ test.for(['Essing, den 03.&#8203;05.&#8203;2015', '<span>Mai</span><span>3</span
   (line) => expect(dayOf({ under: `<div>${line}</div>` })).toBe(DAY),
 );
 
+test.for([
+  { after: '<p>03.05.2015</p><p>Quelle: Studie, veröffentlicht am 12.03.2009</p>' },
+  { after: '<p>03.05.2015</p><p>Public hearing: 12 March 2016</p>' },
+  { under: '<p>Wie KI die Arbeit verändert | 03.05.2015</p>' },
+  { under: '<p>03.05.2015 - BGH, Urteil vom 01.02.2015</p>' },
+])('the story’s own date is read in %j', (parts) => expect(dayOf(parts)).toBe(DAY));
+
 test('under the story, a date that is called that of publication wins over one in a note', () =>
   expect(dayOf({ after: '<div>Die Zeit, 12.3.2009</div><div>Online seit 3. Mai 2015</div>' })).toBe(DAY));

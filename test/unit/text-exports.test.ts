@@ -105,3 +105,8 @@ test('llms-full.txt gives a title once, and says where a page has no text', () =
   expect(llmsSection(pageOf('# X\n\nBody'))).toBe('\n---\n\n# X\n\nSource: https://a.example/x\n\nBody\n');
   expect(llmsSection(pageOf(null))).toMatch(/\nNote: no text was extracted from this page\n$/);
 });
+
+test('code that opens an item with a bracket after its number ends before the next heading', () => {
+  const markdown = '1) ```\n   make\n   ```\n\n## Usage\n\n1. Run\n\n   ```\n   ls\n   ```';
+  expect(texts(markdown).map((text) => text.split('\n', 1)[0])).toEqual(['1) ```', '## Usage']);
+});

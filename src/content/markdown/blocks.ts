@@ -9,8 +9,8 @@ export interface Block {
 }
 
 /** Each may stand within lists and quotes. */
-const FENCE = /^[ >\d.-]*(`{3,}(?=[^`]*$)|\$\$$)/;
-const TABLE_ROW = /^[ >\d.-]*\| /;
+const FENCE = /^[ >\d.)-]*(`{3,}(?=[^`]*$)|\$\$$)/;
+const TABLE_ROW = /^[ >\d.)-]*\| /;
 const MAX_FORMULA_LINES = 200;
 const HEADING = /^#{1,6} /;
 

@@ -26,7 +26,7 @@ const WRITTEN_BY =
   /^(?:written by|author|(?:verfasst|geschrieben) von|écrit par|escrito por|scritto da|geschreven door)$/i;
 /** In a meta tag, it is the site's owner or its maker, or the end of a template's phrase. */
 const OWNER =
-  /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b|(?:[Aa]gentur|[Dd]esign|Themes|Media)\b/;
+  /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b|(?:[Aa]gentur|[Dd]esign|Themes)\b/;
 /** It says no more than the site's own name does. */
 const NEWSROOM =
   /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff|editors|editorial team)$/i;

@@ -95,7 +95,9 @@ export function markOffers(page: Page, { marks, last }: Credits): Offer[] {
 }
 
 const isByGuest = (line: string, position: Position, names: string): boolean =>
-  position === 'head' && /^(?:\S+ ){0,3}(?:gast\S+ von|guest \S+ by) /i.test(line) && splitNames(names).every(isPerson);
+  position === 'head' &&
+  /^(?:this is |dies ist )?(?:an? |ein )?(?:gast\S+ von|guest \S+ by) /i.test(line) &&
+  splitNames(names).every(isPerson);
 
 export function lineOffers(
   page: Page,

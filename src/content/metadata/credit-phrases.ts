@@ -26,9 +26,9 @@ const OUR_ROLE =
 const SENTENCE = `(?:das (?:interview|gespräch) führten?|die fragen stellten?|aus [^ |]+ berichte[tn]|from (?=${OUR_ROLE}))`;
 
 const CREDIT = String.raw`(?:(?:${WORK} )?${BY}(?: ?: ?| )|${LABEL} ?[:：/／] ?(?!autor )|(?:author|(?:autorin/)?autor(?:in|en)?|автор) )(?:\| )?(?:author (?:\| )?(?=\S)|${OUR_ROLE})?`;
-const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger')} `;
+const OTHER_POST = `${anyOf('last latest related next previous letzter neuester nächster vorheriger reply response antwort replik')} `;
 const LEADING_CREDIT = new RegExp(
-  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:this is )?(?:[^ \d|:]+ ){1,3}(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
+  String.raw`^(?:[([](?!by))?(?:(?:(?!${OTHER_POST})(?:this is a guest |(?:[^ \d|:]+ ){1,3})(?=${WORK} ))?${CREDIT}|added by |(?:quelle|source): (?=[^(,]+\(text\))|${SENTENCE} ?(?:${OUR_ROLE})?)`,
   'i',
 );
 /** How blog software starts the sentence that says when, where and by whom a post was published. */

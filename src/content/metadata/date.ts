@@ -27,7 +27,7 @@ const OPENING_DATE = new RegExp(
 const CLOSING_DATE = /[.!?"“”«»] \((?:[^(),]{2,30}, )?(\d\d?\.\d\d?\.\d{4})\)$/;
 /** The date of an event, of a later note, or of the request. */
 const OTHER_DATE =
-  /^(?:.*\b(?:urteil|beschluss) vom|(?:\d+ )?vgl\.|termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
+  /^(?:\D*\b(?:urteil|beschluss) vom|(?:\d+ )?vgl\.|termin|wann|when|beginn|deadline|heute ist|today is|nachtrag|abgerufen|retrieved|accessed|gültig|valid|(?:.*[.|] )?generated:|\S*(?:schluss|frist|start):)|^\d[\d.]+ ?(?:[-–]|bis) ?\d\d?\.\d\d?\.\d{4}$/i;
 /** The day on which a program built the site. */
 const GENERATED = /(?:document|page|site) (?:was )?generated\b/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
@@ -176,16 +176,20 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
 
 function weightOfLine(line: Line): number {
   if (!isDateline(line)) return 0;
-  return line.position === 'foot' && saysWhenPublished(line.text) ? STATED_BELOW_WEIGHT : LINE_WEIGHTS[line.position];
+  return line.position === 'foot' && startsWithPublication(line.text)
+    ? STATED_BELOW_WEIGHT
+    : LINE_WEIGHTS[line.position];
 }
 
-const saysWhenPublished = (text: string): boolean =>
-  PUBLISHED.test(text.slice(0, 40)) || creditIn(text) !== null || isAboutPost(text);
+/** After other words, it may be the publication of a source or a photo. */
+const startsWithPublication = (text: string): boolean =>
+  /^(?:published|posted|veröffentlicht|erstellt|eingestellt am|online seit)\b/i.test(text) || isAboutPost(text);
 
 /** A line that is little more than a date, as opposed to a sentence or a caption that has one in it. */
 function isDateline({ text, position }: Line): boolean {
   if (!/[\d٠-٩]/.test(text)) return false;
-  if (saysWhenPublished(text) || RELEASED.test(text)) return true;
+  if (PUBLISHED.test(text.slice(0, 40)) || creditIn(text) !== null) return true;
+  if (isAboutPost(text) || RELEASED.test(text)) return true;
   if (OTHER_DATE.test(text)) return false;
   const isBare = (field: string): boolean =>
     field.replace(/\P{L}/gu, '').length <= (position === 'foot' ? 20 : 40) &&

@@ -36,7 +36,7 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   const others = marks.filter((mark) => mark.kind === 'h1' && mark !== heading && !(mark.zone & NOT_OWN)).length;
   // A heading with no word of the title is a section's if it has peers, or if the address shows the title to be the page's.
   const isTitleOfPage = others >= 2 || squeeze(URL.parse(url)?.pathname ?? '').includes(squeeze(title));
-  const isPrice = !/\p{L}/u.test(heading.text) || /price/.test(heading.names);
+  const isPrice = !/\p{L}{4}/u.test(heading.text) && (/\p{Sc}/u.test(heading.text) || /price/.test(heading.names));
   if (!stated) return shared > 0 || title === '' || (!isTitleOfPage && !isPrice);
   if (heading.kind !== 'h1' || heading.isLinked || words.length < 3) return false;
   // The heading may hold a line above the headline too.

@@ -11,7 +11,7 @@ import {
 } from './parts.ts';
 import { blockOfTitlePart, type SplitTitle } from './title-parts.ts';
 import { squeeze } from './words.ts';
-import { ASIDE, HEADING, MENU, NOT_OWN } from './zones.ts';
+import { ASIDE, CONTENT, HEADING, MENU, NOT_OWN } from './zones.ts';
 
 /** Teasers nest, so a bound on each keeps the whole linear. */
 const MAX_ENTRY_LINKS = 60;
@@ -147,9 +147,9 @@ function statedHeading(
     inContent !== undefined &&
     named.includes(inContent) &&
     blocks.slice(inContent.block, at).filter(isOwnParagraph).length > 1;
-  // An `h1` that the title lacks heads a section if the text has begun above it.
+  // An `h1` that the title lacks heads a section if more than a standfirst lies above it.
   const isSectionBelow = (at: number, mark: Mark): boolean =>
-    !named.includes(mark) && blocks.slice(at, mark.block).some(isOwnParagraph);
+    !named.includes(mark) && blocks.slice(at, mark.block).filter(isOwnParagraph).length > 1;
   const part = blockOfTitlePart(title, blocks);
   const shown = blocks[part];
   if (shown && !sites.includes(squeeze(shown.text))) {
@@ -163,8 +163,9 @@ function statedHeading(
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);
   }
   if (best && !(best.zone & NOT_OWN) && best.text.length * 2 > title.length) return best;
-  // Under a header that shows the whole title, several `h1` are sections.
-  if (best && plain.length > 2 && named.length === 1 && plain[0] === best && best.text === title) return best;
+  // Under a header that shows the whole title, several `h1` are sections, unless one heads the `main` or an `article`.
+  const hasSections = plain.length > 2 && !plain.some(({ zone }) => zone & CONTENT);
+  if (best && hasSections && named.length === 1 && plain[0] === best && best.text === title) return best;
   // Under a line that shows the whole title, several `h1` that it lacks are sections.
   const line = best || plain.length < 2 ? -1 : lineWith(squeeze(title), blocks.slice(0, plain[0]?.block));
   if (line >= 0 && !sites.includes(squeeze(title))) return markOf(blocks, line);

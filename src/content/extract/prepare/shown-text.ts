@@ -14,17 +14,27 @@ import {
 import { isOutOfSight } from './screen-readers.ts';
 
 /** The attributes in which scripts find the number that they count up to. */
-const COUNT_TARGETS = ['data-purecounter-end', 'data-count', 'data-to', 'data-end', 'data-target', 'data-number'];
+const COUNT_TARGETS = [
+  'data-to-value',
+  'data-purecounter-end',
+  'data-count',
+  'data-to',
+  'data-end',
+  'data-target',
+  'data-number',
+];
 /** A countdown's number is a timestamp. */
 const COUNTER_CLASS = /(?<![a-z])(?:(?:pure)?count(?:er|up|to)?|number|odometer)s?(?![a-z]|[-_]down)/i;
 const RAISED = /vertical-align: ?(sup|sub)/;
 const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
 const SCORE = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
 /** Slides and photos are counted in the same way. */
-const OF_RATING = /out of|\bstars?\b|\brat(?:ed|ing)|stern|bewert|étoile/i;
+const OF_RATING = /^[\d.,]+ out of \d+$|\b(?:stars?|rated|rating|sterne?n?|bewert\w+)\b|étoile/i;
 /** A longer one is a copy of the story for others to republish. */
 const MAX_VALUE_LENGTH = 300;
-const EMOJI = /^[\p{Extended_Pictographic}\p{Regional_Indicator}][\p{Extended_Pictographic}\p{Emoji_Component}]*$/u;
+const EMOJI = /^(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|\u200d\p{Emoji}?|\ufe0f)+$/u;
+/** A larger picture is a photo that an emoji describes. */
+const MAX_EMOJI_WIDTH = 100;
 
 export function setChildren(parent: Element, children: readonly Node[]): void {
   for (const child of children) if (isElement(child)) child.parent = parent;
@@ -38,12 +48,12 @@ export const withBreaks = (node: Node): Node[] =>
     : node.split('\n').flatMap((line, at) => (at > 0 ? [createElement('br', []), line] : [line]));
 
 function countOf(element: Element): string | undefined {
+  if (element.name === 'span' && element.has('data-to-value')) return element.get('data-to-value');
   if (element.children.length > 1 || isElement(element.children[0])) return undefined;
-  if (element.has('data-to-value')) return element.get('data-to-value');
   const { className } = element;
   // An empty element that is named a number is as likely that of a line of code.
   const isAtStart = soleText(element) === '0' || (soleText(element) === '' && !/number/i.test(className));
-  if (!isAtStart || !COUNTER_CLASS.test(className)) return undefined;
+  if (!isAtStart || !COUNTER_CLASS.test(className) || /comment/i.test(className)) return undefined;
   return COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
 }
 
@@ -64,7 +74,7 @@ function replacementOf(element: Element): Node | undefined {
   if (name === 'input' || name === 'textarea') return shownValue(element);
   if (name === 'img') {
     const alt = element.get('alt') ?? '';
-    return alt.length <= 16 && EMOJI.test(alt) ? alt : undefined;
+    return alt.length <= 16 && EMOJI.test(alt) && !(Number(element.get('width')) > MAX_EMOJI_WIDTH) ? alt : undefined;
   }
   const label = element.get('role') === 'img' ? element.get('aria-label') : undefined;
   return label && SCORE.test(label) && OF_RATING.test(label) && !/\d/.test(lineOf(element)) ? ` ${label} ` : undefined;
