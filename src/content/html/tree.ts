@@ -93,11 +93,15 @@ export function flat(text: string): string {
   return text;
 }
 
+export function setChildren(parent: Element, children: readonly Node[]): void {
+  for (const child of children) if (isElement(child)) child.parent = parent;
+  parent.children = children;
+}
+
 /** A new element, which takes `children` from their parents without changing those. */
 export function createElement(name: string, children: readonly Node[], attributes: readonly string[] = NONE): Element {
   const element = new Element(name, tagNamed(name).flags, null, attributes);
-  element.children = children;
-  for (const child of children) if (isElement(child)) child.parent = element;
+  setChildren(element, children);
   return element;
 }
 
@@ -158,6 +162,10 @@ export function siblingsOf(element: Element): { before: readonly Node[]; after: 
   const at = all.indexOf(element);
   return { before: all.slice(0, at), after: all.slice(at + 1) };
 }
+
+/** Undefined among very many siblings, too. */
+export const previousElement = (element: Element): Element | undefined =>
+  siblingsOf(element)?.before.findLast(isElement);
 
 export const contains = (outer: Element, inner: Element): boolean =>
   outer === inner || closest(inner, (ancestor) => ancestor === outer) !== undefined;

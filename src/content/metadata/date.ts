@@ -159,7 +159,7 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
     else if (isLone && (zone & CONTENT ? kind === 'time' || PUBLISHED.test(names + text) : PUBLISHED.test(names)))
       add('shown', 1.4, value);
   }
-  for (const line of lines) add('shown', weightOfLine(line), withoutChange(line.text), false);
+  for (const line of lines) if (isDateline(line)) add('shown', weightOfLine(line), withoutChange(line.text), false);
   for (const { kind, position, text } of marks.slice(0, MAX_MARKS))
     if (kind === 'byline' && text.length < 100 && position !== 'aside') add('shown', 1.3, withoutChange(text), false);
   for (const opening of openings) add('shown', 1.6, OPENING_DATE.exec(opening)?.[1]);
@@ -174,12 +174,8 @@ function addShown({ blocks }: Page, { marks, lines, openings, last }: Credits, a
   }
 }
 
-function weightOfLine(line: Line): number {
-  if (!isDateline(line)) return 0;
-  return line.position === 'foot' && startsWithPublication(line.text)
-    ? STATED_BELOW_WEIGHT
-    : LINE_WEIGHTS[line.position];
-}
+const weightOfLine = ({ position, text }: Line): number =>
+  position === 'foot' && startsWithPublication(text) ? STATED_BELOW_WEIGHT : LINE_WEIGHTS[position];
 
 /** After other words, it may be the publication of a source or a photo. */
 const startsWithPublication = (text: string): boolean =>

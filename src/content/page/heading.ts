@@ -142,14 +142,13 @@ function statedHeading(
   const best = named.sort((a, b) => rank(b) - rank(a))[0];
   const plain = headings.filter((mark) => mark.kind === 'h1' && !mark.isLinked && !(mark.zone & (MENU | ASIDE)));
   const inContent = plain.find((mark) => !(mark.zone & NOT_OWN));
+  const hasTextBetween = (from: number, to: number): boolean =>
+    blocks.slice(from, to).filter(isOwnParagraph).length > 1;
   // Under the paragraphs of a heading that the title has too, a line heads a section or a recipe's card.
   const isInText = (at: number): boolean =>
-    inContent !== undefined &&
-    named.includes(inContent) &&
-    blocks.slice(inContent.block, at).filter(isOwnParagraph).length > 1;
+    inContent !== undefined && named.includes(inContent) && hasTextBetween(inContent.block, at);
   // An `h1` that the title lacks heads a section if more than a standfirst lies above it.
-  const isSectionBelow = (at: number, mark: Mark): boolean =>
-    !named.includes(mark) && blocks.slice(at, mark.block).filter(isOwnParagraph).length > 1;
+  const isSectionBelow = (at: number, mark: Mark): boolean => !named.includes(mark) && hasTextBetween(at, mark.block);
   const part = blockOfTitlePart(title, blocks);
   const shown = blocks[part];
   if (shown && !sites.includes(squeeze(shown.text))) {

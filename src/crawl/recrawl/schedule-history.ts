@@ -22,7 +22,6 @@ function canRemember(links: readonly AnnotatedLink[]): boolean {
   return links.length <= MAX_REMEMBERED_LINKS && JSON.stringify(links).length <= MAX_REMEMBERED_LENGTH;
 }
 
-/** The history of a schedule's run. */
 /** Systems write the start of their epoch for "no date". */
 const FIRST_REAL_DATE = Date.UTC(1971, 0);
 
@@ -36,6 +35,7 @@ function newestAmong(leads: readonly AnnotatedLink[], now: number): number | und
   return newest;
 }
 
+/** The history of a schedule's run. */
 export class ScheduleHistory implements History {
   readonly longestWaitMs: number;
   readonly #frontier: Frontier;

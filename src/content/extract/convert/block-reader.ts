@@ -174,9 +174,9 @@ export class BlockReader {
 
   #addPlayer(player: Element): void {
     const address = this.#addresses.player(player);
+    if (!address) return;
     const title =
       collapse(player.get('title')?.slice(0, 200) ?? '') || (PLAYER_NAMES[player.name] ?? 'Embedded content');
-    if (!address) return;
     this.#line.addSpace();
     this.#line.add('', `[${escapeText(title)}](${address})`);
     this.#line.addSpace();

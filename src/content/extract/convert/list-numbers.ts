@@ -23,9 +23,9 @@ function styleOf(list: Element): NumberStyle | undefined {
   return stated ? undefined : BY_TYPE.get(list.get('type') ?? '');
 }
 
-function labelled(label: string, [first, ...rest]: Block[]): Block[] {
-  if (!first || !('text' in first))
-    return [{ kind: 'paragraph', text: label, markdown: label }, first as Block, ...rest];
+function labelled(label: string, blocks: Block[]): Block[] {
+  const [first, ...rest] = blocks;
+  if (!first || !('text' in first)) return [{ kind: 'paragraph', text: label, markdown: label }, ...blocks];
   return [{ ...first, text: `${label} ${first.text}`, markdown: `${label} ${first.markdown}` }, ...rest];
 }
 

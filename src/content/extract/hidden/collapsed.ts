@@ -1,5 +1,5 @@
 // Sections that open under their title, where no role or attribute says so.
-import { type Element, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
+import { type Element, lineOf, previousElement } from '../../html/tree.ts';
 import { isHeading, isProse, isSentence, namesOf } from '../main/landmarks.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, HIDDEN, PANEL } from '../prepare/labels.ts';
@@ -39,6 +39,6 @@ export function expand(section: Element): void {
 }
 
 function titleOf(section: Element): Element | undefined {
-  const before = siblingsOf(section)?.before.findLast(isElement);
+  const before = previousElement(section);
   return before && before.size > 0 && before.size <= MAX_TITLE_SIZE && !(before.labels & HIDDEN) ? before : undefined;
 }

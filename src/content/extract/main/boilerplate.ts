@@ -1,5 +1,15 @@
 // What the markup itself names as something other than the content, within the region that holds the content.
-import { closest, contains, type Element, findFirst, isElement, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import {
+  closest,
+  contains,
+  type Element,
+  findFirst,
+  isElement,
+  lineOf,
+  named,
+  previousElement,
+  siblingsOf,
+} from '../../html/tree.ts';
 import { drop, remove } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -144,12 +154,11 @@ const isLabelOfField = (label: Element): boolean =>
 
 /** One of the choices under a question, as in a quiz. */
 function isAnswer(label: Element): boolean {
-  const field = siblingsOf(label)?.before.findLast(isElement);
+  const field = previousElement(label);
   if (label.size === 0 || !(holdsInput(label, 'radio') || field?.get('type') === 'radio')) return false;
   const group = closest(label, ({ name }) => name === 'ul' || name === 'ol' || name === 'fieldset');
   if (!group || group.size > MAX_FORM_PROSE) return false;
-  const question =
-    group.name === 'fieldset' ? group.children.find(isElement) : siblingsOf(group)?.before.findLast(isElement);
+  const question = group.name === 'fieldset' ? group.children.find(isElement) : previousElement(group);
   return question !== undefined && question.size <= MAX_FORM_PROSE && lineOf(question).endsWith('?');
 }
 
@@ -240,7 +249,7 @@ export function dropCopies(region: Element): void {
 
 /** Two questions may have the same answer. */
 function followsHeading(element: Element): boolean {
-  const previous = siblingsOf(element)?.before.findLast(isElement);
+  const previous = previousElement(element);
   return previous !== undefined && isHeading(previous);
 }
 

@@ -8,11 +8,11 @@ const VARIANT = /varia(?:nt|tion)|swatch|product[-_]*option|super-attribute/i;
 const QUANTITY = /qty|quantity/i;
 const MAX_OPTIONS = 40;
 
+const liesInBox = (element: Element, test: (box: Element) => boolean): boolean =>
+  closest(element, (outer) => outer.size < 1000 && test(outer)) !== undefined;
 const isOfVariant = (element: Element): boolean =>
-  closest(element, (outer) => outer.size < 1000 && VARIANT.test(`${outer.name} ${namesOf(outer)}`)) !== undefined;
-
-const isOfReview = (element: Element): boolean =>
-  closest(element, (outer) => outer.size < 1000 && /rating|star|review/i.test(namesOf(outer))) !== undefined;
+  liesInBox(element, (box) => VARIANT.test(`${box.name} ${namesOf(box)}`));
+const isOfReview = (element: Element): boolean => liesInBox(element, (box) => /rating|star|review/i.test(namesOf(box)));
 
 /** Makes the choices plain text. */
 export function writeOutOptions(region: Element): void {

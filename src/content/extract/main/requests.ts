@@ -22,7 +22,11 @@ function headingOf(box: Element): string {
 }
 
 export const isAdvert = (box: Element): boolean => ADVERT_NOTICE.test(headingOf(box));
-export const isHeadedAsAppeal = (box: Element): boolean => isAdvert(box) || TO_READER.test(headingOf(box));
+
+export function isHeadedAsAppeal(box: Element): boolean {
+  const heading = headingOf(box);
+  return ADVERT_NOTICE.test(heading) || TO_READER.test(heading);
+}
 
 export function isRequest(element: Element): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;

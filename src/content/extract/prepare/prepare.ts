@@ -1,12 +1,12 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
-import { type Element, isElement, lineOf, type Node } from '../../html/tree.ts';
+import { type Element, isElement, lineOf, type Node, setChildren } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
-import { keepLines, setChildren, writeOutAttributes } from './shown-text.ts';
+import { keepLines, writeOutAttributes } from './shown-text.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
 import { type TexSigns, texSignsOf } from './tex-signs.ts';
 import { isToggle, openSection } from './toggles.ts';
@@ -24,7 +24,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const streamed: Element[] = [];
   const clones: Element[] = [];
   const icons: Element[] = [];
-  const replacements = new Map<Node, Node>();
+  const replacements = new Map<Element, Node>();
   const scripts: Element[] = [];
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
@@ -51,17 +51,20 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   for (const part of streamed.slice(0, MAX_MOVES)) moveIntoPlace(part, byId);
   for (const part of streamed) part.setAttributes([]);
   removeClones(clones);
-  for (const parent of new Set(replacements.keys().map((node) => (node as Element).parent as Element)))
-    setChildren(
-      parent,
-      parent.children.map((child) => replacements.get(child) ?? child),
-    );
+  replaceAll(replacements);
   writeOutIcons(icons);
   unfenceListing(body);
   measure(body);
   nameTabs(tabRows, byId);
   for (const toggle of toggles) openSection(toggle, byId);
   return { texSigns: texSignsOf(scripts) };
+}
+
+/** One pass over each parent, however many of its children are replaced. */
+function replaceAll(replacements: ReadonlyMap<Element, Node>): void {
+  const replaced = (child: Node): Node => (isElement(child) ? (replacements.get(child) ?? child) : child);
+  for (const parent of new Set(replacements.keys().map(({ parent }) => parent as Element)))
+    setChildren(parent, parent.children.map(replaced));
 }
 
 const heightOf = ({ children }: Element): number =>
@@ -77,8 +80,7 @@ function moveIntoPlace(part: Element, byId: ReadonlyMap<string, Element>): void 
   const { children } = place.parent;
   const next = children.indexOf(place) + 1;
   const replaced = Number(place.get('id') === `${prefix}B:${number}` && isPlaceholder(children[next]));
-  for (const child of part.children) if (isElement(child)) child.parent = place.parent;
-  place.parent.children = [...children.slice(0, next), ...part.children, ...children.slice(next + replaced)];
+  setChildren(place.parent, [...children.slice(0, next), ...part.children, ...children.slice(next + replaced)]);
   part.children = [];
 }
 

@@ -8,6 +8,7 @@ import {
   lineOf,
   type Node,
   prepend,
+  setChildren,
   soleText,
   textOf,
 } from '../../html/tree.ts';
@@ -36,11 +37,6 @@ const EMOJI = /^(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|\u200d
 /** A larger picture is a photo that an emoji describes. */
 const MAX_EMOJI_WIDTH = 100;
 
-export function setChildren(parent: Element, children: readonly Node[]): void {
-  for (const child of children) if (isElement(child)) child.parent = parent;
-  parent.children = children;
-}
-
 /** A text's line breaks as elements. */
 export const withBreaks = (node: Node): Node[] =>
   isElement(node)
@@ -49,11 +45,13 @@ export const withBreaks = (node: Node): Node[] =>
 
 function countOf(element: Element): string | undefined {
   if (element.name === 'span' && element.has('data-to-value')) return element.get('data-to-value');
-  if (element.children.length > 1 || isElement(element.children[0])) return undefined;
-  const { className } = element;
+  const { className, children } = element;
+  if (children.length > 1 || isElement(children[0])) return undefined;
+  if (!COUNTER_CLASS.test(className) || /comment/i.test(className)) return undefined;
+  const shown = soleText(element);
   // An empty element that is named a number is as likely that of a line of code.
-  const isAtStart = soleText(element) === '0' || (soleText(element) === '' && !/number/i.test(className));
-  if (!isAtStart || !COUNTER_CLASS.test(className) || /comment/i.test(className)) return undefined;
+  const isAtStart = shown === '0' || (shown === '' && !/number/i.test(className));
+  if (!isAtStart) return undefined;
   return COUNT_TARGETS.map((name) => element.get(name)).find((value) => /^\d[\d.,]*$/.test(value ?? ''));
 }
 
