@@ -122,8 +122,10 @@ async function openOutlet(name: LayoutName, index: number): Promise<Outlet> {
   const find = (path: string): Resource | undefined => {
     if (!drawn) {
       drawn = draw(layout, outlet);
+      // Skein does not store a date within the current second, so a site starts out older than that.
+      const changedAt = Date.now() - (modifiedAt === 0 ? 60_000 : 0);
       // The header counts whole seconds, and must differ after each change.
-      modifiedAt = Math.max(modifiedAt + 1000, Math.floor(Date.now() / 1000) * 1000);
+      modifiedAt = Math.max(modifiedAt + 1000, Math.floor(changedAt / 1000) * 1000);
     }
     return drawn.get(path);
   };
