@@ -1,4 +1,5 @@
 import { crawleeByHost } from '../peers/crawlee.ts';
+import { firstRelease } from '../peers/first-release.ts';
 import { rateOf } from '../report.ts';
 import { serveSlowHosts } from '../slow-hosts.ts';
 import type { Scenario } from '../types.ts';
@@ -14,7 +15,7 @@ export const slowHosts: Scenario = {
   title: `${HOSTS} hosts of ${PAGES} pages that answer in ${LATENCY_MS} ms, with the default group`,
   pages: HOSTS * PAGES,
   concurrency: IN_FLIGHT,
-  peers: [{ crawler: crawleeByHost }],
+  peers: [{ crawler: crawleeByHost }, { crawler: firstRelease, target: 1 }],
   serve: () => serveSlowHosts(HOSTS, PAGES, LATENCY_MS),
   checks(ours) {
     const share = rateOf(ours) / POLITE_RATE;

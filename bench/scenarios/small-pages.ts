@@ -1,6 +1,7 @@
 import { serveFolder } from '../nginx.ts';
 import { pathOfPage, writeSite } from '../pages.ts';
 import { crawlee } from '../peers/crawlee.ts';
+import { firstRelease } from '../peers/first-release.ts';
 import { spider } from '../peers/spider.ts';
 import { wget } from '../peers/wget.ts';
 import type { Scenario } from '../types.ts';
@@ -20,5 +21,10 @@ export function siteOf(pages: number): Scenario {
 export const smallPages: Scenario = {
   ...siteOf(5000),
   name: 'small-pages',
-  peers: [{ crawler: crawlee, target: 3 }, { crawler: wget }, { crawler: spider, target: 0.33 }],
+  peers: [
+    { crawler: crawlee, target: 3 },
+    { crawler: wget },
+    { crawler: spider, target: 0.33 },
+    { crawler: firstRelease, target: 1 },
+  ],
 };
