@@ -1,7 +1,6 @@
 // WARC 1.1 records, each a gzip member of its own, so that one page of a pack is one range read.
 import { Buffer } from 'node:buffer';
-import { promisify } from 'node:util';
-import { constants, crc32, deflateRawSync, gunzipSync, gzip, gzipSync, type ZlibOptions } from 'node:zlib';
+import { constants, crc32, createGzip, deflateRawSync, gunzipSync, gzipSync, type ZlibOptions } from 'node:zlib';
 import type { Extracted } from '../content/extract/extract.ts';
 import { escapeBytes } from '../content/url/spelling.ts';
 import { VERSION } from '../platform/version.ts';
@@ -33,8 +32,6 @@ const BACKGROUND_BYTES = 16_384;
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 /** The first three describe the bytes on the wire, not the stored body; cookies can be secrets. */
 const DROPPED_HEADER = /^(?:content-encoding|transfer-encoding|content-length|set-cookie2?)$/i;
-
-const gzipInBackground = promisify(gzip);
 
 /** One line of ASCII, the rest percent-encoded: runtimes and WARC readers disagree on any other byte in a header. */
 function headerText(text: string): string {
@@ -108,10 +105,22 @@ export function responseRecord(page: ArchivedPage): Uint8Array[] {
   return body.length > PIECE_BYTES ? gzipInPieces(head, piecesOf(body)) : [gzipSync(...gzipArguments(head, body))];
 }
 
+/** zlib's own `gzip` goes to its thread twice, once for the bytes and once for their end. */
+function gzipInBackground(bytes: Uint8Array, options: ZlibOptions): Promise<Uint8Array[]> {
+  const pieces: Uint8Array[] = [];
+  const stream = createGzip({ ...options, flush: constants.Z_FINISH }).on('data', (piece) => pieces.push(piece));
+  return new Promise((resolve, reject) => {
+    stream.on('error', reject).write(bytes, () => {
+      resolve(pieces);
+      stream.close();
+    });
+  });
+}
+
 /** Like `responseRecord`, but zlib compresses on a thread of its own. That gains nothing in a Worker, which has none. */
 export async function responseRecordInBackground(page: ArchivedPage): Promise<Uint8Array[]> {
   if (page.body.length < BACKGROUND_BYTES) return responseRecord(page);
-  return [await gzipInBackground(...gzipArguments(responseHead(page), page.body))];
+  return gzipInBackground(...gzipArguments(responseHead(page), page.body));
 }
 
 function record(type: string, time: number, fields: string, body: Uint8Array): Uint8Array {
