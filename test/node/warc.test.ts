@@ -1,7 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
-import { responseRecord, warcinfoRecord } from '../../src/archive/warc.ts';
+import {
+  readResponseRecord,
+  responseRecord,
+  responseRecordInBackground,
+  warcinfoRecord,
+} from '../../src/archive/warc.ts';
 import { VERSION } from '../../src/platform/version.ts';
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -34,4 +39,11 @@ test('warcio reads a pack', async () => {
     expect([record.warcPayloadDigest, Date.parse(record.warcDate)]).toEqual([`sha256:${pages[i].sha256}`, now]);
     expect([record.httpHeaders.statusCode, record.httpHeaders.headers.get('content-type')]).toEqual([200, 'text/html']);
   }
+});
+
+test('a body that does not compress is whole when zlib works on its own thread', async () => {
+  const body = randomBytes(900_000);
+  const page = { url: 'https://a.test/', fetchedAt: 0, status: 200, statusText: 'OK', headers: [], body, sha256: '' };
+  const member = Buffer.concat(await responseRecordInBackground(page));
+  expect(body.equals(readResponseRecord(member).body)).toBe(true);
 });

@@ -1,5 +1,4 @@
 import { Buffer } from 'node:buffer';
-import { randomBytes } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -69,10 +68,4 @@ test.for([10, 20_000, 3_000_001])('a body of %i bytes gives the same record in t
       .toString('latin1')
       .replace(/urn:uuid:.*/, '');
   expect(textOf(await responseRecordInBackground(given)) === textOf(responseRecord(given))).toBe(true);
-});
-
-test('a body that does not compress is whole in the background too', async () => {
-  const body = new Uint8Array(randomBytes(900_000));
-  const member = Buffer.concat(await responseRecordInBackground({ ...page, body }));
-  expect(Buffer.compare(readResponseRecord(member).body, body)).toBe(0);
 });
