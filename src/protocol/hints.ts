@@ -1,6 +1,6 @@
 // What is known of a task before it is fetched, by feature. The keys are stored, and are sent to members.
 import { z } from 'zod';
-import type { Fingerprint, Validators } from './report.ts';
+import type { Fingerprint, Story, Validators } from './report.ts';
 import type { UrlHistory } from './url-history.ts';
 
 const text = z.string().max(2000).nullable();
@@ -37,6 +37,10 @@ const newsHintSchema = z.object({
 export const linkHintSchema = listHintSchema.extend(newsHintSchema.shape).partial();
 export type LinkHint = z.output<typeof linkHintSchema>;
 
+/** Whether a feed or a list page shows the link as a story. */
+export const isListed = (hint: LinkHint | null | undefined): boolean =>
+  hint?.entry !== undefined || hint?.isHeadlined === true;
+
 /** Decides how far a news crawl follows a list's next pages. */
 interface PaginationHint {
   /** The previous page of the list had no more wanted articles. */
@@ -67,8 +71,11 @@ interface RecrawlHint extends Omit<Fingerprint, keyof Validators> {
   failures?: number;
   /** It redirected to an article that an earlier run delivered. */
   isDiverted?: boolean;
-  /** Set once a list has been read. See `TaskResult`. */
+  /** These two are set once the task has ended. See `TaskResult`. */
   newestAt?: number;
+  duplicate?: Story;
+  /** Set once a seed has been read as a list: the ids of the first stories on it that no earlier run has seen. */
+  newStories?: string[];
   /** Set once the task has ended: the URL's history, for the schedule to store. */
   memo?: UrlHistory;
 }

@@ -1,14 +1,14 @@
 // How an article is known again under another address. The ids and entries are stored.
-import { hashOfWords, type MainText } from '../content/documents/main-text.ts';
+import { hashOfWords, type MainText, storyHashOf } from '../content/documents/main-text.ts';
 import { domainOf } from '../content/url/domain.ts';
 import { urlId } from '../content/url/url.ts';
 import type { JsonTable } from '../platform/json-table.ts';
 import type { Story } from './report.ts';
-import { latestMeant } from './since.ts';
+import { isBareDate, latestMeant } from './since.ts';
 import type { UrlHistory } from './url-history.ts';
 
 /** Raise this when a release extracts articles differently. Schedules then read their latest articles again. */
-export const STORY_VERSION = 1;
+export const STORY_VERSION = 2;
 
 /** A shorter text may be a notice that many stories share, such as a paywall's. */
 const OWN_TEXT_LENGTH = 1500;
@@ -21,7 +21,7 @@ const SAME_DAY_MS = 20 * 3_600_000;
 export type StoryLookup = (id: string) => UrlHistory | undefined;
 
 export function storyOf({ title, text, publishedAt }: MainText): Story {
-  return { text: hashOfWords(text), headline: hashOfWords(title.toLowerCase(), 8), length: text.length, publishedAt };
+  return { text: storyHashOf(text), headline: hashOfWords(title.toLowerCase(), 8), length: text.length, publishedAt };
 }
 
 /** The first is for the site's first story with this text. The second is for a different story that shares it. */
@@ -31,8 +31,10 @@ export function storyIds(url: string, { text, headline }: Story): [string, strin
 }
 
 function isSameStory(story: Story, { headline, publishedAt = null, isShared }: UrlHistory): boolean {
-  if (story.length === 0 || story.length >= OWN_TEXT_LENGTH) return story.length > 0;
+  if (story.length === 0) return false;
   const hasSameHeadline = headline === story.headline;
+  const hasSameTime = publishedAt !== null && publishedAt === story.publishedAt && !isBareDate(publishedAt);
+  if (story.length >= OWN_TEXT_LENGTH) return hasSameHeadline || hasSameTime || !isShared;
   if (!hasSameHeadline && (isShared || story.length < TELLING_TEXT_LENGTH)) return false;
   if (publishedAt === null || story.publishedAt === null) return true;
   const [first, second] = [Math.min(publishedAt, story.publishedAt), Math.max(publishedAt, story.publishedAt)];
@@ -41,14 +43,13 @@ function isSameStory(story: Story, { headline, publishedAt = null, isShared }: U
     : second - latestMeant(first) < SAME_TIME_MS;
 }
 
-/** The address under which the story is known, if it is. */
-function twinOf(url: string, story: Story, get: StoryLookup): string | undefined {
+function twinOf(url: string, story: Story, get: StoryLookup): UrlHistory | undefined {
   return storyIds(url, story)
     .map(get)
-    .find((known) => known && isSameStory(story, known))?.url;
+    .find((known) => known && isSameStory(story, known));
 }
 
-/** What to remember of a story that is delivered. */
+/** What to remember of a story that is delivered, or that was taken for an earlier one with another headline. */
 export function storyEntries(url: string, story: Story, get: StoryLookup): [id: string, history: UrlHistory][] {
   const [firstId, ownId] = storyIds(url, story);
   const first = get(firstId);
@@ -60,17 +61,25 @@ export function storyEntries(url: string, story: Story, get: StoryLookup): [id: 
   ];
 }
 
-/** Gives the story's twin, or else adds it to those of its crawl. `earlier` has the stories of a schedule's past runs. */
+/** An earlier story with the same text. */
+export interface Twin {
+  url: string;
+  /** The text then counts as shared, so a site whose stories all show one notice loses at most one of them. */
+  hasOtherHeadline: boolean;
+}
+
+/** Gives the story's twin, and adds a new story or headline to those of its crawl. `earlier` has a schedule's past runs. */
 export function claimStory(
   url: string,
   story: Story,
   own: JsonTable<UrlHistory>,
   earlier: StoryLookup,
-): string | undefined {
+): Twin | undefined {
   const get: StoryLookup = (id) => own.get(id) ?? earlier(id);
-  const twin = twinOf(url, story, get);
-  if (twin !== undefined) return twin;
+  const known = twinOf(url, story, get);
+  const twin = known && { url: known.url as string, hasOtherHeadline: known.headline !== story.headline };
+  if (twin?.hasOtherHeadline === false) return twin;
   // One crawl hardly sees an article before and after its renaming, so another headline there is another story.
   for (const [id, history] of storyEntries(url, story, get)) own.set(id, { ...history, isShared: true });
-  return undefined;
+  return twin;
 }

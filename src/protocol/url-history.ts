@@ -4,7 +4,7 @@
 import type { TaskHint } from './hints.ts';
 import type { TaskType } from './lease.ts';
 import type { Reason } from './reasons.ts';
-import type { AnnotatedLink, Fingerprint, FoundLinks, Span } from './report.ts';
+import type { AnnotatedLink, Fingerprint, FoundLinks, Span, Story } from './report.ts';
 
 /** Where the current copy of a page is stored, with what is needed to read its links. */
 export interface RecordLocation {
@@ -43,6 +43,8 @@ export interface UrlHistory extends Fingerprint {
   hasStaleLinks?: boolean;
   /** Since when runs have found something that may only stand in for the page. */
   unconfirmedAt?: number;
+  /** What the list is, unless it is a web page. */
+  source?: FoundLinks['source'];
   /** Whether the list has ever named an article. */
   hasArticles?: boolean;
   /** It was found to be a list although a feed had an entry for it. */
@@ -102,6 +104,10 @@ export interface TaskResult<Why = Reason> {
   hollow?: Fingerprint['hollow'];
   /** In news mode, the time after which none of the articles that a list names was published. */
   newestAt?: number;
+  /** In news mode, the list names a new article that another seed found first. */
+  sharesArticle?: boolean;
+  /** In news mode, the story of a page that was skipped because an earlier article has its text. */
+  duplicate?: Story;
   /** Set on a page that could not be read, and in news mode only at its first try. `maybe`: it may be no page at all. */
   unreadable?: 'surely' | 'maybe';
   /** The URL's new history, which replaces the stored one if it differs. Without it, the stored one stays. */

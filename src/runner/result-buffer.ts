@@ -61,7 +61,8 @@ export class ResultBuffer {
   }
 
   addLinks({ found, bytes }: LinkBatch): void {
-    if (bytes === 0) return;
+    // An empty sitemap or feed is still reported as one.
+    if (bytes === 0 && !found.source) return;
     this.found.push(found);
     this.#linkBytes += bytes;
     this.#budget.add(this.#holding, bytes);

@@ -1,20 +1,21 @@
 // Finds the pages that are gone after a run in site mode, by merging the history with the run's results in id order.
 // It goes through them twice: first to count what each site has lost, and then to conclude.
 
+import { urlId } from '../content/url/url.ts';
 import type { TaskResult } from '../protocol/url-history.ts';
 import type { Listing } from '../protocol/views.ts';
 import type { ChangeRow } from './history/change-log.ts';
 import { isGone, isSuddenLoss } from './history/history-rules.ts';
 import { LAST_ID } from './history/history-table.ts';
 import type { Run, ScheduleStore } from './store.ts';
-import { siteKey, talliesIn } from './tallies.ts';
+import { siteKey, sourceKey, talliesIn } from './tallies.ts';
 
 const KNOWN_PER_STEP = 2000;
 
 interface Verdict {
   id: string;
   site: string;
-  /** `unreached`: its seed is missing. `doubted`: it or its seed seems to have been replaced. */
+  /** `unreached`: its seed is missing. `doubted`: it or its seed seems to have been replaced, or a list is missing. */
   fate: 'kept' | 'gone' | 'unreached' | 'doubted';
 }
 
@@ -29,13 +30,22 @@ export function heldSites({ status }: ScheduleStore, run: Run): Set<string> {
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
-function fateOfUnreached({ seeds }: ScheduleStore, { number, end }: Run, source: string): Verdict['fate'] {
+function fateOfUnreached(
+  { seeds, history }: ScheduleStore,
+  { number, end, lists, startedAt }: Run,
+  source: string,
+): Verdict['fate'] {
   const row = seeds.get(source);
   if (!row || row.firstRun > number) return 'kept';
+  // A feed lists only the latest pages.
+  const id = urlId(source);
+  if (history.lookUp([id], startedAt)[id]?.source === 'feed') return 'kept';
   const trouble = row.health.trouble?.run === number ? row.health.trouble : undefined;
   if (trouble?.seemsLost)
     return trouble.failures.some(({ isSeed, code }) => isSeed && /^http/.test(code)) ? 'unreached' : 'doubted';
-  return end?.isWhole && !trouble?.hidesPages ? 'gone' : 'kept';
+  if (!end?.isWhole || trouble?.hidesPages) return 'kept';
+  const [listsRead = 0] = lists?.[sourceKey(source)] ?? [];
+  return listsRead < (row.health.lists ?? 0) ? 'doubted' : 'gone';
 }
 
 function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>): Listing<Verdict> {

@@ -13,7 +13,7 @@ import type { Crawls } from './ports.ts';
 import { owesExport } from './retention.ts';
 import { afterResult } from './sources/health.ts';
 import { withDates } from './sources/rhythm.ts';
-import { type Readings, readingOf, settled } from './sources/state.ts';
+import { isUsefulList, type Readings, readingOf, settled } from './sources/state.ts';
 import type { Run, ScheduleStore } from './store.ts';
 import { siteKey, sourceKey, talliesIn } from './tallies.ts';
 
@@ -124,6 +124,7 @@ export class RunIngest {
       items.flatMap(({ id, memo, end }): [string, UrlHistory][] => (memo && end !== 'stored' ? [[id, memo]] : [])),
       this.#now,
     );
+    for (const { url, duplicate } of items) if (duplicate) store.history.addStory(url, duplicate, this.#now);
     this.#noteHealth(items);
     const met = new Set(items.map(({ url }) => url));
     const earlier = run.cursor === undefined ? stillWaiting(store.carried) : store.carried;
@@ -136,16 +137,19 @@ export class RunIngest {
   }
 
   #noteHealth(results: readonly TaskResult[]): void {
-    const { seeds, status } = this.#store;
+    const { seeds, status, isNews } = this.#store;
     const run = this.#run;
     const lastRunAt = status.last?.startedAt ?? null;
     // What a user has cancelled says nothing about a source.
     const telling = results.filter(({ end }) => end !== 'open' || run.end?.view.state !== 'cancelled');
     run.readings ??= {};
     const readingsOf = talliesIn<Readings>(run.readings, () => [0, 0, 0]);
+    run.lists ??= {};
+    const listsOf = talliesIn<[number]>(run.lists, () => [0]);
     for (const [source, own] of Map.groupBy(telling, (result) => result.source)) {
       const key = sourceKey(source);
       for (const index of own.map(readingOf)) if (index !== null) readingsOf(key)[index]++;
+      for (const result of own) if (isUsefulList(result, isNews)) listsOf(key)[0]++;
       seeds.updateHealth(source, (before) =>
         own.reduce((health, result) => afterResult(health, result, run.number, lastRunAt), before),
       );
@@ -154,12 +158,13 @@ export class RunIngest {
 
   #settleSources(): void {
     const { seeds, status, isNews } = this.#store;
-    const { number, startedAt, cursor = '0', readings = {}, end } = this.#run;
+    const { number, startedAt, cursor = '0', readings = {}, lists = {}, end } = this.#run;
     const held = heldSites(this.#store, this.#run);
     const rows = end?.view.state === 'cancelled' ? [] : seeds.after(Number(cursor), SEEDS_PER_STEP);
     for (const row of rows.filter(({ firstRun }) => firstRun <= number)) {
       const { url } = row.seed;
-      const own = { readings: readings[sourceKey(url)] ?? [0, 0, 0], isHeld: held.has(siteKey(url)) };
+      const key = sourceKey(url);
+      const own = { readings: readings[key] ?? [0, 0, 0], lists: lists[key]?.[0] ?? 0, isHeld: held.has(siteKey(url)) };
       seeds.setHealth(row, settled(row.health, { run: number, startedAt, isNews, ...own }));
     }
     const next = rows[SEEDS_PER_STEP - 1]?.place.toString() ?? null;

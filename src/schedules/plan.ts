@@ -40,7 +40,9 @@ export interface RunTemplate {
   seeds: Seed[];
 }
 
-const NEWS_SINCE = '48h';
+const HOUR_MS = 3_600_000;
+/** By default a news run looks back to a day before the last run, within these bounds. */
+const NEWS_HOURS = { least: 48, overlap: 24, most: 32 * 24 };
 /** A plan is stored in one row. */
 const MAX_OPTIONS_BYTES = 1_000_000;
 const wrappedSchema = z.object({ crawl: crawlRequestSchema });
@@ -124,6 +126,18 @@ export function patchedTemplate(
   return result;
 }
 
+/** Whether an exporter has been removed, or has another address. */
+export function dropsExporter(before: Json, after: Json): boolean {
+  const targetsOf = ({ exporters }: Json): Set<string> =>
+    new Set(
+      [exporters]
+        .flat()
+        .filter(isObject)
+        .map(({ type, url }) => `${type} ${url}`),
+    );
+  return !targetsOf(before).isSubsetOf(targetsOf(after));
+}
+
 export function checkRetention(keepArticlesMs: number | null | undefined, { mode }: Json): void {
   if (typeof keepArticlesMs !== 'number' || mode === 'news') return;
   throw new InputError(
@@ -131,9 +145,14 @@ export function checkRetention(keepArticlesMs: number | null | undefined, { mode
   );
 }
 
-/** The options of a run. A limit that the user gave wins over `durationMs`. */
-export function runOptions({ crawl, seeds }: RunTemplate, durationMs?: number): CrawlOptions {
-  const defaults = { maxDurationMs: durationMs, since: crawl.mode === 'news' ? NEWS_SINCE : undefined };
+function newsSince(gapMs: number): string {
+  const { least, overlap, most } = NEWS_HOURS;
+  return `${Math.min(Math.max(least, Math.round(gapMs / HOUR_MS) + overlap), most)}h`;
+}
+
+/** The options of a run that starts `gapMs` after the last. A limit that the user gave wins over `durationMs`. */
+export function runOptions({ crawl, seeds }: RunTemplate, durationMs?: number, gapMs = 0): CrawlOptions {
+  const defaults = { maxDurationMs: durationMs, since: crawl.mode === 'news' ? newsSince(gapMs) : undefined };
   return parseInput(wrappedSchema, { crawl: { ...defaults, ...crawl, urls: seeds } }).crawl;
 }
 

@@ -26,11 +26,14 @@ export async function removeRuns(store: ScheduleStore, crawls: Crawls, runs: rea
 /** One bounded step. Exporters are tried again in the last. */
 export async function applyRetention(store: ScheduleStore, crawls: Crawls, now: number): Promise<void> {
   const { runs, log, plan } = store;
+  const { exportersFrom = 0 } = store.status;
   const { keepArticlesMs = null, keepChangesMs = null } = plan;
   const keepRunsMs = plan.keepRunsMs ?? keepArticlesMs;
   const expired = [
     ...(keepRunsMs === null ? [] : runs.expired(now - keepRunsMs, REMOVALS_PER_STEP)),
-    ...(keepArticlesMs === null ? [] : runs.withExpiredArticles(now - keepArticlesMs, REMOVALS_PER_STEP)),
+    ...(keepArticlesMs === null
+      ? []
+      : runs.withExpiredArticles(now - keepArticlesMs, exportersFrom, REMOVALS_PER_STEP)),
   ];
   await removeRuns(store, crawls, expired);
   if (expired.length >= REMOVALS_PER_STEP) return;

@@ -57,10 +57,13 @@ export class RunTable {
     return this.#sql.all(`${SELECT} WHERE copies = 0 AND owed_since IS NULL AND ended_at <= ? LIMIT ?`, time, limit);
   }
 
-  /** The runs that ended by `time` whose articles have been delivered, or that owe only the notice of their end. */
-  withExpiredArticles(time: number, limit: number): RunRow[] {
-    const query = `${SELECT} WHERE (copies > 0) = (owed_since IS NULL) AND ended_at <= ? ORDER BY number LIMIT ?`;
-    return this.#sql.all(query, time, limit);
+  /**
+   * The runs that ended by `time` whose articles have been delivered, or that owe only the notice of their end.
+   * Those before `owingFrom` are not waited for.
+   */
+  withExpiredArticles(time: number, owingFrom: number, limit: number): RunRow[] {
+    const isFree = 'iif(owed_since IS NULL, copies > 0, copies = 0 OR number < ?)';
+    return this.#sql.all(`${SELECT} WHERE ${isFree} AND ended_at <= ? ORDER BY number LIMIT ?`, owingFrom, time, limit);
   }
 
   get owingCount(): number {

@@ -46,6 +46,8 @@ export interface Run {
   isPaused?: boolean;
   /** By the key of a source. See tallies.ts. */
   readings?: Record<string, Readings>;
+  /** By the key of a source: how many of its lists were of use. See `isUsefulList`. */
+  lists?: Record<string, [count: number]>;
   /** By the key of a site: how many of its pages are known, and how many of those seem to be lost. */
   losses?: Record<string, [known: number, lost: number]>;
   /** Whether any page seems to be lost. */
@@ -67,6 +69,8 @@ export interface Status {
   toCompact?: string;
   /** The runs before this one were stored by the first release, and stay whole. */
   compactsFrom?: number;
+  /** The runs before this one had an exporter that has been removed since. */
+  exportersFrom?: number;
   /** The keys of the sites that seemed to have lost most of their pages in the last run. */
   lostSites?: string[];
   /** See `ChangeLog`. */

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BLOCK_BYTES } from '../../src/content/lists/bytes.ts';
-import { type ListEntry, looksLikeList, readList } from '../../src/content/lists/reader.ts';
+import { BREAKS_OFF, type ListEntry, looksLikeList, readList } from '../../src/content/lists/reader.ts';
 
 const SITE = 'https://a.example';
 const urlset = (inner: string) => `<urlset>${inner}</urlset>`;
@@ -102,6 +102,18 @@ test.each([
 ])('%s is read', async (_, bytes) => {
   expect(looksLikeList(bytes)).toBe(true);
   expect((await read(bytes, 7)).paths).toEqual(['/caf%C3%A9']);
+});
+
+test.for([
+  ['a sitemap', urlset(url('/a') + url('/b'))],
+  ['a sitemap with a prefix', '<s:urlset xmlns:s="x"><s:url><s:loc>/a</s:loc></s:url></s:urlset>'],
+  ['RSS', item('<link>/a</link>')],
+  ['Atom', entry('<link href="/a"/>')],
+  ['a JSON Feed', '{"version": "https://jsonfeed.org/version/1.1", "items": [{"url": "/a"}], "title": "The Post"}'],
+])('%s that breaks off says so, and gives the entries before that', async ([, whole]) => {
+  expect((await read(`${whole}\n<!-- cached -->`)).cutShort).toBeNull();
+  const { cutShort, paths } = await read(`${whole.slice(0, -12)}<b>Fatal error</b>`);
+  expect([cutShort, paths[0]]).toEqual([BREAKS_OFF, '/a']);
 });
 
 describe('limits', { timeout: 60_000 }, () => {

@@ -64,6 +64,10 @@ const withoutAges = (text: string): string =>
     line.length > MAX_DATELINE_LENGTH || ENDS_SENTENCE.test(line) ? line : line.replace(AGE, ''),
   );
 
+export function storyHashOf(text: string): string {
+  return hashOfLines(text, (lines) => withoutSpaces(withoutAges(lines)), HASH_LENGTH);
+}
+
 /** Undefined where text is missing, since two such pages may differ in any way. */
 export function contentHashOf({ title, text, fields, isPartial }: MainText): string | undefined {
   if (text === '' || isPartial) return undefined;

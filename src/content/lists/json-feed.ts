@@ -43,6 +43,10 @@ export class JsonFeed {
     this.#url = url;
   }
 
+  get isOpen(): boolean {
+    return this.#depth > 0;
+  }
+
   write(block: string, isLast: boolean): void {
     for (let at = 0; at < block.length; )
       at = this.#string === null ? this.#readMark(block, at) : this.#readString(block, at);

@@ -20,16 +20,19 @@ export interface ListEnd {
   /** Null when it was no list after all. */
   format: ListFormat | null;
   entries: number;
-  /** Names the limit that was met. */
+  /** Names the limit that was met, or is `BREAKS_OFF`. */
   cutShort: string | null;
 }
 
 interface Parser {
   format: ListFormat;
   write(block: Uint8Array): void;
-  end(): void;
+  /** False if the list's own end has not come. */
+  end(): boolean;
 }
 
+/** As when the script that writes it fails halfway. */
+export const BREAKS_OFF = 'the list breaks off before its end';
 const TOO_MANY_URLS = `a list is read up to ${LIMITS.listUrls} URLs`;
 const TOO_MANY_BYTES = `a list is read up to ${LIMITS.listBytes} bytes`;
 
@@ -56,7 +59,7 @@ export async function* readList(
       yield* batchOf(parser, entries);
       if (entries.overflowed) break;
     }
-    parser?.end();
+    if (parser?.end() === false) cutShort = BREAKS_OFF;
   } catch (error) {
     if (!(error instanceof TooManyBytes)) throw error;
     cutShort = TOO_MANY_BYTES;
@@ -81,9 +84,10 @@ function parserFor(head: Uint8Array, url: string, contentType: string | null, en
   return {
     format,
     write: (block) => reader.write(decoder.decode(block, { stream: true }), false),
-    end(): void {
+    end(): boolean {
       reader.write(decoder.decode(), true);
       xml?.endFile();
+      return !(xml?.isOpen || (reader instanceof JsonFeed && reader.isOpen));
     },
   };
 }

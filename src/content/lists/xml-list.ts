@@ -20,6 +20,7 @@ interface Draft {
 
 const MAX_DEPTH = 16;
 const MAX_PATH_NAME = 64;
+const ROOT = /^(?:urlset|sitemapindex|rss|rdf|feed)$/;
 /** The best source of a field has the lowest rank. */
 const RANK = { original: 0, link: 1, htmlAlternate: 2, alternate: 3, guid: 4, about: 5 };
 /** By path within the entry. `*:` stands for any prefix but the entry's own. */
@@ -39,6 +40,8 @@ function ranked(field: Field, paths: string): [string, [Field, number]][] {
 }
 
 export class XmlList implements XmlHandler {
+  /** Whether the root element has begun and not ended. */
+  isOpen = false;
   readonly #entries: Entries;
   readonly #isFeed: boolean;
   readonly #format: ListFormat;
@@ -71,10 +74,10 @@ export class XmlList implements XmlHandler {
 
   close(name: string): void {
     const draft = this.#draft;
-    if (!draft) return;
-    const depth = draft.path.lastIndexOf(stepOf(draft, name));
-    if (depth >= 0) this.#closeTo(draft, depth);
-    else if (name === draft.name) this.#endEntry();
+    const depth = draft?.path.lastIndexOf(stepOf(draft, name)) ?? -1;
+    if (draft && depth >= 0) this.#closeTo(draft, depth);
+    else if (name === draft?.name) this.#endEntry();
+    else if (ROOT.test(localName(name))) this.isOpen = false;
   }
 
   text(raw: string): void {
@@ -106,6 +109,7 @@ export class XmlList implements XmlHandler {
     const local = localName(name);
     const attributes = rest === '' ? undefined : readAttributes(rest);
     const base = attributes?.get('xml:base');
+    this.isOpen ||= ROOT.test(local);
     const isEntry = this.#isFeed
       ? local === 'item' || local === 'entry'
       : local === 'url' || local === 'sitemap' || name === 'loc';
@@ -115,7 +119,7 @@ export class XmlList implements XmlHandler {
       offer(this.#draft, 'url', RANK.about, attributes?.get('rdf:about') ?? '');
     } else if (local === 'link' && this.#isFeed && attributes && relationOf(attributes) === 'next') {
       this.#entries.add(decode(attributes.get('href') ?? ''), withBase(this.#base, base), 'list');
-    } else if (base && /^(?:urlset|sitemapindex|rss|rdf|channel|feed)$/.test(local) && this.#basesLeft-- > 0) {
+    } else if (base && (ROOT.test(local) || local === 'channel') && this.#basesLeft-- > 0) {
       this.#base = withBase(this.#base, base);
     }
   }

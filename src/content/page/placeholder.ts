@@ -71,6 +71,13 @@ export function isBareMessage({ title, heading, links, blocks }: Page): boolean 
   return title === '' && heading === null && links.length === 0 && total(blocks) <= MAX_NOTICE;
 }
 
+/** Whether it has only a sentence or two, and neither a story's markup nor a list's links. */
+export function isBriefMessage(page: Page): boolean {
+  const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
+  const isList = page.links.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY))).length >= MIN_HEADLINES;
+  return total(own) <= BRIEF_NOTICE && !isList && !isStory(page);
+}
+
 /** What the page calls itself: in its first heading, or else in its title. */
 function namesOf({ title, heading }: Page, own: Block[]): string[] {
   const first = own.find(({ zone }) => zone & HEADING)?.text ?? (own.length === 1 ? own[0]?.text : undefined);

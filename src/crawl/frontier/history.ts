@@ -2,7 +2,7 @@ import type { JsonTable } from '../../platform/json-table.ts';
 import type { TaskHint } from '../../protocol/hints.ts';
 import type { Profile } from '../../protocol/options.ts';
 import type { FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
-import { claimStory } from '../../protocol/stories.ts';
+import { claimStory, type Twin } from '../../protocol/stories.ts';
 import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import type { Task } from './task.ts';
 
@@ -33,8 +33,8 @@ export interface History {
     known: UrlHistory | undefined,
     found: Pick<OutcomeOf<'unchanged'>, 'print' | 'note'>,
   ): TaskHint | null;
-  /** The address under which an article has been stored before. If there is none, it is noted as stored under `url`. */
-  claimStory(url: string, story: Story): string | undefined;
+  /** The article as it has been stored before. If there is none, it is noted as stored under `url`. */
+  claimStory(url: string, story: Story): Twin | undefined;
   /** Whether the task counts as unchanged if it leads to a page that is stored already. */
   isUnchangedDuplicate(task: Task): boolean;
 }

@@ -151,8 +151,11 @@ export class Outcomes {
       const refusal = filters.ofPage(task, url, this.#hostPages.get(host) ?? 0);
       if (refusal) return { ...ended(task, 'skipped', refusal, endedAt), hop: null };
       const original = fetched.story && history.claimStory(alias, fetched.story);
-      if (original)
-        return { ...ended(task, 'skipped', reason('duplicate', `has the text of ${original}`), endedAt), hop: null };
+      if (original) {
+        const why = reason('duplicate', `has the text of ${original.url}`);
+        const hint = original.hasOtherHeadline ? { ...task.hint, duplicate: fetched.story } : task.hint;
+        return { ...ended(task, 'skipped', why, endedAt), hop: null, hint };
+      }
       const page: StoredPage = { ...fetched, pack: this.#lease.id, runner: this.#lease.member };
       if (url !== task.url) page.requestedUrl = task.url;
       if (known?.kind === 'page') page.isChanged = true;

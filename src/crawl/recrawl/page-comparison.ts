@@ -5,7 +5,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { isLongText } from '../../archive/long-text.ts';
 import { readStoredText, type StoredText, type TextPorts } from '../../archive/stored-text.ts';
-import { contentHashOf } from '../../content/documents/main-text.ts';
+import { contentHashOf, hashOfWords } from '../../content/documents/main-text.ts';
 import { textDiff } from '../../content/documents/text-diff.ts';
 import { hostKey, urlId } from '../../content/url/url.ts';
 import { formatReason, reason } from '../../protocol/reasons.ts';
@@ -41,7 +41,8 @@ function restored({ text, ...rest }: HeldText): StoredText {
 
 function sampleOf(text: StoredText): Sample {
   const { title, links, hollow } = text;
-  return { hash: contentHashOf(text), title, length: text.text.length, links, hollow };
+  const hash = contentHashOf(text);
+  return { hash, bodyHash: hash && hashOfWords(text.text), title, length: text.text.length, links, hollow };
 }
 
 export function lastCopyUnread({ task, startedAt, endedAt }: Outcome): Outcome {
@@ -49,12 +50,21 @@ export function lastCopyUnread({ task, startedAt, endedAt }: Outcome): Outcome {
   return { task, startedAt, endedAt, kind: 'failed', mayPass: true, reason: why };
 }
 
+/** A page that may only stand in for the real one is not stored before a later run has found it so too. */
+function onceConfirmed(outcome: OutcomeOf<'page'>, history: UrlHistory, doubt: string): Outcome {
+  const { page, ...answered } = outcome;
+  if (isConfirmed(page.print?.hollow, history.unconfirmedAt, outcome.endedAt)) return outcome;
+  history.unconfirmedAt ??= outcome.endedAt;
+  const note = formatReason(reason('unconfirmed', `${doubt}, so its last copy is kept until a later run agrees`));
+  return { ...answered, kind: 'unchanged', print: { hollow: page.print?.hollow }, note };
+}
+
 export class PageComparison {
   readonly #frontier: Frontier;
   readonly #ports: TextPorts;
   /** The hosts that have shown in this run that they still serve their pages. */
   readonly #working = new LRUCache<string, true>({ max: 10_000 });
-  /** For each content that pages have changed to in this run: what the first had before, or true once several differed. */
+  /** For each text that pages have changed to in this run: what the first had before, or true once several differed. */
   readonly #replaced = new LRUCache<string, string | true>({ max: 10_000 });
 
   constructor(frontier: Frontier, ports: TextPorts) {
@@ -73,6 +83,11 @@ export class PageComparison {
       if (outcome.kind === 'unchanged' && known[outcome.task]?.copy) this.#working.set(hostKey(outcome.url), true);
       const task = outcome.kind === 'page' && this.#frontier.tasks.get(outcome.task);
       if (!task) return;
+      const history = known[task.id];
+      if (history?.source) {
+        outcomes[index] = onceConfirmed(outcome, history, 'it is no longer a sitemap or feed');
+        return;
+      }
       try {
         const samples = await this.#compare(outcome, task, known, locate(outcome));
         if (samples) changed.push({ index, outcome, task, ...samples });
@@ -87,8 +102,8 @@ export class PageComparison {
     await forEachRead(small, check);
     for (const entry of large) await check(entry);
     for (const { before, after } of changed) {
-      const first = after.hash && (this.#replaced.get(after.hash) ?? before.hash ?? '');
-      if (after.hash) this.#replaced.set(after.hash, first === (before.hash ?? '') ? first : true);
+      const [was = '', is] = [before.bodyHash, after.bodyHash];
+      if (is) this.#replaced.set(is, (this.#replaced.get(is) ?? was) === was ? was : true);
     }
     for (const one of changed) outcomes[one.index] = this.#confirmed(one, known);
   }
@@ -131,18 +146,13 @@ export class PageComparison {
     return null;
   }
 
-  /** A page that may only stand in for the real one is not stored before a later run has found it so too. */
   #confirmed({ outcome, task, before, after }: Changed, known: UrlHistories): Outcome {
     const history: UrlHistory | undefined = known[task.id];
-    const { page, ...answered } = outcome;
     const doubt = doubtOf(before, after, {
-      isShared: this.#replaced.get(after.hash ?? '') === true,
+      isShared: this.#replaced.get(after.bodyHash ?? '') === true,
       mayBeWholeSite: isSeed(task) || !this.#working.has(hostKey(task.url)),
       followsLinks: (this.#frontier.settings.follow ?? 'all') === 'all',
     });
-    if (!doubt || !history?.copy || isConfirmed(after, history.unconfirmedAt, outcome.endedAt)) return outcome;
-    history.unconfirmedAt ??= outcome.endedAt;
-    const note = formatReason(reason('unconfirmed', `${doubt}, so its last copy is kept until a later run agrees`));
-    return { ...answered, kind: 'unchanged', print: { hollow: page.print?.hollow }, note };
+    return doubt && history?.copy ? onceConfirmed(outcome, history, doubt) : outcome;
   }
 }

@@ -14,6 +14,7 @@ import type { HistoryLookups } from './history-lookup.ts';
 import { editedLinks, linkEdits } from './link-edits.ts';
 import { lastCopyUnread, PageComparison } from './page-comparison.ts';
 import { forEachRead } from './reads.ts';
+import { isTemporaryRedirect } from './retries.ts';
 
 export interface LookupPorts extends TextPorts {
   /** The run's own id. */
@@ -83,16 +84,19 @@ export class ReportReview {
   #noteEmptySeed(outcome: OutcomeOf<'list'>, known: UrlHistory | undefined, found: readonly FoundLinks[]): void {
     const { tasks, scope, origins } = this.#frontier;
     const task = tasks.get(outcome.task);
-    if (!task || !isSeed(task) || found.some(({ source }) => source)) return;
+    // A news sitemap is empty after two days without an article.
+    const isSound = found.some(({ source, leads }) => source === 'sitemap' || (source && leads));
+    if (!task || !isSeed(task) || isSound) return;
     const leads = found.flatMap((some) => some.leads ?? []).filter(({ hint }) => !hint?.refusal);
     if (
       leads.some(({ url, type, hint }) => type === 'page' || (!known?.hasArticles && (hint?.isFree || scope.has(url))))
     )
       return;
+    outcome.validators = undefined;
     // A front page that has never named anything is no loss to a site whose sitemap names the articles.
     if (!known?.hasArticles && !known?.lists?.length && origins.get(originOf(outcome.url)).hasSitemap) return;
     const detail = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
-    Object.assign(outcome, { note: outcome.note ?? formatReason(reason('empty', detail)), validators: undefined });
+    outcome.note ??= formatReason(reason('empty', detail));
   }
 
   /** Remembers how an unchanged page's links have changed, so that its new validators can be kept. */
@@ -107,6 +111,9 @@ export class ReportReview {
   /** Whether the answer lacks the links that the page or list has. A seed in doubt keeps the run away from its site. */
   #lacksLinks(outcome: Outcome): boolean {
     if (outcome.kind === 'failed') return outcome.status !== 404 && outcome.status !== 410;
+    if (outcome.kind === 'skipped') return /^(?:content-type|maxBytes):/.test(outcome.reason);
+    if (outcome.kind === 'redirect')
+      return isTemporaryRedirect(outcome.status) && !this.#frontier.scope.has(outcome.hop.url);
     if (outcome.kind === 'list') return /^(?:empty|shell):/.test(outcome.note ?? '');
     if (outcome.kind !== 'unchanged') return false;
     return outcome.note ? this.#frontier.tasks.get(outcome.task)?.parent !== null : outcome.status === 304;

@@ -1,7 +1,7 @@
 // In news mode, when a URL that gave no article is asked for again.
 
 import { isFrontPage, roleByAddress } from '../../content/page/address.ts';
-import type { LinkHint } from '../../protocol/hints.ts';
+import { isListed, type LinkHint } from '../../protocol/hints.ts';
 import { hasCode, isRetryable } from '../../protocol/reasons.ts';
 import type { TaskResult, UrlHistory } from '../../protocol/url-history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
@@ -17,8 +17,11 @@ const REMEMBERED_MS = 7 * 24 * HOUR_MS;
 export const MAX_FAILURES = 10;
 /** An article that is withheld is asked for in this many runs in a row. Then the gaps double. */
 const PROMPT_TRIES = 5;
-/** Most links that lead to an earlier article always will, but one that is not public yet may stand in for its own. */
-const DIVERTED_TRIES = 3;
+/** A link whose answer is probably final is asked for in this many runs. */
+const DOUBTFUL_TRIES = 3;
+
+export const isTemporaryRedirect = (status: number | null | undefined): boolean =>
+  [302, 303, 307].includes(status ?? 0);
 
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
 function isWithheld({ type, status, reason, hint }: Task): boolean {
@@ -27,15 +30,26 @@ function isWithheld({ type, status, reason, hint }: Task): boolean {
   const finalUrl = hint?.finalUrl ?? '';
   const isLedAway =
     hasCode(reason, 'noindex', 'not-article') && (roleByAddress(finalUrl) === 'other' || isFrontPage(finalUrl));
-  return type === 'page' && (isRefused || isLedAway || hasCode(reason, 'shell', 'empty', 'consent', 'robots'));
+  // A login or a request for consent may have a host of its own.
+  const isSentOff = hasCode(reason, 'scope') && isTemporaryRedirect(status) && isListed(hint);
+  return (
+    type === 'page' && (isRefused || isLedAway || isSentOff || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
+  );
+}
+
+/** Most links that lead to another page or to a file always will, but an offer or an error may stand in for a story. */
+function isDoubtful({ type, attempts, reason, hint }: Task): boolean {
+  const isOtherPage = hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
+  const isOtherAnswer = type === 'page' && attempts > 0 && (isOtherPage || hasCode(reason, 'content-type'));
+  return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
 export function runsToWait(task: Task, end: End, failures: number): number | null {
   const { reason, status } = task;
   if (end === 'stored' || reason === null || failures >= MAX_FAILURES) return null;
-  if (task.hint?.isDiverted) return failures < DIVERTED_TRIES ? 0 : null;
   if (isWithheld(task)) return failures < PROMPT_TRIES ? 0 : 2 ** (failures - PROMPT_TRIES + 1) - 1;
+  if (isDoubtful(task)) return failures < DOUBTFUL_TRIES ? 0 : null;
   // A bot challenge is not retried at once, but may be gone by the next run.
   return end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined)) ? 0 : null;
 }

@@ -1,6 +1,7 @@
 // What a schedule learns from the tasks of a run.
 
 import { originOf } from '../../content/url/url.ts';
+import { isListed } from '../../protocol/hints.ts';
 import type { PageEntry } from '../../protocol/page-entry.ts';
 import { formatReason, hasCode, parseReason, type Reason, reason } from '../../protocol/reasons.ts';
 import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-history.ts';
@@ -74,8 +75,13 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
   if (!isNews) return (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
-  const isListed = hint?.entry !== undefined || hint?.isHeadlined === true;
-  return isListed && (end === 'missing' || hasCode(why, 'not-article', 'noindex')) ? 'maybe' : undefined;
+  const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex', 'scope', 'content-type');
+  return isListed(hint) && (end === 'missing' || isNoArticle) ? 'maybe' : undefined;
+}
+
+function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
+  const stories = hint?.newStories?.length ? [...frontier.tasks.getMany(hint.newStories).values()] : [];
+  return stories.some((story) => story.page !== null && story.profile !== profile);
 }
 
 function carriedOf(task: Task, end: TaskResult['end'], source: string, isNews: boolean): CarriedTask | undefined {
@@ -110,6 +116,8 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     endedAt,
     hollow: (page?.print ?? hint)?.hollow,
     newestAt: hint?.newestAt,
+    sharesArticle: sharesArticle(run, task) || undefined,
+    duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),
     carry,

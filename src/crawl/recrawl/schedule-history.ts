@@ -1,10 +1,11 @@
 import { urlId } from '../../content/url/url.ts';
-import type { TaskHint } from '../../protocol/hints.ts';
+import { isListed, type TaskHint } from '../../protocol/hints.ts';
 import type { Profile } from '../../protocol/options.ts';
 import { hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
-import { claimStory } from '../../protocol/stories.ts';
+import { claimStory, type Twin } from '../../protocol/stories.ts';
 import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
+import { isTooOld } from '../filters/link-filters.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import type { History } from '../frontier/history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
@@ -15,6 +16,7 @@ import { hasNewEntry, MAX_FAILURES } from './retries.ts';
 const MAX_REMEMBERED_LINKS = 300;
 /** Keeps a history small, since a thousand of them travel in one call between objects. */
 const MAX_REMEMBERED_LENGTH = 24_000;
+const MAX_NEW_STORIES = 20;
 const OLDER_LIST_KEPT_MS = 7 * 86_400_000;
 const LONGEST_NEWS_WAIT_MS = 900_000;
 
@@ -113,8 +115,9 @@ export class ScheduleHistory implements History {
   /** New validators are kept only if the page's links are known too. Otherwise a 304 would hide the new links. */
   hintOfUnchanged(...[known, { print, note }]: Parameters<History['hintOfUnchanged']>): TaskHint | null {
     const hollow = print?.hollow ?? known?.hollow;
+    if (note && known) return { hollow, memo: known };
+    if (known?.kind === 'list' && known.unconfirmedAt) return { memo: { ...known, unconfirmedAt: undefined } };
     if (known?.kind !== 'page') return null;
-    if (note) return { hollow, memo: known };
     if (!print && known.unconfirmedAt === undefined) return hollow ? { hollow } : null;
     const memo = { ...known, unconfirmedAt: undefined, contentHash: print?.contentHash ?? known.contentHash, hollow };
     const hasSameLinks = print?.linksHash === known.linksHash;
@@ -123,28 +126,40 @@ export class ScheduleHistory implements History {
     return { hollow, memo: { ...memo, url, etag, lastModified, hasStaleLinks: hasSameLinks ? undefined : true } };
   }
 
-  claimStory(url: string, story: Story): string | undefined {
+  claimStory(url: string, story: Story): Twin | undefined {
     return claimStory(url, story, this.#frontier.stories, (id) => this.get(id));
   }
 
   hintOfList(task: Task, { url, validators, endedAt }: OutcomeOf<'list'>, all: readonly FoundLinks[]): TaskHint {
     const found = all.filter((some) => some.task === task.id && !some.isForbidden);
     const history: UrlHistory = { kind: 'list', url };
-    let newestAt: number | undefined;
+    const hint: TaskHint = { ...task.hint, memo: history };
     if (this.#isNews) {
       const lists = found.flatMap((some) => this.#freshLists(some));
       if (canRemember(lists)) Object.assign(history, validators, { lists });
       const leads = found.flatMap((some) => some.leads ?? []);
       const namesArticle = leads.some(({ type }) => type === 'page');
-      newestAt = newestAmong(leads, endedAt);
+      hint.newestAt = newestAmong(leads, endedAt);
+      if (isSeed(task)) hint.newStories = this.#newStories(leads);
       if (isSeed(task) && (namesArticle || this.get(task.id)?.hasArticles)) history.hasArticles = true;
       if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
-    } else if (validators) {
+    } else {
       const { leads = [], source } = found[0] ?? {};
-      if (canRemember(leads)) Object.assign(history, validators, { entries: { leads, source } });
+      history.source = source;
+      if (validators && canRemember(leads)) Object.assign(history, validators, { entries: { leads, source } });
     }
-    return { ...task.hint, newestAt, memo: history };
+    return hint;
+  }
+
+  #newStories(leads: readonly AnnotatedLink[]): string[] {
+    return leads
+      .values()
+      .filter(({ type, hint }) => type === 'page' && isListed(hint) && !isTooOld(hint, this.#frontier.settings.sinceAt))
+      .map(({ url }) => urlId(url))
+      .filter((id) => !this.get(id))
+      .take(MAX_NEW_STORIES)
+      .toArray();
   }
 
   /** A link that turns out to be a list is included the next time that this list is read in full. */

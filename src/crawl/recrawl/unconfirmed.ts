@@ -5,6 +5,8 @@ import { HOLLOW_REASONS } from '../../protocol/reasons.ts';
 /** What is compared of one copy of a page. */
 export interface Sample {
   hash: string | undefined;
+  /** Of the text without its title, which a site's template may keep above a notice. */
+  bodyHash: string | undefined;
   title: string;
   length: number;
   links: number;
@@ -12,7 +14,7 @@ export interface Sample {
 }
 
 export interface Circumstances {
-  /** Pages that differed before now show this same content. */
+  /** Pages that differed before now show this same text. */
   isShared: boolean;
   /** It is a seed, or no other page has shown yet that its site works. */
   mayBeWholeSite: boolean;
@@ -38,7 +40,7 @@ export function doubtOf(before: Sample, after: Sample, circumstances: Circumstan
 }
 
 /** `unconfirmedAt` is when an earlier run first doubted the page. */
-export function isConfirmed({ hollow }: Sample, unconfirmedAt: number | undefined, now: number): boolean {
+export function isConfirmed(hollow: HollowKind | undefined, unconfirmedAt: number | undefined, now: number): boolean {
   const isNotice = hollow === 'maintenance' || hollow === 'consent';
   return unconfirmedAt !== undefined && (!isNotice || now - unconfirmedAt >= NOTICE_MS);
 }

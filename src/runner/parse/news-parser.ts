@@ -8,6 +8,7 @@ import { isFrontPage } from '../../content/page/address.ts';
 import { isHtml } from '../../content/sniff.ts';
 import { hostKey } from '../../content/url/url.ts';
 import { LIMITS } from '../../platform/limits.ts';
+import { isListed } from '../../protocol/hints.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
 import { formatReason, hasCode, reason } from '../../protocol/reasons.ts';
 import { firstHop } from '../../protocol/report.ts';
@@ -21,7 +22,6 @@ import type { ParseResult, Parser } from './parser.ts';
 import { siteParser } from './site-parser.ts';
 
 const EMPTY_TRIES = 4;
-const BARE_MESSAGE = 'it is only a short message, with no title and no link';
 
 function listContext({ task, settings, override, now }: ParseContext, url: string): ListContext {
   return { url, depth: task.depth, hint: task.hint, override, isRecentOnly: wantsRecentOnly(settings), now };
@@ -49,6 +49,18 @@ function storeArticle(page: ParsedPage, document: HtmlDocument, found: Classific
     { alias },
     lacks.length > 0 ? reason('partial', page.context.secrets.redactText(lacks.join('; '))) : undefined,
   );
+}
+
+/** Says so if the page may be a notice in unknown words. */
+function doubtOf({ fetched, context }: ParsedPage, document: HtmlDocument, kind: string): string | undefined {
+  if (document.isBareMessage) return 'it is only a short message, with no title and no link';
+  const { hint } = context.task;
+  // A feed makes an article of whatever its link leads to.
+  const titles = [document.metadata.title, fetched.scan?.title ?? null];
+  const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
+  return isListed(hint) && !isStory && document.isBriefMessage
+    ? 'it is only a short message, with no sign of a story'
+    : undefined;
 }
 
 /** A schedule asks again for an article that came empty. If it stays so, it may be all pictures, and is stored. */
@@ -93,7 +105,7 @@ export const newsParser: Parser = {
     // As failures, these are asked for again by a schedule's later runs.
     if (placeholder?.kind === 'maintenance' || placeholder?.kind === 'consent')
       return page.missed('failed', reason(placeholder.kind, placeholder.why));
-    const lack = placeholder?.why ?? (document.isBareMessage ? BARE_MESSAGE : undefined);
+    const lack = placeholder?.why ?? doubtOf(page, document, kind);
     if (lack && (placeholder?.kind === 'password' || (kind !== 'list' && awaitsText(page, kind))))
       return page.missed('skipped', reason('empty', lack));
     if (kind === 'article') return withStory(page, storeArticle(page, document, found));

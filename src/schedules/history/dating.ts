@@ -38,6 +38,9 @@ function timeInDay(start: number, listedAt: number, startedAt: number): number {
 function dateOf({ fetchedAt, publishedAt, listedAt = 0 }: Times, startedAt: number): number {
   if (publishedAt === null) return Math.round(listedAt > 0 ? Math.min(listedAt, fetchedAt) : fetchedAt);
   const isPlacedByList = listedAt > 0 && isBareDate(publishedAt);
+  // Local times east of UTC all lie ahead. They keep their order within the last second before the run.
+  if (publishedAt > fetchedAt && !isBareDate(publishedAt))
+    return Math.min(fetchedAt, startedAt - 1000 * (1 - (publishedAt - startedAt) / ZONE_MS));
   return Math.min(fetchedAt, isPlacedByList ? timeInDay(publishedAt, listedAt, startedAt) : latestMeant(publishedAt));
 }
 

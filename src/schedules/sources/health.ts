@@ -2,7 +2,7 @@
 
 import { formatReason, HOLLOW_REASONS, hasCode, type ReasonCode, reason, summaryCode } from '../../protocol/reasons.ts';
 import type { TaskResult } from '../../protocol/url-history.ts';
-import type { Rhythm } from './rhythm.ts';
+import { type Rhythm, withDates } from './rhythm.ts';
 
 export interface Failure {
   code: string;
@@ -20,14 +20,25 @@ export interface Health {
   newAt: number | null;
   /**
    * The last run in which any of its tasks failed. With `seemsLost`, the seed was missing or seemed to be replaced.
-   * `unreadable` is why a page could not be read.
+   * `unreadable` is why a page could not be read, and `listFailure` why a list could not.
    */
-  trouble?: { run: number; failures: Failure[]; hidesPages: boolean; seemsLost?: boolean; unreadable?: string };
+  trouble?: {
+    run: number;
+    failures: Failure[];
+    hidesPages: boolean;
+    seemsLost?: boolean;
+    unreadable?: string;
+    listFailure?: string;
+  };
   /** The first release stored none of the following. See state.ts. */
   state?: { name: 'healthy' | 'quiet' | 'failing'; reason: string | null; since: number | null };
   rhythm?: Rhythm;
   /** In news mode, when its lists were first read, and the latest date before then that they allow for. */
   listed?: { firstAt: number; newestAt: number };
+  /** In site mode, how many of its lists the last run read whole. */
+  lists?: number;
+  /** In news mode, why a list failed, for as long as no other list names an article. */
+  unlisted?: string;
   /** In news mode, the new articles that could not be read since the last that could. */
   unread?: { weight: number; reason: string };
 }
@@ -52,9 +63,15 @@ function withListed(health: Health, { newestAt, endedAt }: TaskResult): Health {
   return { ...health, listed: { firstAt, newestAt: Math.min(Math.max(known, newestAt), firstAt) } };
 }
 
+/** An article is credited to the seed that found it first, but shows that the others which list it are not quiet. */
+function withSharedArticle(health: Health, { sharesArticle, endedAt }: TaskResult): Health {
+  if (!sharesArticle || endedAt === null) return health;
+  return { ...health, newAt: Math.max(endedAt, health.newAt ?? 0), rhythm: withDates(health.rhythm, [endedAt]) };
+}
+
 /** `lastRunAt` is the time of the run before this one. */
 export function afterResult(before: Health, result: TaskResult, run: number, lastRunAt: number | null): Health {
-  const health = withListed(before, result);
+  const health = withSharedArticle(withListed(before, result), result);
   const { isSeed, url, type, end, hollow, unreadable } = result;
   const trouble = health.trouble?.run === run ? health.trouble : { run, failures: [], hidesPages: false };
   const why = hollow ? HOLLOW_REASONS[hollow] : (result.reason ?? (end === 'stored' ? HOLLOW_REASONS.empty : UNREAD));
@@ -75,8 +92,9 @@ export function afterResult(before: Health, result: TaskResult, run: number, las
   const isAccepted = end === 'stored' || end === 'unchanged';
   const hidesPages = trouble.hidesPages || (isSeed ? !isAccepted : type === 'list' && end !== 'missing');
   const loss = isSeed && (end === 'missing' || end === 'unconfirmed') && { seemsLost: true };
+  const list = type === 'list' && { listFailure: trouble.listFailure ?? `${formatReason(why)} (${url})` };
   const state = isSeed && health.isWell ? { isWell: false, wellAt: lastRunAt } : {};
-  return { ...health, ...state, trouble: { ...trouble, ...example, ...loss, failures, hidesPages } };
+  return { ...health, ...state, trouble: { ...trouble, ...example, ...loss, ...list, failures, hidesPages } };
 }
 
 /** The seed's own failure, or else the most common one. */

@@ -14,6 +14,8 @@ export interface Observed {
   startedAt: number;
   isNews: boolean;
   readings: Readings;
+  /** How many of its lists were of use. */
+  lists: number;
   /** Its site seems to have lost most of its pages, and no earlier run has agreed. */
   isHeld: boolean;
 }
@@ -34,6 +36,13 @@ export function readingOf({ isSeed, type, end, reason: why, unreadable }: TaskRe
   return isRead && !isSeed && type === 'page' ? 0 : null;
 }
 
+/** In site mode that is one which was read whole. In news mode it is unchanged, names an article or is one itself. */
+export function isUsefulList({ isSeed, type, end, reason: why, newestAt }: TaskResult, isNews: boolean): boolean {
+  if (isNews && isSeed && type === 'page') return true;
+  if (type !== 'list' || end !== 'read') return false;
+  return hasCode(why, 'unchanged') || (isNews ? newestAt !== undefined : why === null);
+}
+
 function duration(ms: number): string {
   const [amount, unit] = ms >= 48 * HOUR_MS ? [ms / HOUR_MS / 24, 'day'] : [ms / HOUR_MS, 'hour'];
   return `${Math.ceil(amount)} ${unit}${amount > 1 ? 's' : ''}`;
@@ -48,9 +57,20 @@ function unreadAfter({ unread, trouble }: Health, { run, isNews, readings }: Obs
   return { weight: Math.min(FAILING_WEIGHT, before + 3 * surely + 2 * maybe), reason: why };
 }
 
+/** A list that failed rests for some runs, so its failure is kept until a list is of use again. */
+function listsAfter(
+  { trouble, unlisted }: Health,
+  { run, isNews, lists }: Observed,
+): Pick<Health, 'lists' | 'unlisted'> {
+  if (!isNews) return { lists: lists || undefined };
+  const failure = trouble?.run === run ? trouble.listFailure : undefined;
+  return { unlisted: lists > 0 ? undefined : (failure ?? unlisted) };
+}
+
 function whyFailing(health: Health, { run, isNews, isHeld }: Observed): string | null {
   const failure = mainFailure(health, run);
   if (failure?.isSeed) return failure.reason;
+  if (health.unlisted) return health.unlisted;
   const { weight = 0, reason: why } = health.unread ?? {};
   if (weight >= FAILING_WEIGHT) return `${why} (${isNews ? 'its latest articles' : 'most of its pages'})`;
   return isHeld ? formatReason(HELD) : null;
@@ -70,7 +90,7 @@ function quietState({ rhythm, newAt, listed, state }: Health, { startedAt, isNew
 }
 
 export function settled(before: Health, observed: Observed): Health {
-  const health = { ...before, unread: unreadAfter(before, observed) };
+  const health = { ...before, ...listsAfter(before, observed), unread: unreadAfter(before, observed) };
   const stateOf = (name: State['name'], why: string | null): State => {
     return { name, reason: why, since: before.state?.name === name ? before.state.since : observed.startedAt };
   };

@@ -1,17 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOOK, HOUR } from '../../support/fake-schedule.ts';
-import { BACK_SOON, fakePaper, PHP_ERROR, prose, SHELL } from '../../support/fake-sites.ts';
+import { BACK_SOON, fakePaper, ODD_NOTICE, PHP_ERROR, prose, SHELL, upTo } from '../../support/fake-sites.ts';
 
 const RENAMED = { path: '/news/the-ferry-is-back-at-long-last', title: 'The ferry is back at long last' };
+const aged = (hours) => `${prose('the ferry')}<p>Updated ${hours} hours ago</p>${prose('the tide')}`;
 
 describe('an article is delivered once', () => {
   test.for([
     ['renamed', () => RENAMED],
     ['linked with another query', ({ path }) => ({ path: `${path}?from=front` })],
+    ['linked so, and an hour older', ({ path }) => ({ path: `${path}?from=front`, text: aged(3) })],
   ])('when it is %s', async ([, edit]) => {
     const { paper, schedule } = fakePaper({ exporters: [HOOK] });
-    const story = paper.publish();
+    const story = paper.publish({ text: aged(2) });
     const { path } = story;
     await schedule.run();
     Object.assign(story, edit(story));
@@ -97,6 +99,48 @@ describe('an article is delivered once', () => {
       expect((await schedule.run()).lines).toEqual([`new ${next.path}`]);
     }
   });
+
+  test.for([
+    ['a short notice and no date', 3, () => null],
+    ['a short notice and only their day', 3, (now) => now - (now % DAY)],
+    ['a long notice', 12, (now) => now - 1000],
+  ])(
+    'and of stories that come one to a run with %s, only the second is taken for the first',
+    async ([, size, dateOf]) => {
+      const { paper, schedule } = fakePaper();
+      const counts = [];
+      for (const _ of upTo(4)) {
+        paper.publish({ text: prose('our subscriptions', size), at: dateOf(schedule.now) });
+        counts.push((await schedule.run()).lines.length);
+      }
+      expect(counts).toEqual([1, 0, 1, 1]);
+    },
+  );
+
+  test('when a long story is renamed twice', async () => {
+    const { paper, schedule } = fakePaper();
+    const story = paper.publish({ text: prose('the ferry', 12) });
+    await schedule.run();
+    for (const names of [RENAMED, { path: '/news/the-ferry-sails-once-more', title: 'The ferry sails once more' }]) {
+      Object.assign(story, names);
+      expect((await schedule.run()).lines).toEqual([]);
+    }
+  });
+});
+
+test('a weekly run has the articles of the whole week, unless `since` is given', async () => {
+  for (const [crawl, count] of [
+    [{}, 6],
+    [{ since: '48h' }, 1],
+  ]) {
+    const { paper, schedule } = fakePaper(crawl, { cron: '0 6 * * 1' });
+    await schedule.run();
+    for (const _ of upTo(6)) {
+      await schedule.wait(DAY - 1000);
+      paper.publish();
+    }
+    expect((await schedule.run()).lines).toHaveLength(count);
+  }
 });
 
 describe('a new article that cannot be read at first', () => {
@@ -114,6 +158,8 @@ describe('a new article that cannot be read at first', () => {
     ],
     ['a redirect to the login page', { status: 302, headers: { location: '/login?redirect_to=news' } }],
     ['a redirect to the front page', { status: 302, headers: { location: '/' } }],
+    ['a redirect to a login on another host', { status: 302, headers: { location: 'https://login.example/?next=1' } }],
+    ['a notice in unknown words', ODD_NOTICE],
     ['"not found" with the status 200', '<title>Page not found</title><h1>Page not found</h1>'],
   ])('is asked for in the next runs after it answered %s', async ([, answer]) => {
     const { paper, schedule } = fakePaper();
@@ -127,6 +173,38 @@ describe('a new article that cannot be read at first', () => {
     delete paper.routes[path];
     expect((await schedule.run()).lines).toEqual([`new ${path}`]);
     expect(schedule.view.carried).toBe(0);
+  });
+
+  test('is not replaced by a notice that its feed makes look like an article', async () => {
+    const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
+    const [hidden, brief] = paper.publishMany(2, 1000);
+    const items = paper.stories.map(
+      ({ path, title }) => `<item><title>${title}</title><link>${SITE}${path}</link></item>`,
+    );
+    paper.routes = {
+      '/feed': { body: `<rss><channel>${items.join('')}</channel></rss>`, headers: { 'content-type': 'text/xml' } },
+      [hidden.path]: ODD_NOTICE,
+      [brief.path]: `<title>Post</title><h1>${brief.title}</h1><p>It is back.</p>`,
+    };
+    expect((await schedule.run()).lines).toEqual([`new ${brief.path}`]);
+    delete paper.routes[hidden.path];
+    expect((await schedule.run()).lines).toEqual([`new ${hidden.path}`]);
+  });
+
+  test.for([
+    ['is a message in plain text', { body: 'Database error', headers: { 'content-type': 'text/plain' } }],
+    ['redirects to an offer', { status: 302, headers: { location: '/offer' } }],
+  ])('is asked for twice more if it %s', async ([, answer]) => {
+    const { paper, schedule } = fakePaper();
+    const [early, never] = paper.publishMany(2, 1000);
+    const offer = `<meta name="robots" content="noindex"><title>Our offer</title>${prose('our offer')}`;
+    paper.routes = { [early.path]: answer, [never.path]: answer, '/offer': offer };
+    expect(await schedule.runs(2)).toEqual([]);
+    delete paper.routes[early.path];
+    expect((await schedule.run()).lines).toEqual([`new ${early.path}`]);
+    paper.publish();
+    await schedule.run();
+    expect([schedule.hits(never.path), schedule.view.carried]).toEqual([[], 0]);
   });
 
   test('is asked for twice more if it redirects to an earlier article', async () => {

@@ -140,9 +140,71 @@ describe('a change', () => {
   });
 });
 
+describe('pages that only one list or page leads to', () => {
+  const ORPHANS = ['/a', '/b'];
+  const map = sitemap(ORPHANS.map((path) => SITE + path));
+
+  async function manualWith(routes, crawl = {}) {
+    const { site, schedule } = fakeManual(6, crawl);
+    site.routes = { ...routes, '/a': site.page('A', prose('a')), '/b': site.page('B', prose('b')) };
+    site.more[1] = '/hub' in routes ? '<p>See <a href="/hub">the others</a>.</p>' : '';
+    schedule.robots = () => `Sitemap: ${SITE}/map.xml`;
+    expect((await schedule.run()).lines).toEqual(expect.arrayContaining(['new /a', 'new /b']));
+    return { site, schedule };
+  }
+
+  test.for([
+    ['answers 404', { status: 404 }],
+    ['is a notice', ODD_NOTICE],
+    ['is empty', ''],
+    ['breaks off', { ...map, body: `${map.body.split('</url>')[0]}</url>${PHP_ERROR}` }],
+    ['redirects to the front page', { status: 302, headers: { location: '/' } }],
+    ['is not named, since robots.txt answers 404', map],
+  ])('are not gone while their sitemap %s for one run', async ([, answer]) => {
+    const { site, schedule } = await manualWith({ '/map.xml': map }, { sitemaps: true });
+    const { robots } = schedule;
+    for (const _ of ['first outage', 'second outage']) {
+      site.routes['/map.xml'] = answer;
+      if (answer === map) schedule.robots = () => undefined;
+      expect(await schedule.runs(1)).toEqual([]);
+      site.routes['/map.xml'] = map;
+      schedule.robots = robots;
+      expect(await schedule.runs(1)).toEqual([]);
+    }
+  });
+
+  test('are gone once a second run has found no sitemap', async () => {
+    const { site, schedule } = await manualWith({ '/map.xml': map }, { sitemaps: true });
+    site.routes['/map.xml'] = { status: 404 };
+    expect((await schedule.run()).changes).toMatchObject({ gone: 0, unconfirmed: 2 });
+    expect(await schedule.runs(1)).toEqual(['gone /a', 'gone /b']);
+  });
+
+  test.for([
+    ['a message in plain text', { body: 'Too many connections', headers: { 'content-type': 'text/plain' } }],
+    ['a redirect to a status page', { status: 302, headers: { location: 'https://status.example/' } }],
+  ])('are not gone while that page answers with %s', async ([, answer]) => {
+    const { site, schedule } = await manualWith({ '/hub': '<title>Hub</title><a href="/a">A</a> <a href="/b">B</a>' });
+    site.routes['/hub'] = answer;
+    expect(await schedule.runs(2)).toEqual([]);
+  });
+
+  test('are not gone when they drop off a feed', async () => {
+    const feedOf = (...paths) => ({
+      body: `<rss><channel>${paths.map((path) => `<item><link>${SITE}${path}</link></item>`).join('')}</channel></rss>`,
+      headers: { 'content-type': 'text/xml' },
+    });
+    const crawl = { urls: [`${SITE}/feed`], follow: 'lists' };
+    const { site, schedule } = await manualWith({ '/feed': feedOf('/2', '/b', '/a') }, crawl);
+    site.routes['/feed'] = feedOf('/1', '/2', '/b');
+    expect(await schedule.runs(2)).toEqual(['new /1']);
+  });
+});
+
 describe('a site that suddenly loses most of its pages', () => {
   const bySitemap = { urls: [`${SITE}/map.xml`], follow: 'lists' };
   const map = { '/map.xml': sitemap(upTo(32).map((n) => `${SITE}/${n}`)) };
+  const noticeUnderTitle = (n) => [`/${n}`, `<title>Knot ${n}</title><h1>Knot ${n}</h1><p>The otters have it.</p>`];
   const outages = [
     ['a notice on its front page', {}, { '/': BACK_SOON }],
     ['an unknown notice on every page', {}, { '*': ODD_NOTICE }],
@@ -153,6 +215,8 @@ describe('a site that suddenly loses most of its pages', () => {
     ['a notice on the pages of its sitemap', bySitemap, { '*': ODD_NOTICE }],
     ['that notice, one page at a time', { ...bySitemap, delayMs: 4000 }, { '*': ODD_NOTICE }],
     ['a 404 on the pages of its sitemap', bySitemap, { '*': { status: 404 } }],
+    ['a notice in place of its sitemap', bySitemap, { '/map.xml': ODD_NOTICE }],
+    ['a notice under the title of each page', {}, Object.fromEntries(upTo(32).map(noticeUnderTitle))],
     ['an empty sitemap', bySitemap, { '/map.xml': sitemap([]) }],
     ['a 404 on each of many seeds', { urls: upTo(32).map((n) => `${SITE}/${n}`) }, { '*': { status: 404 } }],
   ];

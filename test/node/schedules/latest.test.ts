@@ -34,6 +34,17 @@ test('a date in the future pins nothing to the top', async () => {
   expect(latest(schedule, 1)).toEqual([next.path]);
 });
 
+test('local times that lie ahead of UTC keep their order, and pin nothing', async () => {
+  const { paper, schedule } = fakePaper({ delayMs: 1000 });
+  for (const hours of [12, 10, 8, 4, 2, 1]) paper.publish({ at: schedule.now + (9 - hours) * HOUR + 1234 });
+  await schedule.run();
+  expect(latest(schedule, 6)).toEqual(pathsOf(paper.stories));
+  await schedule.wait(MINUTE);
+  const next = paper.publish();
+  await schedule.run();
+  expect(latest(schedule, 1)).toEqual([next.path]);
+});
+
 test('a feed reader is not told of a date in the future', () => {
   const at = '2030-01-01T00:00:00.000Z';
   const page = { article: { publishedAt: new Date(Date.parse(at) + 400 * DAY).toISOString() } };

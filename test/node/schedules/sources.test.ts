@@ -53,6 +53,8 @@ describe('a source is failing', () => {
     ['shells', SHELL, 'shell'],
     ['missing', { status: 404 }, 'http'],
     ['redirected to the front page', { status: 302, headers: { location: '/' } }, 'not-article'],
+    ['redirected to another host', { status: 302, headers: { location: 'https://login.example/' } }, 'scope'],
+    ['messages in plain text', { body: 'Error', headers: { 'content-type': 'text/plain' } }, 'content-type'],
     [
       'without text',
       '<title>Ferries</title><script type="application/ld+json">{"@type":"NewsArticle"}</script>',
@@ -68,6 +70,21 @@ describe('a source is failing', () => {
     const back = await schedule.run();
     await schedule.runs(6);
     expect(stateOf(schedule)).toEqual(['healthy', null, back.createdAt]);
+  });
+
+  test('while the only list that names its articles fails', async () => {
+    const { paper, schedule } = fakePaper();
+    const map = sitemap([SITE + paper.publish().path]);
+    paper.routes = { '/': ODD_NOTICE, '/map.xml': map };
+    schedule.robots = () => `Sitemap: ${SITE}/map.xml`;
+    await schedule.run();
+    paper.routes['/map.xml'] = { status: 403 };
+    const { createdAt } = await schedule.run();
+    await schedule.runs(2);
+    expect(stateOf(schedule)).toEqual(['failing', 'http', createdAt]);
+    paper.routes['/map.xml'] = map;
+    await schedule.runs(5);
+    expect(schedule.sources[0].state).toBe('healthy');
   });
 
   test('in site mode, while most of its pages are forbidden', async () => {
@@ -113,6 +130,35 @@ describe('a source stays healthy', () => {
     schedule.robots = () => `Sitemap: ${SITE}/map.xml`;
     await schedule.run();
     expect(schedule.sources[0].state).toBe('healthy');
+  });
+
+  test('if its sitemap fails and its front page names the articles', async () => {
+    const { paper, schedule } = await workingPaper();
+    schedule.robots = () => `Sitemap: ${SITE}/map.xml`;
+    paper.routes['/map.xml'] = { status: 403 };
+    await schedule.runs(2);
+    expect(schedule.sources[0].state).toBe('healthy');
+  });
+
+  test('if it is a news sitemap that has nothing recent', async () => {
+    const { paper, schedule } = fakePaper({ urls: [`${SITE}/news.xml`] });
+    for (const urls of [[SITE + paper.publish().path], []]) {
+      paper.routes['/news.xml'] = sitemap(urls);
+      await schedule.run();
+      expect(schedule.sources[0].state).toBe('healthy');
+    }
+  });
+
+  test('if another seed finds its articles first', async () => {
+    const { paper, schedule } = fakePaper({ urls: [SITE, `${SITE}/sport`] }, { cron: '@daily' });
+    for (const _ of upTo(17)) {
+      const { path, title } = paper.publish({ at: null });
+      paper.routes['/sport'] = `<title>Sport</title><h2><a href="${path}">${title}</a></h2>`;
+      await schedule.run();
+    }
+    expect(schedule.sources.map(({ state }) => state)).toEqual(['healthy', 'healthy']);
+    await schedule.runs(3);
+    expect(schedule.sources.map(({ state }) => state)).toEqual(['quiet', 'quiet']);
   });
 
   test('when its user cancels a run', async () => {

@@ -62,6 +62,19 @@ describe('retention', () => {
     expect([schedule.delivered, schedule.view.pages, schedule.view.warnings]).toEqual([[path], 0, []]);
   });
 
+  test('of articles does not wait for a webhook that has been removed', async () => {
+    const { paper, schedule } = fakePaper({ exporters: [HOOK] }, { keepArticlesMs: HOUR });
+    paper.publish();
+    schedule.hookStatus = 410;
+    await schedule.run();
+    schedule.engine.patch({ crawl: { exporters: [HOOK, { ...HOOK, url: 'https://other.example/' }] } }, false);
+    await schedule.runs(6);
+    expect(schedule.view.pages).toBe(1);
+    schedule.engine.patch({ crawl: { exporters: null } }, false);
+    await schedule.runs(6);
+    expect(schedule.view).toMatchObject({ pages: 0, warnings: [] });
+  });
+
   test('of articles is refused in site mode', () => {
     const { schedule } = fakeManual(1);
     expect(() => schedule.engine.patch({ keepArticlesMs: DAY }, false)).toThrow(/^keepArticlesMs: /);
