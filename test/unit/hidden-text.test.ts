@@ -141,3 +141,34 @@ test('a title is no preview of the section that starts with its words', () => {
   const html = `<h3>Free delivery</h3><div ${NONE}>${p('Free delivery')}</div><button>Read more</button>`;
   expect(pageWith(html, DECLARED, 5).text).toContain(`Free delivery\n\nFree delivery ${SENTENCE}`);
 });
+
+describe('in a manual', () => {
+  const markdownOf = (html) =>
+    read(`<main><h1>Plans</h1>${prose('Before')}${html}</main>`, true, 'https://post.example/docs/plans').markdown;
+
+  test.for([
+    ['<th class="sr-only">Feature', '| Feature | Free | Pro |'],
+    ['<th aria-hidden="true">Feature', '|  | Free | Pro |'],
+    ['<th style="visibility: hidden">Feature', '|  | Free | Pro |'],
+    ['<th><button>Feature</button>', '| Feature | Free | Pro |'],
+    ['<th hidden>Id<th>Feature', '| Feature | Free | Pro |'],
+  ])('the header %s leaves each value in its column', ([first, header]) => {
+    const table = `<table><tr>${first}<th>Free<th>Pro<tr><td>Users<td>1<td>10</table>`;
+    expect(markdownOf(table)).toContain(`${header}\n| --- | --- | --- |\n| Users | 1 | 10 |`);
+  });
+
+  test('a stacked fraction keeps the signs that screen readers get', () => {
+    const sign = (text) => `<span class="sr-only">${text}</span>`;
+    const half = `<span class="tion"><span>1</span>${sign('/')}<span>2</span></span>`;
+    expect(
+      markdownOf(`<p>It is <span class="sfrac">1${sign('+')}${half}</span> inches${sign('.')} long.</p>`),
+    ).toContain('It is 1 1/2 inches long.');
+  });
+
+  test('a picture that opens in a lightbox is kept, and the lightbox is not', () => {
+    const markdown = markdownOf(`<figure class="wp-lightbox-container"><img src="/a.png"></figure>
+      <div class="lightbox-wrapper"><a class="lightbox" href="/e.png"><img src="/b.png"></a></div>
+      <div class="lightbox"><img src="/c.png"><p>Close this</p></div>`);
+    expect(markdown.match(/\w\.png|Close/g)).toEqual(['a.png', 'b.png', 'e.png']);
+  });
+});

@@ -59,7 +59,57 @@ cases('code', [
   ['<h4 class="code-header">fn open() -> <a href="p">Pier</a></h4>', '#### `fn open() -> Pier`'],
 ]);
 
+cases('numbers that keep their meaning', [
+  ['<pre>x = <span class="any-number">255</span>;\n<span class="tok-number">7</span></pre>', '```\nx = 255;\n7\n```'],
+  ['<pre><span class="any-number">1</span>a\n<span class="any-number">2</span>b</pre>', '```\na\nb\n```'],
+  ['<pre>10<sup>6</sup></pre>', '```\n10^6\n```'],
+  ['2<sup>2<sup>n</sup></sup> A<sup><sup>®</sup></sup>', '2<sup>2<sup>n</sup></sup> A<sup>®</sup>'],
+  ['<span class="NormalTextRun">Up by 1</span><span class="NormalTextRun">5% now</span>', 'Up by 15% now'],
+  ['<span lang="en">10 m</span><span lang="de">Ah</span>', '10 mAh'],
+  ['<del>20,00 €</del><ins>15,00 €</ins> or <s>$20</s>$15', '~~20,00 €~~ 15,00 € or ~~$20~~ $15'],
+  ['原价<del>¥199</del>现价¥99', '原价<del>¥199</del>现价¥99'],
+  ['<p class="line-through">$99<p><b style="text-decoration: line-through">$50</b>', '~~$99~~\n\n**~~$50~~**'],
+  ['<math-renderer>$x_{1} * \\alpha$</math-renderer>', '$x_{1} * \\alpha$'],
+]);
+
+cases('items of lists', [
+  ['<ol><li>a<li style="list-style-type: none"><ol><li>b</ol><li>c</ol>', '1. a\n   1. b\n2. c'],
+  ['<ol><li>a</li><p>b</p><li>c</ol>', '1. a\n\n   b\n2. c'],
+  ['<ol><div>a</div><div>b</div></ol>', '1. a\n2. b'],
+  [
+    '<ol><li>a<li class="ql-indent-1">b<li class="ql-indent-2" data-list="bullet">c<li class="ql-indent-1">d<li>e</ol>',
+    '1. a\n   1. b\n      - c\n   2. d\n2. e',
+  ],
+  ['<ol><li style="list-style-type:lower-alpha">x</ol>', '- a. x'],
+  ['<ol class="upperroman simple"><li>x<li>y</ol>', '- I. x\n- II. y'],
+  ['<ul><li><p><input type=checkbox disabled checked> Done</p></ul>', '- [x] Done'],
+]);
+
+cases('bare addresses', [
+  [
+    'See https://a.example/~bob/_x[]=1. Or https://a.example/b_c',
+    'See <https://a.example/~bob/_x[]=1>. Or https://a.example/b_c',
+  ],
+  ['<a href="/c">https://a.example/~bob</a>', '[https://a.example/\\~bob](https://post.example/c)'],
+]);
+
 cases('tables', [
+  [
+    '<table><tr><th colspan=4>Item<th>Count<th>Price<tr><td colspan=2>Nut<td colspan=3>5<td>9</table>',
+    '| Item | Count | Price |\n| --- | --- | --- |\n| Nut | 5 | 9 |',
+  ],
+  [
+    '<table><tr><th>Plan<th>Free<th>Pro<tr><td>Login<td colspan=2>No<tr><td colspan=100>Extras</table>',
+    '| Plan | Free | Pro |\n| --- | --- | --- |\n| Login | No | No |\n| Extras |  |  |',
+  ],
+  [
+    '<table><tr><th>A<th>B<th>C<tr><td>1<td>2<td rowspan=2>x<tr><td>3</table>',
+    '| A | B | C |\n| --- | --- | --- |\n| 1 | 2 | x |\n| 3 |  | x |',
+  ],
+  [
+    '<table><tr><td><h4>Size</h4><td><h4>Chest</h4><tr><td>S<td>28<tr><td>M<td>38</table>',
+    '| Size | Chest |\n| --- | --- |\n| S | 28 |\n| M | 38 |',
+  ],
   [
     '<table><tr><th colspan=2>A<th>B<tr><td rowspan=2>1<td>x|y<td><code>|</code><tr><td>2<td>3</table>',
     '| A |  | B |\n| --- | --- | --- |\n| 1 | x\\|y | `\\|` |\n| 1 | 2 | 3 |',

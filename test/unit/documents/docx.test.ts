@@ -127,6 +127,22 @@ test('gives inserted symbols their characters', async () => {
   expect((await read(body)).text).toBe('☑ 5 ±α');
 });
 
+test('gives the ticks of a form and the signs beyond ASCII', async () => {
+  const inFont = (font: string, text: string) => run(text, `<w:rFonts w:ascii="${font}"/>`);
+  const body = paragraph(inFont('Wingdings 2', '\uf052\uf0a3') + inFont('Symbol', '³') + inFont('Wingdings', 'ü'));
+  expect((await read(body)).text).toBe('☑☐≥✓');
+});
+
+test('keeps a number that is all of its heading or cell', async () => {
+  const row = (first: string, second: string) => `<w:tr><w:tc>${first}</w:tc>${cell(second)}</w:tr>`;
+  const table = `<w:tbl>${row(paragraph('No.'), 'Item')}${row(item('', 1, 1), 'Nut')}</w:tbl>`;
+  const body = item('', 1, 0, style('Heading1')) + table + item('', 1, 1);
+  const numbering = numberingOf(level(0, 'decimal', 'Article %1') + level(1, 'decimal', '%2.'));
+  expect((await read(body, { parts: { numbering } })).markdown).toBe(
+    '# Article 1\n\n| No. | Item |\n| --- | --- |\n| 1. | Nut |',
+  );
+});
+
 test.for(['o:OLEObject', 'dgm:relIds', 'c:chart'])('says that the text of %s was not read', async (element) => {
   expect(await read(paragraph(`${run('Dues')}<w:r><${element}/></w:r>`))).toMatchObject({
     text: 'Dues',

@@ -141,3 +141,8 @@ test('a tag that is closed far below is markup', async () => {
   const { text } = await openFile('text/markdown', `<Steps>\n\n${'Calm sea.\n\n'.repeat(3000)}</Steps>`);
   expect(text).toMatch(/^Calm sea\.[^<]*$/);
 });
+
+test('a single tilde in a Markdown file strikes nothing out', async () => {
+  const { text } = await openFile('text/markdown', 'It takes 3~5 days or 7~10 days, ~~not~~ more.');
+  expect(text).toBe('It takes 3~5 days or 7~10 days, not more.');
+});

@@ -24,7 +24,12 @@ export class BlockWriter {
     const shown = spans.filter(({ text }) => text.trim() !== '');
     const isCode =
       !label && !heading && shown.every((span) => span.isCode && !span.script) && shown.length + this.#code.length > 0;
-    if (shown.length === 0 && !isCode) return;
+    if (shown.length === 0 && !isCode) {
+      // A heading may be only "Article 1", and a table's first column only its numbers.
+      const isLabelAlone = label?.text && (heading || !this.#hasHeadings);
+      if (isLabelAlone) this.addParagraph([{ text: label.text }], { heading }, null);
+      return;
+    }
     const prefix = label?.text ? `${escapeHtml(label.text)} ` : '';
     const html = isCode ? escapeHtml(plainText(spans)) : spansHtml(spans);
     const isItem = label !== null && !heading;

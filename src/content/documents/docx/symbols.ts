@@ -7,14 +7,17 @@ const WINGDINGS: Record<number, string> = {
   ...{ 251: '✗', 252: '✓', 253: '☒', 254: '☑' },
 };
 
+const WINGDINGS_2: Record<number, string> = { 79: '✗', 80: '✓', 81: '☒', 82: '☑', 83: '☒', 84: '☒', 163: '☐' };
+
 export function symbolText(font: string, code: number): string {
   if (/^symbol$/i.test(font)) return latinTables().encodings.symbol[code & 255] ?? '';
+  if (/^wingdings 2$/i.test(font)) return WINGDINGS_2[code & 255] ?? '•';
   if (/dings/i.test(font)) return (/^wingdings$/i.test(font) && WINGDINGS[code & 255]) || '•';
   return String.fromCodePoint(code >> 8 === 0xf0 ? code & 255 : code).replace(/[\p{Cc}\p{Cs}\p{Cn}]/u, '');
 }
 
-/** In ordinary text, the same codes stand as ASCII or in the private use area. */
+/** In ordinary text, the same codes stand as Latin-1 or in the private use area. */
 export function withSymbols(text: string, font: string | undefined): string {
   if (!font || !/^symbol$|dings/i.test(font)) return text;
-  return text.replace(/[!-~\uf020-\uf0ff]/g, (symbol) => symbolText(font, symbol.charCodeAt(0)));
+  return text.replace(/[!-~\xa1-\xff\uf020-\uf0ff]/g, (symbol) => symbolText(font, symbol.charCodeAt(0)));
 }

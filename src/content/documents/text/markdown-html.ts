@@ -21,8 +21,15 @@ const PARENTS = new Map(
   ),
 );
 
-// A footnote looks like the definition of a link. With false, the parser's own rule applies.
-const marked = new Marked({ tokenizer: { def: (source) => (FOOTNOTE.test(source) ? undefined : false) } });
+// With false, the parser's own rule applies.
+const marked = new Marked({
+  tokenizer: {
+    // A footnote looks like the definition of a link.
+    def: (source) => (FOOTNOTE.test(source) ? undefined : false),
+    // One tilde is more often a range, as in 3~5 days.
+    del: (source) => (source.startsWith('~~') ? false : undefined),
+  },
+});
 
 /** What a piece needs to know of the whole file. */
 export interface WholeFile {

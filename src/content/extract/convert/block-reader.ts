@@ -12,9 +12,9 @@ import { emphasisOf } from './emphasis.ts';
 import { equationsOf } from './equations.ts';
 import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
-import { type Item, orderedList } from './list-numbers.ts';
+import { type Item, listOf } from './list-numbers.ts';
 import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
-import { isApart, numbersText, scriptSign, visibleText } from './spacing.ts';
+import { isApart, isApartFromText, scriptSign, visibleText } from './spacing.ts';
 import { fillGrid, type Grid, gridOf, hasOnlyRowHeaders } from './tables.ts';
 
 /** Each level of a list or quote lengthens every line within it. */
@@ -72,7 +72,7 @@ export class BlockReader {
       if (typeof node === 'string') {
         // A link may end with a space and an icon, and the icon is left out.
         if (previous?.name === 'a' && ENDS_CLAUSE.test(node)) this.#line.dropSpace();
-        else if (previous && numbersText(previous, this.#line.last, node)) this.#line.addSpace();
+        else if (previous && isApartFromText(previous, this.#line.last, node)) this.#line.addSpace();
         if (this.#texInText) this.#addTextWithTex(node, this.#texInText);
         else this.#line.addText(node);
         previous = null;
@@ -214,6 +214,7 @@ export class BlockReader {
   #addList(list: Element): void {
     const { children } = list;
     const items: Item[] = [];
+    const startsItem = children.some(isItem) ? isOrHoldsItem : isBlockInList;
     for (let from = 0, to = 1; from < children.length; to++) {
       if (to < children.length && !startsItem(children[to] as Node)) continue;
       const first = children[from];
@@ -223,11 +224,7 @@ export class BlockReader {
       if (blocks.length > 0 || isEmptyItem(element)) items.push({ element, blocks });
       from = to;
     }
-    const filled = items.map(({ blocks }) => blocks).filter((blocks) => blocks.length > 0);
-    if (filled.length === 0) return;
-    // Quill writes every list as `ol`.
-    const hasBullets = list.name !== 'ol' || children.find(isElement)?.get('data-list') === 'bullet';
-    this.#add(hasBullets ? { kind: 'list', start: null, items: filled } : orderedList(list, items));
+    if (items.some(({ blocks }) => blocks.length > 0)) this.#add(listOf(list, items));
   }
 
   #addCode(element: Element): void {
@@ -300,8 +297,13 @@ const isList = ({ name, holds }: Element): boolean =>
   name === 'ol' || ((name === 'ul' || name === 'menu') && !(holds & Holds.HEADING));
 
 /** A list written straight inside a list belongs to the item before it. */
-const startsItem = (node: Node): boolean =>
+const isBlockInList = (node: Node): node is Element =>
   isElement(node) && (node.flags & BLOCK) !== 0 && node.name !== 'ul' && node.name !== 'ol';
+
+const isItem = (node: Node): boolean => isElement(node) && node.name === 'li';
+
+/** Between real items, a remark takes no number. */
+const isOrHoldsItem = (node: Node): boolean => isBlockInList(node) && (isItem(node) || node.children.some(isItem));
 
 /** It takes a number all the same, as a clause that was repealed does. */
 const isEmptyItem = (item: Element | undefined): boolean =>

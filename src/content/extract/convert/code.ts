@@ -1,10 +1,10 @@
 // Code as highlighters write it: in tokens and lines, beside line numbers and buttons.
 import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, soleText } from '../../html/tree.ts';
 import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
-import { isLineNumber } from '../prepare/line-numbers.ts';
+import { isLineNumber, isNamedForLines } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
 
 const LANGUAGE =
@@ -44,10 +44,11 @@ export function codeOf(block: Element): string {
           add(child);
         isAfterLine = false;
       } else if (child.name === 'br') add('\n');
-      else if (!isLeftOut(child)) {
+      else if (!isLeftOut(child, isAtLineStart)) {
         const isBlock = (child.flags & BLOCK) !== 0 && child.name !== 'td';
         const isLine: boolean = !isBlock && child.className.includes('line') && LINE.test(child.className);
         if ((isBlock || (isLine && isAfterLine)) && !isAtLineStart) add('\n');
+        if (child.name === 'sup' && /^\d[\d−-]/.test(`${parts.at(-1)?.at(-1)}${soleText(child)}`)) add('^');
         const before = parts.length;
         visit(child, isPreformatted || child.name === 'pre');
         const isEmptyLine = parts.length === before && (child.name === 'tr' || LINE.test(child.className));
@@ -65,13 +66,16 @@ export function codeOf(block: Element): string {
 
 const isRuler = (element: Element): boolean => element.name === 'div' && hidingOf(element.get('style')) === 'invisible';
 
-function isLeftOut(element: Element): boolean {
+function isLeftOut(element: Element, isAtLineStart: boolean): boolean {
   if (element.flags & UNSHOWN || element.name === 'button' || element.name === 'summary') return true;
   // Most tokens have a class of one or two letters.
   if (element.isPlain && element.className.length <= 2 && element.className !== 'ln') return false;
   // Editors measure their font with hidden text, and keep an empty line open with a character of no width.
   if (element.has('cm-text') || isRuler(element)) return true;
-  return NOT_CODE.test(element.className) || isLineNumber(element);
+  if (NOT_CODE.test(element.className)) return true;
+  const mayBeNumber =
+    isAtLineStart || element.name !== 'span' || element.has('data-nosnippet') || isNamedForLines(element);
+  return mayBeNumber && isLineNumber(element);
 }
 
 function statedLanguage(element: Element, isOwn: boolean): string | undefined {

@@ -1,10 +1,9 @@
 import type { Element } from '../../html/tree.ts';
+import { STRUCK } from '../prepare/shown-text.ts';
 
 const BY_TAG = new Map(
   Object.entries({ b: '**', strong: '**', em: '*', i: '*', var: '*', dfn: '*', del: '~~', s: '~~', strike: '~~' }),
 );
-/** The class is Tailwind's or Bootstrap's. */
-const STRUCK = /(?:^|\s|text-decoration(?:-line)?[-:])line-through\b/;
 /** Word writes `mso-bidi-font-weight` too, which browsers ignore. */
 const BOLD = /(?<!-)font-weight: ?(?:bold|[6-9]00)/;
 const ITALIC = /(?<!-)font-style: ?italic/;

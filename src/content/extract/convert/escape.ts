@@ -6,6 +6,13 @@ const STARTS_BLOCK = /^(?:[#>+=-]|:(?=-)|\d{1,9}[.)](?= |$))/gm;
 
 export const escapeText = (text: string): string => text.replace(MARKUP, '\\$&');
 
+const ESCAPED_URL =
+  /(?<![^\s(])https?:\/\/(?:[\w%#@:/.,;=?+!$&-]|\\[_~*[\]])*(?:[\w/=#-]|\\[_~\]])(?=[.,;:!?)]*(?:\s|$))/g;
+
+/** Readers make a link of a bare address, and would keep its backslashes. Takes escaped text. */
+export const withAutolinks = (markdown: string): string =>
+  markdown.replace(ESCAPED_URL, (url) => (url.includes('\\') ? `<${url.replaceAll('\\', '')}>` : url));
+
 /** A browser shows none of them, a terminal obeys them, and JSON takes six bytes for each. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 export const withoutControls = (text: string): string => text.replace(/[\0-\x08\x0e-\x1f]+/g, '');

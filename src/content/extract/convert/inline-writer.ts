@@ -1,6 +1,6 @@
 import { collapse } from '../../html/tree.ts';
 import type { Inline } from './blocks.ts';
-import { codeSpan, escapeText, withoutControls } from './escape.ts';
+import { codeSpan, escapeText, withAutolinks, withoutControls } from './escape.ts';
 
 export interface Mark {
   open: string;
@@ -90,8 +90,13 @@ export class InlineWriter {
     }
     const text = kinds & IS_SPACE ? collapse(raw) : raw.slice(start, end);
     if (raw.charCodeAt(start) < 0x200b || !UNREADABLE.test(text))
-      this.add(text, kinds & IS_MARKUP ? escapeWords(text, end < raw.length) : text);
+      this.add(text, kinds & IS_MARKUP ? this.#escaped(text, end < raw.length) : text);
     if (end < raw.length) this.addSpace();
+  }
+
+  #escaped(text: string, isBeforeSpace: boolean): string {
+    const markdown = escapeWords(text, isBeforeSpace);
+    return text.includes('://') && !this.#marks.some(({ open }) => open === '[') ? withAutolinks(markdown) : markdown;
   }
 
   addCode(raw: string): void {
@@ -146,10 +151,11 @@ export class InlineWriter {
     this.#gap = this.#gap >= BREAK ? BLANK_LINE : BREAK;
   }
 
-  /** Null where such a mark is open already, since none may nest in itself, and for emphasis in struck text. */
+  /** Null where such a mark is open already, and for emphasis in struck text. Only an exponent may have one of its own. */
   open(open: string, close: string): Mark | null {
+    const mayNest = open[0] === '<' && this.#opened === this.#marks.length;
     for (const mark of this.#marks)
-      if ((mark.open === open && !mark.isSpent) || (mark.open === '~~' && open[0] === '*')) return null;
+      if ((mark.open === open && !mark.isSpent && !mayNest) || (mark.open === '~~' && open[0] === '*')) return null;
     const mark = { open, close, at: 0, isSpent: false, uses: 0 };
     this.#marks.push(mark);
     return mark;
@@ -210,7 +216,7 @@ export class InlineWriter {
     }
   }
 
-  /** Markdown shows the asterisks of `**Note:**text` as they are, so such emphasis is left out. */
+  /** Markdown shows the asterisks of `**Note:**text` as they are, so such emphasis is left out. Struck text gets tags. */
   #dropUnreadEmphasis(): void {
     const parts = this.#parts;
     const emphases = this.#emphases;
@@ -229,6 +235,10 @@ export class InlineWriter {
       const closes = isLooseAfter || !ENDS_IN_PUNCTUATION.test(beside(close, -1).slice(-2));
       const followsEmphasis = emphases[pair - 1] === open - 1 && parts[open - 1] !== '';
       if (opens && closes && !followsEmphasis) continue;
+      if (parts[open] === '~~') {
+        [parts[open], parts[close]] = ['<del>', '</del>'];
+        continue;
+      }
       // Nothing may stand between code and code, or between `!` and a link, once the marks are gone.
       const filler = (left: string, right: string): string =>
         /^(?:``|!\[)/.test(`${left.at(-1)}${right[0]}`) ? ' ' : '';

@@ -1,5 +1,5 @@
 // How a page numbers an ordered list. Text refers to items by these numbers, and a ranking may count down.
-import type { Element } from '../../html/tree.ts';
+import { createElement, type Element } from '../../html/tree.ts';
 import { type NumberStyle, numeral } from '../../numerals.ts';
 import type { Block } from './blocks.ts';
 
@@ -7,6 +7,10 @@ const BY_TYPE = new Map<string, NumberStyle>(
   Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' } as const),
 );
 const IN_STYLE = /list-style(?:-type)?: ?(?:(lower|upper)-(alpha|latin|roman)|none|decimal)/;
+/** As Docutils and AsciiDoc name them. */
+const IN_CLASS = /\b(lower|upper)(alpha|roman)\b/;
+/** Quill writes a nested list as a flat one. */
+const INDENT = /\bql-indent-(\d)/;
 
 export interface Item {
   /** The `li`, unless the item is something else that lies in the list. */
@@ -17,8 +21,9 @@ export interface Item {
 const numberIn = (text: string | undefined): number | undefined =>
   /^-?\d{1,8}$/.test(text ?? '') ? Number(text) : undefined;
 
-function styleOf(list: Element): NumberStyle | undefined {
-  const [stated, size, signs] = IN_STYLE.exec(list.get('style') ?? '') ?? [];
+function styleOf(list: Element, first: Element | undefined): NumberStyle | undefined {
+  const [stated, size, signs] =
+    IN_STYLE.exec(`${first?.get('style')};${list.get('style')}`) ?? IN_CLASS.exec(list.className) ?? [];
   if (size) return `${size as 'lower' | 'upper'}${signs === 'roman' ? 'Roman' : 'Letter'}`;
   return stated ? undefined : BY_TYPE.get(list.get('type') ?? '');
 }
@@ -29,30 +34,54 @@ function labelled(label: string, blocks: Block[]): Block[] {
   return [{ ...first, text: `${label} ${first.text}`, markdown: `${label} ${first.markdown}` }, ...rest];
 }
 
-/** Editors such as Lexical put an inner list in an item of its own, which shows no number and so has that of the next. */
+/** Editors put an inner list in an item of its own, which shows no marker. Lexical gives it the number of the next. */
 function withInnerLists(all: Item[]): Item[] {
   const items: Item[] = [];
   all.forEach((item, at) => {
     const value = item.element?.get('value');
-    const isInner =
-      value !== undefined && value === all[at + 1]?.element?.get('value') && item.blocks[0]?.kind === 'list';
-    const outer = isInner ? items.at(-1) : undefined;
+    const isUnmarked =
+      (value !== undefined && value === all[at + 1]?.element?.get('value')) ||
+      /list-style(?:-type)?: ?none/.test(item.element?.get('style') ?? '');
+    const outer = isUnmarked && item.blocks[0]?.kind === 'list' ? items.at(-1) : undefined;
     if (outer) outer.blocks.push(...item.blocks);
     else items.push(item);
   });
   return items;
 }
 
+const indentOf = ({ element }: Item): number => Number(INDENT.exec(element?.className ?? '')?.[1] ?? 0);
+
+/** Moves the items that are indented further than the first into the item before them. */
+function withIndentedLists(list: Element, all: Item[]): Item[] {
+  const level = indentOf(all[0] as Item);
+  const groups: Item[][] = [];
+  for (const item of all) {
+    if (indentOf(item) > level) groups.at(-1)?.push(item);
+    else groups.push([item]);
+  }
+  return groups.map(([outer, ...inner]) => {
+    if (inner.length > 0) outer?.blocks.push(listOf(createElement(list.name, []), inner));
+    return outer as Item;
+  });
+}
+
+export function listOf(list: Element, all: Item[]): Block {
+  const items = withInnerLists(all.some(indentOf) ? withIndentedLists(list, all) : all);
+  // Quill writes every list as `ol`.
+  if (list.name === 'ol' && items[0]?.element?.get('data-list') !== 'bullet') return orderedList(list, items);
+  return { kind: 'list', start: null, items: items.map(({ blocks }) => blocks).filter(({ length }) => length > 0) };
+}
+
 /** Markdown can only count up by one, in digits. Any other list gets bullets, and its numbers as text. */
-export function orderedList(list: Element, items: Item[]): Block {
+function orderedList(list: Element, items: Item[]): Block {
   const step = list.has('reversed') ? -1 : 1;
   let number = (numberIn(list.get('start')) ?? (step < 0 ? items.length : 1)) - step;
-  const numbered = withInnerLists(items).flatMap(({ element, blocks }) => {
+  const numbered = items.flatMap(({ element, blocks }) => {
     number = numberIn(element?.get('value')) ?? number + step;
     return blocks.length > 0 ? [{ number, blocks }] : [];
   });
   const start = numbered[0]?.number ?? 1;
-  const style = styleOf(list);
+  const style = styleOf(list, items[0]?.element);
   if (!style && start >= 0 && numbered.every((item, at) => item.number === start + at))
     return { kind: 'list', start, items: numbered.map(({ blocks }) => blocks) };
   const labelOf = (count: number): string => `${style ? numeral(count, style) : count}.`;

@@ -2,6 +2,7 @@
 import { BLOCK } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import { UNREAD } from '../prepare/labels.ts';
+import { emphasisOf } from './emphasis.ts';
 
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
 const FLOAT_CLASS = /(?:^|\s)(?:float|pull)-(?:right|end)(?:\s|$)/;
@@ -55,6 +56,16 @@ const isFloated = ({ className }: Element): boolean => className.length > 8 && F
 
 const isBadge = ({ className, size }: Element): boolean => size > 0 && BADGE_CLASS.test(className);
 
+/** Editors cut a sentence into runs at any letter, wherever it was edited or its language seems to change. */
+function areRuns(left: Element, right: Element): boolean {
+  const isRun = (element: Element): boolean =>
+    element.className === '' ? element.name === 'span' && element.has('lang') : element.className.includes('TextRun');
+  return isRun(left) && isRun(right);
+}
+
+const followsOldPrice = (left: Element, textBefore: string, textAfter: string): boolean =>
+  emphasisOf(left) === '~~' && /\d\s?\p{Sc}?$/u.test(textBefore.slice(-3)) && /^\p{Sc}?\d/u.test(textAfter);
+
 /** Two values that touch would read as one, as a price of $145 and a discount of 19% would. */
 function areFields(textBefore: string, textAfter: string): boolean {
   const joint = `${textBefore}|${textAfter.slice(0, 4)}`;
@@ -68,14 +79,16 @@ function areFields(textBefore: string, textAfter: string): boolean {
 export function isApart(left: Element | null, right: Element, textBefore: string): boolean {
   if (right.name === 'cite' && SENTENCE_END.test(textBefore.slice(-3))) return true;
   // The whole number before a fraction, as MediaWiki writes one.
-  const isFraction =
-    right.className === 'frac' || (right.className === 'num' && /frac/.test(right.parent?.className ?? ''));
+  const isPart = right.className === 'num' || right.className === 'tion';
+  const isFraction = right.className === 'frac' || (isPart && /frac/.test(right.parent?.className ?? ''));
   if (isFraction && /\d$/.test(textBefore)) return true;
   if (right.size > 0 && isFloated(right)) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
   const textAfter = firstText(right);
+  if (followsOldPrice(left, textBefore, textAfter)) return true;
+  if (areRuns(left, right)) return false;
   if (left.className !== '' && right.className !== '' && areFields(textBefore, textAfter)) return true;
   if (/label$/i.test(left.className) && TWO_WORDS.test(textBefore.slice(-1) + textAfter)) return true;
   if (
@@ -93,9 +106,12 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   return /^(?:[\p{Ll}\d!?%][\p{Lu}$€£]|\p{Ll}\d)/u.test(joint) || CLAUSE_NUMBER.test(textBefore);
 }
 
-/** Whether an element is the number of a step, which only a style sheet sets apart from the sentence after it. */
-export const numbersText = (left: Element, textBefore: string, text: string): boolean =>
-  left.name === 'span' && left.size > 0 && /^\p{N}\p{Lu}\p{Ll}/u.test(textBefore.slice(-1) + text.slice(0, 2));
+/** Like `isApart`, for the plain text after an element, such as the number of a step or a price that is struck out. */
+export function isApartFromText(left: Element, textBefore: string, text: string): boolean {
+  if (left.size === 0 || text.charCodeAt(0) <= 32) return false;
+  const isStep = left.name === 'span' && /^\p{N}\p{Lu}\p{Ll}/u.test(textBefore.slice(-1) + text.slice(0, 2));
+  return isStep || followsOldPrice(left, textBefore, text);
+}
 
 /** What goes before and after a superscript or subscript in plain text, so that 2³² is not read as 232. */
 export function scriptSign({ name, linked, children }: Element, text: string, textBefore: string): [string, string] {

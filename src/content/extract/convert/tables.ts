@@ -10,6 +10,10 @@ const MAX_COLUMNS = 200;
 const MAX_CELL_SIZE = 1500;
 /** A longer cell is not repeated in the rows that it spans. */
 const MAX_REPEATED_LENGTH = 400;
+/** A longer cell is not repeated in the columns that it spans. */
+const MAX_VALUE_SIZE = 40;
+/** A wider span stands for the rest of the row. */
+const MAX_REAL_SPAN = 24;
 const EMPTY: Block[] = [];
 
 const isCell = (element: Element): boolean =>
@@ -34,7 +38,7 @@ export interface Grid {
   /** The caption, and whatever else lies outside the cells. */
   loose: (Element | string)[];
   rows: Element[][];
-  /** The most cells in a row. No span counts for more, since pages write `colspan="100"` for the whole row. */
+  /** The most columns in a row. No span counts for more, since pages write `colspan="100"` for the whole row. */
   width: number;
 }
 
@@ -57,6 +61,20 @@ function gridOfRun({ children }: Element): Grid | null {
   const rows = Array.from({ length: cells.length / width }, (_, row) => cells.slice(row * width, (row + 1) * width));
   return { loose: children.filter((child) => !isElement(child)), rows, width };
 }
+
+/** Word divides a table into as many columns as its cells have different edges, so spans may add up to more than the cells. */
+function columnsOf(row: Element[]): number {
+  const spans = row.map((cell) => spanOf(cell, 'colspan', MAX_COLUMNS));
+  return row.length > 1 && spans.every((span) => span <= MAX_REAL_SPAN)
+    ? spans.reduce((sum, span) => sum + span)
+    : row.length;
+}
+
+/** Editors have no header cells, so writers put headings in the first row. */
+const hasHeadingsAsHeaders = ([first = [], ...rest]: Element[][]): boolean =>
+  rest.length > 1 &&
+  first.every(({ holds, size }) => holds & Holds.HEADING || size === 0) &&
+  [first, ...rest].every((row) => row.every(({ size }) => size <= MAX_VALUE_SIZE));
 
 /** Null for an element that is no table, and for a table that lays out a page rather than holds data. */
 export function gridOf(table: Element): Grid | null {
@@ -84,11 +102,11 @@ export function gridOf(table: Element): Grid | null {
     grid.width = Math.max(grid.width, cells.length);
   };
   visit(table);
-  const { rows, width } = grid;
-  if (rows.length < 2 || width < 2 || width > MAX_COLUMNS) return null;
+  const { rows } = grid;
+  if (rows.length < 2 || grid.width < 2 || grid.width > MAX_COLUMNS) return null;
   const cells = rows.flat();
   const first = rows.find((row) => row.length > 1) as Element[];
-  const hasHeaders = first[0]?.parent?.parent?.name === 'thead' || first.some(isHeader);
+  const hasHeaders = first[0]?.parent?.parent?.name === 'thead' || first.some(isHeader) || hasHeadingsAsHeaders(rows);
   const isLayout = ({ holds, size }: Element): boolean =>
     hasHeaders
       ? (holds & Holds.TABLE) !== 0 && size > MAX_CELL_SIZE
@@ -97,11 +115,11 @@ export function gridOf(table: Element): Grid | null {
   const isGutter = (cell: Element): boolean => (cell.labels & UNREAD) !== 0 && isLineNumber(cell);
   if (cells.some((cell) => isLayout(cell) || isGutter(cell))) return null;
   // Spans must not make the grid far larger than the table.
-  const area = cells.reduce(
-    (sum, cell) => sum + spanOf(cell, 'colspan', width) * spanOf(cell, 'rowspan', rows.length),
-    0,
-  );
-  return area <= cells.length * 4 + 100 ? grid : null;
+  const areaAt = (width: number): number =>
+    cells.reduce((sum, cell) => sum + spanOf(cell, 'colspan', width) * spanOf(cell, 'rowspan', rows.length), 0);
+  const columns = rows.reduce((most, row) => Math.max(most, columnsOf(row)), 0);
+  const width = [columns, grid.width].find((one) => one <= MAX_COLUMNS && areaAt(one) <= cells.length * 4 + 100);
+  return width ? { ...grid, width } : null;
 }
 
 /** Whether its first row is a name and a value like the next, as in a product's specifications, and so heads no column. */
@@ -115,27 +133,41 @@ export function hasOnlyRowHeaders({ rows }: Grid): boolean {
   return rows.slice(0, 2).every(isNamed);
 }
 
-/** A cell that spans rows stands in each of them, so that every row can be read alone. One that spans columns stands in the first. */
+/** Of the columns that a cell spans, those in which it is written. A short value stands under each header that it spans. */
+function homesOf(cell: Element, columns: number[], headed: ReadonlySet<number>): number[] {
+  const isValue = columns.length > 1 && cell.name === 'td' && columns[0] !== 0;
+  const under = isValue ? columns.filter((column) => headed.has(column)) : [];
+  return (under.length > 0 ? under : columns).slice(0, under.length > 0 && cell.size <= MAX_VALUE_SIZE ? undefined : 1);
+}
+
+/** A cell that spans rows stands in each of them, so that every row can be read alone. */
 export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]): Block[][][] {
   /** For each column, the cell from above that covers it, and the first row that is free of it. */
   const above: { blocks: Block[]; until: number }[] = [];
-  return rows.map((cells, index) => {
+  /** The columns in which any cell is written, and those that have a header. */
+  const [used, headed] = [new Set<number>(), new Set<number>()];
+  const filled = rows.map((cells, index) => {
     const row: Block[][] = [];
-    const skipCovered = (): void => {
-      for (let cover = above[row.length]; cover && cover.until > index; cover = above[row.length])
-        row.push(cover.blocks);
-    };
+    const coverOf = (column: number): Block[] | undefined =>
+      (above[column]?.until ?? 0) > index ? above[column]?.blocks : undefined;
     for (const cell of cells) {
-      skipCovered();
+      for (let cover = coverOf(row.length); cover; cover = coverOf(row.length)) row.push(cover);
+      const columns = Array.from({ length: spanOf(cell, 'colspan', width) }, (_, part) => row.length + part);
+      const homes = homesOf(cell, columns, headed);
+      used.add(homes[0] as number);
+      if (isHeader(cell) && cell.size > 0) headed.add(row.length);
       const blocks = read(cell);
       const until = index + spanOf(cell, 'rowspan', rows.length);
       const isRepeated = until > index + 1 && isShort(blocks) && cell.parent?.parent?.name !== 'thead';
-      for (let part = 0; part < spanOf(cell, 'colspan', width); part++) {
-        if (until > index + 1) above[row.length] = { blocks: part === 0 && isRepeated ? blocks : EMPTY, until };
-        row.push(part === 0 ? blocks : EMPTY);
+      for (const column of columns) {
+        const shown = homes.includes(column) ? blocks : EMPTY;
+        if (until > index + 1) above[column] = { blocks: isRepeated ? shown : EMPTY, until };
+        row.push(shown);
       }
     }
-    skipCovered();
+    const covered = above.findLastIndex((_, column) => coverOf(column));
+    while (row.length <= covered) row.push(coverOf(row.length) ?? EMPTY);
     return row;
   });
+  return filled.map((row) => row.filter((_, column) => used.has(column)));
 }

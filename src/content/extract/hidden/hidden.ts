@@ -1,10 +1,11 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
+import { hidingOf } from '../../html/inline-style.ts';
 import { closest, type Element, findFirst, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
 import { unlabel, withAncestors } from '../main/landmarks.ts';
-import { drop, dropAll } from '../prepare/drop.ts';
+import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
-import { isForScreenReaders } from '../prepare/screen-readers.ts';
+import { isForScreenReaders, isOutOfSight } from '../prepare/screen-readers.ts';
 import { expand, followsTitle, liesInAccordion } from './collapsed.ts';
 import { showBehindDialogs } from './dialogs.ts';
 import { isMessage } from './messages.ts';
@@ -17,6 +18,7 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
   const { size, prose } = body;
   const titled = withAncestors([heading?.parent]);
   const placeholders: Element[] = [];
+  const blanks: Element[] = [];
   let hasHeading = false;
   drop(body, Holds.LABELLED | Holds.HEADING, (element) => {
     const { labels, name, holds } = element;
@@ -29,10 +31,16 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
     if (name === 'tr') return repeatsHeader(element);
+    if (/^t(?:head|h|d)$/.test(name) && isForScreenReaders(element)) return false;
+    if (holdsColumn(element)) {
+      blanks.push(element);
+      return false;
+    }
     if (holds & Holds.CODE || namesIcon(element)) return false;
     return !reveal(element, placeholders);
   });
   dropAll(placeholders);
+  for (const cell of blanks) keepOnly(cell, []);
   return hasHeading;
 }
 
@@ -53,6 +61,10 @@ function reveal(element: Element, placeholders: Element[]): boolean {
   else return isText && isShownInTurn(element);
   return true;
 }
+
+/** A cell that is hidden and still takes its place. Without it, the cells after it would fall under other headers. */
+const holdsColumn = (cell: Element): boolean =>
+  (cell.name === 'td' || cell.name === 'th') && (hidingOf(cell.get('style')) === 'invisible' || !isOutOfSight(cell));
 
 /** Scripts measure a table's columns with a copy of its first row. Other hidden rows are only filtered out. */
 function repeatsHeader(row: Element): boolean {

@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import { type Element, isElement } from '../../html/tree.ts';
+import { closest, type Element, isElement } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
@@ -39,7 +39,8 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     // DocBook and AsciiDoc call a boxed remark a sidebar.
     if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && isLinks(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
-    return isButton && !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
+    if (!isButton || closest(element, ({ name }) => name === 'th' || name === 'dt')) return false;
+    return !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
   };
   dropAll(search(region, Holds.LABELLED, isNavigation));
 }

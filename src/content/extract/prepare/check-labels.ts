@@ -5,6 +5,7 @@ import {
   ADMONITION,
   CAPTION,
   CODE_BLOCK,
+  DIALOG,
   FOOTER,
   HIDDEN,
   MATH,
@@ -12,10 +13,11 @@ import {
   PERMALINK,
   SIDEBAR,
   SIGNATURE,
+  STATED,
   UNREAD,
 } from './labels.ts';
 import { isCount, isLineNumber } from './line-numbers.ts';
-import { spellsOutNumber } from './screen-readers.ts';
+import { isSignInNumber, spellsOutNumber } from './screen-readers.ts';
 
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
@@ -27,8 +29,9 @@ const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
 
-export function checkedLabels(element: Element, given: number): number {
+export function checkedLabels(element: Element, named: number): number {
   const { name, className } = element;
+  const given = named & DIALOG && !(named & STATED) && opensLightbox(element) ? named & ~DIALOG : named;
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
     if (isWayBack(element)) return UNREAD;
@@ -41,7 +44,7 @@ export function checkedLabels(element: Element, given: number): number {
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
   if (labels & HIDDEN && isShownLabel(element)) labels &= ~(HIDDEN | SIDEBAR);
-  if (labels & HIDDEN && spellsOutNumber(element)) labels &= ~HIDDEN;
+  if (labels & HIDDEN && (spellsOutNumber(element) || isSignInNumber(element))) labels &= ~HIDDEN;
   switch (name) {
     case 'span':
       return className === 'lang' && nextElement(element)?.name === 'pre' ? UNREAD : labels;
@@ -87,6 +90,13 @@ export function checkedLabels(element: Element, given: number): number {
 /** A title that is hidden only from screen readers, which get it from the label of its box. */
 const isShownLabel = (element: Element): boolean =>
   element.has('aria-hidden') && element.name === 'p' && element.parent?.get('aria-label') === lineOf(element);
+
+/** A picture in the text that a click enlarges, as opposed to the box in which it then shows. */
+function opensLightbox(element: Element): boolean {
+  if (!element.className.includes('lightbox')) return false;
+  const isLinkedPicture = ({ name, parent }: Element): boolean => name === 'img' && parent?.name === 'a';
+  return element.name === 'figure' || findFirst(element, isLinkedPicture) !== undefined;
+}
 
 /** GitBook's template for a search, of which a script shows one half. */
 const holdsBothOutcomes = ({ children }: Element): boolean =>

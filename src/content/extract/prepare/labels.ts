@@ -51,7 +51,7 @@ function tableOf(...entries: [label: number, words: string][]): ReadonlyMap<stri
 export const BY_TAG = tableOf(
   [UNREAD, 'iframe object embed canvas audio video select textarea datalist link meta title rp rt noembed map'],
   [CODE_BLOCK, 'pre xmp listing plaintext'],
-  [MATH, 'math mjx-container'],
+  [MATH, 'math mjx-container math-renderer'],
   [MAIN | STATED, 'main'],
   [NAVIGATION | STATED, 'nav search'],
   [HEADER | STATED, 'header'],

@@ -2,7 +2,7 @@ import { type Element, textOf } from '../../html/tree.ts';
 
 const LINE_NUMBER = /(?:^|[\s_-])(?:line-?(?:no|nr|num|number|count)s?|gutter|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
 /** To a highlighter, `number` and `num` alone are literals in the code. */
-const LITERAL = /(?:^|\s)(?:hljs-|cm-|hl-|sh_|ace_)?(?:number|num)(?:\s|$)/;
+const LITERAL = /(?:^|\s)(?:(?:hljs|cm|hl|hs|tok|token|syntax|json)-|sh_|ace_)?(?:number|num)(?:\s|$)/;
 
 /** Whether an element holds nothing but the numbers of lines, by its names and its text. */
 export function isLineNumber(element: Element): boolean {
@@ -12,6 +12,9 @@ export function isLineNumber(element: Element): boolean {
   if (!(isNamed && !LITERAL.test(className)) && !element.has('data-nosnippet')) return false;
   return /^[\d\s.:|]*$/.test(textOf(element));
 }
+
+/** Other highlighters have prefixes of their own, so within a line only these names count. */
+export const isNamedForLines = ({ className }: Element): boolean => /line|gutter|\bln/i.test(className);
 
 /** Whether a text is 1, 2, 3 and so on, each on a line. */
 export function isCount(text: string): boolean {

@@ -6,7 +6,7 @@ import { unfenceListing } from './directory-listing.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { joinSplitText } from './screen-readers.ts';
-import { keepLines, writeOutAttributes } from './shown-text.ts';
+import { keepLines, strikeText, writeOutAttributes } from './shown-text.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
 import { type TexSigns, texSignsOf } from './tex-signs.ts';
 import { isToggle, openSection } from './toggles.ts';
@@ -31,6 +31,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
     if (mayBeClone(element)) clones.push(element);
     if (mayBeIcon(element)) icons.push(element);
     if (element.className.includes('whitespace-pre')) keepLines(element);
+    if (element.className.includes('line-through')) strikeText(element);
     if (!element.isPlain) {
       const id = element.get('id');
       if (id !== undefined) identified.push(element);

@@ -10,6 +10,7 @@ import {
   lineOf,
   type Node,
   siblingsOf,
+  soleText,
   textOf,
 } from '../../html/tree.ts';
 import { squeeze } from '../../page/words.ts';
@@ -46,6 +47,15 @@ export function spellsOutNumber(element: Element): boolean {
     (other) =>
       isElement(other) && other.get('aria-hidden') === 'true' && other.name === 'span' && hasNumberInPieces(other),
   );
+}
+
+/** Whether it is the sign between two numbers that the eye gets from their layout, as in a stacked fraction. */
+export function isSignInNumber(element: Element): boolean {
+  const siblings = isTwin(element) && /^[/.,]$/.test(soleText(element)) ? siblingsOf(element) : null;
+  const [before = '', after = ''] = [siblings?.before.at(-1), siblings?.after[0]].map((node) =>
+    isElement(node) ? textOf(node) : node,
+  );
+  return soleText(element) === '/' ? /\S$/.test(before) && /^\S/.test(after) : /\d$/.test(before) && /^\d/.test(after);
 }
 
 /** Whether screen readers get the text of an element with `aria-hidden` beside it or from its parent's label. */

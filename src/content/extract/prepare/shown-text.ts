@@ -27,6 +27,8 @@ const COUNT_TARGETS = [
 /** A countdown's number is a timestamp. */
 const COUNTER_CLASS = /(?<![a-z])(?:(?:pure)?count(?:er|up|to)?|number|odometer)s?(?![a-z]|[-_]down)/i;
 const RAISED = /vertical-align: ?(sup|sub)/;
+/** The class is Tailwind's or Bootstrap's. */
+export const STRUCK = /(?:^|[\s;]|text-decoration(?:-line)?[-:])line-through\b/;
 const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
 const SCORE = /^\D{0,20}\d[.,]?\d* (?:out of|of|von|sur|stars?)\b.{0,20}$/i;
 /** Slides and photos are counted in the same way. */
@@ -83,6 +85,14 @@ export function keepLines(element: Element): void {
   if (KEEPS_LINES.test(stylesOf(element))) breakLines(element);
 }
 
+/** Marks the text of an element that a style strikes out. A `span` stands for that by itself. */
+export function strikeText(element: Element): void {
+  const { name, children } = element;
+  const holdsBlocks = children.some((child) => isElement(child) && child.flags & BLOCK);
+  if (name !== 'span' && !holdsBlocks && STRUCK.test(stylesOf(element)))
+    setChildren(element, [createElement('del', children)]);
+}
+
 const stylesOf = (element: Element): string => `${element.className};${element.get('style')}`;
 
 function breakLines(element: Element): void {
@@ -104,6 +114,7 @@ export function writeOutAttributes(element: Element): Node | undefined {
   const script = name === 'span' && style ? RAISED.exec(style)?.[1] : undefined;
   if (script && mayBeScript(element)) setChildren(element, [createElement(script, children)]);
   if (style?.includes('white-space')) keepLines(element);
+  if (style?.includes('line-through')) strikeText(element);
   // A web component draws its title from an attribute.
   const summary = name.includes('-') ? element.get('summary') : undefined;
   if (summary && !lineOf(element).includes(summary)) prepend(element, createElement('summary', [summary]));

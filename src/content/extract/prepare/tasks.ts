@@ -4,7 +4,7 @@ const TASK_LIST = /task-?list|checklist/;
 
 /** Whether a checkbox shows the state of a list's item, as opposed to being a form's field. */
 export function isTaskBox(box: Element): boolean {
-  const item = box.parent?.name === 'label' ? box.parent.parent : box.parent;
+  const item = box.parent?.name === 'label' || box.parent?.name === 'p' ? box.parent.parent : box.parent;
   if (box.get('type') !== 'checkbox' || item?.name !== 'li') return false;
   return box.has('disabled') || TASK_LIST.test(`${item.className} ${item.parent?.className}`);
 }
