@@ -71,8 +71,11 @@ interface RecrawlHint extends Omit<Fingerprint, keyof Validators> {
   failures?: number;
   /** It redirected to an article that an earlier run delivered. */
   isDiverted?: boolean;
-  /** These two are set once the task has ended. See `TaskResult`. */
+  /** What `since` stood for in the run that first tried it. */
+  sinceAt?: number;
+  /** These three are set once the task has ended. See `TaskResult`. */
   newestAt?: number;
+  namesArticles?: boolean;
   duplicate?: Story;
   /** Set once a seed has been read as a list: the ids of the first stories on it that no earlier run has seen. */
   newStories?: string[];

@@ -47,6 +47,8 @@ export interface UrlHistory extends Fingerprint {
   source?: FoundLinks['source'];
   /** Whether the list has ever named an article. */
   hasArticles?: boolean;
+  /** The opposite of `namesArticles` in `TaskResult`, as of when the list was last read. */
+  lacksArticles?: boolean;
   /** It was found to be a list although a feed had an entry for it. */
   hadEntry?: boolean;
   /** Of the story that has this text. */
@@ -104,6 +106,8 @@ export interface TaskResult<Why = Reason> {
   hollow?: Fingerprint['hollow'];
   /** In news mode, the time after which none of the articles that a list names was published. */
   newestAt?: number;
+  /** In news mode, the list names an article, or is a sitemap that is empty for want of news. */
+  namesArticles?: boolean;
   /** In news mode, the list names a new article that another seed found first. */
   sharesArticle?: boolean;
   /** In news mode, the story of a page that was skipped because an earlier article has its text. */

@@ -6,7 +6,7 @@ import { splitOptions } from '../protocol/options.ts';
 import { runDurationMs } from './cron.ts';
 import { RunIngest } from './ingest-run.ts';
 import type { SchedulePatch } from './options.ts';
-import { checkRetention, dropsExporter, patchedTemplate, runOptions } from './plan.ts';
+import { checkRetention, dropsAllExporters, patchedTemplate, runOptions } from './plan.ts';
 import type { Crawls } from './ports.ts';
 import { applyRetention, removeRuns, removeSomeRuns } from './retention.ts';
 import type { Run, ScheduleStore } from './store.ts';
@@ -51,7 +51,7 @@ export class ScheduleEngine {
       }
       if (typeof (plain.keepArticlesMs ?? plain.keepChangesMs) === 'number') status.needsUpkeep = true;
       if (!template) return;
-      if (dropsExporter(plan.crawl, template.crawl)) status.exportersFrom = status.runs + 1;
+      if (dropsAllExporters(plan.crawl, template.crawl)) status.exportersFrom = status.runs + 1;
       plan.crawl = template.crawl;
       if (crawl ?? addUrls) plan.mayBePrivate = mayBePrivate;
       seeds.replace(template.seeds, status.runs + 1);

@@ -30,16 +30,9 @@ export function heldSites({ status }: ScheduleStore, run: Run): Set<string> {
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
-function fateOfUnreached(
-  { seeds, history }: ScheduleStore,
-  { number, end, lists, startedAt }: Run,
-  source: string,
-): Verdict['fate'] {
+function fateOfUnreached({ seeds }: ScheduleStore, { number, end, lists }: Run, source: string): Verdict['fate'] {
   const row = seeds.get(source);
   if (!row || row.firstRun > number) return 'kept';
-  // A feed lists only the latest pages.
-  const id = urlId(source);
-  if (history.lookUp([id], startedAt)[id]?.source === 'feed') return 'kept';
   const trouble = row.health.trouble?.run === number ? row.health.trouble : undefined;
   if (trouble?.seemsLost)
     return trouble.failures.some(({ isSeed, code }) => isSeed && /^http/.test(code)) ? 'unreached' : 'doubted';
@@ -54,9 +47,13 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
   const items = [...Map.groupBy(known, ({ source }) => source)].flatMap(([source, own]) => {
     if (source === null) return [];
     const [site, unreached] = [siteKey(source), fateOfUnreached(store, run, source)];
+    const seedId = urlId(source);
+    const isFeed = store.history.lookUp([seedId], run.startedAt)[seedId]?.source === 'feed';
     return own.map(({ id }): Verdict => {
       const result = results.get(id);
       if (result?.end === 'unconfirmed') return { id, site, fate: 'doubted' };
+      // A feed lists only the latest pages.
+      if (isFeed && !result) return { id, site, fate: 'kept' };
       return { id, site, fate: isGone(result, unreached === 'gone') ? 'gone' : result ? 'kept' : unreached };
     });
   });

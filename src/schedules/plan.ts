@@ -126,8 +126,8 @@ export function patchedTemplate(
   return result;
 }
 
-/** Whether an exporter has been removed, or has another address. */
-export function dropsExporter(before: Json, after: Json): boolean {
+/** Whether every exporter has been removed, or has another address. */
+export function dropsAllExporters(before: Json, after: Json): boolean {
   const targetsOf = ({ exporters }: Json): Set<string> =>
     new Set(
       [exporters]
@@ -135,7 +135,8 @@ export function dropsExporter(before: Json, after: Json): boolean {
         .filter(isObject)
         .map(({ type, url }) => `${type} ${url}`),
     );
-  return !targetsOf(before).isSubsetOf(targetsOf(after));
+  const earlier = targetsOf(before);
+  return earlier.size > 0 && earlier.isDisjointFrom(targetsOf(after));
 }
 
 export function checkRetention(keepArticlesMs: number | null | undefined, { mode }: Json): void {

@@ -69,7 +69,7 @@ export interface Status {
   toCompact?: string;
   /** The runs before this one were stored by the first release, and stay whole. */
   compactsFrom?: number;
-  /** The runs before this one had an exporter that has been removed since. */
+  /** The runs before this one had only exporters that have been removed since. */
   exportersFrom?: number;
   /** The keys of the sites that seemed to have lost most of their pages in the last run. */
   lostSites?: string[];

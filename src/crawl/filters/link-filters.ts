@@ -70,7 +70,7 @@ export function filterLink(url: string, hint: TaskHint | null, rules: LinkRules)
 }
 
 export function isTooOld(hint: TaskHint | null | undefined, sinceAt: number | undefined): boolean {
-  return (hint?.latestAt ?? Infinity) < (sinceAt ?? -Infinity);
+  return (hint?.latestAt ?? Infinity) < (hint?.sinceAt ?? sinceAt ?? -Infinity);
 }
 
 /** Filters a link by what its list said of it. */

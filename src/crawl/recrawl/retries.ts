@@ -23,24 +23,35 @@ const DOUBTFUL_TRIES = 3;
 export const isTemporaryRedirect = (status: number | null | undefined): boolean =>
   [302, 303, 307].includes(status ?? 0);
 
+const isSentOff = ({ reason, status }: Task): boolean => hasCode(reason, 'scope') && isTemporaryRedirect(status);
+
+/** A login or a request for consent may have a host of its own. */
+export const isSentToLogin = (task: Task): boolean =>
+  isSentOff(task) && isListed(task.hint) && roleByAddress(task.hop?.url ?? '') !== 'article';
+
+/** A server's error may come as text or JSON, and not as a PDF or a recording. */
+export const isPlainText = ({ reason, attempts }: Task): boolean =>
+  attempts > 0 && hasCode(reason, 'content-type') && /^(?:text\/plain|application\/json) /.test(reason?.detail ?? '');
+
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
-function isWithheld({ type, status, reason, hint }: Task): boolean {
+function isWithheld(task: Task): boolean {
+  const { type, status, reason, hint } = task;
   const isRefused = hasCode(reason, 'http') && [401, 403, 404].includes(status ?? 0);
   // The address of a login page is that of neither an article nor a list.
   const finalUrl = hint?.finalUrl ?? '';
   const isLedAway =
     hasCode(reason, 'noindex', 'not-article') && (roleByAddress(finalUrl) === 'other' || isFrontPage(finalUrl));
-  // A login or a request for consent may have a host of its own.
-  const isSentOff = hasCode(reason, 'scope') && isTemporaryRedirect(status) && isListed(hint);
   return (
-    type === 'page' && (isRefused || isLedAway || isSentOff || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
+    type === 'page' &&
+    (isRefused || isLedAway || isSentToLogin(task) || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
   );
 }
 
-/** Most links that lead to another page or to a file always will, but an offer or an error may stand in for a story. */
-function isDoubtful({ type, attempts, reason, hint }: Task): boolean {
-  const isOtherPage = hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
-  const isOtherAnswer = type === 'page' && attempts > 0 && (isOtherPage || hasCode(reason, 'content-type'));
+/** Most links that lead to another page always will, but an offer or an error may stand in for a story. */
+function isDoubtful(task: Task): boolean {
+  const { type, attempts, reason, hint } = task;
+  const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
+  const isOtherAnswer = type === 'page' && (isOtherPage || isSentOff(task) || isPlainText(task));
   return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
 }
 

@@ -2,13 +2,14 @@
 
 import { originOf } from '../../content/url/url.ts';
 import { isListed } from '../../protocol/hints.ts';
+import type { Settings } from '../../protocol/options.ts';
 import type { PageEntry } from '../../protocol/page-entry.ts';
 import { formatReason, hasCode, parseReason, type Reason, reason } from '../../protocol/reasons.ts';
 import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-history.ts';
 import type { Listing } from '../../protocol/views.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task } from '../frontier/task.ts';
-import { newsHistory, runsToWait } from './retries.ts';
+import { isPlainText, isSentToLogin, newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
 const RUN_HINTS = ['memo', 'validators', 'textHash', 'contentHash', 'linksHash', 'failures', 'isDiverted'];
@@ -75,8 +76,10 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
   if (!isNews) return (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
-  const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex', 'scope', 'content-type');
-  return isListed(hint) && (end === 'missing' || isNoArticle) ? 'maybe' : undefined;
+  const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex');
+  return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || isPlainText(task))
+    ? 'maybe'
+    : undefined;
 }
 
 function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
@@ -84,13 +87,16 @@ function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
   return stories.some((story) => story.page !== null && story.profile !== profile);
 }
 
-function carriedOf(task: Task, end: TaskResult['end'], source: string, isNews: boolean): CarriedTask | undefined {
+function carriedOf(task: Task, end: TaskResult['end'], source: string, settings: Settings): CarriedTask | undefined {
   const { url, type, depth, parent, priority, rank } = task;
+  const isNews = settings.mode === 'news';
   const failures = (task.hint?.failures ?? 0) + Number(end !== 'open');
   // A site crawl comes back to its failed pages by itself.
   const waitRuns = end === 'open' ? 0 : isNews ? runsToWait(task, end, failures) : null;
   if (waitRuns === null || isSeed(task)) return undefined;
   const hint = Object.fromEntries(Object.entries(task.hint ?? {}).filter(([key]) => !RUN_HINTS.includes(key)));
+  // An article must not grow too old while it waits.
+  if (isNews && type === 'page' && end !== 'open') hint.sinceAt ??= settings.sinceAt;
   return { url, type, depth, parent, priority, rank, hint, source, failures, ...(waitRuns > 0 && { waitRuns }) };
 }
 
@@ -102,7 +108,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
   // A link check's task says nothing about a page, and each run makes its own.
   if (hint?.isCheck) return { id, url, type, source, isSeed: false, end: 'skipped', reason: null, endedAt };
   const why = reasonOf(run.frontier, task);
-  const carry = carriedOf(task, end, source, isNews);
+  const carry = carriedOf(task, end, source, run.frontier.settings);
   // A link that is carried over for a later run must not get a task before then.
   const isRemembered = isNews && (!carry || carry.waitRuns !== undefined);
   return {
@@ -116,6 +122,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     endedAt,
     hollow: (page?.print ?? hint)?.hollow,
     newestAt: hint?.newestAt,
+    namesArticles: hint?.namesArticles,
     sharesArticle: sharesArticle(run, task) || undefined,
     duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),

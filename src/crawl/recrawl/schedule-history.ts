@@ -116,6 +116,7 @@ export class ScheduleHistory implements History {
   hintOfUnchanged(...[known, { print, note }]: Parameters<History['hintOfUnchanged']>): TaskHint | null {
     const hollow = print?.hollow ?? known?.hollow;
     if (note && known) return { hollow, memo: known };
+    if (known?.kind === 'list' && this.#isNews) return { namesArticles: !known.lacksArticles };
     if (known?.kind === 'list' && known.unconfirmedAt) return { memo: { ...known, unconfirmedAt: undefined } };
     if (known?.kind !== 'page') return null;
     if (!print && known.unconfirmedAt === undefined) return hollow ? { hollow } : null;
@@ -140,6 +141,8 @@ export class ScheduleHistory implements History {
       const leads = found.flatMap((some) => some.leads ?? []);
       const namesArticle = leads.some(({ type }) => type === 'page');
       hint.newestAt = newestAmong(leads, endedAt);
+      hint.namesArticles = hint.newestAt !== undefined || (leads.length === 0 && found[0]?.source === 'sitemap');
+      if (!hint.namesArticles) history.lacksArticles = true;
       if (isSeed(task)) hint.newStories = this.#newStories(leads);
       if (isSeed(task) && (namesArticle || this.get(task.id)?.hasArticles)) history.hasArticles = true;
       if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;

@@ -82,10 +82,10 @@ export class ParsedPage {
 
   /** Why `since` rules it out, or null. */
   get tooOld(): Reason | null {
-    const { settings, now } = this.context;
+    const { settings, task, now } = this.context;
     // A file's own date is when it was made, which may be long before it was published.
     const at = settings.sinceAt === undefined || this.file ? null : (this.document?.metadata.publishedAt ?? null);
-    const isOld = at !== null && isBefore(at, settings.sinceAt as number, now);
+    const isOld = at !== null && isBefore(at, task.hint?.sinceAt ?? (settings.sinceAt as number), now);
     return isOld ? reason('since', `it was published at ${isoTime(at)}`) : null;
   }
 

@@ -36,11 +36,10 @@ export function readingOf({ isSeed, type, end, reason: why, unreadable }: TaskRe
   return isRead && !isSeed && type === 'page' ? 0 : null;
 }
 
-/** In site mode that is one which was read whole. In news mode it is unchanged, names an article or is one itself. */
-export function isUsefulList({ isSeed, type, end, reason: why, newestAt }: TaskResult, isNews: boolean): boolean {
-  if (isNews && isSeed && type === 'page') return true;
-  if (type !== 'list' || end !== 'read') return false;
-  return hasCode(why, 'unchanged') || (isNews ? newestAt !== undefined : why === null);
+/** In site mode that is one which was read whole. In news mode it names an article or is one itself. */
+export function isUsefulList({ isSeed, type, end, reason: why, namesArticles }: TaskResult, isNews: boolean): boolean {
+  if (isNews) return namesArticles === true || (isSeed && type === 'page');
+  return type === 'list' && end === 'read' && (why === null || hasCode(why, 'unchanged'));
 }
 
 function duration(ms: number): string {

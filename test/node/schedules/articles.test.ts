@@ -175,6 +175,17 @@ describe('a new article that cannot be read at first', () => {
     expect(schedule.view.carried).toBe(0);
   });
 
+  test('does not grow too old while it is asked for', async () => {
+    const { paper, schedule } = fakePaper({}, { cron: '@daily' });
+    await schedule.run();
+    await schedule.wait(DAY - HOUR);
+    const { path } = paper.publish();
+    paper.routes[path] = { status: 403 };
+    expect(await schedule.runs(4)).toEqual([]);
+    delete paper.routes[path];
+    expect(await schedule.runs(1)).toEqual([`new ${path}`]);
+  });
+
   test('is not replaced by a notice that its feed makes look like an article', async () => {
     const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
     const [hidden, brief] = paper.publishMany(2, 1000);
@@ -193,6 +204,7 @@ describe('a new article that cannot be read at first', () => {
 
   test.for([
     ['is a message in plain text', { body: 'Database error', headers: { 'content-type': 'text/plain' } }],
+    ['redirects to a partner', { status: 302, headers: { location: 'https://other.example/news/the-ferry-is-back' } }],
     ['redirects to an offer', { status: 302, headers: { location: '/offer' } }],
   ])('is asked for twice more if it %s', async ([, answer]) => {
     const { paper, schedule } = fakePaper();

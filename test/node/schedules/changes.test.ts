@@ -198,6 +198,8 @@ describe('pages that only one list or page leads to', () => {
     const { site, schedule } = await manualWith({ '/feed': feedOf('/2', '/b', '/a') }, crawl);
     site.routes['/feed'] = feedOf('/1', '/2', '/b');
     expect(await schedule.runs(2)).toEqual(['new /1']);
+    site.routes['/b'] = { status: 301, headers: { location: '/1' } };
+    expect(await schedule.runs(1)).toEqual(['gone /b']);
   });
 });
 

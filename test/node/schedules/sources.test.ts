@@ -149,6 +149,28 @@ describe('a source stays healthy', () => {
     }
   });
 
+  test('if its news sitemap has nothing recent, and another sitemap is dead', async () => {
+    const { paper, schedule } = fakePaper();
+    schedule.robots = () => `Sitemap: ${SITE}/news.xml\nSitemap: ${SITE}/video.xml`;
+    paper.routes = { '/': ODD_NOTICE, '/video.xml': { status: 404 } };
+    for (const urls of [[SITE + paper.publish().path], [], []]) {
+      paper.routes['/news.xml'] = sitemap(urls);
+      await schedule.run();
+      expect(schedule.sources[0].state).toBe('healthy');
+    }
+  });
+
+  test.for([
+    ['files', { body: '%PDF-1.4', headers: { 'content-type': 'application/pdf' } }],
+    ['a partner', { status: 301, headers: { location: 'https://other.example/' } }],
+    ["a partner's stories", { status: 302, headers: { location: 'https://other.example/news/the-ferry-is-back' } }],
+  ])('if its latest headlines lead to %s', async ([, answer]) => {
+    const { paper, schedule } = await workingPaper();
+    for (const { path } of paper.publishMany(3, 1000)) paper.routes[path] = answer;
+    await schedule.runs(2);
+    expect(schedule.sources[0].state).toBe('healthy');
+  });
+
   test('if another seed finds its articles first', async () => {
     const { paper, schedule } = fakePaper({ urls: [SITE, `${SITE}/sport`] }, { cron: '@daily' });
     for (const _ of upTo(17)) {

@@ -69,6 +69,8 @@ describe('retention', () => {
     await schedule.run();
     schedule.engine.patch({ crawl: { exporters: [HOOK, { ...HOOK, url: 'https://other.example/' }] } }, false);
     await schedule.runs(6);
+    schedule.engine.patch({ crawl: { exporters: [HOOK] } }, false);
+    await schedule.runs(6);
     expect(schedule.view.pages).toBe(1);
     schedule.engine.patch({ crawl: { exporters: null } }, false);
     await schedule.runs(6);
