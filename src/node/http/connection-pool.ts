@@ -41,7 +41,14 @@ export class ConnectionPool {
   send(url: URL, request: RawRequest, route: Route): Promise<RawResponse> {
     if (request.signal.aborted) return Promise.reject(request.signal.reason);
     const key = `${url.origin} ${route.key}`;
-    return (this.#take(key) ?? this.#open(key, url, route)).send(url, request);
+    const sendAnew = (): Promise<RawResponse> => this.#open(key, url, route).send(url, request);
+    const kept = this.#take(key);
+    if (!kept) return sendAnew();
+    // The server may have closed the connection just before the request reached it.
+    return kept.send(url, request).catch((error) => {
+      if (kept.hasAnswered || request.signal.aborted || !/^(?:GET|HEAD)$/i.test(request.method ?? 'GET')) throw error;
+      return sendAnew();
+    });
   }
 
   #take(key: string): Connection | undefined {

@@ -29,6 +29,8 @@ export interface ConnectionEvents {
 }
 
 export class Connection {
+  /** Whether any byte has come since the last request. */
+  hasAnswered = false;
   readonly #socket: Socket;
   readonly #events: ConnectionEvents;
   #exchange: Exchange | undefined;
@@ -47,6 +49,7 @@ export class Connection {
   send(url: URL, request: RawRequest): Promise<RawResponse> {
     const { body, signal } = request;
     const method = request.method?.toUpperCase() ?? 'GET';
+    this.hasAnswered = false;
     return new Promise((resolve, reject) => {
       const abort = (): void => this.close(signal.reason);
       const detach = (): void => signal.removeEventListener('abort', abort);
@@ -82,6 +85,7 @@ export class Connection {
   /** Takes the next bytes from the server, or null at their end. */
   #receive(bytes: Buffer | null): void {
     const exchange = this.#exchange;
+    this.hasAnswered ||= bytes !== null;
     try {
       // Bytes that nobody asked for must not pass for the next answer.
       if (!exchange) this.close();

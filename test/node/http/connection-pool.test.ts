@@ -69,6 +69,15 @@ test('a connection that the server has closed, or has sent more on, is not used 
   expect([await read(), sockets.length]).toEqual(['hi', 3]);
 });
 
+test('a request that meets a closing connection is sent again, unless it may have changed something', async () => {
+  const answered = new Set();
+  const { read } = await answering((socket) =>
+    answered.has(socket) ? socket.end() : answered.add(socket.write(HI) && socket),
+  );
+  expect([await read(), await read()]).toEqual(['hi', 'hi']);
+  await expect(read('/', { method: 'POST' })).rejects.toThrow('it was closed with no answer');
+});
+
 test('an idle connection is closed, and sooner where the server says that it would close it', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
   onTestFinished(() => void vi.useRealTimers());
