@@ -36,7 +36,7 @@ export const DOCUMENT_TYPES: readonly string[] = [PDF, DOCX, MARKDOWN, 'text/pla
 
 /** Servers send documents under these too, so only the body or the file's name tells what they are. */
 const VAGUE_TYPE =
-  /\/(?:octet-stream|(?:force-|x-)?download|binary|x-pdf|acrobat|zip|x-zip-compressed|msword|plain|x-(?:web-)?markdown)$/;
+  /\/(?:octet-?stream|(?:force-|x-|x-ms)?download|binary|save|x-unknown|x-pdf|acrobat|zip|x-zip-compressed|msword|vnd\.ms-word.*|vnd\.openxmlformats|plain|x-(?:web-)?markdown)$/;
 const MARKDOWN_NAME = /\.(?:md|markdown|mdown|mkd)$/i;
 
 /** What is accepted of a URL that the user has asked for by itself. */
@@ -101,6 +101,6 @@ export function documentType(
     return isNamedDocx || (isHead ? isOffice || has('word/') : isOffice && has('word/document')) ? DOCX : sniffed;
   }
   if (sniffed.endsWith('markdown')) return MARKDOWN;
-  if (hasBinaryBytes(bytes) && bytes[0] !== 0xff) return sniffed;
+  if (hasBinaryBytes(bytes) && bytes[0] !== 0xff && bytes[0] !== 0xfe) return sniffed;
   return MARKDOWN_NAME.test(name) ? MARKDOWN : /\.te?xt$/i.test(name) ? 'text/plain' : sniffed;
 }

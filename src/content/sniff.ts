@@ -3,10 +3,15 @@ import { Buffer } from 'node:buffer';
 /** How much of a body the WHATWG rules look at. */
 export const SNIFF_BYTES = 1445;
 
+const MAX_STRAY_SHARE = 0.01;
+
 const MEDIA_TYPE = /^[\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+$/;
 const MEANINGLESS = new Set(['*/*', 'unknown/unknown', 'application/unknown']);
 const TAG = /^<(?:!doctype\s+html|!--|[a-z][a-z0-9:-]*[\s/>])/i;
 const XML_ROOT = /^<(?:\?xml|(?:urlset|sitemapindex|rss|feed|rdf:RDF)[\s>])/;
+const MARKUP = /^(?:\xff\xfe|\xfe\xff)|<(?:!doctype|html|meta|div|a href|[a-z]{1,8}>)/i;
+const PDF_START = /^%PDF-\d\.\d\s+(?:%[\x80-\xff]{4}|\d+ 0 obj[\s\S]*stream\r?\n)/;
+const MAX_PDF_OFFSET = 1024;
 const HTML_ROOT = /<(?:!doctype\s+html|html[\s>])/i;
 
 /** First bytes that no page starts with. */
@@ -84,24 +89,37 @@ export function mediaTypeOf(contentType: string | null): string | null {
 
 /** A body's real media type, from the result of `mediaTypeOf` and the body's first bytes. */
 export function sniffType(declared: string | null, head: Uint8Array): string {
+  const bytes = Buffer.from(head.buffer, head.byteOffset, Math.min(head.byteLength, SNIFF_BYTES));
+  if (isPdfAfterWarning(bytes)) return 'application/pdf';
   // No signature starts like a tag.
   if (declared !== null && head[0] === 0x3c) return declared;
-  const bytes = Buffer.from(head.buffer, head.byteOffset, Math.min(head.byteLength, SNIFF_BYTES));
   const raw = bytes.toString('latin1');
   const isBinary = bytes.some(isBinaryByte);
   const signed =
     SURE_SIGNATURES.find(([pattern]) => pattern.test(raw))?.[1] ??
     (isBinary ? BINARY_SIGNATURES.find(([signature]) => hasSignature(raw, signature))?.[1] : undefined);
   if (signed) return declared && CONTAINERS.has(signed) && namesBinaryFormat(declared) ? declared : signed;
-  return declared ?? sniffText(raw, isBinary);
+  const isNoPage =
+    declared !== null && isHtml(declared) && hasBinaryBytes(bytes) && !MARKUP.test(raw.replaceAll('\0', ''));
+  return isNoPage ? 'application/octet-stream' : (declared ?? sniffText(raw, isBinary));
+}
+
+/** The script that sends a PDF may print a warning first. A page that only quotes a PDF has its own tags before that. */
+function isPdfAfterWarning(bytes: Buffer): boolean {
+  const at = bytes.indexOf('%PDF-');
+  if (at <= 0 || at > MAX_PDF_OFFSET) return false;
+  const [before, rest] = [bytes.toString('latin1', 0, at), bytes.toString('latin1', at)];
+  return /(?:\n|\xbf)$/.test(before) && !/<(?:html|body|title|pre|code)\b/i.test(before) && PDF_START.test(rest);
 }
 
 export function isHtml(type: string): boolean {
   return type === 'text/html' || type === 'application/xhtml+xml';
 }
 
+/** A text may have a few stray control bytes, such as the mark that DOS put at a file's end. */
 export function hasBinaryBytes(body: Uint8Array): boolean {
-  return body.subarray(0, SNIFF_BYTES).some(isBinaryByte);
+  const head = body.subarray(0, SNIFF_BYTES);
+  return head.includes(0) || head.filter(isBinaryByte).length > 1 + head.length * MAX_STRAY_SHARE;
 }
 
 function isBinaryByte(byte: number): boolean {

@@ -31,6 +31,10 @@ test.each([
   ['application/epub+zip', 'PK\x03\x04', 'application/epub+zip'],
   ['text/xml', '\x1f\x8b\x08\0', 'application/gzip'],
   ['text/html', 'BMW <b>cars</b>\0', 'text/html'],
+  ['text/html', '\x7fELF\x02\x01\0\0', 'application/octet-stream'],
+  ['text/html', '\0<\0p\0>', 'text/html'],
+  ['text/html', '<br />\n<b>Notice</b>: no index<br />\n%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'application/pdf'],
+  ['text/html', '<title>PDF</title><pre>\n%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'text/html'],
   ['text/html', 'ID3 tags <p>', 'text/html'],
   ['text/html', 'GIF89a is a format', 'text/html'],
 ])('case %#: declared as %s', (declared, head, type) =>

@@ -1,19 +1,16 @@
 import { pipeline } from 'node:stream';
 import { createBrotliDecompress, createGunzip } from 'node:zlib';
+import { escapeBytes } from '../../content/url/spelling.ts';
 import { type BodyReader, HeaderList, type HttpResponse } from '../../runner/download/http-response.ts';
 import { type Body, bytesOf, streamOf } from '../http/body.ts';
 import type { RawResponse } from '../http/connection.ts';
 
 const NO_BODY: ReadonlySet<number> = new Set([204, 205, 304]);
-const NOT_ASCII = /[^\t -~]/;
+const NOT_ASCII = /[^\t -~]+/g;
 
-/** Node reads header bytes as Latin-1, and servers mean UTF-8. */
-function asciiValue(value: string): string {
-  if (!NOT_ASCII.test(value)) return value;
-  return Buffer.from(value, 'latin1')
-    .toString()
-    .replace(/[^\t -~]+/gu, encodeURI);
-}
+/** Header bytes are read as Latin-1, and keep their values whatever the server meant by them. */
+const asciiValue = (value: string): string =>
+  value.replace(NOT_ASCII, (run) => escapeBytes(Buffer.from(run, 'latin1')));
 
 /** Decodes what workerd would, and as strictly: a body that ends early is an error. */
 export class NodeResponse implements HttpResponse {

@@ -282,3 +282,22 @@ test("a link's switches may come in any order", async () => {
   const { markdown } = await read(paragraph(codes.map((code) => coded(code, 'Bay')).join(run(' '))));
   expect(markdown).toBe('[Bay](https://bay.example/a#top) Bay');
 });
+
+test('gives no number to a cell that only continues the one above', async () => {
+  const row = (merge: string, first: string, second: string) =>
+    `<w:tr><w:tc><w:tcPr><w:vMerge ${merge}/></w:tcPr>${item(first, 1, 0)}</w:tc>${cell(second)}</w:tr>`;
+  const body = `<w:tbl>${row('w:val="restart"', 'Paint', 'Ann')}${row('', '', 'Bob')}</w:tbl>${item('Dry', 1, 0)}`;
+  const { text } = await read(body, { parts: { numbering: numberingOf(level(0, 'decimal', 'Step %1')) } });
+  expect(text).toMatch(/Step 2 Dry$/);
+});
+
+test('gives the link of a picture', async () => {
+  const body = paragraph(`${run('Map')}<w:r><wp:docPr><a:hlinkClick r:id="0"/></wp:docPr></w:r>`);
+  expect((await read(body, { links: ['https://bay.example/map'] })).links).toEqual(['https://bay.example/map']);
+});
+
+test('says so if its text fails its checksum', async () => {
+  const file = docx(paragraph('Dues'));
+  file[file.lastIndexOf('word/document.xml') - 30] ^= 1;
+  expect(await openFile(DOCX, file)).toMatchObject({ text: 'Dues', problem: expect.stringContaining('is damaged') });
+});

@@ -1,3 +1,4 @@
+import { constants, deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { PDF, pdf, pdfOf, rawStream, shown, stream, times } from '../../support/documents.ts';
 import { openFile } from '../../support/open-file.ts';
@@ -82,4 +83,29 @@ test.for([
   const fonts = '/F<</ToUnicode 4 0 R/FirstChar 33/Widths[600 0 600]>>';
   const objects = [stream(`3 beginbfchar ${map} endbfchar`)];
   expect((await read([`BT /F 10 Tf 72 700 Td [${pieces}] TJ ET`], { fonts, objects })).text).toBe(text);
+});
+
+test('a scan that is pasted within margins is named', async () => {
+  const options = { xObjects: '/P 4 0 R', objects: [rawStream('', '/Subtype/Image')] };
+  const pages = [shown('Please find the deed attached.'), `q 450 0 0 340 72 300 cm /P Do Q ${shown('2', 300, 20)}`];
+  expect((await read(pages, options)).problem).toBe('page 2 of the PDF is a picture or scan with no text');
+});
+
+test('a total that several statements share is no footer', async () => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const pages = [120, 75, 120, 120, 90].map((sum) => prose + shown('Total due', 72, 140) + shown(`${sum}`, 480, 140));
+  expect((await read(pages)).text.match(/\d+/g)).toEqual(['120', '75', '120', '120', '90']);
+});
+
+const content = shown(times(30, (n) => `Item ${n} cost ${n * 7919}.`));
+const packed = deflateSync(content);
+
+test.for([
+  ['lacks its checksum', packed.subarray(0, -4), null],
+  ['was only flushed', deflateSync(content, { finishFlush: constants.Z_SYNC_FLUSH }), null],
+  ['has a wrong checksum', Buffer.concat([packed.subarray(0, -1), Buffer.of(~packed.at(-1))]), 'is damaged'],
+  ['breaks off', packed.subarray(0, -40), 'is damaged'],
+] as const)('a stream that %s is read, with a note if it is damaged', async ([, bytes, note]) => {
+  const { text, problem } = await read([rawStream(bytes, '/Filter/FlateDecode')]);
+  expect([text, problem]).toEqual([expect.stringContaining('Item 1 cost 7919'), note && expect.stringContaining(note)]);
 });

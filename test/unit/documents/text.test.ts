@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { documentType } from '../../../src/content/media.ts';
-import { DOCX, docx, paragraph, zip } from '../../support/documents.ts';
+import { DOCX, docx, paragraph, times, zip } from '../../support/documents.ts';
 import { openFile } from '../../support/open-file.ts';
 
 test('a Markdown file is its own Markdown, and gives its text, properties and links', async () => {
@@ -145,4 +145,56 @@ test('a tag that is closed far below is markup', async () => {
 test('a single tilde in a Markdown file strikes nothing out', async () => {
   const { text } = await openFile('text/markdown', 'It takes 3~5 days or 7~10 days, ~~not~~ more.');
   expect(text).toBe('It takes 3~5 days or 7~10 days, not more.');
+});
+
+const paragraphs = (word: string, count: number) =>
+  times(count, (n) => `${word} ${n} [of the long file](/${word}${n}) ${'lorem ipsum '.repeat(6)}`).join('\n\n');
+
+test('a long Markdown file gives the same wherever its pieces end', async () => {
+  const blocks = [
+    '```` a ` b ```` is code',
+    '1. ```\n   [no](/code)\n\n   b\n   ```',
+    '- a\n\n   ```\n   [no](/code)\n    ```',
+    `<!--\n${paragraphs('hidden', 8)}\n-->`,
+    `| a | b |\n| - | - |\n${'| nut | bolt |\n'.repeat(60)}`,
+    `~~~\n${paragraphs('code', 8)}\n~~~`,
+  ];
+  const property = fc.asyncProperty(
+    fc.constantFrom(...blocks),
+    fc.integer({ min: 125, max: 145 }),
+    async (block, count) => {
+      const parts = [paragraphs('Before', count), block, paragraphs('After', 150)];
+      const [whole, ...apart] = await Promise.all(
+        [parts.join('\n\n'), ...parts].map((source) => openFile('text/markdown', source)),
+      );
+      expect(whole.text).toBe(apart.flatMap(({ text }) => text || []).join('\n\n'));
+      expect(whole.links).toEqual(apart.flatMap(({ links }) => links));
+    },
+  );
+  await fc.assert(property, { seed: 7, numRuns: 40 });
+});
+
+test.for([
+  ['a comment', `<!--\n${paragraphs('hidden', 400)}\n-->`, /^End$/],
+  ['code', `\`\`\`\n${paragraphs('code', 400)}\n\`\`\``, /code 399 \[of[^\n]*\n\nEnd$/],
+  ['a table', `| a | b |\n| - | - |\n${'| nut | bolt |\n'.repeat(3000)}`, /^[^|]*$/],
+])('%s that is longer than a piece of the file stays what it is', async ([, block, text]) => {
+  const file = await openFile('text/markdown', `${block}\n\n[End](/end)`);
+  expect([file.text, file.links]).toEqual([expect.stringMatching(text), ['https://tides.example/end']]);
+});
+
+test.for([
+  ['after a logo', '<h1><img src="logo.png"></h1>\n\n# Widget\n\n## Use'],
+  ['with badges', `# Widget ${`[![](/${'badge'.repeat(40)})](/b)`.repeat(6)}\n\n## Use`],
+  ['above a long rule', `# Widget\n\n${'- '.repeat(60)}\n\nUse`],
+])('a title %s is found', async ([, source]) => {
+  expect((await openFile('text/markdown', source)).metadata.title).toBe('Widget');
+});
+
+test.for(['One\nTwo\x1a', 'One\vTwo'])('a stray control byte does not void a text: %j', async (source) => {
+  expect(await openFile('text/plain', source)).toMatchObject({ text: 'One\nTwo', problem: null });
+});
+
+test.for(['vnd.ms-word.document.12', 'x-msdownload'])('a Word document is known when it is sent as %s', (type) => {
+  expect(documentType(`application/${type}`, docx(paragraph('Dues')), 'https://a.example/get', null, false)).toBe(DOCX);
 });

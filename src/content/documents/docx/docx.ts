@@ -82,6 +82,7 @@ export async function readDocx(body: Uint8Array, meter: Meter, isWhole: boolean)
     if (problems.length > 0) break;
   }
   const blocks = stories.flat();
+  if (zip.isDamaged) problems.push('the Word document is damaged, so some of its text may be wrong');
   if (shared.hasForeignText)
     problems.push('the Word document has charts, diagrams or embedded files, whose text was not read');
   if (shared.hasPictures && blocks.length === 0)

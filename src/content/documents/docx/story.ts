@@ -164,7 +164,8 @@ export class Story implements PartHandler {
     else if (name === 'hyperlink') {
       const [target, anchor] = [this.#relationships.get(attribute('id') ?? '')?.target, attribute('anchor')];
       this.#href = this.#link(target && anchor ? `${target}#${anchor}` : target);
-    } else if (name === 'fldsimple') this.#href = this.#link(hrefOfField(attribute('instr') ?? ''));
+    } else if (name === 'hlinkclick') this.#link(this.#relationships.get(attribute('id') ?? '')?.target);
+    else if (name === 'fldsimple') this.#href = this.#link(hrefOfField(attribute('instr') ?? ''));
     else if (name === 'fldchar') {
       const [type, field] = [attribute('fldchartype'), this.#fields.at(-1)];
       if (type === 'begin') {
@@ -272,7 +273,8 @@ export class Story implements PartHandler {
     const { spans = [], format = {}, after = [], runsOn } = this.#paragraphs.pop() ?? {};
     const { numbering, notes, titles, writtenLinks } = this.#shared;
     const text = plainText(spans);
-    const label = (runsOn || format.isHidden) && text === '' ? null : numbering.next(format);
+    const isUnshown = runsOn || format.isHidden || this.#containers.at(-1)?.isMerged;
+    const label = isUnshown && text === '' ? null : numbering.next(format);
     if (text.trim() !== '')
       titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= notes.size > 0 ? text.replace(NOTE_MARK, '') : text;
     if (text.includes('://'))

@@ -1,5 +1,5 @@
 // The files of a ZIP archive, each unpacked a piece at a time.
-import { createInflateRaw } from 'node:zlib';
+import { crc32, createInflateRaw } from 'node:zlib';
 import { bufferOf } from '../../html/charset.ts';
 
 const PIECE_BYTES = 65_536;
@@ -12,6 +12,7 @@ interface Entry {
   /** Of its local header. */
   offset: number;
   packedBytes: number;
+  checksum: number;
 }
 
 /** A value that is too large for its field is in the entry's ZIP64 field, which holds only such values, in order. */
@@ -25,7 +26,13 @@ function wideValues(extra: Buffer, values: number[]): number[] {
   });
 }
 
+function* piecesOf(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
+}
+
 export class Zip {
+  /** Whether a file that was read has failed its checksum. */
+  isDamaged = false;
   readonly #bytes: Buffer;
   readonly #entries = new Map<string, Entry>();
 
@@ -47,7 +54,12 @@ export class Zip {
         .replaceAll('\\', '/')
         .toLowerCase();
       if (/\.(?:xml|rels)$/.test(name))
-        this.#entries.set(name, { isDeflated: bytes.readUInt16LE(at + 10) !== 0, offset, packedBytes });
+        this.#entries.set(name, {
+          isDeflated: bytes.readUInt16LE(at + 10) !== 0,
+          offset,
+          packedBytes,
+          checksum: bytes.readUInt32LE(at + 16),
+        });
       at = extraEnd + bytes.readUInt16LE(at + 32);
     }
     this.#bytes = bytes;
@@ -61,10 +73,16 @@ export class Zip {
   async *read(name: string): AsyncGenerator<Uint8Array> {
     const entry = this.#entries.get(name.toLowerCase());
     if (!entry) return;
-    const { offset, packedBytes, isDeflated } = entry;
+    const { offset, packedBytes, isDeflated, checksum } = entry;
     const start = offset + 30 + this.#bytes.readUInt16LE(offset + 26) + this.#bytes.readUInt16LE(offset + 28);
     const packed = this.#bytes.subarray(start, start + packedBytes);
-    if (isDeflated) yield* createInflateRaw({ chunkSize: PIECE_BYTES }).end(packed);
-    else for (let at = 0; at < packed.length; at += PIECE_BYTES) yield packed.subarray(at, at + PIECE_BYTES);
+    let found = 0;
+    for await (const piece of isDeflated
+      ? createInflateRaw({ chunkSize: PIECE_BYTES }).end(packed)
+      : piecesOf(packed)) {
+      found = crc32(piece, found);
+      yield piece;
+    }
+    this.isDamaged ||= found !== checksum;
   }
 }

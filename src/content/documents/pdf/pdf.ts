@@ -66,7 +66,7 @@ export async function readPdf(body: Uint8Array, meter: Meter, isWhole: boolean):
   for (const [index, reference] of pages.entries()) {
     if (meter.isCrowded) store.dropCaches();
     meter.startPart();
-    const page = await readPage(reference, hiddenLayers, meter);
+    const page = await readPage(reference, hiddenLayers, meter, index === 0 && pageCount > 1);
     notes.add(page, index + 1);
     for (const link of page.links) {
       if (!links.has(link) && linkCharacters < MAX_CHARACTERS / 2) linkCharacters += link.length + 20;
@@ -90,6 +90,7 @@ export async function readPdf(body: Uint8Array, meter: Meter, isWhole: boolean):
     problems.unshift(`only the first ${lastPage} of the PDF's ${pageCount} pages were read, because ${cause}`);
   }
   if (file.isIncomplete) problems.unshift('the PDF is damaged or cut off, so pages may be missing');
+  else if (store.hasDamagedStream) problems.push('the PDF is damaged, so some of its text may be wrong or missing');
   if (linkCharacters >= MAX_CHARACTERS / 2) problems.push('the PDF has so many links that some are left out');
   await resolveHyphens(blocks, meter);
   const levels = headingLevels(blocks);

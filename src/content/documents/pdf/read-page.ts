@@ -53,6 +53,7 @@ export async function readPage(
   reference: Value,
   hiddenLayers: HiddenLayers | undefined,
   meter: Meter,
+  isCover = false,
 ): Promise<PageText> {
   const areas: LinkArea[] = [];
   const links: string[] = [];
@@ -93,7 +94,9 @@ export async function readPage(
       collector.endField();
     }
     if (interpreter.failure) throw interpreter.failure;
-    const isCovered = interpreter.imageArea > ((box[2] - box[0]) * (box[3] - box[1])) / 2;
+    // A scan that was pasted into a document lies within wide margins, as the picture on a book's cover does.
+    const leastShare = innerGlyphs === 0 && !isCover ? 0.2 : 0.5;
+    const isCovered = interpreter.imageArea > (box[2] - box[0]) * (box[3] - box[1]) * leastShare;
     const isPicture = isCovered || (glyphs === 0 && drawings.curves > MANY_CURVES);
     if (!isWhole || text.lacksFont) fault = 'damaged';
     else if (isPicture && innerGlyphs < FEW_GLYPHS) fault = 'picture';

@@ -8,6 +8,7 @@ const MAX_CELLS = 30_000;
 const MAX_HTML_LENGTH = 640_000;
 const MAX_DEFINITIONS = 5000;
 const DEEP_NESTING = /(?:> ?|(?:[*+-]|\d[.)]) ){50}/;
+const RULE = /^ {0,3}(?:- ){3}[ -]*$|^ {0,3}(?:\* ){3}[ *]*$/gm;
 const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]: ?\S[^\n]{0,2000}/gm;
 const FOOTNOTE = /^ {0,3}\[\^/;
 const START_TAG = /<([a-z][\w-]*)([^<>]*)>/gi;
@@ -50,10 +51,10 @@ export function surveyFile(source: string): WholeFile {
 }
 
 /** A table's rows are filled up to its width, so a short text can make millions of cells. */
-function isTractable(markdown: string): boolean {
+export function isTractable(markdown: string): boolean {
   const lines = markdown.split('\n');
   const columns = Math.max(0, ...lines.filter((line) => /^[ >:|-]+$/.test(line)).map((line) => line.split('|').length));
-  return columns * lines.length < MAX_CELLS && !DEEP_NESTING.test(markdown);
+  return columns * lines.length < MAX_CELLS && !DEEP_NESTING.test(markdown.replace(RULE, ''));
 }
 
 /** In "List<String>" or "the <title> element", a tag that is never closed is a word. As HTML, it would hide text. */

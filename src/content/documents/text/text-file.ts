@@ -9,12 +9,10 @@ import { MAX_CHARACTERS, type Meter } from '../shared/meter.ts';
 import { propertyOf, type Reading, shownProperty } from '../shared/reading.ts';
 import { frontMatterOf } from './front-matter.ts';
 import { markdownHtml, surveyFile } from './markdown-html.ts';
+import { markdownPieces, textPieces } from './pieces.ts';
 
-/** Each piece is parsed in one step. Markdown's worst cases take time by the square of its length. */
-const PIECE_LENGTH = 16_000;
 const MAX_TITLE_LENGTH = 120;
 const TOO_LONG = `only the first ${MAX_CHARACTERS.toLocaleString('en')} characters of the file were read`;
-const FENCE = /^ {0,3}(?:`{3,9}|~{3,9})/gm;
 /** Indents and aligned columns, which only a block of code keeps. */
 const LAID_OUT = /\S {3,}\S|\S\t|\n(?: {2}|\t)/;
 
@@ -28,29 +26,18 @@ function textOf(body: Uint8Array, encoding: string): { text: string; problems: s
   const text = whole
     .slice(0, MAX_CHARACTERS)
     .toWellFormed()
-    .replace(/\r\n?/g, '\n')
+    .replace(/\r\n?|\v/g, '\n')
     .replace(COLOUR_CODE, '')
-    .replace(/[\0\ufdd0-\ufdd2]/g, '');
+    .replace(/[^\P{Cc}\t\n\f\x80-\x9f]|[\ufdd0-\ufdd2]/gu, '');
   const problems = whole.length > MAX_CHARACTERS ? [TOO_LONG] : [];
   if (text.includes('\ufffd')) problems.push(`the file has characters that are lost, or are not valid in ${encoding}`);
   return { text: text.trimEnd(), problems };
 }
 
-/** Each ends at a blank line if it has one, or else at the end of a line. */
-function* piecesOf(text: string): Generator<string> {
-  for (let at = 0; at < text.length; ) {
-    const piece = text.slice(at, at + PIECE_LENGTH);
-    const ends = at + PIECE_LENGTH < text.length ? ['\n\n', '\n', ' '].map((end) => piece.lastIndexOf(end)) : [];
-    const length = (ends.find((end) => end > PIECE_LENGTH / 4) ?? piece.length - 1) + 1;
-    yield piece.slice(0, length);
-    at += length;
-  }
-}
-
-async function blocksOf(text: string, meter: Meter, toHtml: (piece: string) => string): Promise<string[]> {
+async function blocksOf(pieces: Iterable<string>, meter: Meter, toHtml: (piece: string) => string): Promise<string[]> {
   const blocks: string[] = [];
   let length = 0;
-  for (const piece of piecesOf(text)) {
+  for (const piece of pieces) {
     blocks.push(flat(toHtml(piece)));
     length += (blocks.at(-1) as string).length;
     meter.add(40 * piece.length);
@@ -72,7 +59,7 @@ function firstLine(text: string): string | null {
 export async function readPlainText(body: Uint8Array, encoding: string, meter: Meter): Promise<Reading> {
   const { text, problems } = textOf(body, encoding);
   const links = new Set<string>();
-  const blocks = await blocksOf(text, meter, (piece) => {
+  const blocks = await blocksOf(textPieces(text), meter, (piece) => {
     for (const link of bareLinks(piece)) links.add(link);
     const paragraphs = piece
       .split(/\n[ \t\f]{0,100}\n/)
@@ -107,9 +94,14 @@ export function readData(body: Uint8Array, encoding: string, language: string): 
 
 /** One of a lower level counts only if it opens the file. */
 function firstHeading(html: string): string | null {
-  const [heading = ''] = /^\s*<h([3-6])[ >].{0,1000}?<\/h\1>/s.exec(html) ?? [];
-  const [main = heading] = /<h([12])[ >].{0,1000}?<\/h\1>/s.exec(html) ?? [];
-  return shownProperty(decodeHTML(main.replace(/<[^<>]*>/g, '')));
+  const headings = [
+    ...html.matchAll(/<h([12])[ >].{0,8000}?<\/h\1>/gs).take(3),
+    /^\s*<h([3-6])[ >].{0,8000}?<\/h\1>/s.exec(html),
+  ];
+  // A heading may be only a logo.
+  return (
+    headings.map((found) => shownProperty(decodeHTML(found?.[0].replace(/<[^<>]*>/g, '') ?? ''))).find(Boolean) ?? null
+  );
 }
 
 export async function readMarkdown(body: Uint8Array, encoding: string, meter: Meter): Promise<Reading> {
@@ -118,14 +110,8 @@ export async function readMarkdown(body: Uint8Array, encoding: string, meter: Me
   const source = text.slice(length);
   const file = surveyFile(source);
   const links = new Set<string>();
-  let openFence = '';
-  const blocks = await blocksOf(source, meter, (piece) => {
-    const whole = openFence ? `${openFence}\n${piece}` : piece;
-    for (const [found] of piece.matchAll(FENCE)) {
-      const fence = found.trim();
-      openFence = openFence === '' ? fence : fence.startsWith(openFence) ? '' : openFence;
-    }
-    const html = markdownHtml(whole, file);
+  const blocks = await blocksOf(markdownPieces(source), meter, (piece) => {
+    const html = markdownHtml(piece, file);
     for (const link of scanHtml(Buffer.from(html), 'utf-8', false).links) links.add(link);
     return html || ' ';
   });

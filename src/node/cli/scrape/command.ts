@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { blocksOf } from '../../../content/markdown/blocks.ts';
 import { isHtml } from '../../../content/sniff.ts';
 import { InputError } from '../../../platform/errors.ts';
 import { parseInput } from '../../../platform/validate.ts';
@@ -114,7 +115,8 @@ function outputOf(page: ScrapedPage, form: string): string | undefined {
   if (form === 'html' || form === 'links') return form === 'html' ? html : links?.join('\n');
   const content = article?.[form as 'text' | 'markdown'] ?? undefined;
   // A record keeps a page's headline apart from its content.
-  const title = isHtml(contentType) && !/^# /m.test(article?.markdown ?? '') ? article?.title : null;
+  const hasHeadline = blocksOf(article?.markdown ?? '').some(({ lines }) => lines[0]?.startsWith('# '));
+  const title = isHtml(contentType) && !hasHeadline ? article?.title : null;
   if (!content || !title) return content;
   return `${form === 'text' ? title : `# ${title.replace(/[\\`*_[\]<~#&]/g, '\\$&')}`}\n\n${content}`;
 }

@@ -1,13 +1,19 @@
 // Decodes a stream (ISO 32000, 7.4). The filters for images are missing, since no image is ever read.
-import { brotliDecompressSync, constants, inflateRawSync } from 'node:zlib';
+import { brotliDecompressSync, constants, inflateRawSync, inflateSync } from 'node:zlib';
 import { LimitError, type Meter } from '../../shared/meter.ts';
 import { Lexer } from './lexer.ts';
 import { asDict, type Dict, resolved } from './objects.ts';
 
 /** zlib needs twice as much while it joins its output. */
 const MAX_STREAM_BYTES = 16_000_000;
+const FLUSH_MARK = Buffer.of(0, 0, 0xff, 0xff);
 
-type Filter = (input: Uint8Array, maxOutputLength: number, parameters: Dict | undefined) => Uint8Array;
+type Filter = (
+  input: Uint8Array,
+  maxOutputLength: number,
+  parameters: Dict | undefined,
+  onDamage: () => void,
+) => Uint8Array;
 
 /** A growing array of bytes, which throws a `RangeError` at its limit as zlib does. */
 class Output {
@@ -34,9 +40,27 @@ class Output {
   }
 }
 
-/** Many files have a wrong checksum or lack the stream's end, so neither is looked at. */
-const flate: Filter = (input, maxOutputLength) =>
-  inflateRawSync(input.subarray(2), { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
+/** Some programs leave out the checksum or only flush the stream. A wrong checksum or an end within a block is damage. */
+const flate: Filter = (input, maxOutputLength, _, onDamage) => {
+  try {
+    return inflateSync(input, { maxOutputLength });
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+    const raw = input.subarray(2);
+    if (String(error).includes('data check') || isCutOff(raw, maxOutputLength)) onDamage();
+    return inflateRawSync(raw, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
+  }
+};
+
+function isCutOff(raw: Uint8Array, maxOutputLength: number): boolean {
+  if (raw.length === 0 || Buffer.from(raw.subarray(-6)).includes(FLUSH_MARK)) return false;
+  try {
+    inflateRawSync(raw, { maxOutputLength });
+    return false;
+  } catch {
+    return true;
+  }
+}
 
 const lzw: Filter = (input, limit, parameters) => {
   const early = parameters?.number('EarlyChange') ?? 1;
@@ -136,7 +160,7 @@ function withoutPredictor(input: Uint8Array, parameters: Dict): Uint8Array {
   return out;
 }
 
-export function decodeStream(raw: Uint8Array, stream: Dict, meter: Meter): Uint8Array {
+export function decodeStream(raw: Uint8Array, stream: Dict, meter: Meter, onDamage: () => void): Uint8Array {
   let bytes = raw;
   const allParameters = stream.list('DecodeParms');
   for (const [index, name] of stream.list('Filter').entries()) {
@@ -146,7 +170,7 @@ export function decodeStream(raw: Uint8Array, stream: Dict, meter: Meter): Uint8
     const limit = Math.max(1, Math.min(MAX_STREAM_BYTES, meter.freeBytes));
     meter.spend(2000 + bytes.length);
     try {
-      bytes = filter(bytes, limit, parameters);
+      bytes = filter(bytes, limit, parameters, onDamage);
     } catch (error) {
       // Deflate unpacks a byte to at most 1,032, and the failure may have come at the very end.
       meter.spend(error instanceof RangeError ? limit : Math.min(limit, bytes.length * 1000));

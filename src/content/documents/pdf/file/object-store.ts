@@ -19,6 +19,11 @@ export class ObjectStore implements ObjectSource {
   readonly bytes: Buffer;
   readonly meter: Meter;
   encryption: Encryption | undefined;
+  /** Whether a stream that was read gave bytes that may not be those which were written. */
+  hasDamagedStream = false;
+  readonly #onDamage = (): void => {
+    this.hasDamagedStream = true;
+  };
   /** By object number: its offset in the file, minus the number of the object stream that holds it, or 0. */
   #places = new Int32Array(1024);
   readonly #objects = new Map<number, Value>();
@@ -97,10 +102,10 @@ export class ObjectStore implements ObjectSource {
         const { at } = lexer;
         value.read = () => {
           const raw = this.#rawStream(at, value.number('Length') ?? -1);
-          if (!encryption) return decodeStream(raw, value, this.meter);
+          if (!encryption) return decodeStream(raw, value, this.meter, this.#onDamage);
           this.meter.spend(5000 + raw.length);
           this.meter.hold(raw.length);
-          return decodeStream(encryption.stream(raw, number, generation), value, this.meter);
+          return decodeStream(encryption.stream(raw, number, generation), value, this.meter, this.#onDamage);
         };
       }
       return value;

@@ -20,6 +20,8 @@ export interface MarginRow {
   numberings: string[];
   /** The first of its words that are no numbers. */
   words: string[];
+  /** Its place and those words, if it is set like the text and so may be a label with a value. */
+  label?: string;
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -64,7 +66,8 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
     const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
     const named = words.filter((word) => !/\d/.test(word) && Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
-    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named }];
+    const label = own >= size && margin >= NARROW_MARGIN ? `label ${place} ${named.join(' ')}` : undefined;
+    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, label }];
   });
 }
 
@@ -74,8 +77,8 @@ export class RunningHeads {
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
-    for (const { wording, numberings, words } of rows) {
-      for (const key of new Set([wording, ...numberings, ...words]))
+    for (const { wording, numberings, words, label = wording } of rows) {
+      for (const key of new Set([wording, label, ...numberings, ...words]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
   }
@@ -88,9 +91,11 @@ export class RunningHeads {
     const isKnown = (word: string): boolean =>
       (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
-    const repeated = rows.filter(({ wording, numberings, words }) => {
+    const repeated = rows.filter(({ wording, numberings, words, label = wording }) => {
+      // A total that happens to be the same on some statements.
+      const hasOtherValues = this.#counts.get(label) !== this.#counts.get(wording);
       const wasShown = this.#shown.has(wording);
-      if (isRepeated(wording)) this.#shown.add(wording);
+      if (isRepeated(wording) && !hasOtherValues) this.#shown.add(wording);
       return wasShown || (numberings.some(isRepeated) && words.every(isKnown));
     });
     this.#textBefore = text;
