@@ -151,6 +151,8 @@ describe('in a manual', () => {
     ['<th aria-hidden="true">Feature', '|  | Free | Pro |'],
     ['<th style="visibility: hidden">Feature', '|  | Free | Pro |'],
     ['<th><button>Feature</button>', '| Feature | Free | Pro |'],
+    ['<th>Feature <button>Sort</button>', '| Feature | Free | Pro |'],
+    ['<th aria-hidden="true">Id<th>Feature', '| Feature | Free | Pro |'],
     ['<th hidden>Id<th>Feature', '| Feature | Free | Pro |'],
   ])('the header %s leaves each value in its column', ([first, header]) => {
     const table = `<table><tr>${first}<th>Free<th>Pro<tr><td>Users<td>1<td>10</table>`;
@@ -168,7 +170,8 @@ describe('in a manual', () => {
   test('a picture that opens in a lightbox is kept, and the lightbox is not', () => {
     const markdown = markdownOf(`<figure class="wp-lightbox-container"><img src="/a.png"></figure>
       <div class="lightbox-wrapper"><a class="lightbox" href="/e.png"><img src="/b.png"></a></div>
-      <div class="lightbox"><img src="/c.png"><p>Close this</p></div>`);
+      <div class="lightbox"><img src="/c.png"><p>Close this</p></div>
+      <div class="lightbox"><a href="#"><img src="/d.png"></a><p>Close this</p></div>`);
     expect(markdown.match(/\w\.png|Close/g)).toEqual(['a.png', 'b.png', 'e.png']);
   });
 });

@@ -69,10 +69,15 @@ cases('numbers that keep their meaning', [
   ['<del>20,00 €</del><ins>15,00 €</ins> or <s>$20</s>$15', '~~20,00 €~~ 15,00 € or ~~$20~~ $15'],
   ['原价<del>¥199</del>现价¥99', '原价<del>¥199</del>现价¥99'],
   ['<p class="line-through">$99<p><b style="text-decoration: line-through">$50</b>', '~~$99~~\n\n**~~$50~~**'],
+  ['<span lang="en">English</span><span lang="de">Deutsch</span>', 'English Deutsch'],
+  ['<math-renderer>$`\\sqrt{3}`$</math-renderer>', '$\\sqrt{3}$'],
   ['<math-renderer>$x_{1} * \\alpha$</math-renderer>', '$x_{1} * \\alpha$'],
 ]);
 
 cases('items of lists', [
+  ['<ol type=a><li style="list-style-type: none"><ul><li>x</ul><li>b</ol>', '- a.\n  - x\n- b. b'],
+  ['<ol><li>a</li><div><div><li>b</li></div></div><li>c</ol>', '1. a\n2. b\n3. c'],
+  ['<ul class=task-list><li class=line-through><input type=checkbox checked> Milk</ul>', '- [x] ~~Milk~~'],
   ['<ol><li>a<li style="list-style-type: none"><ol><li>b</ol><li>c</ol>', '1. a\n   1. b\n2. c'],
   ['<ol><li>a</li><p>b</p><li>c</ol>', '1. a\n\n   b\n2. c'],
   ['<ol><div>a</div><div>b</div></ol>', '1. a\n2. b'],
@@ -86,6 +91,7 @@ cases('items of lists', [
 ]);
 
 cases('bare addresses', [
+  ['https://a.example/my_<wbr>page', 'https://a.example/my\\_page'],
   [
     'See https://a.example/~bob/_x[]=1. Or https://a.example/b_c',
     'See <https://a.example/~bob/_x[]=1>. Or https://a.example/b_c',
@@ -94,6 +100,11 @@ cases('bare addresses', [
 ]);
 
 cases('tables', [
+  [
+    '<table><tr><th>Item<th>Count<th>Sum<tr><td>Total<td colspan=2>10</table>',
+    '| Item | Count | Sum |\n| --- | --- | --- |\n| Total | 10 |  |',
+  ],
+  ['<table><tr><td><td><tr><td><h3>A</h3><td>x<tr><td><h3>B</h3><td>y</table>', '### A\n\nx\n\n### B\n\ny'],
   [
     '<table><tr><th colspan=4>Item<th>Count<th>Price<tr><td colspan=2>Nut<td colspan=3>5<td>9</table>',
     '| Item | Count | Price |\n| --- | --- | --- |\n| Nut | 5 | 9 |',

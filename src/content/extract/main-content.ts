@@ -31,7 +31,7 @@ import type { PageKind } from './main/page-kinds.ts';
 import { dropPagers } from './main/pagers.ts';
 import { keepOffers } from './main/prices.ts';
 import { dropWhatReadabilityLeaves } from './main/readability.ts';
-import { keepMainSeries } from './main/series.ts';
+import { keepMainSeries, keepRecurringDetails } from './main/series.ts';
 import { dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
 import { drop, dropAll, remove, replaceChildren } from './prepare/drop.ts';
 import * as Holds from './prepare/holds.ts';
@@ -155,13 +155,15 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
       writeOutOptions(content);
     }
     if (kind === 'article') keepQuantities(content, heading);
+    if (kind === 'article') keepRecurringDetails(content);
     if (kind === 'page') keepColumns(content);
     keepMainSeries(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content, domainOf(url));
-    if (kind === 'article' && isWhole && !isGallery) byPlace = trimArticle(content, heading, story, domainOf(url));
+    if (kind === 'article' && isWhole && !isGallery && !isLive(context))
+      byPlace = trimArticle(content, heading, story, domainOf(url));
   }
   dropPagers(content);
   writeOutDiagrams(content, kind === 'documentation');
@@ -173,6 +175,10 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     : guessedShare(content, story, [...dropped, ...labelled], byPlace);
   return { content, kind, story, unsureShare, declared };
 }
+
+/** A live blog's updates look like other stories, and no one of them is the story. */
+const isLive = ({ page: { linkedData, itemTypes } }: Context): boolean =>
+  [...linkedData.types, ...itemTypes].some((type) => type.endsWith('LiveBlogPosting'));
 
 /** A list of headlines has no prose to lose, so its loss shows only in its size. */
 function isEmptied(content: Element, kind: PageKind, sizeBefore: number): boolean {
@@ -188,9 +194,16 @@ function guessedShare(content: Element, story: Kind['story'], dropped: Element[]
   const isBody = ({ labels, prose }: Element): boolean => (labels & Label.BODY) !== 0 && prose > 0;
   const isSurelyStory = story === 'declared' || (story === 'marked' && search(content, Holds.BODY, isBody).length > 0);
   const sure = SURE_LABELS | (isSurelyStory ? Label.COMMENTS : 0);
-  const isDoubtful = ({ labels, prose }: Element): boolean =>
-    !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
-  const guessed = byPlace + total(dropped.filter(isDoubtful), 'prose');
+  // Boxes of one kind count together, unless the story is sure and they are teasers or captions beside it.
+  const kinds = Map.groupBy(
+    dropped.filter(({ labels }) => !(labels & sure)),
+    (box) => (isSurelyStory ? box : box.labels),
+  );
+  const amounts = [...kinds.values()].map((boxes) => total(boxes, 'prose'));
+  const guessed = amounts.reduce(
+    (sum, prose) => (prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose) ? sum + prose : sum),
+    byPlace,
+  );
   return guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0;
 }
 

@@ -4,7 +4,7 @@ import { type Element, isElement, textOf } from '../html/tree.ts';
 import { squeeze } from './words.ts';
 
 const SECTION_CLASS = /^(?:(?:sub)*section|(?:ref)?sect\d|chapter|refentry|appendix)(?: level\d)?$/;
-const MEMBER_ID = /^(?:method|attribute|module|term|index|operations)-|[./]/;
+const MEMBER_ID = /^(?:method|param|attribute|module|term|index|operations)-|[./]/;
 /** A menu that needs no script opens by a link to itself too. */
 const PERMALINK_CLASS = /anchor|permalink|headerlink/;
 /** Longer than "Subscribe to our newsletter", which a layout's id may spell too. */

@@ -300,10 +300,11 @@ const isList = ({ name, holds }: Element): boolean =>
 const isBlockInList = (node: Node): node is Element =>
   isElement(node) && (node.flags & BLOCK) !== 0 && node.name !== 'ul' && node.name !== 'ol';
 
-const isItem = (node: Node): boolean => isElement(node) && node.name === 'li';
+const isItem = (node: Node): boolean => isElement(node) && (node.name === 'li' || node.get('role') === 'listitem');
 
 /** Between real items, a remark takes no number. */
-const isOrHoldsItem = (node: Node): boolean => isBlockInList(node) && (isItem(node) || node.children.some(isItem));
+const isOrHoldsItem = (node: Node): boolean =>
+  isBlockInList(node) && (isItem(node) || node.children.some(isOrHoldsItem));
 
 /** It takes a number all the same, as a clause that was repealed does. */
 const isEmptyItem = (item: Element | undefined): boolean =>

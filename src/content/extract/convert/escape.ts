@@ -10,8 +10,12 @@ const ESCAPED_URL =
   /(?<![^\s(])https?:\/\/(?:[\w%#@:/.,;=?+!$&-]|\\[_~*[\]])*(?:[\w/=#-]|\\[_~\]])(?=[.,;:!?)]*(?:\s|$))/g;
 
 /** Readers make a link of a bare address, and would keep its backslashes. Takes escaped text. */
-export const withAutolinks = (markdown: string): string =>
-  markdown.replace(ESCAPED_URL, (url) => (url.includes('\\') ? `<${url.replaceAll('\\', '')}>` : url));
+export function withAutolinks(markdown: string, goesOn: boolean): string {
+  const end = goesOn ? markdown.lastIndexOf(' ') : Infinity;
+  return markdown.replace(ESCAPED_URL, (url, at) =>
+    at < end && url.includes('\\') ? `<${url.replaceAll('\\', '')}>` : url,
+  );
+}
 
 /** A browser shows none of them, a terminal obeys them, and JSON takes six bytes for each. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for

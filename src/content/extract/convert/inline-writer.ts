@@ -60,6 +60,8 @@ export class InlineWriter {
   #opened = 0;
   /** The indexes of each opening and closing of emphasis, in pairs. */
   #emphases: number[] = [];
+  /** The indexes of the parts that may hold a bare address. */
+  #addresses: number[] = [];
   /** The code that the last part holds, if any. */
   #code = '';
   /** The last text that was written. */
@@ -89,14 +91,12 @@ export class InlineWriter {
       return;
     }
     const text = kinds & IS_SPACE ? collapse(raw) : raw.slice(start, end);
-    if (raw.charCodeAt(start) < 0x200b || !UNREADABLE.test(text))
-      this.add(text, kinds & IS_MARKUP ? this.#escaped(text, end < raw.length) : text);
+    if (raw.charCodeAt(start) < 0x200b || !UNREADABLE.test(text)) {
+      this.add(text, kinds & IS_MARKUP ? escapeWords(text, end < raw.length) : text);
+      if (kinds & IS_MARKUP && text.includes('://') && !this.#marks.some(({ open }) => open === '['))
+        this.#addresses.push(this.#parts.length - 1);
+    }
     if (end < raw.length) this.addSpace();
-  }
-
-  #escaped(text: string, isBeforeSpace: boolean): string {
-    const markdown = escapeWords(text, isBeforeSpace);
-    return text.includes('://') && !this.#marks.some(({ open }) => open === '[') ? withAutolinks(markdown) : markdown;
   }
 
   addCode(raw: string): void {
@@ -173,6 +173,7 @@ export class InlineWriter {
     if (this.#parts.length === 0) return null;
     this.#closeMarks(0);
     if (this.#emphases.length > 0) this.#dropUnreadEmphasis();
+    if (this.#addresses.length > 0) this.#linkAddresses();
     const inline = {
       text: this.#text,
       markdown: this.#parts.length === 1 ? (this.#parts[0] as string) : this.#parts.join(''),
@@ -187,6 +188,14 @@ export class InlineWriter {
   renewLink(): void {
     const link = this.#marks.findLast(({ open }) => open === '[');
     if (link) link.isSpent = false;
+  }
+
+  /** An address at the end of a part may go on in the next, as after a `wbr`. */
+  #linkAddresses(): void {
+    const parts = this.#parts;
+    for (const at of this.#addresses)
+      parts[at] = withAutolinks(parts[at] as string, /^[\w\\/%#?&=-]/.test(parts[at + 1] ?? ''));
+    this.#addresses = [];
   }
 
   #openMark(mark: Mark): void {

@@ -21,6 +21,8 @@ export interface Item {
 const numberIn = (text: string | undefined): number | undefined =>
   /^-?\d{1,8}$/.test(text ?? '') ? Number(text) : undefined;
 
+const isUnmarked = (item: Element | undefined): boolean => /list-style(?:-type)?: ?none/.test(item?.get('style') ?? '');
+
 function styleOf(list: Element, first: Element | undefined): NumberStyle | undefined {
   const [stated, size, signs] =
     IN_STYLE.exec(`${first?.get('style')};${list.get('style')}`) ?? IN_CLASS.exec(list.className) ?? [];
@@ -39,10 +41,8 @@ function withInnerLists(all: Item[]): Item[] {
   const items: Item[] = [];
   all.forEach((item, at) => {
     const value = item.element?.get('value');
-    const isUnmarked =
-      (value !== undefined && value === all[at + 1]?.element?.get('value')) ||
-      /list-style(?:-type)?: ?none/.test(item.element?.get('style') ?? '');
-    const outer = isUnmarked && item.blocks[0]?.kind === 'list' ? items.at(-1) : undefined;
+    const isWrapper = (value !== undefined && value === all[at + 1]?.element?.get('value')) || isUnmarked(item.element);
+    const outer = isWrapper && item.blocks[0]?.kind === 'list' ? items.at(-1) : undefined;
     if (outer) outer.blocks.push(...item.blocks);
     else items.push(item);
   });
@@ -81,7 +81,7 @@ function orderedList(list: Element, items: Item[]): Block {
     return blocks.length > 0 ? [{ number, blocks }] : [];
   });
   const start = numbered[0]?.number ?? 1;
-  const style = styleOf(list, items[0]?.element);
+  const style = styleOf(list, items.find(({ element }) => !isUnmarked(element))?.element);
   if (!style && start >= 0 && numbered.every((item, at) => item.number === start + at))
     return { kind: 'list', start, items: numbered.map(({ blocks }) => blocks) };
   const labelOf = (count: number): string => `${style ? numeral(count, style) : count}.`;

@@ -24,7 +24,8 @@ export function formulaIn(source: string, isDisplayed: boolean): Formula | null 
   const sign = /^(?:\\\(|\\\[|\$\$?)/.exec(text)?.[0] ?? '';
   const isEnclosed = sign !== '' && /(?:\\\)|\\\]|\$)$/.test(text.slice(-2));
   const inner = isEnclosed ? text.slice(sign.length, -sign.length).trim() : text;
-  const tex = /^\{\\(?:display|text)style (.*)\}$/.exec(inner)?.[1]?.trim() ?? inner;
+  // GitHub's Markdown also has the form $`x`$.
+  const tex = /^`(.*)`$/.exec(inner)?.[1] ?? /^\{\\(?:display|text)style (.*)\}$/.exec(inner)?.[1]?.trim() ?? inner;
   if (tex === '') return null;
   return { tex, isDisplayed: isDisplayed || sign === '\\[' || sign === '$$' || STARTS_EQUATION.test(tex) };
 }

@@ -63,6 +63,9 @@ function areRuns(left: Element, right: Element): boolean {
   return isRun(left) && isRun(right);
 }
 
+const areNamesOfLanguages = (left: Element, right: Element, joint: string): boolean =>
+  left.get('lang') !== right.get('lang') && /^\p{Lu}\p{Ll}+\|\p{Lu}\p{Ll}+$/u.test(joint);
+
 const followsOldPrice = (left: Element, textBefore: string, textAfter: string): boolean =>
   emphasisOf(left) === '~~' && /\d\s?\p{Sc}?$/u.test(textBefore.slice(-3)) && /^\p{Sc}?\d/u.test(textAfter);
 
@@ -88,7 +91,7 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;
   const textAfter = firstText(right);
   if (followsOldPrice(left, textBefore, textAfter)) return true;
-  if (areRuns(left, right)) return false;
+  if (areRuns(left, right) && !areNamesOfLanguages(left, right, `${textBefore}|${textAfter}`)) return false;
   if (left.className !== '' && right.className !== '' && areFields(textBefore, textAfter)) return true;
   if (/label$/i.test(left.className) && TWO_WORDS.test(textBefore.slice(-1) + textAfter)) return true;
   if (

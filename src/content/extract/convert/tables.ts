@@ -1,5 +1,5 @@
 // Tells tables of data from those that lay out a page, and puts their cells in a grid.
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
@@ -73,6 +73,7 @@ function columnsOf(row: Element[]): number {
 /** Editors have no header cells, so writers put headings in the first row. */
 const hasHeadingsAsHeaders = ([first = [], ...rest]: Element[][]): boolean =>
   rest.length > 1 &&
+  first.some(({ size }) => size > 0) &&
   first.every(({ holds, size }) => holds & Holds.HEADING || size === 0) &&
   [first, ...rest].every((row) => row.every(({ size }) => size <= MAX_VALUE_SIZE));
 
@@ -133,11 +134,15 @@ export function hasOnlyRowHeaders({ rows }: Grid): boolean {
   return rows.slice(0, 2).every(isNamed);
 }
 
-/** Of the columns that a cell spans, those in which it is written. A short value stands under each header that it spans. */
+/** A word such as "Yes" holds for each column that it spans. A number may be their sum, and so is written once. */
+const holdsForEach = (cell: Element): boolean =>
+  cell.size <= MAX_VALUE_SIZE && !(cell.holds & Holds.IMAGE) && !/\d|:$/.test(lineOf(cell));
+
+/** Of the columns that a cell spans, those in which it is written. */
 function homesOf(cell: Element, columns: number[], headed: ReadonlySet<number>): number[] {
   const isValue = columns.length > 1 && cell.name === 'td' && columns[0] !== 0;
   const under = isValue ? columns.filter((column) => headed.has(column)) : [];
-  return (under.length > 0 ? under : columns).slice(0, under.length > 0 && cell.size <= MAX_VALUE_SIZE ? undefined : 1);
+  return under.length > 1 && holdsForEach(cell) ? under : [(under[0] ?? columns[0]) as number];
 }
 
 /** A cell that spans rows stands in each of them, so that every row can be read alone. */
@@ -148,6 +153,7 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
   const [used, headed] = [new Set<number>(), new Set<number>()];
   const filled = rows.map((cells, index) => {
     const row: Block[][] = [];
+    const isHeaderRow = cells.every((cell) => isHeader(cell) || cell.size === 0);
     const coverOf = (column: number): Block[] | undefined =>
       (above[column]?.until ?? 0) > index ? above[column]?.blocks : undefined;
     for (const cell of cells) {
@@ -155,7 +161,7 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
       const columns = Array.from({ length: spanOf(cell, 'colspan', width) }, (_, part) => row.length + part);
       const homes = homesOf(cell, columns, headed);
       used.add(homes[0] as number);
-      if (isHeader(cell) && cell.size > 0) headed.add(row.length);
+      if (isHeaderRow && cell.size > 0) headed.add(row.length);
       const blocks = read(cell);
       const until = index + spanOf(cell, 'rowspan', rows.length);
       const isRepeated = until > index + 1 && isShort(blocks) && cell.parent?.parent?.name !== 'thead';

@@ -12,11 +12,15 @@ const TITLE_CLASS = /title|trigger|toggle|question|expand|collaps/i;
 const isShortAnswer = (element: Element): boolean =>
   element.prose === 0 && (element.holds & (Holds.BLOCK | Holds.BUTTON)) === Holds.BLOCK && isSentence(element);
 
+/** A menu's list is links, and a form's has fields or buttons. */
+const isListOrTable = ({ holds, linked, size }: Element): boolean =>
+  (holds & (Holds.LIST | Holds.TABLE)) !== 0 && !(holds & Holds.BUTTON) && linked * 4 < size;
+
 export function liesInAccordion(element: Element): boolean {
   const parent = element.parent as Element;
   if (element.holds & Holds.BLOCK && /spoiler|footnote/i.test(`${namesOf(element)} ${parent.className}`)) return true;
   const isInPanel = ((parent.labels | (parent.parent?.labels ?? 0)) & PANEL) !== 0;
-  return isInPanel && (isProse(element) || isShortAnswer(element));
+  return isInPanel && (isProse(element) || isShortAnswer(element) || isListOrTable(element));
 }
 
 /** Whether it follows a heading, a question or a button that opens it. */

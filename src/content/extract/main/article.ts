@@ -1,5 +1,5 @@
 // Finds an article's bounds: from the region down to the run of paragraphs, keeping what belongs with that run.
-import { type Element, lineOf } from '../../html/tree.ts';
+import { type Element, lineOf, named } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
@@ -14,6 +14,10 @@ export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
 
+/** One of a live blog's updates, which has a time and leads nowhere. */
+const isUpdate = (entry: Element): boolean =>
+  !(entry.holds & (Holds.H1 | Holds.LINK)) && entry.prose > 0 && named(entry, 'time').length > 0;
+
 /** A page that scrolls on holds the next stories too, and they may be longer. */
 export function dropOtherStories(region: Element, heading: Element | undefined): void {
   const titled = withAncestors([heading]);
@@ -25,7 +29,10 @@ export function dropOtherStories(region: Element, heading: Element | undefined):
     region,
     (element) =>
       element === story ||
-      (element.name === 'article' && (element.holds & Holds.HEADING) !== 0 && !titled.has(element)),
+      (element.name === 'article' &&
+        (element.holds & Holds.HEADING) !== 0 &&
+        !titled.has(element) &&
+        !isUpdate(element)),
   );
   dropAll(stories.filter((other) => other !== story));
 }

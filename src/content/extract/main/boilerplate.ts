@@ -15,6 +15,7 @@ import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
 import { isTaskBox } from '../prepare/tasks.ts';
 import { MIN_STORY } from './brief.ts';
+import { isCard } from './cards.ts';
 import {
   best,
   blocksIn,
@@ -98,6 +99,8 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (found & Label.SIDEBAR)
       return !isSideNote(element) && !(isColumnOfText(element, prose) && !isAmongParagraphs(element));
     if (found === Label.RELATED && isRestOfStory(element)) return false;
+    if ((found === Label.RELATED || found === Label.SHARING) && isPlainSection(element)) return false;
+    if (found === Label.FILTERS && holdsEntry(element)) return false;
     if (found & SECTIONS || (found & Label.CONTROL && isControl(element))) return true;
     return (found & ~(Label.CONTROL | Label.TOOLTIP)) !== 0 && isNotice(element, found);
   });
@@ -117,6 +120,17 @@ export function hasSortedEntries(region: Element): boolean {
   );
 }
 
+/** One on "social responsibility" or "recommended use" has nothing to follow or to click. */
+const isPlainSection = (box: Element): boolean =>
+  (box.holds & (Holds.HEADING | Holds.LINK | Holds.IMAGE | Holds.BUTTON | Holds.FIELD)) === Holds.HEADING &&
+  (box.prose > 0 || holdsSentence(box));
+
+/** Scripts name a list's entries, or the box around them, after the filter that picks them. */
+function holdsEntry(box: Element): boolean {
+  const isEntry = (one: Element): boolean => (~one.holds & (Holds.IMAGE | Holds.HEADING)) === 0 && isCard(one);
+  return !(box.holds & Holds.FIELD) && (isEntry(box) || blocksIn(box, isEntry).length > 1);
+}
+
 /** Whether an element that is named as an advert, a byline, a caption or the like is as small and plain as those are. */
 function isNotice({ name, size, prose, holds, parent }: Element, labels: number): boolean {
   if (size === 0 || name === 'td' || name === 'th' || holds & Holds.TABLE_HEADER) return false;
@@ -125,8 +139,8 @@ function isNotice({ name, size, prose, holds, parent }: Element, labels: number)
   // The caption of a table or of code says what it holds, and that of a quotation who said it.
   const beside = name === 'figcaption' ? (parent?.holds ?? 0) : 0;
   if (beside & (Holds.TABLE | Holds.CODE | Holds.QUOTE) && !(beside & Holds.IMAGE)) return false;
-  // The box around a picture and its caption.
-  if (labels === Label.CAPTION && holds & Holds.IMAGE) return false;
+  // The box around a picture and its caption, or one about credit of another kind.
+  if (labels === Label.CAPTION && holds & (Holds.IMAGE | Holds.LIST)) return false;
   return prose < MAX_NOTICE_PROSE * (labels & (Label.DETAILS | Label.SIGN_UP) ? 2 : 1);
 }
 

@@ -1,6 +1,7 @@
-import { contains, type Element, isElement } from '../../html/tree.ts';
+import { closest, contains, type Element, isElement } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
+import { BODY } from '../prepare/labels.ts';
 import { blocksIn, elementsOf, headingsIn, isHeading, isPlainSentence, total } from './landmarks.ts';
 import { linksToSite } from './link-targets.ts';
 
@@ -39,11 +40,15 @@ const isListOfSources = (group: Element, site: string): boolean =>
   (group.parent?.prose ?? 0) > group.prose &&
   !linksToSite(group, site);
 
+/** The picks of a round-up lie in the story's body, say something of their own, and lead to shops. */
+const arePicks = (group: Element, site: string): boolean =>
+  group.prose > 0 && closest(group, ({ labels }) => (labels & BODY) !== 0) !== undefined && !linksToSite(group, site);
+
 /** Drops the groups of cards for other stories or products. Beside the element `story`, they may be most of the page. */
 export function dropTeasers(region: Element, site: string, story?: Element): void {
   const mayBeTeasers = (element: Element): boolean =>
     element.size < region.size / 2 || (story !== undefined && !contains(story, element) && !contains(element, story));
   const groups = blocksIn(region, (element) => mayBeTeasers(element) && cardsIn(element, 2).length > 0);
-  const teasers = groups.filter((group) => !isListOfSources(group, site));
+  const teasers = groups.filter((group) => !isListOfSources(group, site) && !arePicks(group, site));
   dropAll(teasers.flatMap((group) => (startsWithText(group) ? cardsIn(group, 2) : group)));
 }

@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import { closest, type Element, isElement } from '../../html/tree.ts';
+import { closest, type Element, isElement, isFilled, siblingsOf } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
@@ -15,6 +15,7 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
+import { isInSentence } from './site-boilerplate.ts';
 
 /** Where generators put a page's own content. */
 const CONTENT =
@@ -39,11 +40,16 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     // DocBook and AsciiDoc call a boxed remark a sidebar.
     if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && isLinks(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
-    if (!isButton || closest(element, ({ name }) => name === 'th' || name === 'dt')) return false;
+    if (!isButton || isTerm(element)) return false;
+    if (closest(element, ({ name }) => name === 'th' || name === 'dt')?.size === size) return false;
     return !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
   };
   dropAll(search(region, Holds.LABELLED, isNavigation));
 }
+
+/** A word of a sentence may be a button that explains it. A button for copying or sorting ends its line. */
+const isTerm = (button: Element): boolean =>
+  isInSentence(button) && siblingsOf(button)?.after.some((node) => !isElement(node) && isFilled(node)) !== false;
 
 /** Such as a folder in a tree of files. */
 function namesSublist(button: Element, parent: Element): boolean {

@@ -4,6 +4,7 @@ import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { blocksIn, elementsOf, namesOf, search, total, withAncestors } from './landmarks.ts';
+import { linksToDocument } from './link-targets.ts';
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;
 const BLOG_POST = /\b(?:hentry|h-entry|type-post)\b/;
@@ -47,12 +48,15 @@ function bodiesIn(region: Element): Element[] {
 
 /** Drops signatures, and what the forum's software says around the posts: ranks, counts, buttons and other threads. */
 export function trimThread(region: Element): void {
-  dropAll(blocksIn(region, (element) => element.size < region.size / 3 && SIGNATURE.test(namesOf(element))));
+  // Some forums call the box with a post's writer and time a signature.
+  const isSignature = (box: Element): boolean =>
+    box.size < region.size / 3 && SIGNATURE.test(namesOf(box)) && !(has(box, 'writer') && has(box, 'time'));
+  dropAll(blocksIn(region, isSignature));
   const found = bodiesIn(region);
   if (found.length === 0 || total(found, 'size') < region.prose * 0.5) {
     const isLinks = ({ size, linked, prose }: Element): boolean =>
       size > 100 && size < region.size / 2 && linked > size * 0.6 && prose === 0;
-    dropAll(blocksIn(region, isLinks));
+    dropAll(blocksIn(region, isLinks).filter((links) => !linksToDocument(links)));
     return;
   }
   const bodies = new Set(found);
@@ -69,7 +73,7 @@ export function trimThread(region: Element): void {
       if (count !== undefined) {
         // Where the markup does not say which line is the writer's name, all of a post is kept.
         const isNewPost = count === 1 && details === null;
-        if (!isNewPost || namesWriter(child)) visit(child, isNewPost ? new Set() : details);
+        if (!isNewPost || has(child, 'writer')) visit(child, isNewPost ? new Set() : details);
       } else if (!(isInPost ? trimDetails(child, details ?? new Set()) : isProse(child) && child.prose > 300))
         unwanted.push(child);
     }
@@ -78,8 +82,8 @@ export function trimThread(region: Element): void {
   dropAll(unwanted);
 }
 
-const namesWriter = (post: Element): boolean =>
-  search(post, 0, (element) => element.size <= MAX_NAME_SIZE && detailOf(element) === 'writer').length > 0;
+const has = (post: Element, detail: 'time' | 'writer'): boolean =>
+  search(post, 0, (element) => element.size <= MAX_NAME_SIZE && detailOf(element) === detail).length > 0;
 
 const isProse = ({ holds, prose, size, linked }: Element): boolean =>
   (holds & Holds.CODE) !== 0 || (prose > size * 0.7 && linked < size * 0.2);

@@ -4,7 +4,18 @@ import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
-import { blocksIn, holdsInput, isHeading, isLine, isSentence, linksIn, total, withAncestors } from './landmarks.ts';
+import {
+  blocksIn,
+  elementsOf,
+  holdsInput,
+  isHeading,
+  isLine,
+  isPlainSentence,
+  isSentence,
+  linksIn,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 import { linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
 import { ADVERT_NOTICE, isRequest, speaksToReader } from './requests.ts';
 import { lookOf, type Run } from './runs.ts';
@@ -19,6 +30,7 @@ const CORRECTION =
 const TEXT_WITH_PICTURE =
   /block-(?:cover|columns)|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
 const STARTS_WITH_AMOUNT = /^\P{L}{0,2}\p{N}/u;
+const NUMBERED = /^(?:(?:step|schritt|étape|paso) \d{1,2}\b|\d{1,2}[.)] )/i;
 const MAX_WIDGET_SIZE = 400;
 const MAX_CAPTION_SIZE = 300;
 const MAX_TAG_LABEL_SIZE = 30;
@@ -45,7 +57,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const isInsert = (element: Element): boolean => {
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return !headsSection(element);
-    if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site);
+    if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site) && !namesSection(element);
     if (linked > size * 0.8) {
       const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
       return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element, site);
@@ -87,6 +99,11 @@ function headsSection(line: Element): boolean {
   return after.find(isElement)?.name === 'p' && [...before, ...after].some(isPeer);
 }
 
+/** A linked heading that has a section's number or links to a section, as opposed to the headline of another story. */
+const namesSection = (heading: Element): boolean =>
+  NUMBERED.test(lineOf(heading)) ||
+  linksIn(heading).some((link) => link.get('href')?.endsWith(`#${heading.get('id')}`));
+
 /** Ingredients and steps may have boxes to tick and buttons that scale them. An offer's merits are a plain list. */
 function isChecklist(box: Element): boolean {
   const isToDo = (item: Element): boolean =>
@@ -121,6 +138,13 @@ function isPointer(paragraph: Element): boolean {
 const isParagraphWithPicture = ({ className, prose, children }: Element): boolean =>
   className === 'separator' && prose > 0 && children.some((child) => typeof child === 'string' && child.trim() !== '');
 
+/** A numbered step is no caption, and nor is a plain sentence beside a `figure`, which would hold its own. */
+function isTextBesidePicture(box: Element): boolean {
+  const children = elementsOf(box);
+  const text = children.find((child) => child.className === '' && isPlainSentence(child));
+  return text !== undefined && (children.some(({ name }) => name === 'figure') || NUMBERED.test(lineOf(text)));
+}
+
 /** The few words beside a picture. The picture stays. */
 function dropCaptions(region: Element, story: Set<Element>): void {
   const isPicture = (element: Element): boolean => {
@@ -134,7 +158,8 @@ function dropCaptions(region: Element, story: Set<Element>): void {
       parent !== null &&
       story.has(parent) &&
       !TEXT_WITH_PICTURE.test(element.className) &&
-      !isParagraphWithPicture(element)
+      !isParagraphWithPicture(element) &&
+      !isTextBesidePicture(element)
     );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));

@@ -74,9 +74,13 @@ function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
   const text = lineOf(element);
   if (CALL.test(text)) return false;
-  if (new Set(stepsAmong(linksIn(element))).size >= 2) return true;
+  const links = linksIn(element);
+  if (new Set(stepsAmong(links)).size >= 2) return true;
   const unlinked = element.size - element.linked;
-  return (unlinked < 80 && new Set(text.match(STEP_IN_TEXT)).size >= 2) || (unlinked < 20 && ONE_STEP.test(text));
+  return (
+    (unlinked < (links.length > 1 ? 80 : 20) && new Set(text.match(STEP_IN_TEXT)).size >= 2) ||
+    (unlinked < 20 && ONE_STEP.test(text))
+  );
 }
 
 /** The links at one end of an element that have no box of their own, with the signs between them. */

@@ -1,7 +1,7 @@
 // Prices are content, also under a name that marks boilerplate elsewhere.
-import { type Element, lineOf } from '../../html/tree.ts';
+import { type Element, lineOf, soleText } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIGN_UP } from '../prepare/labels.ts';
+import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIDEBAR, SIGN_UP } from '../prepare/labels.ts';
 import { holdsInput, namesOf, search, unlabel } from './landmarks.ts';
 
 export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
@@ -13,16 +13,23 @@ export function keepPriceList(element: Element): boolean {
   if (linked * 4 >= size || holds & Holds.FIELD || labels & (FOOTER | HEADER | DIALOG | CONTROL)) return false;
   if (!/menu/i.test(namesOf(element))) return false;
   const isItem = /item/i.test(element.className) && parent !== null && parent.size > size;
-  const prices = lineOf(element).split(PRICE, 3).length - 1;
+  const isBarePrice = (box: Element): boolean => /price/i.test(box.className) && /^\d/.test(soleText(box));
+  const prices = lineOf(element).split(PRICE, 3).length - 1 || search(element, 0, isBarePrice).length;
   if (prices < (isItem ? 1 : 2)) return false;
   unlabel(element, NAVIGATION);
   return true;
 }
 
-/** Keeps a product's reduced price, and the choice of buying it by subscription. */
+/** Keeps a product's reduced price, the choice of buying it by subscription, and the column in which it is bought. */
 export function keepOffers(region: Element): void {
   const isChoice = (box: Element): boolean => holdsInput(box, 'radio') && !holdsInput(box, 'email');
   const statesPrice = (box: Element): boolean =>
     (box.labels & OFFER) !== 0 && (/price/i.test(box.className) || isChoice(box)) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, statesPrice)) unlabel(box, OFFER);
+  const isBuyBox = (box: Element): boolean =>
+    (box.labels & SIDEBAR) !== 0 &&
+    (box.holds & Holds.COMMAND) !== 0 &&
+    box.linked * 4 < box.size &&
+    PRICE.test(lineOf(box));
+  for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
 }

@@ -2,11 +2,11 @@
 import { type Element, findFirst, lineOf } from '../../html/tree.ts';
 import { isHeading, isSentence } from './landmarks.ts';
 
-const REQUEST =
-  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|einwillig|consent|javascript|\blog ?in\b|donat(?:e|ion)|\bspende/i;
-/** Cookies may as well be baked, unless such a word goes with them. */
-const OF_COOKIES =
-  /accept|akzept|acept|allow|erlaub|zustimm|enable|aktivier|activ|setting|einstellung|preferen|polic|priva|datenschutz|browser|site\b|seite|sitio|third.party|drittanbieter|content|inhalt/i;
+const REQUEST = /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|\blog ?in\b|donat(?:e|ion)|\bspende/i;
+const BROWSER_MATTER = /cookies|javascript|consent|einwillig/i;
+/** Cookies may as well be baked, and JavaScript be taught, unless such a word goes with them. */
+const OF_SETTINGS =
+  /disabl|requir|benötig|accept|akzept|acept|allow|erlaub|zustimm|enable|aktivier|activ|setting|einstellung|preferen|polic|priva|datenschutz|browser|site\b|seite|sitio|third.party|drittanbieter|content|inhalt/i;
 /** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
 const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
@@ -31,6 +31,6 @@ export function isHeadedAsAppeal(box: Element): boolean {
 export function isRequest(element: Element): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
   const text = lineOf(element);
-  const asks = REQUEST.test(text) || (/cookies/i.test(text) && OF_COOKIES.test(text));
+  const asks = REQUEST.test(text) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
   return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
 }

@@ -2,7 +2,7 @@
 // such as "popular", marks that one out and does not make it boilerplate.
 import { type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADVERT, FILTERS, SIDEBAR, SIGN_UP, STATED } from '../prepare/labels.ts';
+import { ADVERT, BODY, DETAILS, FILTERS, SHARING, SIDEBAR, SIGN_UP, STATED } from '../prepare/labels.ts';
 import { elementsOf, search, total, unlabel } from './landmarks.ts';
 import { PRICE } from './prices.ts';
 
@@ -14,7 +14,8 @@ const MAX_WRAPPERS = 2;
 const MIN_PARTS = 3;
 const MIN_SHARED_PARTS = 0.7;
 const MIN_BOXES = 3;
-const PROMOTION = SIGN_UP | ADVERT;
+const MAX_DETAIL_SIZE = 60;
+const PROMOTION = SIGN_UP | ADVERT | SHARING;
 
 const firstClass = ({ className }: Element): string => className.trim().split(/\s/, 1)[0] ?? '';
 const baseOf = (element: Element): string => `${element.name}.${firstClass(element)}`;
@@ -54,7 +55,7 @@ export function isOneOfSeries(box: Element, labels: number): boolean {
     });
 }
 
-/** Site builders have a box named "promo" or "call to action". Where such boxes are most of a page, they are its content. */
+/** Site builders have a box named "promo", "social" or "call to action". Where such boxes are most of a page, they are its content. */
 export function keepMainSeries(region: Element): void {
   const boxes = search(region, Holds.LABELLED, ({ labels }) => (labels & PROMOTION) !== 0).filter(
     ({ size, linked, holds }) => linked * 2 < size && holds & Holds.HEADING && !(holds & Holds.FIELD),
@@ -62,4 +63,16 @@ export function keepMainSeries(region: Element): void {
   for (const series of Map.groupBy(boxes, baseOf).values())
     if (series.length >= MIN_BOXES && total(series, 'size') * 2 > region.size)
       for (const box of series) unlabel(box, PROMOTION);
+}
+
+/** A story has one byline. Names and dates that recur within its body are those of speakers, books or an agenda. */
+export function keepRecurringDetails(region: Element): void {
+  for (const body of search(region, Holds.BODY, ({ labels }) => (labels & BODY) !== 0)) {
+    const details = search(body, Holds.LABELLED, ({ labels }) => (labels & DETAILS) !== 0).filter(
+      ({ size, parent }) =>
+        size > 0 && size <= MAX_DETAIL_SIZE && !((parent as Element).holds & (Holds.LINK | Holds.IMAGE)),
+    );
+    for (const series of Map.groupBy(details, baseOf).values())
+      if (series.length >= MIN_BOXES) for (const detail of series) unlabel(detail, DETAILS);
+  }
 }

@@ -17,7 +17,7 @@ import {
   total,
   withAncestors,
 } from './landmarks.ts';
-import { keepPriceList } from './prices.ts';
+import { keepPriceList, PRICE } from './prices.ts';
 
 /** With more prose than this and than the rest of the page, what is named as a footer holds the content too. */
 const MAX_FOOTER_PROSE = 2000;
@@ -34,9 +34,12 @@ export function isInSentence(element: Element): boolean {
   const isWords = (node: Node | undefined): boolean => typeof node === 'string' && /\p{L}/u.test(node);
   if (!siblings || isWords(siblings.before.at(-1)) || isWords(siblings.after[0])) return true;
   const { parent } = element;
+  if (!parent) return false;
   // An instruction names a menu in a wrapper with its items.
-  const isName = (element.labels & Label.NAVIGATION) !== 0 && parent?.name === 'span' && !(parent.holds & Holds.LINK);
-  return isName && isInSentence(parent);
+  const isName = (element.labels & Label.NAVIGATION) !== 0 && parent.name === 'span' && !(parent.holds & Holds.LINK);
+  if (isName && parent.size > element.size && element.name === 'b') return true;
+  const isWrapped = element.size > 0 && (parent.size === element.size || parent.name === 'cite');
+  return (isName || isWrapped) && isInSentence(parent);
 }
 
 /** Drops the site's menus, header, footer, dialogs and consent notices. */
@@ -78,7 +81,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     if (labels & Label.NAVIGATION && !isStated && !isAboveHeading && keepPriceList(element)) return false;
     if (labels & Label.FOOTER && isBlock && isOfSite(element))
       return isStated || !isMostProse || (isPastHeading && element.prose < MAX_FOOTER_PROSE);
-    if (labels & Label.DIALOG && isBlock && !fillsPanel(element))
+    if (labels & Label.DIALOG && isBlock && !fillsPanel(element) && !opensDialog(element))
       return !isMostProse || (isStated && (heading !== undefined || prose - element.prose > MIN_STORY));
     if (isMostProse && (!isStated || isProse(element))) return false;
     const isLinks = element.linked * 2 >= element.size;
@@ -98,6 +101,10 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
 function fillsPanel({ labels, parent, size }: Element): boolean {
   return (labels & Label.PANEL) !== 0 || (!!parent && (parent.labels & Label.PANEL) !== 0 && size > parent.size * 0.8);
 }
+
+/** A card may be named for the dialog that a click on it opens. */
+const opensDialog = (element: Element): boolean =>
+  !(element.labels & Label.STATED) && (element.name === 'a' || /trigger/i.test(element.className));
 
 /** A site has one header, and a list has one for each entry. */
 function isRepeated(header: Element): boolean {
@@ -131,7 +138,7 @@ function isPolicyText(element: Element, heading: Element, isMostProse: boolean):
 /** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */
 function isConsentNotice(element: Element): boolean {
   const { holds, labels } = element;
-  if (holds & (Holds.BUTTON | Holds.FIELD) || labels & Label.DIALOG) return true;
+  if (labels & Label.DIALOG || (holds & (Holds.BUTTON | Holds.FIELD) && !PRICE.test(lineOf(element)))) return true;
   return (
     NOTICE_NAMES.test(namesOf(element)) ||
     !(holds & Holds.HEADING || element.name === 'p' || element.name === 'section')

@@ -94,7 +94,8 @@ const isShownLabel = (element: Element): boolean =>
 /** A picture in the text that a click enlarges, as opposed to the box in which it then shows. */
 function opensLightbox(element: Element): boolean {
   if (!element.className.includes('lightbox')) return false;
-  const isLinkedPicture = ({ name, parent }: Element): boolean => name === 'img' && parent?.name === 'a';
+  const isLinkedPicture = ({ name, parent }: Element): boolean =>
+    name === 'img' && parent?.name === 'a' && /^(?!#|javascript:)./.test(parent.get('href') ?? '');
   return element.name === 'figure' || findFirst(element, isLinkedPicture) !== undefined;
 }
 

@@ -89,8 +89,10 @@ export function keepLines(element: Element): void {
 export function strikeText(element: Element): void {
   const { name, children } = element;
   const holdsBlocks = children.some((child) => isElement(child) && child.flags & BLOCK);
-  if (name !== 'span' && !holdsBlocks && STRUCK.test(stylesOf(element)))
-    setChildren(element, [createElement('del', children)]);
+  if (name === 'span' || holdsBlocks || !STRUCK.test(stylesOf(element))) return;
+  // A task's checkbox must stay at the start of its item.
+  const from = children.findIndex((child) => isElement(child) && child.name === 'input') + 1;
+  setChildren(element, [...children.slice(0, from), createElement('del', children.slice(from))]);
 }
 
 const stylesOf = (element: Element): string => `${element.className};${element.get('style')}`;
