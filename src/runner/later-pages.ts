@@ -44,6 +44,8 @@ export async function fetchLaterPages(
   const opening = new HtmlDocument(first);
   const { metadata, pageCount, firstPage } = opening;
   const firstText = textOf(opening);
+  // No story starts on its fifth page, so `/daily-notes/5` may be followed by another story.
+  const mayBeSeries = pageCount === null && /\/(?:[2-9]|\d\d)\/?$/.test(new URL(first.url).pathname);
   let isMoved = false;
   let bytes = first.body.length;
   const end = (why?: string): { kind: 'story' } & Story => ({
@@ -81,6 +83,7 @@ export async function fetchLaterPages(
     }
     const { response, body, encoding } = download as FetchedResponse;
     if (isMoved && !isSameHeadline(metadata.title, found.metadata.title)) return end(`leads to another page (${url})`);
+    if (mayBeSeries && !isSameHeadline(metadata.title, found.metadata.title)) return end();
     const next = found.nextPage;
     const text = textOf(found);
     // Only its comments or its related stories are spread over pages.

@@ -104,7 +104,7 @@ describe.concurrent('POST /api/scrape', () => {
 
 describe.concurrent('skein scrape', () => {
   test.for([[[]], [['--server', api.url]]])('prints Markdown, or says why not, with %j', async ([server]) => {
-    const site = await serve({ '/story': STORY.replace('It costs', 'It \x1b[2Jcosts') });
+    const site = await serve({ '/story': STORY.replace('<p class="cost">It ', '<pre># sums</pre><p>It \x1b[2J') });
     const { code, stdout, stderr } = await skein('scrape', `${site.url}/story`, ...server);
     expect([code, stderr]).toEqual([0, '']);
     expect(stdout).toMatch(/^# Pier repairs\n\nThe harbour board.*costs \*\*£40,000\*\*\.\n$/s);

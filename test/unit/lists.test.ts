@@ -209,3 +209,18 @@ describe('properties', { timeout: 60_000 }, () => {
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+test('an entry has all its writers, and a date in a form of its own', async () => {
+  const writers = '<dc:creator>Ann Lee</dc:creator><dc:creator>Bob Roe</dc:creator>';
+  const { found } = await read(item(`<link>/a</link>${writers}<pubDate>Fri, 03/15/2024 - 10:00</pubDate>`));
+  expect(found).toMatchObject([{ author: 'Ann Lee, Bob Roe', publishedAt: Date.parse('2024-03-15') }]);
+});
+
+test('an item of a JSON Feed without its own address is known by its id or by what it is about', async () => {
+  const items = [
+    { url: '', id: `${SITE}/a` },
+    { id: '2', external_url: `${SITE}/b` },
+  ];
+  const { paths } = await read(JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', items }));
+  expect(paths).toEqual(['/a', '/b']);
+});

@@ -23,6 +23,13 @@ describe('the author', () => {
   test.each([
     ['over the site in a meta tag', meta('author', 'Bay Courier') + story(BYLINE)],
     ['over the site in JSON-LD', jsonLd({ author: 'bay.example' }) + story(BYLINE)],
+    ['over a role in JSON-LD', jsonLd({ author: 'Staff Writer' }) + story(BYLINE)],
+    ['over a placeholder in another language', jsonLd({ author: 'Администратор' }) + story(BYLINE)],
+    [
+      'over the writer of a review',
+      jsonLd({ '@type': 'Review', author: 'Tom Reed' }) + jsonLd({ author: 'Mara Quill' }),
+    ],
+    ['without the site that it writes for', story('<p>By Mara Quill for The Bay Courier</p>')],
     ['over an e-mail address', meta('author', 'mq@bay.example') + story(BYLINE)],
     ['over a login', jsonLd({ author: 'editor2' }) + story(BYLINE)],
     ['over a first name', jsonLd({ author: 'Mara' }) + meta('author', 'Mara') + story(BYLINE)],
@@ -392,3 +399,34 @@ test.each([
   const entry = { isListed: true, title: null, author: null, publishedAt: Date.parse(listed) };
   expect(new Date(readMetadata(html, 'https://bay.example/x', entry).publishedAt).toJSON()).toBe(expected);
 });
+
+test.for([
+  'By Anna Quill in New York and John Reed in Paris',
+  'By Anna Quill, Political Editor and John Reed, Chief Reporter',
+  'By Anna Quill (AFP) and John Reed (AP)',
+])('both writers are read from "%s"', (byline) =>
+  expect(read(story(`<p class="byline">${byline}</p>`)).author).toBe('Anna Quill and John Reed'),
+);
+
+test.for([
+  [{ name: ['Anna Quill', 'John Reed'] }, 'Anna Quill, John Reed'],
+  ['Yang Yang', 'Yang Yang'],
+])('the author %j in JSON-LD is whole', ([author, names]) => expect(read(jsonLd({ author })).author).toBe(names));
+
+test.for([
+  ['fr', '<p>Dernière mise à jour : 9 mars 2024</p><p>Publié le 5 mars 2024</p>', '/x'],
+  ['sv', '<p>Uppdaterad 9 mars 2024 | Publicerad 5 mars 2024</p>', '/x'],
+  ['en', '<p>Medically reviewed on March 9, 2024</p><p>Published March 5, 2024</p>', '/x'],
+  ['ko', '<p>입력 24.03.05</p>', '/x'],
+  ['en-GB', '<p>03/05/2024</p>', '/2024/03/05/pier'],
+])('a page in %s with %s dates from 5 March', ([language, lines, path]) => {
+  const { publishedAt } = readMetadata(`<html lang="${language}">${story(lines)}`, `https://bay.example${path}`);
+  expect(publishedAt).toBe(Date.parse('2024-03-05'));
+});
+
+test.for([
+  ['Board backs the old pier after a long row', 'Board backs the old pier after…'],
+  ['市议会批准港口计划引发争议', '港口计划获批'],
+])('the heading "%s" wins over the stated "%s"', ([shown, headline]) =>
+  expect(read(`${jsonLd({ headline })}<h1>${shown}</h1>${P}`).title).toBe(shown),
+);

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HtmlDocument } from '../../src/content/documents/html.ts';
+import { isCounter } from '../../src/content/news/story-pages.ts';
 
 const ORIGIN = 'https://post.example';
 const open = (path, html) => new HtmlDocument({ url: ORIGIN + path, body: Buffer.from(html), encoding: 'utf-8' });
@@ -34,6 +35,11 @@ test.each([
   ['an id in the query', '/show?id=9', link('/show?page=2&id=9', 'More'), '/show?page=2&id=9'],
   ['a short id in the query', '/?p=15', link('/?p=15&page=2', '2'), '/?p=15&page=2'],
   ['a name that ends in "page"', '/turning-the-page/', link('/turning-the-page/2/', '2'), '/turning-the-page/2/'],
+  ['a pager without the query', '/old-pier?ref=rss', link('/old-pier?page=2', '2'), '/old-pier?page=2'],
+  ['a number after the ending', '/old-pier.html', link('/old-pier.html/2', '2'), '/old-pier.html/2'],
+  ['a number after an id', '/news/48213', link('/news/48213/2', 'Next'), '/news/48213/2'],
+  ['a number after a dated word', '/2026/03/pier/', link('/2026/03/pier/2/', 'Next'), '/2026/03/pier/2/'],
+  ['Joomla’s page break', '/old-pier', link('?start=1', 'Next'), '/old-pier?start=1'],
   ['a link in the head', '/old-pier/', '<link rel="next" href="/old-pier/2/">', '/old-pier/2/'],
   ['a counter beside any address', '/a7f', `<p>Page 1 of 2</p>${link('/b9c', 'Next')}`, '/b9c'],
 ])('the next page is found by %s', (_, path, html, next) =>
@@ -46,9 +52,13 @@ test.each([
   ['the next id in a query', '/?p=7', link('/?p=8', 'Next', 'rel="next"')],
   ['the next part of a series', '/pier', link('?part=2', 'Next')],
   ['the next day', '/2026/03/01', link('/2026/03/02', 'Next')],
+  ['a page of the same script', '/show-all.php?id=9', link('/show-all.php?page=2', '2')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],
 ])('%s is no next page', (_, path, html) => expect(open(path, html).nextPage).toBeNull());
 
 test('a counter with no link says that more follows', () =>
   expect(open('/pier', '<p>Seite 1 von 3</p>').nextPage).toEqual({ url: null }));
+
+test('a sentence that starts like a counter is none', () =>
+  expect(['Page 3 of 10', 'Page 3 of 10 names the mayor.'].map(isCounter)).toEqual([true, false]));

@@ -10,17 +10,13 @@ const page = (path, html, head = '') =>
   read(`<title>Pier</title>${head}<main><h1>Pier</h1>${html}</main>`, true, `https://post.example${path}`);
 const product = (html) => page('/products/oar', p('Oar') + html, jsonLd({ '@type': 'Product', name: 'Pier' }));
 const manual = (html) => page('/docs/pier', prose('Before', 2) + html, '<meta name="generator" content="Docusaurus">');
-const updates = times(3, (n) => `<article><time>1${n}:00</time><h2>Keep${n}a</h2>${p(`Keep${n}b`)}</article>`);
+const updates = times(7, (n) => `<article><time>1${n}:00</time><h2>Keep${n}a</h2>${p(`Keep${n}b`)}</article>`);
 const card = (n, link = `/work/${n}`) =>
   `<img src="/${n}.png"><h3><a href="${link}">Keep${n}a the long oar</a></h3>${p(`Keep${n}b`)}`;
 
 /** Each word that starts with "Keep" must come out once and in order, and none that starts with "Drop". */
 test.for([
-  [
-    'the updates of a live blog',
-    (html) => story('', DECLARED, `<div>${html}</div>`),
-    updates.replaceAll('</p>', `</p>${prose('Then')}`),
-  ],
+  ['the updates of a live blog', (html) => story('', DECLARED, `<div>${html}</div>`), updates],
   [
     'linked updates of a declared live blog',
     (html) => story('', jsonLd({ '@type': 'LiveBlogPosting', headline: 'Pier shut' }), html),

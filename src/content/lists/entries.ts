@@ -3,6 +3,7 @@ import { Buffer } from 'node:buffer';
 import { decodeHTMLStrict } from 'entities/decode';
 import { LIMITS } from '../../platform/limits.ts';
 import { parseDate } from '../dates.ts';
+import { findDate } from '../page/written-dates.ts';
 import { hostnameOf, MAX_URL_LENGTH, resolveLink } from '../url/url.ts';
 
 export interface ListEntry {
@@ -73,7 +74,7 @@ function entryUrl(href: string, base: string): string | null {
 }
 
 function dateOf(raw: string | undefined): number | null {
-  return raw ? parseDate(decode(raw)) : null;
+  return raw ? (parseDate(decode(raw)) ?? findDate(decode(raw))) : null;
 }
 
 function plainText(raw: string | undefined): string | null {

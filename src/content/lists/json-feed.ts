@@ -103,7 +103,7 @@ export class JsonFeed {
       item.title,
       authorOf(item) ?? this.#author,
     ].map((value) => textOf(value)?.replaceAll('&', '&amp;'));
-    const href = textOf(item.url) ?? (ABSOLUTE.test(id) ? id : '');
+    const href = textOf(item.url) || (ABSOLUTE.test(id) ? id : (textOf(item.external_url) ?? ''));
     this.#entries.add(href, this.#url, 'page', { published, modified, title, author });
   }
 }

@@ -142,7 +142,9 @@ export class XmlList implements XmlHandler {
     if (!this.#reading || this.#reading.depth < depth) return;
     const { field, rank, text } = this.#reading;
     this.#reading = null;
-    offer(draft, field, rank, text);
+    const isCoauthor = field === 'author' && rank === draft.ranks.author && text.trim() !== '';
+    if (isCoauthor) draft.fields.author = extended(draft.fields.author ?? '', `, ${text}`);
+    else offer(draft, field, rank, text);
   }
 }
 

@@ -29,7 +29,7 @@ const OWNER =
   /^(?!by |von )[a-z]+ [A-Z]\S+$|^\S+\.[a-z]{2,3} |\b(?:GmbH|AG|KG|e\. ?V|Inc|Ltd|LLC|S\.[AL]|B\.V|Verlag)\b|(?:[Aa]gentur|[Dd]esign|Themes)\b/;
 /** It says no more than the site's own name does. */
 const NEWSROOM =
-  /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff|editors|editorial team)$/i;
+  /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff(?: (?:writer|reporter)s?)?|editors?|contributor|editorial team)$/i;
 /** The publisher's credit to itself yields to any name that is shown as a writer's. */
 const PUBLISHER_WEIGHT = 2.25;
 const AGENCY_WEIGHT = 2.2;

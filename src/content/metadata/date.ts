@@ -32,6 +32,7 @@ const OTHER_DATE =
 const GENERATED = /(?:document|page|site) (?:was )?generated\b/i;
 const RELEASED = /^(?:\S*(?:meldung|mitteilung)\b.* vom |.*\berschien(?:en)? (?:zuerst |erstmals )?am )\d/i;
 const SLASHED_DATE = /(?<![\d/])([0-3]?\d)\/([0-3]?\d)\/(?:20)?\d\d(?![\d/])/g;
+const NUMERIC_DATE = /(?<![\d./-])\d\d?[./]\d\d?[./]\d\d/;
 const STATES_PUBLICATION =
   /^(?:originally |first )?(?:published|(?<=ly )posted|veröffentlicht|publié|publicado|pubblicato|gepubliceerd)(?: (?:on|am|le|el|em|il|op))?:? (?:\| )?(?:\p{L}+\.? )?\d/iu;
 const DAY_IN_PATH = /\/(\d\d-\d\d-20\d\d)(?:[/?]|$)/;
@@ -59,7 +60,8 @@ export function declaredDate({ linkedData, metas }: Page): number | null {
 }
 
 function orderOf(language: string | null): DateContext['order'] {
-  if (language === null || language === 'en' || /^(?:zh|ja|ko|hu)|-(?:CA|PH)$/.test(language)) return undefined;
+  if (language === null || language === 'en' || /-(?:CA|PH)$/.test(language)) return undefined;
+  if (/^(?:zh|ja|ko|hu)/.test(language)) return 'year-first';
   // Templates say en-US wherever the site is, so it proves nothing.
   return language.endsWith('-US') ? undefined : 'day-first';
 }
@@ -72,13 +74,24 @@ function shownOrder({ lines }: Credits): DateContext['order'] {
   return isDayFirst ? 'day-first' : 'month-first';
 }
 
+/** Swaps the day and the month of `time`, if that gives the day which another source names. */
+function inOrderOf(known: number | null, time: number): number {
+  const date = new Date(time);
+  const swapped = Date.UTC(date.getUTCFullYear(), date.getUTCDate() - 1, date.getUTCMonth() + 1);
+  return known !== null && swapped === known - (known % DAY_MS) ? swapped + (time % DAY_MS) : time;
+}
+
 export function publishedAtOf(page: Page, credits: Credits, language: string | null, feed?: FeedEntry): number | null {
   const { linkedData, metas } = page;
   const order = orderOf(language) ?? shownOrder(credits);
+  const listed = feed?.publishedAt ?? null;
+  const period = periodInAddress(page.url) ?? (page.canonical ? periodInAddress(page.canonical) : null);
+  const dayInAddress = period && period.to - period.from === DAY_MS ? period.from : null;
   const candidates: Candidate[] = [];
   const add = (source: Source, weight: number, text: string | null | undefined, isMarked = true): void => {
-    const time = text && weight > 0 ? findDate(text, { order, isMarked }) : null;
-    if (time === null) return;
+    const found = text && weight > 0 ? findDate(text, { order, isMarked }) : null;
+    if (found === null) return;
+    const time = NUMERIC_DATE.test(text ?? '') ? inOrderOf(dayInAddress ?? listed, found) : found;
     candidates.push({ source, weight, time, exactness: hasZone(text ?? '') ? 2 : Number(time % DAY_MS !== 0) });
   };
   add('json-ld', 6, linkedData.published);
@@ -93,11 +106,8 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
     first?.exactness === 2 && candidates.some(({ source, time }) => source !== first.source && time === first.time);
   // The dates that an index shows are those of its entries.
   if (!isSettled && !page.isIndex) addShown(page, credits, add);
-  const listed = feed?.publishedAt ?? null;
   if (listed !== null) candidates.push({ source: 'feed', weight: 1.1, time: listed, exactness: 1.5 });
-  const period = periodInAddress(page.url) ?? (page.canonical ? periodInAddress(page.canonical) : null);
-  if (period && period.to - period.from === DAY_MS)
-    candidates.push({ source: 'address', weight: 1, time: period.from, exactness: -1 });
+  if (dayInAddress !== null) candidates.push({ source: 'address', weight: 1, time: dayInAddress, exactness: -1 });
   else
     add(
       'address',

@@ -16,6 +16,9 @@ const MAILBOX = /^\S+@\S+ \((.+)\)$|^([^<]+) <\S+@\S+>$/;
 const FIELD_END = / ?[|•·⋅●♦◆✦] ?| [-–—]+(?: |$)| (?:\/\/|::|[~»›]) | \/ (?=[^/]+ \/ \d)/;
 const NAME_END =
   / (?:on|in|at|as|under|with|am|am\/um|vor|um|unter|à) |(?<=\S \S+) aus | vom (?=\d)|(?<=\S \S+)(?: ?\/|,)? \p{L}+: | (?:le|el|em|il|op) (?=(?:\p{Ll}+,? )?\d)|,? (?:[Pp]ubli(?:shed|ziert|é|cado)|(?:[Ll]ast )?[Uu]pdated|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Zz]uletzt|Stand|Datum|Date|Reviewed|发[布表]于)(?!\p{L})|(?<=\p{L}) ?[(（](?!\p{Lu}(?:\p{Ll}+|\.(?:\p{Lu}\.){0,2})\) \p{Lu})|(?<=\p{Ll}{4}|\S (?!Prof|Dipl|Univ)\p{Lu}\p{Ll}{3})\. |\. (?=Perma|Bookmark|Setze )|,? \S+@\S|,? @|(?<=\S \S+) (?:(?:Senior|Staff|Content|Contributing|Managing|Associate|Political) )*(?:Editor|Writer|Reporter|Correspondent|Redakteur(?:in)?|Stabsstelle|Pressestelle|Abteilung|Referat)\b| (?:[Ff]or|für|\/) \S+\.[a-zA-Z]{2,3}(?![\w.])/u;
+/** The place, agency or role of one writer, before the next is named. */
+const BETWEEN_WRITERS =
+  /(?: in \p{Lu}\p{L}+(?: \p{Lu}\p{L}+)?| \([^()]{1,20}\)|, ([\p{L}. ]{2,30}?)),?(?= (?:and|und) (\p{L}+ [\p{L}'’-]+))/gu;
 const SEPARATOR = /( ?[,;、，/] ?(?:(?:and|und) )?| (?:and|und|et|y|e|og|och|en|и|&|\+) )/i;
 /** Credits for something other than the writing. */
 const OTHER_WORK =
@@ -64,13 +67,17 @@ export function leadingNames(text: string, isSite: (text: string) => boolean): s
     .replace(MAILBOX, '$1$2')
     .replace(/^[ |:&]+/, '')
     .replace(CALLING, '')
+    .replace(BETWEEN_WRITERS, (between, role = '', next) =>
+      isPerson(next) && (!role || ROLE.test(role)) ? '' : between,
+    )
+    .replace(/ for ([^,]{3,40})$/, (credit, site) => (isSite(site) ? '' : credit))
     .split(FIELD_END, 1);
   if (NO_PERSON.test(field) || field.length > MAX_LENGTH || OTHER_WORK.test(field)) return null;
   const start = beforeControls(field.split(NAME_END, 1)[0] ?? '');
   // Montag and Friday are surnames too.
   const isWhole = !/\d/.test(field) && /^\S+ \S+$/.test(start) && isPerson(start);
   const parts = (isWhole ? start : beforeDate(start))
-    .replace(/^(.{3,}) \1$/, '$1')
+    .replace(/^(\S+ .+|.{5,}) \1$/, '$1')
     .replace(/^([^([]*)[)\]]$/, '$1')
     .replace(/ (?=[,;])/g, '')
     .replace(/[ ,;:/]+$|(?<=\p{L}{3})\.$/u, '')

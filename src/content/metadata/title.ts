@@ -8,9 +8,11 @@ import { siteNameTest } from './site-name.ts';
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
 
 const FILE_NAME = /^[\w.-]+\.html?$/;
+const IS_CUT = /(?:…|\.\.\.)$/;
 const MANUAL = /^\S+(?: \S+)? (?:manual|documentation|docs|handbook)$/i;
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+const wordsOf = (text: string): string[] =>
+  text.toLowerCase().match(/\p{sc=Han}{2}|(?:(?!\p{sc=Han})[\p{L}\p{N}]){3,}/gu) ?? [];
 
 /** Whether a text is the start or the end of a title, up to a separator. */
 function isPartOf(title: string, text: string): boolean {
@@ -41,7 +43,7 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   if (heading.kind !== 'h1' || heading.isLinked || words.length < 3) return false;
   // The heading may hold a line above the headline too.
   const isAlike = shared * 3 >= words.length || (others === 0 && (shared > 0 || words.length > 4));
-  return isAlike && !squeeze(heading.text).includes(squeeze(stated));
+  return isAlike && (IS_CUT.test(stated) || !squeeze(heading.text).includes(squeeze(stated)));
 }
 
 /** Whether the page's heading is its title. `stated` is the title for search engines. */

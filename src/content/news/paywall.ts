@@ -22,18 +22,29 @@ const LOCKED = setOf('locked premium paid');
 const OFFER =
   /subscri|sign in|log in|\bmember|continue reading|\babo|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
 
+const SPEAKS_TO_READER = /subscri|\babo|unlimited|\b(?:our|your|unsere[mnr]?|ihre?[mnr]?|notre|votre)\b/i;
+
 /** Ask before the content is extracted, which changes the tree. */
 export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
-  const { linkedData, metas, blocks, heading } = page;
+  const { linkedData, metas } = page;
   const isMarked = linkedData.isPaid || TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
   if (isMarked) {
     const paid = paidLength(parsed, linkedData.paidParts);
     const stated = Math.max(paid, linkedData.articleBody?.length ?? 0);
     // Captions and boxes are within the paid part, and not in the text.
     const wholeLength =
-      paid >= SHORTEST_PAID_PART ? Math.min(paid / 2, LONGEST_PREVIEW) : Math.max(stated / 2, LONGEST_PREVIEW);
+      paid >= SHORTEST_PAID_PART && !hasOffer(page)
+        ? Math.min(paid / 2, LONGEST_PREVIEW)
+        : Math.max(stated / 2, LONGEST_PREVIEW);
     return { why: 'its markup says that the story is for subscribers, so the text may be only its start', wholeLength };
   }
+  return hasOffer(page)
+    ? { why: 'a paywall follows the text, which may be only the start of the story', wholeLength: LONGEST_PREVIEW }
+    : null;
+}
+
+function hasOffer(page: Page): boolean {
+  const { blocks, heading } = page;
   const top = heading?.block ?? Infinity;
   // Within the story's own `article`, the offer may be an aside.
   const storyEnd = articleAround(page, top)?.to ?? 0;
@@ -41,10 +52,9 @@ export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
     ({ zone }, at) => zone & PAYWALL && at > top && !(zone & (at < storyEnd ? COMMENTS | MENU : NOT_OWN)),
   );
   // Some sites give that class to the story itself.
-  const isOffer = offers.every(({ text }) => text !== '') && offers.some(({ text }) => OFFER.test(text));
-  return isOffer
-    ? { why: 'a paywall follows the text, which may be only the start of the story', wholeLength: LONGEST_PREVIEW }
-    : null;
+  const paragraphs = offers.filter(({ text }) => text === '');
+  const isSalesTalk = paragraphs.length <= 1 && paragraphs.every(({ start }) => SPEAKS_TO_READER.test(start));
+  return isSalesTalk && offers.some(({ text }) => OFFER.test(text));
 }
 
 /** Why the text may be only the story's start, or null if it is long enough to be all of it. */

@@ -8,7 +8,10 @@ import { hostKey, resolveLink, urlKey } from '../url/url.ts';
 /** `url` is null where the page says that more follows, and has no link to it. */
 export type NextPage = { url: string | null };
 
-const PAGE_PARAMETER = new RegExp(`^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pn|p|pp|parte?|teil)$`, 'i');
+const PAGE_PARAMETER = new RegExp(
+  `^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pn|p|pp|parte?|teil|(?:limit)?start)$`,
+  'i',
+);
 /** These may as well number stories, or the parts of a series. */
 const UNSURE_PARAMETER = /^(?:p|parte?|teil)$/i;
 /** Drupal has a number for each pager of the page, and the story's is the last. */
@@ -16,6 +19,8 @@ const PAGE_NUMBER = /^(?:0,)*\d\d?$/;
 /** In /turning-the-page/2, the word belongs to the story's name. */
 const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS})[_=-]?)(\\d\\d?)$`);
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
+/** A path that ends in several words, in a long number, or in a word after a date. */
+const NAMES_STORY = /[^/-]+-[^/]+$|\/\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(
   `^\\P{L}*(?:${PAGE_WORDS}) (\\d\\d?) ?(?:of|von|de|sur|di|van|z|из|/) ?(\\d\\d?)(?!\\d)`,
@@ -50,8 +55,9 @@ function readingsOf(url: string): Reading[] {
     readings.push({ story: storyOf(path.slice(0, named.index), query), number: Number(named[1]), isSure: true });
   else if (bare) {
     // In /story/2, the number is a page's. In /node/2, it is the story's.
-    const isSure = bare[1] === '/' && /[^/-]+-[^/]+$/.test(path.slice(0, bare.index));
-    readings.push({ story: storyOf(path.slice(0, bare.index), query), number: Number(bare[2]), isSure });
+    const stem = path.slice(0, bare.index);
+    const isSure = bare[1] === '/' && NAMES_STORY.test(stem);
+    readings.push({ story: storyOf(stem.replace(/\.html?$/, ''), query), number: Number(bare[2]), isSure });
   }
   return readings;
 }
@@ -93,6 +99,10 @@ function counterOf({ blocks }: Page): { number: number; count: number; block: nu
 /** Where the story goes on, or null on its last page. */
 export function nextPageOf(page: Page): NextPage | null {
   const own = readingsOf(page.url);
+  const { origin, pathname } = new URL(page.url);
+  // A pager may leave out a query such as `?ref=rss`.
+  if (own.length === 1 && !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, '')))
+    own.push(...readingsOf(origin + pathname));
   const follows = ({ url, label, isNext }: Candidate): boolean => {
     const { story, number, isSure } = readingsOf(url)[1] ?? {};
     return own.some((reading) => {
@@ -106,7 +116,7 @@ export function nextPageOf(page: Page): NextPage | null {
     });
   };
   // Reading an address is slow, and another page of the story is relative or repeats the longest word of this one.
-  const [word = ''] = (new URL(page.url).pathname.match(/[a-z]+|\d{3,}/gi) ?? [])
+  const [word = ''] = (pathname.match(/[a-z]+|\d{3,}/gi) ?? [])
     .filter((one) => !PAGE_LABEL.test(one) && !/^(?:index|s?html?|php|aspx?)$/.test(one))
     .sort((a, b) => b.length - a.length);
   const mayBeOwn = (href: string): boolean => !/^(?:https?:)?\//.test(href) || href.includes(word);
@@ -135,4 +145,5 @@ export function firstPageOf(page: Page): string | null {
 }
 
 /** Whether a line only says which page this is. */
-export const isCounter = (line: string): boolean => COUNTER.test(line) && line.replace(/\]\(.*?\)/g, '').length < 60;
+export const isCounter = (line: string): boolean =>
+  COUNTER.test(line) && !/\p{L}\.$/u.test(line) && line.replace(/\]\(.*?\)/g, '').length < 60;

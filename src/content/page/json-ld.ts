@@ -61,7 +61,12 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       ? textOf(value.name ?? (value['@id'] ? byId.get(value['@id'])?.name : null))
       : textOf(byId.get(value ?? '')?.name ?? value);
   const own = (test: (item: Item) => unknown): Item[] => ownArticles(items.filter(test), urls);
-  const articles = own((item) => isA(item, ARTICLE_TYPE));
+  // A review beside an article is a reader's.
+  const { review = [], other = [] } = Object.groupBy(
+    own((item) => isA(item, ARTICLE_TYPE)),
+    (item) => (isA(item, /^Review$/) ? 'review' : 'other'),
+  );
+  const articles = [...other, ...review];
   const instructions = own((item) => isA(item, INSTRUCTIONS_TYPE));
   // Such as the first post of a thread.
   const posts = (): Item[] => own((item) => item.headline);
@@ -76,6 +81,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     .filter(({ isAccessibleForFree: isFree }) => isFree === false || /false$/i.test(textOf(isFree) ?? ''));
   const authorsOf = (item: Item): string[] | null => {
     const names = listOf(item.author ?? item.creator)
+      .flatMap((author) => (isItem(author) && Array.isArray(author.name) ? author.name : [author]))
       .slice(0, MAX_AUTHORS)
       .flatMap((author) => nameOf(author) ?? []);
     return names.length > 0 ? names : null;

@@ -74,8 +74,8 @@ export const MORE = /(?<!\p{L})(?:more|mehr|weitere|plus|más|mais|altr[ei]|meer
 
 /** What marks a date as that of a later change. */
 export const UPDATED =
-  /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|zuletzt verändert|mis à jour|a[ct]+ualiza|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
+  /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|zuletzt verändert|letzte änderung|mise? à jour|(?:last|medically) (?:reviewed|checked)|review due|a[ct]+ualiza|[uo]p+dater|aktualiz|güncelle|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
 
 /** What marks a date as that of publication. */
 export const PUBLISHED =
-  /publi|posted|veröffentl|erstellt|^eingestellt am|online seit|geschrieben|pubblica|geplaatst|опублик|发布|發布|公開|配信|입력|등록|승인|نشر|פורסם/i;
+  /publi|posted|veröffentl|erstellt|^eingestellt am|online seit|geschrieben|pubblica|geplaatst|dodano|опублик|发布|發布|公開|配信|입력|등록|승인|نشر|פורסם/i;

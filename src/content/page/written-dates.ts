@@ -20,7 +20,7 @@ const FORMS = [
 /** What is known of a text beside its words. */
 export interface DateContext {
   /** How the page's language writes 01/02/2024. */
-  order?: 'day-first' | 'month-first';
+  order?: 'day-first' | 'month-first' | 'year-first';
   /** The markup calls it a date, so 2.4.10 is no version. */
   isMarked?: boolean;
 }
@@ -67,6 +67,7 @@ function dayOf(parts: Record<string, string | undefined>, { order, isMarked }: D
   // With a short year, it may be a version or a score, or start with its year.
   if (digits.length === 2 && !isMarked && (mark === '-' || (mark === '.' && first.length + second.length < 4)))
     return null;
+  if (digits.length === 2 && order === 'year-first' && first.length === 2) return `20${first}-${second}-${digits}`;
   const isDayFirst = mark === '.' || Number(first) > 12 || Number(first) === Number(second) || order === 'day-first';
   if (Number(second) > 12 || (!isDayFirst && order === 'month-first')) return `${year}-${first}-${second}`;
   return isDayFirst ? `${year}-${second}-${first}` : null;

@@ -38,6 +38,14 @@ describe('a story on several pages', () => {
     expect(crawl.log.filter(({ path }) => path.startsWith(STORY))).toHaveLength(3);
   });
 
+  test('does not go on into the next issue of a series', async () => {
+    const issue = (n) => `${DATED}<h1>Issue ${n}</h1>${prose(`Part${n}`)}<a href="/weekly-notes/${n + 1}">Later</a>`;
+    const pages = { '/weekly-notes/41': issue(41), '/weekly-notes/42': issue(42) };
+    const crawl = await runCrawl({ ...NEWS, url: `${SITE}/weekly-notes/41` }, ({ path }) => pages[path]);
+    const { article: found, note } = crawl.page('/weekly-notes/41');
+    expect([partsOf(found.text), note ?? null]).toEqual([['Part41'], null]);
+  });
+
   test.each([
     [{ delayMs: 4000 }, 4000],
     [{ concurrency: 1 }, 150],
@@ -149,6 +157,18 @@ describe('a paywall', () => {
       'an offer in the site’s sidebar',
       false,
       `<main>${article(prose('A', 2))}<aside class="teaser--paywall"><h2>Become a member</h2></aside></main>`,
+    ],
+    [
+      'an offer with a long paragraph',
+      true,
+      article(
+        `${prose('A', 3)}<div class="paywall"><h2>Subscribe</h2><p>Get all of our stories. ${SENTENCE} ${SENTENCE}</p></div>`,
+      ),
+    ],
+    [
+      'a paid part that holds the start and an offer',
+      true,
+      article(`<div class="rest">${prose('A', 8)}<div class="paywall"><p>Subscribe to read on.</p></div></div>`, PART),
     ],
     ['a paid part that is sent', false, article(`${prose('A', 2)}<div class="rest">${prose('B', 8)}</div>`, PART)],
     ['a long paid story', false, article(prose('A', 40), paid())],
