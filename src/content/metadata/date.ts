@@ -123,11 +123,12 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
  * teaser of its story.
  */
 function statedFarBelow({ blocks }: Page, { last }: Credits): string | undefined {
-  const isStatement = ({ zone, text }: Block, at: number): boolean =>
+  const isStatement = (block: Block, at: number): boolean =>
     at > last &&
-    !(zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) &&
-    /\d{4}/.test(text) &&
-    STATES_PUBLICATION.test(text) &&
+    !(block.zone & (FOREIGN | OTHER_ITEM | CITED | CODE)) &&
+    block.hasDigit &&
+    /\d{4}/.test(block.text) &&
+    STATES_PUBLICATION.test(block.text) &&
     !isOfBook(blocks, at) &&
     !blocks.slice(Math.max(0, at - 2), at).some((above) => above.zone & HEADING && above.linkWeight > 0);
   const [line, ...others] = new Set(blocks.filter(isStatement).map(({ text }) => withoutChange(text)));
