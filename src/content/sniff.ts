@@ -11,6 +11,7 @@ const TAG = /^<(?:!doctype\s+html|!--|[a-z][a-z0-9:-]*[\s/>])/i;
 const XML_ROOT = /^<(?:\?xml|(?:urlset|sitemapindex|rss|feed|rdf:RDF)[\s>])/;
 const MARKUP = /^(?:\xff\xfe|\xfe\xff)|<(?:!doctype|html|meta|div|a href|[a-z]{1,8}>)/i;
 const PDF_START = /^%PDF-\d\.\d\s+(?:%[\x80-\xff]{4}|\d+ 0 obj[\s\S]*stream\r?\n)/;
+const BEFORE_PDF = /^(?:\xef\xbb\xbf)?\s*$|\b(?:Warning|Notice|Deprecated|Strict Standards)(?:<\/b>)?:.*\n$/s;
 const MAX_PDF_OFFSET = 1024;
 const HTML_ROOT = /<(?:!doctype\s+html|html[\s>])/i;
 
@@ -109,7 +110,7 @@ function isPdfAfterWarning(bytes: Buffer): boolean {
   const at = bytes.indexOf('%PDF-');
   if (at <= 0 || at > MAX_PDF_OFFSET) return false;
   const [before, rest] = [bytes.toString('latin1', 0, at), bytes.toString('latin1', at)];
-  return /(?:\n|\xbf)$/.test(before) && !/<(?:html|body|title|pre|code)\b/i.test(before) && PDF_START.test(rest);
+  return BEFORE_PDF.test(before) && !/<(?:html|body|title|pre|code)\b/i.test(before) && PDF_START.test(rest);
 }
 
 export function isHtml(type: string): boolean {

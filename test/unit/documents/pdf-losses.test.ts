@@ -109,3 +109,11 @@ test.for([
   const { text, problem } = await read([rawStream(bytes, '/Filter/FlateDecode')]);
   expect([text, problem]).toEqual([expect.stringContaining('Item 1 cost 7919'), note && expect.stringContaining(note)]);
 });
+
+test('a footer that names its chapter by number is kept once for each', async () => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const pages = [7, 7, 7, 7, 9, 9, 9, 9].map(
+    (chapter) => prose + shown('Handbook', 72, 140) + shown(`Part ${chapter}`, 480, 140),
+  );
+  expect((await read(pages)).text.match(/\d+/g)).toEqual(['7', '9']);
+});

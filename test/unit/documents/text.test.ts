@@ -177,6 +177,16 @@ test('a long Markdown file gives the same wherever its pieces end', async () => 
 test.for([
   ['a comment', `<!--\n${paragraphs('hidden', 400)}\n-->`, /^End$/],
   ['code', `\`\`\`\n${paragraphs('code', 400)}\n\`\`\``, /code 399 \[of[^\n]*\n\nEnd$/],
+  [
+    'code in a list',
+    `- Run:\n\n${`\`\`\`\n${paragraphs('code', 400)}\n\`\`\``.replace(/^/gm, '  ')}`,
+    /code 399 \[of[^\n]*\n\nEnd$/,
+  ],
+  [
+    'code that would be slow to parse as prose',
+    `\`\`\`\n${'>'.repeat(300)}\n${paragraphs('code', 400)}\n\`\`\``,
+    /code 399 \[of[^\n]*\n\nEnd$/,
+  ],
   ['a table', `| a | b |\n| - | - |\n${'| nut | bolt |\n'.repeat(3000)}`, /^[^|]*$/],
 ])('%s that is longer than a piece of the file stays what it is', async ([, block, text]) => {
   const file = await openFile('text/markdown', `${block}\n\n[End](/end)`);
@@ -197,4 +207,9 @@ test.for(['One\nTwo\x1a', 'One\vTwo'])('a stray control byte does not void a tex
 
 test.for(['vnd.ms-word.document.12', 'x-msdownload'])('a Word document is known when it is sent as %s', (type) => {
   expect(documentType(`application/${type}`, docx(paragraph('Dues')), 'https://a.example/get', null, false)).toBe(DOCX);
+});
+
+test('a section is no title for a file that is headed by a logo', async () => {
+  const { metadata } = await openFile('text/markdown', '# ![](logo.png)\n\n## Installation\n\nRun it.');
+  expect(metadata.title).not.toBe('Installation');
 });

@@ -4,7 +4,7 @@ import { isTractable } from './markdown-html.ts';
 
 const PIECE_LENGTH = 16_000;
 const MAX_HEADER_LENGTH = 2000;
-const FENCE = /^ {0,3}(`{3,99}|~{3,99})/;
+const FENCE = /^ {0,8}(?:(?:[-*+]|\d{1,9}[.)]) )?(`{3,99}|~{3,99})(.*)/gm;
 
 /** It ends at a blank line if it has one, or else at the end of a line. */
 function pieceAt(text: string, at: number): string {
@@ -21,10 +21,25 @@ export function* textPieces(text: string): Generator<string> {
   }
 }
 
-const lastBlockOf = (piece: string): Token | undefined =>
-  isTractable(piece)
-    ? new Lexer({ gfm: true }).blockTokens(piece, []).findLast(({ type }) => type !== 'space')
-    : undefined;
+function lastBlockOf(piece: string): Token | undefined {
+  if (!isTractable(piece)) return undefined;
+  try {
+    return new Lexer({ gfm: true }).blockTokens(piece, []).findLast(({ type }) => type !== 'space');
+  } catch {
+    // Blocks can be nested until the parser's stack runs out.
+    return undefined;
+  }
+}
+
+/** The fence of the code that is still open at the end of `text`. */
+function openFenceOf(text: string): string | undefined {
+  let open: string | undefined;
+  for (const [, fence = '', rest = ''] of text.matchAll(FENCE)) {
+    if (open === undefined) open = rest.includes('`') ? undefined : fence;
+    else if (fence.startsWith(open) && rest.trim() === '') open = undefined;
+  }
+  return open;
+}
 
 /** Where the last block starts. Of a list that fills the piece, that is its last item. */
 function startOf(block: Token, piece: string): number {
@@ -33,10 +48,10 @@ function startOf(block: Token, piece: string): number {
 }
 
 /** What the next piece must start with, where one block fills a whole piece and goes on. */
-function openingOf({ type, raw }: Token, isAtBlankLine: boolean): string {
+function openingOf({ type, raw }: Pick<Token, 'type' | 'raw'>, isAtBlankLine: boolean): string {
+  const fence = ['code', 'list'].includes(type) ? openFenceOf(raw) : undefined;
+  if (fence) return `${type === 'list' ? '- ' : ''}${fence}\n`;
   const [first = '', ...rest] = raw.trimEnd().split('\n');
-  const fence = type === 'code' ? FENCE.exec(first)?.[1] : undefined;
-  if (fence) return rest.at(-1)?.trim().startsWith(fence) ? '' : `${fence}\n`;
   if (type === 'html') return first.trimStart().startsWith('<!--') && !raw.includes('-->') ? '<!--' : '';
   const header = `${first}\n${rest[0]}\n`;
   return type === 'table' && !isAtBlankLine && header.length < MAX_HEADER_LENGTH ? header : '';
@@ -52,7 +67,9 @@ export function* markdownPieces(source: string): Generator<string> {
     const start = block ? startOf(block, piece) : 0;
     const isHeldBack = start > opening.length;
     at = isHeldBack ? end - (piece.length - start) : end;
-    opening = block && !isHeldBack ? openingOf(block, source[end] === '\n') : '';
+    // A piece that cannot be parsed may still end within code.
+    const last = block ?? { type: 'code', raw: piece };
+    opening = end < source.length && !isHeldBack ? openingOf(last, source[end] === '\n') : '';
     yield isHeldBack ? piece.slice(0, start) : opening === '<!--' ? `${piece}-->` : piece;
   }
 }

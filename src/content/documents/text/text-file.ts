@@ -94,14 +94,12 @@ export function readData(body: Uint8Array, encoding: string, language: string): 
 
 /** One of a lower level counts only if it opens the file. */
 function firstHeading(html: string): string | null {
-  const headings = [
-    ...html.matchAll(/<h([12])[ >].{0,8000}?<\/h\1>/gs).take(3),
-    /^\s*<h([3-6])[ >].{0,8000}?<\/h\1>/s.exec(html),
-  ];
-  // A heading may be only a logo.
-  return (
-    headings.map((found) => shownProperty(decodeHTML(found?.[0].replace(/<[^<>]*>/g, '') ?? ''))).find(Boolean) ?? null
-  );
+  const [first, second] = html.matchAll(/<h([12])[ >].{0,8000}?<\/h\1>/gs).take(2);
+  const wordsOf = (heading?: RegExpExecArray | null): string | null =>
+    shownProperty(decodeHTML(heading?.[0].replace(/<[^<>]*>/g, '') ?? ''));
+  if (!first) return wordsOf(/^\s*<h([3-6])[ >].{0,8000}?<\/h\1>/s.exec(html));
+  // After a heading that is only a logo, one of the second level names a section.
+  return wordsOf(first) ?? (second?.[1] === '1' ? wordsOf(second) : null);
 }
 
 export async function readMarkdown(body: Uint8Array, encoding: string, meter: Meter): Promise<Reading> {

@@ -74,10 +74,13 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
 export class RunningHeads {
   readonly #counts = new Map<string, number>();
   readonly #shown = new Set<string>();
+  /** For each label, how many different wordings it stands in. */
+  readonly #values = new Map<string, number>();
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
     for (const { wording, numberings, words, label = wording } of rows) {
+      if (!this.#counts.has(wording)) this.#values.set(label, (this.#values.get(label) ?? 0) + 1);
       for (const key of new Set([wording, label, ...numberings, ...words]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
@@ -93,7 +96,7 @@ export class RunningHeads {
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
     const repeated = rows.filter(({ wording, numberings, words, label = wording }) => {
       // A total that happens to be the same on some statements.
-      const hasOtherValues = this.#counts.get(label) !== this.#counts.get(wording);
+      const hasOtherValues = (this.#values.get(label) ?? 0) > Math.max(1, (this.#counts.get(label) ?? 0) / 2);
       const wasShown = this.#shown.has(wording);
       if (isRepeated(wording) && !hasOtherValues) this.#shown.add(wording);
       return wasShown || (numberings.some(isRepeated) && words.every(isKnown));
