@@ -1,4 +1,5 @@
 import { ZONE_SLACK_MS } from '../content/page/written-dates.ts';
+import type { TaskHint } from './hints.ts';
 
 const AGE = /^(\d{1,6}(?:\.\d{1,3})?) ?(s|m|h|d|w)$/;
 const TIME = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
@@ -11,6 +12,10 @@ export function sinceTime(since: string, now: number): number | null {
   const time = TIME.test(since) ? Date.parse(since) : Number.NaN;
   return Number.isNaN(time) ? null : time;
 }
+
+/** A task that is carried over keeps the `since` of its first run, unless the user has widened it. */
+export const sinceFor = (hint: TaskHint | null | undefined, sinceAt = -Infinity): number =>
+  Math.min(hint?.sinceAt ?? Infinity, sinceAt);
 
 export const isBareDate = (time: number): boolean => time % (UNIT_MS.d as number) === 0;
 

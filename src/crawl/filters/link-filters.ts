@@ -9,6 +9,7 @@ import type { TaskHint } from '../../protocol/hints.ts';
 import type { Settings } from '../../protocol/options.ts';
 import { type Reason, reason } from '../../protocol/reasons.ts';
 import { holdsCredentials } from '../../protocol/session/session.ts';
+import { sinceFor } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
 
 /** The settings that filter links, with their patterns compiled. */
@@ -70,7 +71,7 @@ export function filterLink(url: string, hint: TaskHint | null, rules: LinkRules)
 }
 
 export function isTooOld(hint: TaskHint | null | undefined, sinceAt: number | undefined): boolean {
-  return (hint?.latestAt ?? Infinity) < (hint?.sinceAt ?? sinceAt ?? -Infinity);
+  return (hint?.latestAt ?? Infinity) < sinceFor(hint, sinceAt);
 }
 
 /** Filters a link by what its list said of it. */

@@ -23,15 +23,19 @@ const DOUBTFUL_TRIES = 3;
 export const isTemporaryRedirect = (status: number | null | undefined): boolean =>
   [302, 303, 307].includes(status ?? 0);
 
-const isSentOff = ({ reason, status }: Task): boolean => hasCode(reason, 'scope') && isTemporaryRedirect(status);
+const FILE_TYPE = /^(?:audio|video|image)\/|^application\/(?:pdf|msword|vnd\.|zip|epub)/;
 
 /** A login or a request for consent may have a host of its own. */
-export const isSentToLogin = (task: Task): boolean =>
-  isSentOff(task) && isListed(task.hint) && roleByAddress(task.hop?.url ?? '') !== 'article';
+const isSentOff = ({ reason, status, hint }: Task): boolean =>
+  hasCode(reason, 'scope') && isTemporaryRedirect(status) && isListed(hint);
 
-/** A server's error may come as text or JSON, and not as a PDF or a recording. */
-export const isPlainText = ({ reason, attempts }: Task): boolean =>
-  attempts > 0 && hasCode(reason, 'content-type') && /^(?:text\/plain|application\/json) /.test(reason?.detail ?? '');
+/** As opposed to a link that leads on to a partner's story. */
+export const isSentToLogin = (task: Task): boolean =>
+  isSentOff(task) && roleByAddress(task.hop?.url ?? '') !== 'article';
+
+/** A server's error may come as text, JSON or XML, and not as a PDF or a recording. */
+export const mayBeErrorMessage = ({ reason, attempts }: Task): boolean =>
+  attempts > 0 && hasCode(reason, 'content-type') && !FILE_TYPE.test(reason?.detail ?? '');
 
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
 function isWithheld(task: Task): boolean {
@@ -43,7 +47,7 @@ function isWithheld(task: Task): boolean {
     hasCode(reason, 'noindex', 'not-article') && (roleByAddress(finalUrl) === 'other' || isFrontPage(finalUrl));
   return (
     type === 'page' &&
-    (isRefused || isLedAway || isSentToLogin(task) || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
+    (isRefused || isLedAway || isSentOff(task) || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
   );
 }
 
@@ -51,7 +55,7 @@ function isWithheld(task: Task): boolean {
 function isDoubtful(task: Task): boolean {
   const { type, attempts, reason, hint } = task;
   const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
-  const isOtherAnswer = type === 'page' && (isOtherPage || isSentOff(task) || isPlainText(task));
+  const isOtherAnswer = type === 'page' && (isOtherPage || mayBeErrorMessage(task));
   return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
 }
 

@@ -9,7 +9,7 @@ import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-his
 import type { Listing } from '../../protocol/views.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task } from '../frontier/task.ts';
-import { isPlainText, isSentToLogin, newsHistory, runsToWait } from './retries.ts';
+import { isSentToLogin, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
 const RUN_HINTS = ['memo', 'validators', 'textHash', 'contentHash', 'linksHash', 'failures', 'isDiverted'];
@@ -77,7 +77,7 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
   if (!isNews) return (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
   const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex');
-  return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || isPlainText(task))
+  return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || mayBeErrorMessage(task))
     ? 'maybe'
     : undefined;
 }

@@ -8,7 +8,7 @@ import { directivesOf, NO_DIRECTIVES } from '../../content/html/directives.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { formatReason, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
 import type { FetchedPage } from '../../protocol/report.ts';
-import { isBefore } from '../../protocol/since.ts';
+import { isBefore, sinceFor } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
 import type { FetchedResponse } from '../download/downloader.ts';
 import { CHALLENGE, type Missed } from '../download/http-errors.ts';
@@ -85,7 +85,7 @@ export class ParsedPage {
     const { settings, task, now } = this.context;
     // A file's own date is when it was made, which may be long before it was published.
     const at = settings.sinceAt === undefined || this.file ? null : (this.document?.metadata.publishedAt ?? null);
-    const isOld = at !== null && isBefore(at, task.hint?.sinceAt ?? (settings.sinceAt as number), now);
+    const isOld = at !== null && isBefore(at, sinceFor(task.hint, settings.sinceAt), now);
     return isOld ? reason('since', `it was published at ${isoTime(at)}`) : null;
   }
 

@@ -159,6 +159,7 @@ describe('a new article that cannot be read at first', () => {
     ['a redirect to the login page', { status: 302, headers: { location: '/login?redirect_to=news' } }],
     ['a redirect to the front page', { status: 302, headers: { location: '/' } }],
     ['a redirect to a login on another host', { status: 302, headers: { location: 'https://login.example/?next=1' } }],
+    ['a redirect to an offer elsewhere', { status: 302, headers: { location: 'https://pay.example/get-it-all-now' } }],
     ['a notice in unknown words', ODD_NOTICE],
     ['"not found" with the status 200', '<title>Page not found</title><h1>Page not found</h1>'],
   ])('is asked for in the next runs after it answered %s', async ([, answer]) => {
@@ -204,7 +205,7 @@ describe('a new article that cannot be read at first', () => {
 
   test.for([
     ['is a message in plain text', { body: 'Database error', headers: { 'content-type': 'text/plain' } }],
-    ['redirects to a partner', { status: 302, headers: { location: 'https://other.example/news/the-ferry-is-back' } }],
+    ['is a message in XML', { body: '<Error>Slow down</Error>', headers: { 'content-type': 'application/xml' } }],
     ['redirects to an offer', { status: 302, headers: { location: '/offer' } }],
   ])('is asked for twice more if it %s', async ([, answer]) => {
     const { paper, schedule } = fakePaper();
