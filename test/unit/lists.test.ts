@@ -224,3 +224,11 @@ test('an item of a JSON Feed without its own address is known by its id or by wh
   const { paths } = await read(JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', items }));
   expect(paths).toEqual(['/a', '/b']);
 });
+
+test.for([
+  ['<dc:creator>Ann Lee</dc:creator><dc:creator>Ann Lee</dc:creator>'],
+  ['<author>ann@bay.example (Ann Lee)</author><author>bob@bay.example (Bob Roe)</author>'],
+])('%s names one writer, and a short year gives no date', async ([writers]) => {
+  const { found } = await read(item(`<link>/a</link>${writers}<pubDate>24.03.15</pubDate>`));
+  expect(found).toMatchObject([{ author: 'Ann Lee', publishedAt: null }]);
+});

@@ -25,6 +25,10 @@ const ROLES = {
     '/news/police-probe-terms-of-service',
     '/news/why-we-changed-our-front-page-2',
     '/topics/harbour/council-votes-to-rebuild-pier',
+    '/2026/03/01/pier?s=09',
+    '/news/view.php?id=9&search=pier',
+    '/bbs/board.php?bo_table=news&wr_id=81',
+    '/blog/why-we-left-vue.js',
     '/profile/the-woman-who-rebuilt-the-pier-123456',
   ],
   section: [
@@ -67,6 +71,9 @@ const ROLES = {
     '/account/settings',
     '/search?q=pier',
     '/?s=pier',
+    '/page/2/?s=pier',
+    '/search/all-of-our-stories?q=a/b',
+    '/static/jquery-ui-1-12.js',
     '/privacy-policy/',
     '/de/impressum',
     '/о-нас',
@@ -77,7 +84,18 @@ const ROLES = {
     '/2026/03/01/pier?replytocom=4',
     '/2026/03/01/pier?share=email',
   ],
-  unknown: ['/world/', '/pier-vote', '/社会/', '/?p=2', '/privacy', '/%E0%A4%A'],
+  unknown: [
+    '/world/',
+    '/pier-vote',
+    '/社会/',
+    '/?p=2',
+    '/privacy',
+    '/%E0%A4%A',
+    '/basket/',
+    '/?q=node/81',
+    '/topics/council-votes-to-rebuild-the-pier',
+    '/category/council-votes-to-rebuild-the-pier',
+  ],
 };
 
 test.each(Object.entries(ROLES).flatMap(([role, paths]) => paths.map((path) => [path, role])))(

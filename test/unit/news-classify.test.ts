@@ -425,3 +425,29 @@ test('any markup at any address gives a well-formed result', () => {
     { seed: 5, numRuns: 300 },
   );
 });
+
+test.for([
+  ['/about/new-pier', `${DATED}<h1>A new pier</h1>${prose(5)}`],
+  ['/services/new-pier', `<h1>A new pier</h1><p class="date">1 March 2026</p>${prose(5)}`],
+  ['/new-pier', `${jsonLd({ '@type': 'Product', name: 'Rope' })}${OG_ARTICLE}${DATED}<h1>A new pier</h1>${prose(5)}`],
+])('the dated page %s is an article only if a list gives it a headline', ([path, html]) => {
+  const kinds = [true, false].map((isHeadlined) => classifyPage(html, ORIGIN + path, undefined, isHeadlined).kind);
+  expect(kinds).toEqual(['article', 'other']);
+});
+
+test.for([
+  [
+    '"read on" under each teaser',
+    (n) => `<article><h2>Ferry</h2>${prose(1)}<a href="/news/4821${n}">Weiter</a></article>`,
+  ],
+  ['a picture in a holder', (n) => `<article><a class="image-holder" href="/news/4821${n}"><img></a></article>`],
+])('%s is no link to the next page', ([, teaser]) => {
+  const { links } = classify(`${times(3, teaser)}<a href="/page/2/">Weiter</a>`, '/');
+  expect(links.map(({ role }) => role)).toEqual(['article', 'article', 'article', 'next']);
+});
+
+test('a teaser’s short date starts with the year where the language has it so', () => {
+  const teaser = (n) => `<article><h2>${headline(n)}</h2><span class="date">26.03.0${n}</span></article>`;
+  const { links } = classify(`<html lang="ko">${times(3, teaser)}`, '/');
+  expect(links.map(({ earliestAt }) => earliestAt)).toEqual([1, 2, 3].map((day) => Date.UTC(2026, 2, day)));
+});

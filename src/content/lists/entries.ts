@@ -74,7 +74,10 @@ function entryUrl(href: string, base: string): string | null {
 }
 
 function dateOf(raw: string | undefined): number | null {
-  return raw ? (parseDate(decode(raw)) ?? findDate(decode(raw))) : null;
+  if (!raw) return null;
+  const text = decode(raw);
+  // With a short year, a feed's date could be in any order, and a wrong one would rule its entry out.
+  return parseDate(text) ?? (/\d{4}/.test(text) ? findDate(text) : null);
 }
 
 function plainText(raw: string | undefined): string | null {

@@ -142,8 +142,10 @@ export class XmlList implements XmlHandler {
     if (!this.#reading || this.#reading.depth < depth) return;
     const { field, rank, text } = this.#reading;
     this.#reading = null;
-    const isCoauthor = field === 'author' && rank === draft.ranks.author && text.trim() !== '';
-    if (isCoauthor) draft.fields.author = extended(draft.fields.author ?? '', `, ${text}`);
+    const { author = '' } = draft.fields;
+    const isFurtherName = field === 'author' && rank === draft.ranks.author && !author.includes(text.trim());
+    // RSS's `address (Name)` is read only where it stands alone.
+    if (isFurtherName && !`${author}${text}`.includes('@')) draft.fields.author = extended(author, `, ${text}`);
     else offer(draft, field, rank, text);
   }
 }

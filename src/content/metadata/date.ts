@@ -3,7 +3,7 @@ import { DAY_MS, periodInAddress } from '../page/address.ts';
 import type { FeedEntry, Page } from '../page/page.ts';
 import type { Block } from '../page/parts.ts';
 import { PUBLISHED, UPDATED } from '../page/words.ts';
-import { type DateContext, findDate, hasZone } from '../page/written-dates.ts';
+import { type DateContext, findDate, hasZone, orderOf } from '../page/written-dates.ts';
 import { CITED, CODE, CONTENT, FOREIGN, HEADING, OTHER_ITEM } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
@@ -59,13 +59,6 @@ export function declaredDate({ linkedData, metas }: Page): number | null {
   return texts.reduce<number | null>((time, text) => time ?? (text ? findDate(text) : null), null);
 }
 
-function orderOf(language: string | null): DateContext['order'] {
-  if (language === null || language === 'en' || /-(?:CA|PH)$/.test(language)) return undefined;
-  if (/^(?:zh|ja|ko|hu)/.test(language)) return 'year-first';
-  // Templates say en-US wherever the site is, so it proves nothing.
-  return language.endsWith('-US') ? undefined : 'day-first';
-}
-
 /** One date such as 12/16/2022 tells how to read 02/05/2022 beside it. */
 function shownOrder({ lines }: Credits): DateContext['order'] {
   const dates = lines.flatMap(({ text }) => (text.includes('/') ? [...text.matchAll(SLASHED_DATE)] : []));
@@ -78,7 +71,9 @@ function shownOrder({ lines }: Credits): DateContext['order'] {
 function inOrderOf(known: number | null, time: number): number {
   const date = new Date(time);
   const swapped = Date.UTC(date.getUTCFullYear(), date.getUTCDate() - 1, date.getUTCMonth() + 1);
-  return known !== null && swapped === known - (known % DAY_MS) ? swapped + (time % DAY_MS) : time;
+  return known !== null && date.getUTCDate() <= 12 && swapped === known - (known % DAY_MS)
+    ? swapped + (time % DAY_MS)
+    : time;
 }
 
 export function publishedAtOf(page: Page, credits: Credits, language: string | null, feed?: FeedEntry): number | null {

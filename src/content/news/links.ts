@@ -2,7 +2,7 @@ import { DAY_MS, isLaterPage, pageOf, periodInAddress, type Role, roleByAddress 
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
 import { MORE, NEXT_LABELS, OLDER, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
-import { findDate, hasZone, latestMeaning, ZONE_SLACK_MS } from '../page/written-dates.ts';
+import { findDate, hasZone, latestMeaning, orderOf, ZONE_SLACK_MS } from '../page/written-dates.ts';
 import { HEADING, MENU, PAGER } from '../page/zones.ts';
 import { hostKey, resolveLink, targetOf, urlKey } from '../url/url.ts';
 import { originalOf } from './copies.ts';
@@ -27,6 +27,9 @@ export interface PageLink {
 export type Target = { url: string; byAddress: Role | null; isSelf: boolean; isLocal: boolean };
 
 const FEED_TYPE = /^application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)/i;
+/** In a class or an id, but not as the end of "holder" or "folder". */
+const OLDER_NAME = /(?<![fhb])older/;
+const NEXT_NAME = /next|(?<![fhb])older/;
 const HEADLINE_WEIGHT = 25;
 const MAX_TARGETS_LENGTH = 4_000_000;
 
@@ -79,6 +82,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
       found.set(url, { url, role: 'next', latestAt: null });
   }
 
+  const teaserLinks = readOnLinks(targets);
   const roleOf = (link: Link, target: Target): Role => {
     const { url, byAddress } = target;
     // Older posts may lie under a tool's path, such as /search.
@@ -90,7 +94,8 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
       const isPart = target.isLocal && !/[?&]p=/.test(url) && withoutTwin(url) === own.list;
       if (isPart || twins.has(url)) return 'other';
     } else if (target.isLocal) {
-      if (isNext(link, url) && !(byAddress === 'article' && link.weight >= HEADLINE_WEIGHT)) return 'next';
+      const isOfStory = teaserLinks.has(link) || (byAddress === 'article' && link.weight >= HEADLINE_WEIGHT);
+      if (isNext(link, url) && !isOfStory) return 'next';
       const { list, number } =
         link.zone & HEADING || link.weight >= HEADLINE_WEIGHT ? { list: '', number: 0 } : pageOf(url);
       if (list === own.list) return number === own.number + 1 ? 'next' : number > 1 ? 'archive' : 'section';
@@ -113,8 +118,19 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   return [...found.values()];
 }
 
+/** "Weiter" or "Далее" under each teaser means "read on": a list has only one next page. */
+function readOnLinks(targets: Map<Link, Target>): Set<Link> {
+  const labelled = [...targets].filter(
+    ([{ label, weight, zone }, { url, isLocal }]) =>
+      isLocal && weight < HEADLINE_WEIGHT && !(zone & PAGER) && NEXT_LABELS.has(squeeze(label)) && !isLaterPage(url),
+  );
+  const byLabel = Map.groupBy(labelled, ([{ label }]) => label);
+  const repeated = [...byLabel.values()].filter((links) => new Set(links.map(([, target]) => target)).size > 1);
+  return new Set(repeated.flat().map(([link]) => link));
+}
+
 function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean {
-  if (/\bnext\b/.test(rel) || NEXT_LABELS.has(squeeze(label)) || (zone & PAGER ? /next|older/ : /older/).test(names))
+  if (/\bnext\b/.test(rel) || NEXT_LABELS.has(squeeze(label)) || (zone & PAGER ? NEXT_NAME : OLDER_NAME).test(names))
     return true;
   // A headline or a section may be about older people.
   const mayBeLabel = weight < HEADLINE_WEIGHT && !(zone & HEADING);
@@ -122,6 +138,8 @@ function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean
 }
 
 function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
+  // Day and month are left open, since a time may only err late. A year that comes first cannot be.
+  const context = orderOf(page.language) === 'year-first' ? ({ order: 'year-first' } as const) : undefined;
   for (const { from, to, times } of page.teasers) {
     // Teasers nest, so a bound on each keeps the whole linear.
     if (to - from > 30) continue;
@@ -137,9 +155,9 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
     // The line around a `time` element shows only its day.
     const exact = stated.filter(({ value }) => hasZone(value));
     const values = (exact.length > 0 ? exact : stated).map(({ value }) => value);
-    const latest = Math.max(...values.map((value) => latestMeaning(value) ?? -Infinity));
+    const latest = Math.max(...values.map((value) => latestMeaning(value, context) ?? -Infinity));
     if (latest === -Infinity) continue;
-    const earliest = Math.max(...values.map((value) => findDate(value) ?? -Infinity));
+    const earliest = Math.max(...values.map((value) => findDate(value, context) ?? -Infinity));
     for (const { pageLink } of links.filter((one) => one.story === story))
       if (latest > (pageLink.latestAt ?? -Infinity)) setTimes(pageLink, earliest, latest);
   }

@@ -41,10 +41,14 @@ const ONLY_DATE = new RegExp(`/${YEAR}(?:[/-]${MONTH}(?:[/-]\\d\\d?)?)?$`);
 const PAGE_IN_PATH = new RegExp(`(?:[/_-](?:${PAGE_WORDS})[/_-]?|/(?:index|list)[_-])(\\d{1,5})(?:\\.\\w+)?$`);
 const PAGE_PARAMETER = new RegExp(`^(?:${PAGE_WORDS}|page_?(?:no|num|number|index)|pagen_\\d|pn)$`, 'i');
 const OFFSET_PARAMETER = /^(?:offset|start|skip|cursor|before|updated-max)$/i;
-const ID_PARAMETER = /^(?:id|idx|idxno|aid|nid|(?:article|story|news|post|item|content)(?:_?(?:id|no))?)$/i;
-const TOOL_PARAMETER = /^(?:s|q|query|search|share|replytocom|add-to-cart|redirect_to|returnurl|attachment_id)$/i;
+const ID_PARAMETER =
+  /^(?:id|idx|idxno|aid|nid|wr_id|no|seq|(?:article|story|news|post|item|content)(?:_?(?:id|no))?)$/i;
+const SEARCH_PARAMETER = /^(?:s|q|query|search)$/i;
+const TOOL_PARAMETER = /^(?:share|replytocom|add-to-cart|redirect_to|returnurl|attachment_id)$/i;
 const PAGE_EXTENSION = /\.(?:s?html?|php|aspx?|jsp|cfm|cms|ece)$/;
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|json|pdf|zip|mp[34]|m4a|mov|webm|docx?|xlsx?|ics|woff2?)$/;
+/** As in /why-we-left-vue.js. */
+const NAMED_LIKE_FILE = /\/(?:[a-z]+-){3,}[a-z]+\.js(?:on)?$/;
 const FEED =
   /(?:\.(?:rss|atom)|\/(?:feed|rss2?|atom)(?:\.xml|\.php)?|\/feed\.json|\/index\.xml|\/(?:feeds?|rss)\/[^/]+\.xml)$/;
 const NO_QUERY = new URLSearchParams();
@@ -94,15 +98,18 @@ export function roleByAddress(url: string): Role | null {
   const words = segments.map(wordOf);
   const last = words.at(-1) ?? '';
   if (FEED.test(path) || query.has('feed')) return isCommentFeed(address) ? 'other' : 'feed';
-  if (FILE.test(path) || has(address, TOOL_PARAMETER) || /\/comment-page-\d+$/.test(path)) return 'other';
+  if (FILE.test(path) && !NAMED_LIKE_FILE.test(path)) return 'other';
+  if (has(address, TOOL_PARAMETER) || isSearch(address, words) || /\/comment-page-\d+$/.test(path)) return 'other';
   if (words.at(-2) === 'label' || INDEXES.has(words.at(-2) ?? '')) {
-    // A topic's folder may hold stories, which then have a number.
-    if (words.at(-2)?.startsWith('tag') || !/\d{5}/.test(last)) return 'archive';
+    // A topic's folder may hold stories, which then have a number or a long name.
+    if (words.at(-2)?.startsWith('tag')) return 'archive';
+    if (!/\d{5}/.test(last)) return hasLongSlug(address) ? null : 'archive';
   }
   if (isStanding(address, words)) return 'other';
   if (has(address, /^(?:tag|author|m|year)$/) && !has(address, ID_PARAMETER) && !isStory(address)) return 'archive';
   if (ONLY_DATE.test(path) && periodOf(address) && !has(address, ID_PARAMETER)) return 'archive';
-  if (SECTIONS.has(words.at(-2) ?? '') && !has(address, PAGE_PARAMETER)) return 'section';
+  if (SECTIONS.has(words.at(-2) ?? '') && !has(address, PAGE_PARAMETER))
+    return hasLongSlug(address) || has(address, ID_PARAMETER) ? null : 'section';
   const { number } = pageOf(url);
   if (/(?:-[^/-]+){3}-page-\d+$/.test(path)) return 'article';
   if (PAGE_IN_PATH.test(path) && number > 1 && !/\d{5}/.test(path)) return 'archive';
@@ -113,6 +120,16 @@ export function roleByAddress(url: string): Role | null {
   return isFrontPage(url) || SECTIONS.has(words[0] ?? '') || has(address, /^(?:cat|category|section)$/)
     ? 'section'
     : null;
+}
+
+/** No topic or section has a name of six words. */
+const hasLongSlug = ({ segments }: Address): boolean => (segments.at(-1) ?? '').split('-').length >= 6;
+
+/** A link to a story may carry the search that found it, and Drupal puts a page's path in `q`. */
+function isSearch(address: Address, words: string[]): boolean {
+  if (!has(address, SEARCH_PARAMETER)) return false;
+  if (words.some((word) => TOOLS.has(word))) return true;
+  return !isStory(address) && !/^[\w-]+(?:\/[\w-]+)+$/.test(address.query.get('q') ?? '');
 }
 
 function isCommentFeed(address: Address): boolean {

@@ -8,7 +8,7 @@ export const setOf = (words: string): ReadonlySet<string> => new Set(words.split
 
 /** Pages that do something. Whatever lies under them is no story either. */
 export const TOOLS = setOf(`login log-out signin signup signout register account my-account auth oauth password
-  wp-login wp-admin wp-json xmlrpc cdn-cgi cart basket checkout subscribe unsubscribe subscription subscriptions search
+  wp-login wp-admin wp-json xmlrpc cdn-cgi cart checkout subscribe unsubscribe subscription subscriptions search
   sharer share-article anmelden registrieren warenkorb suche connexion inscription panier abonnement buscar busca
   busqueda registro suscripcion entrar cadastro accedi cerca zoeken inloggen szukaj logowanie arama giris поиск вход`);
 
@@ -33,7 +33,7 @@ export const STANDING_PAGES = setOf(`about about-us about-me who-we-are our-team
 
 /** Standing pages on most sites, and sections on some. */
 export const STANDING_OR_TOPIC = setOf(`privacy cookies legal help support jobs careers advertising accessibility team
-  newsletter newsletters copyright datenschutz privacidad privacidade`);
+  basket newsletter newsletters copyright datenschutz privacidad privacidade`);
 
 /** The titles of error pages, which some sites send with status 200. */
 export const NOT_FOUND = setOf(`404 error-404 404-error not-found 404-not-found page-not-found 404-page-not-found
@@ -74,7 +74,7 @@ export const MORE = /(?<!\p{L})(?:more|mehr|weitere|plus|más|mais|altr[ei]|meer
 
 /** What marks a date as that of a later change. */
 export const UPDATED =
-  /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|zuletzt verändert|letzte änderung|mise? à jour|(?:last|medically) (?:reviewed|checked)|review due|a[ct]+ualiza|[uo]p+dater|aktualiz|güncelle|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
+  /updat|modifi|edited|revised|bearbeitet|aktualis|geändert|zuletzt verändert|letzte änderung|mise? à jour|(?:last|medically) (?:reviewed|checked)(?! by)|review due|a[ct]+ualiza|[uo]p+dater|aktualiz|güncelle|aggiorna|bijgewerkt|обновл|更新|수정|تحديث/i;
 
 /** What marks a date as that of publication. */
 export const PUBLISHED =

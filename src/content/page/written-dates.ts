@@ -25,6 +25,13 @@ export interface DateContext {
   isMarked?: boolean;
 }
 
+export function orderOf(language: string | null): DateContext['order'] {
+  if (language === null || language === 'en' || /^hu|-(?:CA|PH|HK|MO|SG)$/.test(language)) return undefined;
+  if (/^(?:zh|ja|ko)\b/.test(language)) return 'year-first';
+  // Templates say en-US wherever the site is, so it proves nothing.
+  return language.endsWith('-US') ? undefined : 'day-first';
+}
+
 /** The first date in a short text, in any common language. Null for 01/02/2024, unless its order is known. */
 export function findDate(text: string, context: DateContext = {}): number | null {
   if (!/[\d٠-٩۰-۹]/.test(text)) return null;
@@ -67,7 +74,8 @@ function dayOf(parts: Record<string, string | undefined>, { order, isMarked }: D
   // With a short year, it may be a version or a score, or start with its year.
   if (digits.length === 2 && !isMarked && (mark === '-' || (mark === '.' && first.length + second.length < 4)))
     return null;
-  if (digits.length === 2 && order === 'year-first' && first.length === 2) return `20${first}-${second}-${digits}`;
+  if (digits.length === 2 && order === 'year-first' && first.length === 2 && Number(second) <= 12)
+    return `20${first}-${second}-${digits}`;
   const isDayFirst = mark === '.' || Number(first) > 12 || Number(first) === Number(second) || order === 'day-first';
   if (Number(second) > 12 || (!isDayFirst && order === 'month-first')) return `${year}-${first}-${second}`;
   return isDayFirst ? `${year}-${second}-${first}` : null;
@@ -86,8 +94,8 @@ function laterReading(text: string): number | null {
 }
 
 /** The latest moment that a written time can mean. */
-export function latestMeaning(text: string): number | null {
-  const time = findDate(text) ?? laterReading(text);
+export function latestMeaning(text: string, context?: DateContext): number | null {
+  const time = findDate(text, context) ?? laterReading(text);
   if (time === null || /^\d{10,}$/.test(text)) return time;
   const hasClock = /\d:\d\d/.test(text) && parseDate(text) !== null;
   if (hasClock) return HAS_ZONE.test(text.slice(0, 100)) ? time : time + ZONE_SLACK_MS;

@@ -254,7 +254,9 @@ export class Enqueuer {
     if (before.attempts === 0 && hasCode(before.reason, 'not-article', 'old-list')) {
       return filters.ofHint(link.hint) === null && !link.hint?.witnesses?.length;
     }
-    if (provedNoArticle(before) && this.#bringsWantedEntry(link, before)) return true;
+    // A teaser's date may be that of an event, and a feed knows better.
+    const wasTakenForOld = before.attempts === 0 && hasCode(before.reason, 'since');
+    if ((provedNoArticle(before) || wasTakenForOld) && this.#bringsWantedEntry(link, before)) return true;
     const isWaiting = before.state === 'ready' && !before.hop && !isSeed(before) && !isLeased;
     if (isWaiting && addsInformation(link, before)) return true;
     // A sitemap that was first found as an ordinary link has the type `page`, and must become a list.

@@ -51,7 +51,9 @@ export function selectLinks(
   const hasNewArticles = articles.length > 0 && articlesHash !== source.hint?.articles;
 
   const undated = articles.filter(({ hint }) => hint?.latestAt === undefined);
-  const dateProbe = settings.sinceAt === undefined ? undefined : undated[undated.length >> 1]?.id;
+  // Where most links are dated, the others are in a sidebar, and their age says nothing of the next page.
+  const needsProbe = settings.sinceAt !== undefined && 2 * undated.length >= articles.length;
+  const dateProbe = needsProbe ? undated[undated.length >> 1]?.id : undefined;
   const witnesses = [dateProbe, source.hint?.witnesses?.[0]].filter((id) => id !== undefined);
   const wanted = unknown.map((link): Candidate => {
     if (!link.hint?.isNext && !(link.hint?.isAside && isRecentOnly)) return link;

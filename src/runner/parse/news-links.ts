@@ -95,20 +95,26 @@ export function annotatePageLinks(found: readonly PageLink[], context: ListConte
   return [...articles, ...lists];
 }
 
-function latestOf({ url, publishedAt, modifiedAt }: ListEntry): number | undefined {
+/** A lone year deep in a page's address, as in /elections/2024/results, may be its subject. */
+function endByAddress({ url, type, modifiedAt }: ListEntry): number {
+  const period = periodInAddress(url);
+  if (!period) return Infinity;
+  const mayBeSubject = period.to - period.from > 31 * DAY_MS && !/^\/\d{4}\//.test(targetOf(url));
+  return mayBeSubject && type === 'page' && modifiedAt !== null ? Infinity : period.to;
+}
+
+function latestOf(entry: ListEntry): number | undefined {
+  const { publishedAt, modifiedAt } = entry;
   if (publishedAt !== null) return latestMeant(publishedAt);
-  const latest = Math.min(
-    modifiedAt === null ? Infinity : latestMeant(modifiedAt),
-    periodInAddress(url)?.to ?? Infinity,
-  );
+  const latest = Math.min(modifiedAt === null ? Infinity : latestMeant(modifiedAt), endByAddress(entry));
   return latest === Infinity ? undefined : latest;
 }
 
 /** What a feed or a sitemap says of an entry, in either mode. */
 export function entryHint(entry: ListEntry, isOfFeed: boolean): LinkHint {
-  const { url, modifiedAt, title, author } = entry;
+  const { modifiedAt, title, author } = entry;
   // Atom requires only `updated`. It stands for the publication, unless the address shows that to be earlier.
-  const isOnlyTime = isOfFeed && (modifiedAt ?? 0) < (periodInAddress(url)?.to ?? Infinity) + DAY_MS;
+  const isOnlyTime = isOfFeed && (modifiedAt ?? 0) < endByAddress(entry) + DAY_MS;
   const publishedAt = entry.publishedAt ?? (isOnlyTime ? modifiedAt : null);
   const isListed = isOfFeed || publishedAt !== null;
   return { latestAt: latestOf(entry), entry: isListed ? { publishedAt, title, author } : undefined };

@@ -79,3 +79,32 @@ test('a teaser’s date that is too old in both of its readings spares the reque
   const { log } = await runCrawl({ mode: 'news', since: '7d', concurrency: 1 }, answer);
   expect(log.flatMap(({ path }) => /again-(\d)/.exec(path)?.[1] ?? [])).toEqual(['1', '2']);
 });
+
+const recentOnly = { mode: 'news', since: '7d', concurrency: 1 };
+const storyOf = (time) => `<meta property="article:published_time" content="${time}"><h1>Pier</h1>${prose(time, 5)}`;
+
+test('an old favourite in a sidebar does not end a dated list', async () => {
+  const site = blog({ dateline: exact, hasFeed: false });
+  const own = {
+    '/': `${site({ path: '/' })}<aside><a href="/our-best-loved-pier-story">Our best loved story of the pier</a></aside>`,
+    '/our-best-loved-pier-story': storyOf('2015-01-01T10:00:00Z'),
+  };
+  const crawl = await runCrawl({ ...recentOnly, sitemaps: false }, (hit) => own[hit.path] ?? site(hit));
+  expect(crawl.paths).toHaveLength(6);
+});
+
+test('a feed’s date wins over that of an event beside the headline', async () => {
+  const site = blog({ dateline: () => '<span class="date">2019-05-01</span>' });
+  const crawl = await runCrawl({ ...recentOnly, sitemaps: false }, site);
+  expect(crawl.paths).toHaveLength(3);
+});
+
+test.for([
+  ['/elections/2019/what-became-of-them', 1],
+  ['/2019/what-became-of-them', 0],
+])('a sitemap’s recent entry %s is requested %i times', async ([path, count]) => {
+  const body = `<urlset><url><loc>${SITE}${path}</loc><lastmod>${timeOf(1)}</lastmod></url></urlset>`;
+  const pages = { '/sitemap.xml': { body, headers: { 'content-type': 'text/xml' } }, [path]: storyOf(timeOf(1)) };
+  const crawl = await runCrawl({ ...recentOnly, url: `${SITE}/sitemap.xml` }, (hit) => pages[hit.path]);
+  expect(crawl.hits(path)).toHaveLength(count);
+});
