@@ -45,7 +45,7 @@ export async function fetchLaterPages(
   const { metadata, pageCount, firstPage } = opening;
   const firstText = textOf(opening);
   // No story starts on its fifth page, so `/daily-notes/5` may be followed by another story.
-  const mayBeSeries = pageCount === null && /\/(?:[2-9]|\d\d)\/?$/.test(new URL(first.url).pathname);
+  const mayBeSeries = pageCount === null && /\/(?:[2-9]|\d\d)(?:\/|\.html?)?$/.test(new URL(first.url).pathname);
   let isMoved = false;
   let bytes = first.body.length;
   const end = (why?: string): { kind: 'story' } & Story => ({

@@ -150,9 +150,10 @@ describe('in a manual', () => {
     ['<th class="sr-only">Feature', '| Feature | Free | Pro |'],
     ['<th aria-hidden="true">Feature', '|  | Free | Pro |'],
     ['<th style="visibility: hidden">Feature', '|  | Free | Pro |'],
+    ['<th><button>Feature</button> <i>▲</i>', '| Feature *▲* | Free | Pro |'],
     ['<th><button>Feature</button>', '| Feature | Free | Pro |'],
     ['<th>Feature <button>Sort</button>', '| Feature | Free | Pro |'],
-    ['<th aria-hidden="true">Id<th>Feature', '| Feature | Free | Pro |'],
+    ['<th class="ng-hide" aria-hidden="true">Id<th>Feature', '| Feature | Free | Pro |'],
     ['<th hidden>Id<th>Feature', '| Feature | Free | Pro |'],
   ])('the header %s leaves each value in its column', ([first, header]) => {
     const table = `<table><tr>${first}<th>Free<th>Pro<tr><td>Users<td>1<td>10</table>`;

@@ -101,8 +101,12 @@ cases('bare addresses', [
 
 cases('tables', [
   [
-    '<table><tr><th>Item<th>Count<th>Sum<tr><td>Total<td colspan=2>10</table>',
-    '| Item | Count | Sum |\n| --- | --- | --- |\n| Total | 10 |  |',
+    '<table><tr><td>Plan<th>Free<th>Pro<tr><td>Disk<td colspan=2>10 GB<tr><td>Total<td colspan=2>$5</table>',
+    '| Plan | Free | Pro |\n| --- | --- | --- |\n| Disk | 10 GB | 10 GB |\n| Total | $5 |  |',
+  ],
+  [
+    '<table><tr><th>Item<th>Count<th>Sum<tr><td>Nuts<td colspan=2>10</table>',
+    '| Item | Count | Sum |\n| --- | --- | --- |\n| Nuts | 10 |  |',
   ],
   ['<table><tr><td><td><tr><td><h3>A</h3><td>x<tr><td><h3>B</h3><td>y</table>', '### A\n\nx\n\n### B\n\ny'],
   [

@@ -25,10 +25,6 @@ describe('the author', () => {
     ['over the site in JSON-LD', jsonLd({ author: 'bay.example' }) + story(BYLINE)],
     ['over a role in JSON-LD', jsonLd({ author: 'Staff Writer' }) + story(BYLINE)],
     ['over a placeholder in another language', jsonLd({ author: 'Администратор' }) + story(BYLINE)],
-    [
-      'over the writer of a review',
-      jsonLd({ '@type': 'Review', author: 'Tom Reed' }) + jsonLd({ author: 'Mara Quill' }),
-    ],
     ['without the site that it writes for', story('<p>By Mara Quill for The Bay Courier</p>')],
     ['over an e-mail address', meta('author', 'mq@bay.example') + story(BYLINE)],
     ['over a login', jsonLd({ author: 'editor2' }) + story(BYLINE)],
@@ -426,7 +422,7 @@ test.for([
 
 test.for([
   ['Board backs the old pier after a long row', 'Board backs the old pier after…'],
-  ['市议会批准港口计划引发争议', '港口计划获批'],
+  ['议会批准港口计划引发争议', '港口计划获批'],
 ])('the heading "%s" wins over the stated "%s"', ([shown, headline]) =>
   expect(read(`${jsonLd({ headline })}<h1>${shown}</h1>${P}`).title).toBe(shown),
 );

@@ -28,7 +28,7 @@ test.each([
   ['maintenance', '<h1>Wartungsarbeiten</h1><p>Bitte versuchen Sie es später noch einmal.</p>'],
   ['maintenance', '<h1>Harbour Post</h1><h2>Maintenance mode is on</h2><p>Thank you for your patience!</p>'],
   ['maintenance', '<h1>Sorry, we are doing some work on the site</h1>'],
-  ['maintenance', '<h1>Harbour Post is down for maintenance</h1><p>We expect to return by 6pm.</p>'],
+  [null, '<h1>Pool</h1><p>The pool is down for maintenance, sorry. Each campsite will be available soon.</p>'],
   ['maintenance', '<p>Notre site est actuellement en maintenance.</p>'],
   ['maintenance', '<p>На сайте ведутся технические работы.</p>'],
   ['maintenance', '<h1>Error establishing a database connection</h1>'],

@@ -39,7 +39,12 @@ test.each([
   ['a number after the ending', '/old-pier.html', link('/old-pier.html/2', '2'), '/old-pier.html/2'],
   ['a number after an id', '/news/48213', link('/news/48213/2', 'Next'), '/news/48213/2'],
   ['a number after a dated word', '/2026/03/pier/', link('/2026/03/pier/2/', 'Next'), '/2026/03/pier/2/'],
-  ['Joomla’s page break', '/old-pier', link('?start=1', 'Next'), '/old-pier?start=1'],
+  [
+    'Joomla’s page break',
+    '/old-pier',
+    link('?start=2', 'The vote') + link('?start=1', 'The costs'),
+    '/old-pier?start=1',
+  ],
   ['a link in the head', '/old-pier/', '<link rel="next" href="/old-pier/2/">', '/old-pier/2/'],
   ['a counter beside any address', '/a7f', `<p>Page 1 of 2</p>${link('/b9c', 'Next')}`, '/b9c'],
 ])('the next page is found by %s', (_, path, html, next) =>
@@ -53,6 +58,8 @@ test.each([
   ['the next part of a series', '/pier', link('?part=2', 'Next')],
   ['the next day', '/2026/03/01', link('/2026/03/02', 'Next')],
   ['a page of the same script', '/show-all.php?id=9', link('/show-all.php?page=2', '2')],
+  ['the next story of a day', '/news/20260301/07.html', link('/news/20260301/08.html', 'Bakery shuts')],
+  ['a page of the list with the same path', '/press-releases?item=77', link('/press-releases?page=2', 'Older')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],
 ])('%s is no next page', (_, path, html) => expect(open(path, html).nextPage).toBeNull());

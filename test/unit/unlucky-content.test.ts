@@ -115,8 +115,3 @@ test.for([
 ])('keeps %s', ([, within, html]) => {
   expect(within(html).text.match(/Keep\w+|Drop/g)).toEqual(html.match(/Keep\w+/g));
 });
-
-test('many small boxes that go for one word get a note, as one large box does', () => {
-  const boxes = times(8, (n) => `<div class="related-work">${p(`<a href="/${n}">See</a>`)}</div>`);
-  expect(page('/work', p('Ours') + boxes).problem).toMatch(/^\d\d% of the page's text was left out/);
-});

@@ -162,8 +162,10 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content, domainOf(url));
-    if (kind === 'article' && isWhole && !isGallery && !isLive(context))
-      byPlace = trimArticle(content, heading, story, domainOf(url));
+    if (kind === 'article' && isWhole && !isGallery) {
+      if (isLive(context)) trimLiveBlog(content, heading, domainOf(url));
+      else byPlace = trimArticle(content, heading, story, domainOf(url));
+    }
   }
   dropPagers(content);
   writeOutDiagrams(content, kind === 'documentation');
@@ -176,7 +178,6 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   return { content, kind, story, unsureShare, declared };
 }
 
-/** A live blog's updates look like other stories, and no one of them is the story. */
 const isLive = ({ page: { linkedData, itemTypes } }: Context): boolean =>
   [...linkedData.types, ...itemTypes].some((type) => type.endsWith('LiveBlogPosting'));
 
@@ -194,16 +195,9 @@ function guessedShare(content: Element, story: Kind['story'], dropped: Element[]
   const isBody = ({ labels, prose }: Element): boolean => (labels & Label.BODY) !== 0 && prose > 0;
   const isSurelyStory = story === 'declared' || (story === 'marked' && search(content, Holds.BODY, isBody).length > 0);
   const sure = SURE_LABELS | (isSurelyStory ? Label.COMMENTS : 0);
-  // Boxes of one kind count together, unless the story is sure and they are teasers or captions beside it.
-  const kinds = Map.groupBy(
-    dropped.filter(({ labels }) => !(labels & sure)),
-    (box) => (isSurelyStory ? box : box.labels),
-  );
-  const amounts = [...kinds.values()].map((boxes) => total(boxes, 'prose'));
-  const guessed = amounts.reduce(
-    (sum, prose) => (prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose) ? sum + prose : sum),
-    byPlace,
-  );
+  const isDoubtful = ({ labels, prose }: Element): boolean =>
+    !(labels & sure) && prose > Math.max(MIN_DOUBTFUL_PROSE, content.prose);
+  const guessed = byPlace + total(dropped.filter(isDoubtful), 'prose');
   return guessed > MIN_DOUBTFUL_PROSE ? guessed / (guessed + content.prose) : 0;
 }
 
@@ -246,4 +240,11 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   const lost = prose - region.prose;
   if (story !== 'guessed') dropInserts(region, heading, run, site);
   return lost;
+}
+
+/** Its updates look like other stories, and no one of them is the story, so nothing goes for its place. */
+function trimLiveBlog(region: Element, heading: Element | undefined, site: string): void {
+  dropTeasers(region, site);
+  const run = storyRun(region, heading);
+  if (run) dropInserts(region, heading, run, site);
 }

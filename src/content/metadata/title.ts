@@ -42,8 +42,10 @@ function isHeadline({ title, marks, url }: Page, heading: Mark, stated: string |
   if (!stated) return shared > 0 || title === '' || (!isTitleOfPage && !isPrice);
   if (heading.kind !== 'h1' || heading.isLinked || words.length < 3) return false;
   // The heading may hold a line above the headline too.
-  const isAlike = shared * 3 >= words.length || (others === 0 && (shared > 0 || words.length > 4));
-  return isAlike && (IS_CUT.test(stated) || !squeeze(heading.text).includes(squeeze(stated)));
+  const isAlike =
+    shared * 3 >= words.length || (others === 0 && (shared > 0 || (words.length > 4 && heading.text.includes(' '))));
+  const [shown, wanted] = [squeeze(heading.text), squeeze(stated)];
+  return isAlike && !(IS_CUT.test(stated) ? shown.endsWith(wanted) : shown.includes(wanted));
 }
 
 /** Whether the page's heading is its title. `stated` is the title for search engines. */

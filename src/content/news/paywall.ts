@@ -20,20 +20,22 @@ const SHORTEST_PAID_PART = 600;
 const TIER_METAS = ['article:content_tier', 'og:article:content_tier'];
 const LOCKED = setOf('locked premium paid');
 const OFFER =
-  /subscri|sign in|log in|\bmember|continue reading|\babo|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
+  /subscri|sign in|log in|\bmember|continue reading|\babo(?:\b|nn)|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
 
-const SPEAKS_TO_READER = /subscri|\babo|unlimited|\b(?:our|your|unsere[mnr]?|ihre?[mnr]?|notre|votre)\b/i;
+const SPEAKS_TO_READER = /subscri|unlimited|\b(?:our|your|unsere[mnr]?|ihre?[mnr]?|notre|votre)\b/i;
 
 /** Ask before the content is extracted, which changes the tree. */
 export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
   const { linkedData, metas } = page;
   const isMarked = linkedData.isPaid || TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
   if (isMarked) {
-    const paid = paidLength(parsed, linkedData.paidParts);
+    const paidText = paidTextOf(parsed, linkedData.paidParts);
+    const paid = paidText.length;
+    const isCut = OFFER.test(paidText.slice(-SHORTEST_PAID_PART)) && hasOffer(page);
     const stated = Math.max(paid, linkedData.articleBody?.length ?? 0);
     // Captions and boxes are within the paid part, and not in the text.
     const wholeLength =
-      paid >= SHORTEST_PAID_PART && !hasOffer(page)
+      paid >= SHORTEST_PAID_PART && !isCut
         ? Math.min(paid / 2, LONGEST_PREVIEW)
         : Math.max(stated / 2, LONGEST_PREVIEW);
     return { why: 'its markup says that the story is for subscribers, so the text may be only its start', wholeLength };
@@ -62,13 +64,13 @@ export function whyCut(paywall: Paywall | null, text: string): string | null {
   return paywall && text.length < paywall.wholeLength ? paywall.why : null;
 }
 
-function paidLength(parsed: ParsedPage, selectors: string[]): number {
-  if (selectors.length === 0) return 0;
+function paidTextOf(parsed: ParsedPage, selectors: string[]): string {
+  if (selectors.length === 0) return '';
   try {
     const parts = findAll(parsed.whole().root, matcher(selectors.join()), false);
-    return parts.reduce((sum, part) => sum + lineOf(part).length, 0);
+    return parts.map(lineOf).join('');
   } catch {
     // The selector is invalid, or the page is too large to search.
-    return 0;
+    return '';
   }
 }

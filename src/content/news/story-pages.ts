@@ -19,8 +19,10 @@ const PAGE_NUMBER = /^(?:0,)*\d\d?$/;
 /** In /turning-the-page/2, the word belongs to the story's name. */
 const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS})[_=-]?)(\\d\\d?)$`);
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
-/** A path that ends in several words, in a long number, or in a word after a date. */
-const NAMES_STORY = /[^/-]+-[^/]+$|\/\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
+/** A path that ends in several words, in a long number that is no date, or in a word after a date. */
+const NAMES_STORY = /[^/-]+-[^/]+$|\/(?!20\d\d[01]\d)\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
+/** A query that only says where the reader came from, which a pager leaves out. */
+const REFERRAL = /^\?(?:ref|src|source|from|via|rss)(?:=[^&]*)?$/;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(
   `^\\P{L}*(?:${PAGE_WORDS}) (\\d\\d?) ?(?:of|von|de|sur|di|van|z|из|/) ?(\\d\\d?)(?!\\d)`,
@@ -48,7 +50,8 @@ function readingsOf(url: string): Reading[] {
     );
     readings.push({
       story,
-      number: Number(parameter[1].split(',').at(-1)),
+      // Joomla counts the pages before this one.
+      number: Number(parameter[1].split(',').at(-1)) + Number(/start$/i.test(parameter[0])),
       isSure: !UNSURE_PARAMETER.test(parameter[0]),
     });
   } else if (named)
@@ -99,10 +102,8 @@ function counterOf({ blocks }: Page): { number: number; count: number; block: nu
 /** Where the story goes on, or null on its last page. */
 export function nextPageOf(page: Page): NextPage | null {
   const own = readingsOf(page.url);
-  const { origin, pathname } = new URL(page.url);
-  // A pager may leave out a query such as `?ref=rss`.
-  if (own.length === 1 && !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, '')))
-    own.push(...readingsOf(origin + pathname));
+  const { origin, pathname, search } = new URL(page.url);
+  if (REFERRAL.test(search)) own.push(...readingsOf(origin + pathname));
   const follows = ({ url, label, isNext }: Candidate): boolean => {
     const { story, number, isSure } = readingsOf(url)[1] ?? {};
     return own.some((reading) => {
@@ -146,4 +147,6 @@ export function firstPageOf(page: Page): string | null {
 
 /** Whether a line only says which page this is. */
 export const isCounter = (line: string): boolean =>
-  COUNTER.test(line) && !/\p{L}\.$/u.test(line) && line.replace(/\]\(.*?\)/g, '').length < 60;
+  COUNTER.test(line) &&
+  !/\d \p{L}+ .*\p{L}\.$/u.test(line.replace(COUNTER, '0')) &&
+  line.replace(/\]\(.*?\)/g, '').length < 60;

@@ -45,6 +45,9 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [v
 const isA = (item: Item, type: RegExp): boolean =>
   listOf(item['@type']).some((name) => typeof name === 'string' && type.test(name));
 
+/** A list of objects would be one name in several languages. */
+const hasSeveralNames = ({ name }: Item): boolean => Array.isArray(name) && typeof name[0] === 'string';
+
 function textOf(value: unknown): string | null {
   const first = listOf(value)[0];
   const text = isItem(first) ? first['@value'] : first;
@@ -61,12 +64,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       ? textOf(value.name ?? (value['@id'] ? byId.get(value['@id'])?.name : null))
       : textOf(byId.get(value ?? '')?.name ?? value);
   const own = (test: (item: Item) => unknown): Item[] => ownArticles(items.filter(test), urls);
-  // A review beside an article is a reader's.
-  const { review = [], other = [] } = Object.groupBy(
-    own((item) => isA(item, ARTICLE_TYPE)),
-    (item) => (isA(item, /^Review$/) ? 'review' : 'other'),
-  );
-  const articles = [...other, ...review];
+  const articles = own((item) => isA(item, ARTICLE_TYPE));
   const instructions = own((item) => isA(item, INSTRUCTIONS_TYPE));
   // Such as the first post of a thread.
   const posts = (): Item[] => own((item) => item.headline);
@@ -81,7 +79,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
     .filter(({ isAccessibleForFree: isFree }) => isFree === false || /false$/i.test(textOf(isFree) ?? ''));
   const authorsOf = (item: Item): string[] | null => {
     const names = listOf(item.author ?? item.creator)
-      .flatMap((author) => (isItem(author) && Array.isArray(author.name) ? author.name : [author]))
+      .flatMap((author) => (isItem(author) && hasSeveralNames(author) ? author.name : [author]))
       .slice(0, MAX_AUTHORS)
       .flatMap((author) => nameOf(author) ?? []);
     return names.length > 0 ? names : null;

@@ -24,7 +24,7 @@ export const DOUBTFUL_TITLES = setOf(`maintenance maintenance-mode scheduled-mai
 export const OUTAGE = anyOf(String.raw`
   \b(?:we(?:['’]re| are)|(?:this|our|the) (?:web ?)?(?:site|page|service|server) is|^(?:web)?site is) (?:currently |temporarily |briefly |now )?(?:down|offline|unavailable|not available|(?:under(?:going)?|performing|doing|carrying out|in) (?:\w+ ){0,2}(?:maintenance|construction)|being (?:updated|upgraded)|(?:experiencing|having) (?:\w+ ){0,2}(?:difficulties|problems|issues))
   (?:^|site (?:is )?)(?:\w+ly )?(?:down|closed|offline|unavailable) for (?:\w+ )?maintenance
-  \bis (?:\w+ly )?down for (?:\w+ )?maintenance|maintenance mode is on|site will be (?:available|back)|doing some work on (?:the|this|our) (?:web)?site
+  ^maintenance mode is on|(?:^|th(?:is|e) |our )(?:web)?site will be (?:available|back) (?:soon|shortly|again)|doing some work on (?:the|this|our) (?:web)?site
   \bwe(?:['’]ll| will| should) be (?:right )?back\b
   error establishing a database|critical error on (?:this|your) website|website encountered an unexpected error
   this (?:account has been suspended|domain (?:is for sale|has expired|is parked))

@@ -64,7 +64,7 @@ function areRuns(left: Element, right: Element): boolean {
 }
 
 const areNamesOfLanguages = (left: Element, right: Element, joint: string): boolean =>
-  left.get('lang') !== right.get('lang') && /^\p{Lu}\p{Ll}+\|\p{Lu}\p{Ll}+$/u.test(joint);
+  left.get('lang') !== right.get('lang') && /^\p{Lu}\p{Ll}{3,}\|\p{Lu}\p{Ll}+$/u.test(joint);
 
 const followsOldPrice = (left: Element, textBefore: string, textAfter: string): boolean =>
   emphasisOf(left) === '~~' && /\d\s?\p{Sc}?$/u.test(textBefore.slice(-3)) && /^\p{Sc}?\d/u.test(textAfter);

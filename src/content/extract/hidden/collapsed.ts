@@ -20,7 +20,7 @@ export function liesInAccordion(element: Element): boolean {
   const parent = element.parent as Element;
   if (element.holds & Holds.BLOCK && /spoiler|footnote/i.test(`${namesOf(element)} ${parent.className}`)) return true;
   const isInPanel = ((parent.labels | (parent.parent?.labels ?? 0)) & PANEL) !== 0;
-  return isInPanel && (isProse(element) || isShortAnswer(element) || isListOrTable(element));
+  return isInPanel && (isProse(element) || isShortAnswer(element) || (isListOrTable(element) && !isMessage(element)));
 }
 
 /** Whether it follows a heading, a question or a button that opens it. */

@@ -1,15 +1,6 @@
 // Hidden text is dropped, unless a click, a swipe or scrolling would show it.
 import { hidingOf } from '../../html/inline-style.ts';
-import {
-  closest,
-  type Element,
-  findFirst,
-  isElement,
-  isFilled,
-  lineOf,
-  type Node,
-  siblingsOf,
-} from '../../html/tree.ts';
+import { closest, type Element, findFirst, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
 import { unlabel, withAncestors } from '../main/landmarks.ts';
 import { drop, dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -40,9 +31,10 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
     if (name === 'tr') return repeatsHeader(element);
-    if (holds & Holds.CODE || namesIcon(element) || (name === 'thead' && isForScreenReaders(element))) return false;
+    if (/^t(?:head|h|d)$/.test(name) && isForScreenReaders(element)) return false;
+    if (holds & Holds.CODE || namesIcon(element)) return false;
     if (holdsColumn(element)) {
-      if (!isForScreenReaders(element)) blanks.push(element);
+      blanks.push(element);
       return false;
     }
     return !reveal(element, placeholders);
@@ -70,19 +62,12 @@ function reveal(element: Element, placeholders: Element[]): boolean {
   return true;
 }
 
-const shownWidth = ({ children }: Element): number =>
-  children.reduce((width, cell) => (isShownCell(cell) ? width + (Number(cell.get('colspan')) || 1) : width), 0);
-
-const isCell = (node: Node): node is Element => isElement(node) && (node.name === 'td' || node.name === 'th');
-const isShownCell = (node: Node): node is Element => isCell(node) && !(node.labels & Label.HIDDEN);
-
-/** Whether a hidden cell's row would be shorter than another without it, so that values would fall under other headers. */
+/** A cell that is hidden and still takes its place. Without it, the cells after it would fall under other headers. */
 function holdsColumn(cell: Element): boolean {
-  if (!isCell(cell) || !siblingsOf(cell)) return false;
-  if (isOutOfSight(cell) && !isForScreenReaders(cell) && hidingOf(cell.get('style')) !== 'invisible') return false;
-  const table = closest(cell, ({ name }) => name === 'table');
-  const other = table && findFirst(table, (row) => row.name === 'tr' && row !== cell.parent);
-  return other !== undefined && shownWidth(cell.parent as Element) < shownWidth(other);
+  if (cell.name !== 'td' && cell.name !== 'th') return false;
+  if (isOutOfSight(cell)) return hidingOf(cell.get('style')) === 'invisible';
+  // A table without headers may lay out a letter, with such cells as spacers.
+  return ((closest(cell, ({ name }) => name === 'table')?.holds ?? 0) & Holds.TABLE_HEADER) !== 0;
 }
 
 /** Scripts measure a table's columns with a copy of its first row. Other hidden rows are only filtered out. */

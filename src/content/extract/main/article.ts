@@ -13,10 +13,13 @@ import { lookOf, type Run, runsIn } from './runs.ts';
 export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
+const MIN_UPDATES = 3;
 
-/** One of a live blog's updates, which has a time and leads nowhere. */
+/** One of a live blog's updates, which has a time of day and leads nowhere. */
 const isUpdate = (entry: Element): boolean =>
-  !(entry.holds & (Holds.H1 | Holds.LINK)) && entry.prose > 0 && named(entry, 'time').length > 0;
+  !(entry.holds & (Holds.H1 | Holds.LINK)) &&
+  entry.prose > 0 &&
+  named(entry, 'time').some((time) => /\d[:.]\d\d/.test(lineOf(time)));
 
 /** A page that scrolls on holds the next stories too, and they may be longer. */
 export function dropOtherStories(region: Element, heading: Element | undefined): void {
@@ -29,12 +32,11 @@ export function dropOtherStories(region: Element, heading: Element | undefined):
     region,
     (element) =>
       element === story ||
-      (element.name === 'article' &&
-        (element.holds & Holds.HEADING) !== 0 &&
-        !titled.has(element) &&
-        !isUpdate(element)),
+      (element.name === 'article' && (element.holds & Holds.HEADING) !== 0 && !titled.has(element)),
   );
-  dropAll(stories.filter((other) => other !== story));
+  const others = stories.filter((other) => other !== story);
+  const isLive = others.filter(isUpdate).length >= MIN_UPDATES;
+  dropAll(isLive ? others.filter((other) => !isUpdate(other)) : others);
 }
 
 /** The run that is the story: the longest, where one counts for more if it closely follows the heading. */

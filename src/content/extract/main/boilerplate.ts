@@ -123,7 +123,7 @@ export function hasSortedEntries(region: Element): boolean {
 /** One on "social responsibility" or "recommended use" has nothing to follow or to click. */
 const isPlainSection = (box: Element): boolean =>
   (box.holds & (Holds.HEADING | Holds.LINK | Holds.IMAGE | Holds.BUTTON | Holds.FIELD)) === Holds.HEADING &&
-  (box.prose > 0 || holdsSentence(box));
+  box.prose > 0;
 
 /** Scripts name a list's entries, or the box around them, after the filter that picks them. */
 function holdsEntry(box: Element): boolean {

@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import { closest, type Element, isElement, isFilled, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, isFilled, lineOf, type Node, siblingsOf } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
@@ -41,15 +41,19 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && isLinks(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
     if (!isButton || isTerm(element)) return false;
-    if (closest(element, ({ name }) => name === 'th' || name === 'dt')?.size === size) return false;
+    const term = closest(element, ({ name }) => name === 'th' || name === 'dt');
+    if (term && term.size < MAX_FRAGMENT_SIZE && lineOf(term).startsWith(lineOf(element))) return false;
     return !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
   };
   dropAll(search(region, Holds.LABELLED, isNavigation));
 }
 
-/** A word of a sentence may be a button that explains it. A button for copying or sorting ends its line. */
-const isTerm = (button: Element): boolean =>
-  isInSentence(button) && siblingsOf(button)?.after.some((node) => !isElement(node) && isFilled(node)) !== false;
+/** A word of a sentence may be a button that explains it. A button for copying follows its code, or ends its line. */
+function isTerm(button: Element): boolean {
+  const { before = [], after = [] } = siblingsOf(button) ?? {};
+  const isText = (node: Node | undefined): boolean => typeof node === 'string' && isFilled(node);
+  return isInSentence(button) && !isElement(before.findLast(isFilled)) && after.some(isText);
+}
 
 /** Such as a folder in a tree of files. */
 function namesSublist(button: Element, parent: Element): boolean {

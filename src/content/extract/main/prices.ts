@@ -1,10 +1,12 @@
 // Prices are content, also under a name that marks boilerplate elsewhere.
-import { type Element, lineOf, soleText } from '../../html/tree.ts';
+import { type Element, lineOf, named, soleText } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADVERT, CONTROL, DIALOG, FOOTER, HEADER, NAVIGATION, SIDEBAR, SIGN_UP } from '../prepare/labels.ts';
 import { holdsInput, namesOf, search, unlabel } from './landmarks.ts';
 
 export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
+export const BUY =
+  /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
 const OFFER = SIGN_UP | ADVERT;
 
 /** A restaurant's menu has several prices, and leads nowhere. Says whether the element is one, or one of its items. */
@@ -28,8 +30,8 @@ export function keepOffers(region: Element): void {
   for (const box of search(region, Holds.LABELLED, statesPrice)) unlabel(box, OFFER);
   const isBuyBox = (box: Element): boolean =>
     (box.labels & SIDEBAR) !== 0 &&
-    (box.holds & Holds.COMMAND) !== 0 &&
     box.linked * 4 < box.size &&
+    named(box, 'button').filter((button) => BUY.test(lineOf(button))).length === 1 &&
     PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
 }

@@ -2,11 +2,12 @@
 import { type Element, findFirst, lineOf } from '../../html/tree.ts';
 import { isHeading, isSentence } from './landmarks.ts';
 
-const REQUEST = /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|\blog ?in\b|donat(?:e|ion)|\bspende/i;
+const REQUEST =
+  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|your consent|(?:ihre|deine) einwillig|\blog ?in\b|donat(?:e|ion)|\bspende/i;
 const BROWSER_MATTER = /cookies|javascript|consent|einwillig/i;
 /** Cookies may as well be baked, and JavaScript be taught, unless such a word goes with them. */
 const OF_SETTINGS =
-  /disabl|requir|benötig|accept|akzept|acept|allow|erlaub|zustimm|enable|aktivier|activ|setting|einstellung|preferen|polic|priva|datenschutz|browser|site\b|seite|sitio|third.party|drittanbieter|content|inhalt/i;
+  /disabl|turn on|einschalt|requir|benötig|accept|akzept|acept|allow|erlaub|zustimm|enable|aktivier|activ|setting|einstellung|preferen|polic|priva|datenschutz|browser|site\b|seite|sitio|third.party|drittanbieter|content|inhalt/i;
 /** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
 const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;

@@ -73,6 +73,7 @@ export function keepRecurringDetails(region: Element): void {
         size > 0 && size <= MAX_DETAIL_SIZE && !((parent as Element).holds & (Holds.LINK | Holds.IMAGE)),
     );
     for (const series of Map.groupBy(details, baseOf).values())
-      if (series.length >= MIN_BOXES) for (const detail of series) unlabel(detail, DETAILS);
+      if (new Set(series.map(({ parent }) => parent)).size >= MIN_BOXES)
+        for (const detail of series) unlabel(detail, DETAILS);
   }
 }

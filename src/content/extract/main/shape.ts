@@ -2,11 +2,9 @@ import type { Element } from '../../html/tree.ts';
 import { CODE_BLOCK, DETAILS, RELATED, SIDEBAR, UNREAD } from '../prepare/labels.ts';
 import { cardsIn } from './cards.ts';
 import { best, total } from './landmarks.ts';
-import { PRICE } from './prices.ts';
+import { BUY, PRICE } from './prices.ts';
 import { runsIn } from './runs.ts';
 
-const BUY =
-  /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
 /** A generator links its pages by their files. */
 const PLACE_IN_PAGE = /^[^:#?]+\.html?#./;
 const OF_EVENT = /(?<![a-z])events?[-_]+(?:date|time|details?|meta|info)/;

@@ -1,6 +1,7 @@
 // What surrounds the content on every kind of page. A label alone is seldom enough: sites name wrappers after what lies
 // beside them, so each rule also asks what the element holds and where it lies.
 import { closest, type Element, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
+import { CONSENT_REQUEST } from '../../page/notices.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import * as Label from '../prepare/labels.ts';
@@ -38,7 +39,10 @@ export function isInSentence(element: Element): boolean {
   // An instruction names a menu in a wrapper with its items.
   const isName = (element.labels & Label.NAVIGATION) !== 0 && parent.name === 'span' && !(parent.holds & Holds.LINK);
   if (isName && parent.size > element.size && element.name === 'b') return true;
-  const isWrapped = element.size > 0 && (parent.size === element.size || parent.name === 'cite');
+  const isWrapped =
+    element.size > 0 &&
+    !(element.labels & (Label.ADVERT | Label.SHARING)) &&
+    (parent.size === element.size || parent.name === 'cite');
   return (isName || isWrapped) && isInSentence(parent);
 }
 
@@ -104,7 +108,8 @@ function fillsPanel({ labels, parent, size }: Element): boolean {
 
 /** A card may be named for the dialog that a click on it opens. */
 const opensDialog = (element: Element): boolean =>
-  !(element.labels & Label.STATED) && (element.name === 'a' || /trigger/i.test(element.className));
+  !(element.labels & Label.STATED) &&
+  (element.name === 'a' || /(?:modal|popup|dialog|lightbox)[-_]?trigger(?:\s|$)/i.test(element.className));
 
 /** A site has one header, and a list has one for each entry. */
 function isRepeated(header: Element): boolean {
@@ -135,10 +140,14 @@ function isPolicyText(element: Element, heading: Element, isMostProse: boolean):
   return isMostProse || (POLICY_NAMES.test(names) && !(element.holds & (Holds.BUTTON | Holds.FIELD)));
 }
 
+/** A notice may state the price of reading without cookies. */
+const isForSale = (text: string): boolean =>
+  PRICE.test(text) && !CONSENT_REQUEST.test(text) && !/accept|akzept/i.test(text);
+
 /** A section of a manual or a recipe may be named for cookies too, but has a heading and offers no choice. */
 function isConsentNotice(element: Element): boolean {
   const { holds, labels } = element;
-  if (labels & Label.DIALOG || (holds & (Holds.BUTTON | Holds.FIELD) && !PRICE.test(lineOf(element)))) return true;
+  if (labels & Label.DIALOG || (holds & (Holds.BUTTON | Holds.FIELD) && !isForSale(lineOf(element)))) return true;
   return (
     NOTICE_NAMES.test(namesOf(element)) ||
     !(holds & Holds.HEADING || element.name === 'p' || element.name === 'section')

@@ -95,7 +95,7 @@ const isShownLabel = (element: Element): boolean =>
 function opensLightbox(element: Element): boolean {
   if (!element.className.includes('lightbox')) return false;
   const isLinkedPicture = ({ name, parent }: Element): boolean =>
-    name === 'img' && parent?.name === 'a' && /^(?!#|javascript:)./.test(parent.get('href') ?? '');
+    name === 'img' && parent?.name === 'a' && parent.get('href') !== '#';
   return element.name === 'figure' || findFirst(element, isLinkedPicture) !== undefined;
 }
 

@@ -5,6 +5,7 @@ import {
   type Element,
   findFirst,
   isElement,
+  isFilled,
   lineOf,
   type Node,
   prepend,
@@ -91,7 +92,8 @@ export function strikeText(element: Element): void {
   const holdsBlocks = children.some((child) => isElement(child) && child.flags & BLOCK);
   if (name === 'span' || holdsBlocks || !STRUCK.test(stylesOf(element))) return;
   // A task's checkbox must stay at the start of its item.
-  const from = children.findIndex((child) => isElement(child) && child.name === 'input') + 1;
+  const first = children.find(isFilled);
+  const from = isElement(first) && first.name === 'input' ? children.indexOf(first) + 1 : 0;
   setChildren(element, [...children.slice(0, from), createElement('del', children.slice(from))]);
 }
 

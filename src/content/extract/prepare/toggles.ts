@@ -1,7 +1,7 @@
 // The button of a collapsed section is its heading, and the section is content. A menu's button is neither.
 import { names } from '../../html/tags.ts';
 import { type Element, isElement, siblingsOf } from '../../html/tree.ts';
-import { FIELD, TABLE } from './holds.ts';
+import { FIELD } from './holds.ts';
 import { CONTROL, DIALOG, HIDDEN, PANEL, TOOLTIP } from './labels.ts';
 import { targetOf } from './tabs.ts';
 
@@ -11,21 +11,19 @@ const TOGGLE_ATTRIBUTES = names('aria-controls aria-expanded data-toggle data-bs
 export const isToggle = ({ attributes }: Element): boolean =>
   attributes.some((name, at) => at % 2 === 0 && TOGGLE_ATTRIBUTES.has(name));
 
-const hasContent = ({ prose, holds }: Element): boolean => prose > 0 || (holds & TABLE) !== 0;
-
 /** `byId` has the elements of the page that have an id. */
 export function openSection(toggle: Element, byId: ReadonlyMap<string, Element>): void {
   const popup = toggle.get('aria-haspopup');
   const panel = byId.get(targetOf(toggle)) ?? sectionUnder(toggle);
   if (!panel || (popup !== undefined && popup !== 'false') || panel.linked * 2 > panel.size) return;
   panel.labels = (panel.labels & ~HIDDEN) | PANEL;
-  if (hasContent(panel) || panel.get('role') === 'region') toggle.labels = (toggle.labels & ~CONTROL) | PANEL;
+  if (panel.prose > 0 || panel.get('role') === 'region') toggle.labels = (toggle.labels & ~CONTROL) | PANEL;
 }
 
 /** The text that follows a toggle which names no target. */
 function sectionUnder(toggle: Element): Element | undefined {
   const next = toggle.size > 0 ? siblingsOf(toggle)?.after.find(isElement) : undefined;
-  if (!next || !hasContent(next) || next.holds & FIELD || next.labels & (DIALOG | TOOLTIP)) return undefined;
+  if (!next || next.prose === 0 || next.holds & FIELD || next.labels & (DIALOG | TOOLTIP)) return undefined;
   const state = next.labels & HIDDEN ? 'false' : 'true';
   return toggle.get('aria-expanded') === state || next.has('x-show') ? next : undefined;
 }
