@@ -232,3 +232,10 @@ test.for([
   const { found } = await read(item(`<link>/a</link>${writers}<pubDate>24.03.15</pubDate>`));
   expect(found).toMatchObject([{ author: 'Ann Lee', publishedAt: null }]);
 });
+
+test('a writer whose name starts another’s is named too', async () => {
+  const { found } = await read(
+    item('<link>/a</link><dc:creator>Jan Petersen</dc:creator><dc:creator>Jan Peters</dc:creator>'),
+  );
+  expect(found).toMatchObject([{ author: 'Jan Petersen, Jan Peters' }]);
+});

@@ -42,6 +42,7 @@ const ROLES = {
     '/category/12345',
   ],
   archive: [
+    '/author/maria-de-la-luz-garcia-lopez',
     '/tag/the-northern-pier-project/',
     '/author/desk',
     '/2026/',

@@ -427,15 +427,6 @@ test('any markup at any address gives a well-formed result', () => {
 });
 
 test.for([
-  ['/about/new-pier', `${DATED}<h1>A new pier</h1>${prose(5)}`],
-  ['/services/new-pier', `<h1>A new pier</h1><p class="date">1 March 2026</p>${prose(5)}`],
-  ['/new-pier', `${jsonLd({ '@type': 'Product', name: 'Rope' })}${OG_ARTICLE}${DATED}<h1>A new pier</h1>${prose(5)}`],
-])('the dated page %s is an article only if a list gives it a headline', ([path, html]) => {
-  const kinds = [true, false].map((isHeadlined) => classifyPage(html, ORIGIN + path, undefined, isHeadlined).kind);
-  expect(kinds).toEqual(['article', 'other']);
-});
-
-test.for([
   [
     '"read on" under each teaser',
     (n) => `<article><h2>Ferry</h2>${prose(1)}<a href="/news/4821${n}">Weiter</a></article>`,
@@ -450,4 +441,16 @@ test('a teaser’s short date starts with the year where the language has it so'
   const teaser = (n) => `<article><h2>${headline(n)}</h2><span class="date">26.03.0${n}</span></article>`;
   const { links } = classify(`<html lang="ko">${times(3, teaser)}`, '/');
   expect(links.map(({ earliestAt }) => earliestAt)).toEqual([1, 2, 3].map((day) => Date.UTC(2026, 2, day)));
+});
+
+test('"Next" above and below a list may lead to two addresses', () => {
+  const teasers = times(3, (n) => `<article><h2>${headline(n)}</h2></article>`);
+  const { links } = classify(`<a href="/from/k7">Next</a>${teasers}<a href="/from/k7?end">Next</a>`, '/');
+  expect(links.filter(({ role }) => role === 'next')).toHaveLength(2);
+});
+
+test('a teaser’s short date does not err early where the year may come first', () => {
+  const teaser = (n) => `<article><h2>${headline(n)}</h2><span class="date">1${n}.03.26</span></article>`;
+  const { links } = classify(`<html lang="ko">${times(3, teaser)}`, '/');
+  expect(links.map(({ latestAt }) => latestAt >= Date.UTC(2026, 2, 11))).toEqual([true, true, true]);
 });

@@ -45,6 +45,13 @@ test.each([
     link('?start=2', 'The vote') + link('?start=1', 'The costs'),
     '/old-pier?start=1',
   ],
+  [
+    'a pager that leaves out a tracking query',
+    '/old-pier?xtor=RSS-1',
+    link('/old-pier?page=2', '2'),
+    '/old-pier?page=2',
+  ],
+  ['a number after an id that starts like a year', '/news/2015123', link('/news/2015123/2', 'Next'), '/news/2015123/2'],
   ['a link in the head', '/old-pier/', '<link rel="next" href="/old-pier/2/">', '/old-pier/2/'],
   ['a counter beside any address', '/a7f', `<p>Page 1 of 2</p>${link('/b9c', 'Next')}`, '/b9c'],
 ])('the next page is found by %s', (_, path, html, next) =>
@@ -60,6 +67,7 @@ test.each([
   ['a page of the same script', '/show-all.php?id=9', link('/show-all.php?page=2', '2')],
   ['the next story of a day', '/news/20260301/07.html', link('/news/20260301/08.html', 'Bakery shuts')],
   ['a page of the list with the same path', '/press-releases?item=77', link('/press-releases?page=2', 'Older')],
+  ['a page of a script that names its story by `ref`', '/show.php?ref=77', link('/show.php?page=2', '2')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],
 ])('%s is no next page', (_, path, html) => expect(open(path, html).nextPage).toBeNull());

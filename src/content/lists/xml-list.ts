@@ -143,7 +143,8 @@ export class XmlList implements XmlHandler {
     const { field, rank, text } = this.#reading;
     this.#reading = null;
     const { author = '' } = draft.fields;
-    const isFurtherName = field === 'author' && rank === draft.ranks.author && !author.includes(text.trim());
+    const isNamed = text.trim() === '' || author.split(',').some((name) => name.trim() === text.trim());
+    const isFurtherName = field === 'author' && rank === draft.ranks.author && !isNamed;
     // RSS's `address (Name)` is read only where it stands alone.
     if (isFurtherName && !`${author}${text}`.includes('@')) draft.fields.author = extended(author, `, ${text}`);
     else offer(draft, field, rank, text);

@@ -65,15 +65,13 @@ export function kindOf(
   const name = squeeze(metadata.title ?? '');
   if (NOT_FOUND.has(name) && !hasOwnText && !page.isSinglePost)
     return { kind: 'other', why: 'it says that the page was not found' };
-  // Companies keep their news under /about/ or /services/.
-  const isAnnounced = isHeadlined && (isDated || (metadata.publishedAt !== null && hasOwnText));
   const isAboutSite =
     role === 'other' ||
     // A review may describe only its product.
-    (linkedData.isStanding && !(isDated && (isHeadlined || metadata.author !== null) && isCalledArticle)) ||
+    (linkedData.isStanding && !(isDated && metadata.author !== null && isCalledArticle)) ||
     (role !== 'article' || !isDated ? STANDING_PAGES.has(name) || TOOLS.has(name) : false);
   const mayBeAboutSite = role !== 'article' && (mayBeStanding(page.url) || STANDING_OR_TOPIC.has(name));
-  if (!isListed && (isAboutSite || (mayBeAboutSite && !(isDeclared && isDated) && !isAnnounced))) {
+  if (!isListed && (isAboutSite || (mayBeAboutSite && !(isDeclared && isDated)))) {
     return shape.headlines >= 3 && !hasOwnText
       ? listing
       : { kind: 'other', why: 'it is about the site or is one of its tools, and is not a story' };
@@ -157,7 +155,7 @@ export function kindOf(
     ],
     [
       -6,
-      isUnsigned && !isAnnounced && OFFER_ADDRESS.test(URL.parse(page.url)?.pathname ?? ''),
+      isUnsigned && !(isDated && isHeadlined) && OFFER_ADDRESS.test(URL.parse(page.url)?.pathname ?? ''),
       'its address is like a product’s or a service’s',
     ],
   );

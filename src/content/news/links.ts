@@ -118,14 +118,14 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   return [...found.values()];
 }
 
-/** "Weiter" or "Далее" under each teaser means "read on": a list has only one next page. */
+/** "Weiter" or "Далее" under each teaser means "read on". A list has only one next page, though a pager at each end may differ. */
 function readOnLinks(targets: Map<Link, Target>): Set<Link> {
   const labelled = [...targets].filter(
     ([{ label, weight, zone }, { url, isLocal }]) =>
       isLocal && weight < HEADLINE_WEIGHT && !(zone & PAGER) && NEXT_LABELS.has(squeeze(label)) && !isLaterPage(url),
   );
   const byLabel = Map.groupBy(labelled, ([{ label }]) => label);
-  const repeated = [...byLabel.values()].filter((links) => new Set(links.map(([, target]) => target)).size > 1);
+  const repeated = [...byLabel.values()].filter((links) => new Set(links.map(([, target]) => target)).size > 2);
   return new Set(repeated.flat().map(([link]) => link));
 }
 
@@ -138,7 +138,7 @@ function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean
 }
 
 function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
-  // Day and month are left open, since a time may only err late. A year that comes first cannot be.
+  // A time may only err late, so the page's language adds a reading with the year first and rules out none.
   const context = orderOf(page.language) === 'year-first' ? ({ order: 'year-first' } as const) : undefined;
   for (const { from, to, times } of page.teasers) {
     // Teasers nest, so a bound on each keeps the whole linear.
@@ -155,7 +155,8 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
     // The line around a `time` element shows only its day.
     const exact = stated.filter(({ value }) => hasZone(value));
     const values = (exact.length > 0 ? exact : stated).map(({ value }) => value);
-    const latest = Math.max(...values.map((value) => latestMeaning(value, context) ?? -Infinity));
+    const readings = values.flatMap((value) => [latestMeaning(value), context && latestMeaning(value, context)]);
+    const latest = Math.max(...readings.map((time) => time ?? -Infinity));
     if (latest === -Infinity) continue;
     const earliest = Math.max(...values.map((value) => findDate(value, context) ?? -Infinity));
     for (const { pageLink } of links.filter((one) => one.story === story))

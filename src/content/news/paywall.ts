@@ -20,7 +20,7 @@ const SHORTEST_PAID_PART = 600;
 const TIER_METAS = ['article:content_tier', 'og:article:content_tier'];
 const LOCKED = setOf('locked premium paid');
 const OFFER =
-  /subscri|sign in|log in|\bmember|continue reading|\babo(?:\b|nn)|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
+  /subscri|sign in|log in|\bmember|continue reading|\babo(?!ut|ve|ard|rt|li|de|und)|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
 
 const SPEAKS_TO_READER = /subscri|unlimited|\b(?:our|your|unsere[mnr]?|ihre?[mnr]?|notre|votre)\b/i;
 

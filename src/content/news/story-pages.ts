@@ -1,4 +1,5 @@
 // The pages of a story that is spread over several.
+import { hasIdInQuery } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
 import { NEXT_LABELS, PAGE_WORDS, squeeze } from '../page/words.ts';
@@ -20,9 +21,7 @@ const PAGE_NUMBER = /^(?:0,)*\d\d?$/;
 const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS})[_=-]?)(\\d\\d?)$`);
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
 /** A path that ends in several words, in a long number that is no date, or in a word after a date. */
-const NAMES_STORY = /[^/-]+-[^/]+$|\/(?!20\d\d[01]\d)\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
-/** A query that only says where the reader came from, which a pager leaves out. */
-const REFERRAL = /^\?(?:ref|src|source|from|via|rss)(?:=[^&]*)?$/;
+const NAMES_STORY = /[^/-]+-[^/]+$|\/(?!20\d\d[01]\d(?:\d\d)?$)\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(
   `^\\P{L}*(?:${PAGE_WORDS}) (\\d\\d?) ?(?:of|von|de|sur|di|van|z|из|/) ?(\\d\\d?)(?!\\d)`,
@@ -102,8 +101,10 @@ function counterOf({ blocks }: Page): { number: number; count: number; block: nu
 /** Where the story goes on, or null on its last page. */
 export function nextPageOf(page: Page): NextPage | null {
   const own = readingsOf(page.url);
-  const { origin, pathname, search } = new URL(page.url);
-  if (REFERRAL.test(search)) own.push(...readingsOf(origin + pathname));
+  const { origin, pathname } = new URL(page.url);
+  // Where the path names the story, a pager may leave out a query such as `?ref=rss`.
+  const isNamedByPath = !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, ''));
+  if (own.length === 1 && isNamedByPath && !hasIdInQuery(page.url)) own.push(...readingsOf(origin + pathname));
   const follows = ({ url, label, isNext }: Candidate): boolean => {
     const { story, number, isSure } = readingsOf(url)[1] ?? {};
     return own.some((reading) => {
@@ -145,8 +146,8 @@ export function firstPageOf(page: Page): string | null {
   return firsts.sort((a, b) => a.url.length - b.url.length)[0]?.url ?? null;
 }
 
-/** Whether a line only says which page this is. */
+/** Whether a line only says which page this is. "Page 2 of 3 is missing." is a sentence. */
 export const isCounter = (line: string): boolean =>
   COUNTER.test(line) &&
-  !/\d \p{L}+ .*\p{L}\.$/u.test(line.replace(COUNTER, '0')) &&
-  line.replace(/\]\(.*?\)/g, '').length < 60;
+  line.replace(/\]\(.*?\)/g, '').length < 60 &&
+  !/\d \p{L}+ .*\p{L}\.$/u.test(line.replace(COUNTER, '0'));

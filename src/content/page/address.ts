@@ -9,6 +9,7 @@ import {
   STORIES,
   squeeze,
   TOOLS,
+  WRITERS,
 } from './words.ts';
 
 export type Role = 'article' | 'section' | 'next' | 'archive' | 'feed' | 'other';
@@ -36,6 +37,8 @@ const SITEMAP_DATE = new RegExp(
   `(?<!\\d|\\d{4}[-_])${YEAR}(?:[-_.]?(\\d\\d)(?:[-_.]?(\\d\\d))?|[-_.]${MONTH})?(?![-_]?\\d{4}|\\d)`,
 );
 const QUERY_DATE = new RegExp(`^${YEAR}(?:[-/]?(\\d\\d)(?:[-/]?(\\d\\d))?)?$`);
+/** A folder of stories, or a language. */
+const BEFORE_OWN_YEAR = /^(?:blogs?|news|[a-z]{2}(?:[-_][a-z]{2})?)$/;
 const ONLY_DATE = new RegExp(`/${YEAR}(?:[/-]${MONTH}(?:[/-]\\d\\d?)?)?$`);
 
 const PAGE_IN_PATH = new RegExp(`(?:[/_-](?:${PAGE_WORDS})[/_-]?|/(?:index|list)[_-])(\\d{1,5})(?:\\.\\w+)?$`);
@@ -103,7 +106,7 @@ export function roleByAddress(url: string): Role | null {
   if (words.at(-2) === 'label' || INDEXES.has(words.at(-2) ?? '')) {
     // A topic's folder may hold stories, which then have a number or a long name.
     if (words.at(-2)?.startsWith('tag')) return 'archive';
-    if (!/\d{5}/.test(last)) return hasLongSlug(address) ? null : 'archive';
+    if (!/\d{5}/.test(last)) return hasLongSlug(address) && !WRITERS.has(words.at(-2) ?? '') ? null : 'archive';
   }
   if (isStanding(address, words)) return 'other';
   if (has(address, /^(?:tag|author|m|year)$/) && !has(address, ID_PARAMETER) && !isStory(address)) return 'archive';
@@ -122,7 +125,7 @@ export function roleByAddress(url: string): Role | null {
     : null;
 }
 
-/** No topic or section has a name of six words. */
+/** Few topics or sections have a name of six words. */
 const hasLongSlug = ({ segments }: Address): boolean => (segments.at(-1) ?? '').split('-').length >= 6;
 
 /** A link to a story may carry the search that found it, and Drupal puts a page's path in `q`. */
@@ -175,6 +178,11 @@ export function isFrontPage(url: string): boolean {
   return [...address.query.keys()].every((key) => /^(?:utm_.*|ref|lang|hl)$/.test(key));
 }
 
+export function hasIdInQuery(url: string): boolean {
+  const address = parse(url);
+  return address !== null && has(address, ID_PARAMETER);
+}
+
 /** As in /posts/snow, whose name is too short to tell by. */
 export const liesAmongStories = (url: string): boolean =>
   /^(?:posts?|articles?|stor(?:y|ies))$/.test(parse(url)?.segments.at(-2) ?? '');
@@ -211,6 +219,15 @@ export function isLaterPage(url: string): boolean {
 export function periodInAddress(url: string): Period | null {
   const address = parse(url);
   return address && periodOf(address);
+}
+
+/** Whether a lone year in the address may be the page's subject, as in /elections/2024/results but not /blog/2024/snow. */
+export function mayBeAboutYear(url: string): boolean {
+  const address = parse(url);
+  const period = address && periodOf(address);
+  if (!period || period.to - period.from <= 31 * DAY_MS) return false;
+  const before = address.segments[address.segments.indexOf(String(new Date(period.from).getUTCFullYear())) - 1];
+  return before !== undefined && !ARCHIVES.has(before) && !BEFORE_OWN_YEAR.test(before);
 }
 
 function periodOf({ path, segments, query }: Address): Period | null {

@@ -41,10 +41,16 @@ export const NOT_FOUND = setOf(`404 error-404 404-error not-found 404-not-found 
   pagina-non-trovata pagina-niet-gevonden nie-znaleziono-strony sayfa-bulunamadı страница-не-найдена 页面不存在
   ページが見つかりません`);
 
+/** What comes before the name of a writer. */
+export const WRITERS = setOf(`author authors by byline contributor contributors writer writers autor autores autoren
+  auteur auteurs autore yazar penulis автор`);
+
 /** What comes before the name of a tag or a writer. */
-export const INDEXES = setOf(`tag tags tagged topic topics label labels keyword keywords author authors by byline
-  profile profiles contributor contributors writer writers autor autores autoren auteur auteurs autore thema themen
-  schlagwort tema temas temat etiqueta etiquetas etiket mot-cle sujet yazar penulis тег теги автор وسم タグ 标签 태그`);
+export const INDEXES = new Set([
+  ...WRITERS,
+  ...setOf(`tag tags tagged topic topics label labels keyword keywords profile profiles thema themen schlagwort tema
+    temas temat etiqueta etiquetas etiket mot-cle sujet тег теги وسم タグ 标签 태그`),
+]);
 
 export const ARCHIVES = setOf('archive archives archiv archivo archivio arquivo archief archiwum arkiv arsiv архив');
 

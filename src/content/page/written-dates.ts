@@ -26,8 +26,8 @@ export interface DateContext {
 }
 
 export function orderOf(language: string | null): DateContext['order'] {
-  if (language === null || language === 'en' || /^hu|-(?:CA|PH|HK|MO|SG)$/.test(language)) return undefined;
-  if (/^(?:zh|ja|ko)\b/.test(language)) return 'year-first';
+  if (language === null || language === 'en' || /-(?:CA|PH|HK|MO|SG)$/.test(language)) return undefined;
+  if (/^(?:zh|ja|ko|hu)\b/.test(language)) return 'year-first';
   // Templates say en-US wherever the site is, so it proves nothing.
   return language.endsWith('-US') ? undefined : 'day-first';
 }

@@ -254,8 +254,9 @@ export class Enqueuer {
     if (before.attempts === 0 && hasCode(before.reason, 'not-article', 'old-list')) {
       return filters.ofHint(link.hint) === null && !link.hint?.witnesses?.length;
     }
-    // A teaser's date may be that of an event, and a feed knows better.
-    const wasTakenForOld = before.attempts === 0 && hasCode(before.reason, 'since');
+    // A teaser's date may be that of an event, so a feed's date overrules it.
+    const isDatedByFeed = typeof link.hint?.entry?.publishedAt === 'number';
+    const wasTakenForOld = before.attempts === 0 && hasCode(before.reason, 'since') && isDatedByFeed;
     if ((provedNoArticle(before) || wasTakenForOld) && this.#bringsWantedEntry(link, before)) return true;
     const isWaiting = before.state === 'ready' && !before.hop && !isSeed(before) && !isLeased;
     if (isWaiting && addsInformation(link, before)) return true;

@@ -23,7 +23,7 @@ const DOUBTFUL_TRIES = 3;
 export const isTemporaryRedirect = (status: number | null | undefined): boolean =>
   [302, 303, 307].includes(status ?? 0);
 
-const FILE_TYPE = /^(?:audio|video|image)\/|^application\/(?:pdf|msword|vnd\.|zip|epub)/;
+const MESSAGE_TYPE = /^(?:text\/(?:plain|xml)|application\/(?:problem\+)?(?:json|xml)) /;
 
 /** A login or a request for consent may have a host of its own. */
 const isSentOff = ({ reason, status, hint }: Task): boolean =>
@@ -35,7 +35,7 @@ export const isSentToLogin = (task: Task): boolean =>
 
 /** A server's error may come as text, JSON or XML, and not as a PDF or a recording. */
 export const mayBeErrorMessage = ({ reason, attempts }: Task): boolean =>
-  attempts > 0 && hasCode(reason, 'content-type') && !FILE_TYPE.test(reason?.detail ?? '');
+  attempts > 0 && hasCode(reason, 'content-type') && MESSAGE_TYPE.test(reason?.detail ?? '');
 
 /** Lists often name an article a moment before it is public. A 410 says that it will not come. */
 function isWithheld(task: Task): boolean {

@@ -3,7 +3,7 @@
 import { isFeed } from '../../content/lists/format.ts';
 import type { ListBatch, ListEntry } from '../../content/lists/reader.ts';
 import type { PageLink } from '../../content/news/classify.ts';
-import { periodInAddress, roleByAddress } from '../../content/page/address.ts';
+import { mayBeAboutYear, periodInAddress, roleByAddress } from '../../content/page/address.ts';
 import { globMatcher } from '../../content/url/glob.ts';
 import { targetOf } from '../../content/url/url.ts';
 import type { LinkHint } from '../../protocol/hints.ts';
@@ -95,26 +95,18 @@ export function annotatePageLinks(found: readonly PageLink[], context: ListConte
   return [...articles, ...lists];
 }
 
-/** A lone year deep in a page's address, as in /elections/2024/results, may be its subject. */
-function endByAddress({ url, type, modifiedAt }: ListEntry): number {
-  const period = periodInAddress(url);
-  if (!period) return Infinity;
-  const mayBeSubject = period.to - period.from > 31 * DAY_MS && !/^\/\d{4}\//.test(targetOf(url));
-  return mayBeSubject && type === 'page' && modifiedAt !== null ? Infinity : period.to;
-}
-
-function latestOf(entry: ListEntry): number | undefined {
-  const { publishedAt, modifiedAt } = entry;
+function latestOf({ url, type, publishedAt, modifiedAt }: ListEntry): number | undefined {
   if (publishedAt !== null) return latestMeant(publishedAt);
-  const latest = Math.min(modifiedAt === null ? Infinity : latestMeant(modifiedAt), endByAddress(entry));
+  const period = type === 'page' && modifiedAt !== null && mayBeAboutYear(url) ? null : periodInAddress(url);
+  const latest = Math.min(modifiedAt === null ? Infinity : latestMeant(modifiedAt), period?.to ?? Infinity);
   return latest === Infinity ? undefined : latest;
 }
 
 /** What a feed or a sitemap says of an entry, in either mode. */
 export function entryHint(entry: ListEntry, isOfFeed: boolean): LinkHint {
-  const { modifiedAt, title, author } = entry;
+  const { url, modifiedAt, title, author } = entry;
   // Atom requires only `updated`. It stands for the publication, unless the address shows that to be earlier.
-  const isOnlyTime = isOfFeed && (modifiedAt ?? 0) < endByAddress(entry) + DAY_MS;
+  const isOnlyTime = isOfFeed && (modifiedAt ?? 0) < (periodInAddress(url)?.to ?? Infinity) + DAY_MS;
   const publishedAt = entry.publishedAt ?? (isOnlyTime ? modifiedAt : null);
   const isListed = isOfFeed || publishedAt !== null;
   return { latestAt: latestOf(entry), entry: isListed ? { publishedAt, title, author } : undefined };

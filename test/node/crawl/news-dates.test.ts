@@ -102,9 +102,19 @@ test('a feed’s date wins over that of an event beside the headline', async () 
 test.for([
   ['/elections/2019/what-became-of-them', 1],
   ['/2019/what-became-of-them', 0],
+  ['/blog/2019/what-became-of-them', 0],
+  ['/de/2019/what-became-of-them', 0],
 ])('a sitemap’s recent entry %s is requested %i times', async ([path, count]) => {
   const body = `<urlset><url><loc>${SITE}${path}</loc><lastmod>${timeOf(1)}</lastmod></url></urlset>`;
   const pages = { '/sitemap.xml': { body, headers: { 'content-type': 'text/xml' } }, [path]: storyOf(timeOf(1)) };
   const crawl = await runCrawl({ ...recentOnly, url: `${SITE}/sitemap.xml` }, (hit) => pages[hit.path]);
   expect(crawl.hits(path)).toHaveLength(count);
+});
+
+test('a feed’s entry without a date does not overrule an old teaser', async () => {
+  const site = blog({ dateline: () => '<span class="date">2019-05-01</span>' });
+  const feed = site({ path: '/feed.xml' });
+  const undated = { ...feed, body: feed.body.replace(/<pubDate>.*?<\/pubDate>/g, '') };
+  const answer = (hit) => (hit.path === '/feed.xml' ? undated : site(hit));
+  expect((await runCrawl({ ...recentOnly, sitemaps: false }, answer)).paths).toEqual([]);
 });

@@ -220,6 +220,14 @@ describe('a new article that cannot be read at first', () => {
     expect([schedule.hits(never.path), schedule.view.carried]).toEqual([[], 0]);
   });
 
+  test('is not asked for again if it is a file of another kind', async () => {
+    const { paper, schedule } = fakePaper();
+    const { path } = paper.publish();
+    paper.routes[path] = { body: 'BEGIN:VCALENDAR', headers: { 'content-type': 'text/calendar' } };
+    await schedule.runs(2);
+    expect([schedule.hits(path), schedule.view.carried]).toEqual([[], 0]);
+  });
+
   test('is asked for twice more if it redirects to an earlier article', async () => {
     const { paper, schedule } = fakePaper();
     const redirect = { status: 302, headers: { location: paper.publish().path } };
