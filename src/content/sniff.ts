@@ -11,7 +11,7 @@ const TAG = /^<(?:!doctype\s+html|!--|[a-z][a-z0-9:-]*[\s/>])/i;
 const XML_ROOT = /^<(?:\?xml|(?:urlset|sitemapindex|rss|feed|rdf:RDF)[\s>])/;
 const MARKUP = /^(?:\xff\xfe|\xfe\xff)|<(?:!doctype|html|meta|div|a href|[a-z]{1,8}>)/i;
 const PDF_START = /^%PDF-\d\.\d\s+(?:%[\x80-\xff]{4}|\d+ 0 obj[\s\S]*stream\r?\n)/;
-const BEFORE_PDF = /^(?:\xef\xbb\xbf)?\s*$|\b(?:Warning|Notice|Deprecated|Strict Standards)(?:<\/b>)?:.*\n$/s;
+const BEFORE_PDF = /^(?:\xef\xbb\xbf|\s)*$|\b(?:Warning|Notice|Deprecated|Strict Standards)(?:<\/b>)?:.*\n$/s;
 const MAX_PDF_OFFSET = 1024;
 const HTML_ROOT = /<(?:!doctype\s+html|html[\s>])/i;
 

@@ -153,7 +153,7 @@ describe('in a manual', () => {
     ['<th><button>Feature</button> <i>▲</i>', '| Feature *▲* | Free | Pro |'],
     ['<th><button>Feature</button>', '| Feature | Free | Pro |'],
     ['<th>Feature <button>Sort</button>', '| Feature | Free | Pro |'],
-    ['<th class="ng-hide" aria-hidden="true">Id<th>Feature', '| Feature | Free | Pro |'],
+    ['<th class="d-none" aria-hidden="true">Id<th>Feature', '| Feature | Free | Pro |'],
     ['<th hidden>Id<th>Feature', '| Feature | Free | Pro |'],
   ])('the header %s leaves each value in its column', ([first, header]) => {
     const table = `<table><tr>${first}<th>Free<th>Pro<tr><td>Users<td>1<td>10</table>`;

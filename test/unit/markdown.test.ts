@@ -101,8 +101,8 @@ cases('bare addresses', [
 
 cases('tables', [
   [
-    '<table><tr><td>Plan<th>Free<th>Pro<tr><td>Disk<td colspan=2>10 GB<tr><td>Total<td colspan=2>$5</table>',
-    '| Plan | Free | Pro |\n| --- | --- | --- |\n| Disk | 10 GB | 10 GB |\n| Total | $5 |  |',
+    '<table><tr><td>Plan<th>Free<th>Pro<tr><td>Disk<td colspan=2>Yes<tr><td>Fee<td colspan=2>$5</table>',
+    '| Plan | Free | Pro |\n| --- | --- | --- |\n| Disk | Yes | Yes |\n| Fee | $5 |  |',
   ],
   [
     '<table><tr><th>Item<th>Count<th>Sum<tr><td>Nuts<td colspan=2>10</table>',

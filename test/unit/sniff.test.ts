@@ -36,6 +36,7 @@ test.each([
   ['text/html', '<br />\n<b>Notice</b>: no index<br />\n%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'application/pdf'],
   ['text/html', '<title>PDF</title><pre>\n%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'text/html'],
   ['text/plain', 'A small file looks so:\n%PDF-1.4\n1 0 obj\nstream\n', 'text/plain'],
+  ['text/html', '\xef\xbb\xbf\n\xef\xbb\xbf%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'application/pdf'],
   ['text/html', 'ID3 tags <p>', 'text/html'],
   ['text/html', 'GIF89a is a format', 'text/html'],
 ])('case %#: declared as %s', (declared, head, type) =>

@@ -23,6 +23,11 @@ test.for([
     updates.replaceAll('</p>', ' <a href="/more">More</a></p>'),
   ],
   [
+    'updates whose headings are permalinks',
+    (html) => story('', jsonLd({ '@type': 'LiveBlogPosting', headline: 'Pier shut' }), `<div>${html}</div>`),
+    times(5, (n) => `<article><time>1${n}:00</time>${card(n, `/live/pier/update-${n}`)}</article>`),
+  ],
+  [
     'the picks of a round-up',
     inStory,
     `<div>${times(2, (n) => `<div>${card(n, `https://shop.example/${n}`)}</div>`)}</div>`,
@@ -73,6 +78,17 @@ test.for([
     '<div class="accordion"><h3>Keep1</h3><div hidden><table><tr><td>Keep2</table></div></div>',
   ],
   ['the column in which it is bought', product, '<aside><p>Keep1 $20</p><button>Add to cart</button></aside>'],
+  [
+    'a column with two ways to buy',
+    product,
+    '<aside><p>Keep1 $20</p><button>Add to cart</button><button>Buy now</button></aside>',
+  ],
+  [
+    'a last word on consent',
+    story,
+    '<p>Keep1: nobody may share it without your consent, as <a href="https://b.example/">the law</a> says.</p>',
+  ],
+  ['a term after a stressed word', manual, '<p>It needs <em>one</em> <button>Keep1</button> to run.</p>'],
   [
     'entries that are named for their filter',
     (html) => page('/category/work', `${p('Ours')}<div class="filters"><a href="?a">Drop</a></div><div>${html}</div>`),

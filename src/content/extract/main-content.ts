@@ -162,10 +162,8 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content, domainOf(url));
-    if (kind === 'article' && isWhole && !isGallery) {
-      if (isLive(context)) trimLiveBlog(content, heading, domainOf(url));
-      else byPlace = trimArticle(content, heading, story, domainOf(url));
-    }
+    if (kind === 'article' && isWhole && !isGallery && !isLive(context))
+      byPlace = trimArticle(content, heading, story, domainOf(url));
   }
   dropPagers(content);
   writeOutDiagrams(content, kind === 'documentation');
@@ -178,6 +176,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
   return { content, kind, story, unsureShare, declared };
 }
 
+/** A live blog's updates look like other stories, and no one of them is the story. */
 const isLive = ({ page: { linkedData, itemTypes } }: Context): boolean =>
   [...linkedData.types, ...itemTypes].some((type) => type.endsWith('LiveBlogPosting'));
 
@@ -240,11 +239,4 @@ function trimArticle(region: Element, heading: Element | undefined, story: Kind[
   const lost = prose - region.prose;
   if (story !== 'guessed') dropInserts(region, heading, run, site);
   return lost;
-}
-
-/** Its updates look like other stories, and no one of them is the story, so nothing goes for its place. */
-function trimLiveBlog(region: Element, heading: Element | undefined, site: string): void {
-  dropTeasers(region, site);
-  const run = storyRun(region, heading);
-  if (run) dropInserts(region, heading, run, site);
 }

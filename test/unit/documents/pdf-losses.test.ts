@@ -93,8 +93,10 @@ test('a scan that is pasted within margins is named', async () => {
 
 test('a total that several statements share is no footer', async () => {
   const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
-  const pages = [120, 75, 120, 120, 90].map((sum) => prose + shown('Total due', 72, 140) + shown(`${sum}`, 480, 140));
-  expect((await read(pages)).text.match(/\d+/g)).toEqual(['120', '75', '120', '120', '90']);
+  const pages = [120, 75, 120, 120, 90, 120].map(
+    (sum) => prose + shown('Total due', 72, 140) + shown(`${sum}`, 480, 140),
+  );
+  expect((await read(pages)).text.match(/\d+/g)).toEqual(['120', '75', '120', '120', '90', '120']);
 });
 
 const content = shown(times(30, (n) => `Item ${n} cost ${n * 7919}.`));

@@ -178,6 +178,11 @@ test.for([
   ['a comment', `<!--\n${paragraphs('hidden', 400)}\n-->`, /^End$/],
   ['code', `\`\`\`\n${paragraphs('code', 400)}\n\`\`\``, /code 399 \[of[^\n]*\n\nEnd$/],
   [
+    'code that shows other fences',
+    `\`\`\`\n- \`\`\`\n    a\n${paragraphs('code', 400)}\n\`\`\``,
+    /code 399 \[of[^\n]*\n\nEnd$/,
+  ],
+  [
     'code in a list',
     `- Run:\n\n${`\`\`\`\n${paragraphs('code', 400)}\n\`\`\``.replace(/^/gm, '  ')}`,
     /code 399 \[of[^\n]*\n\nEnd$/,

@@ -4,7 +4,7 @@ import { isTractable } from './markdown-html.ts';
 
 const PIECE_LENGTH = 16_000;
 const MAX_HEADER_LENGTH = 2000;
-const FENCE = /^ {0,8}(?:(?:[-*+]|\d{1,9}[.)]) )?(`{3,99}|~{3,99})(.*)/gm;
+const FENCE = /^( {0,8}(?:(?:[-*+]|\d{1,9}[.)]) )?)(`{3,99}|~{3,99})(.*)/gm;
 
 /** It ends at a blank line if it has one, or else at the end of a line. */
 function pieceAt(text: string, at: number): string {
@@ -33,12 +33,13 @@ function lastBlockOf(piece: string): Token | undefined {
 
 /** The fence of the code that is still open at the end of `text`. */
 function openFenceOf(text: string): string | undefined {
-  let open: string | undefined;
-  for (const [, fence = '', rest = ''] of text.matchAll(FENCE)) {
-    if (open === undefined) open = rest.includes('`') ? undefined : fence;
-    else if (fence.startsWith(open) && rest.trim() === '') open = undefined;
+  let open: { fence: string; column: number } | undefined;
+  for (const [, indent = '', fence = '', rest = ''] of text.matchAll(FENCE)) {
+    if (!open) open = rest.includes('`') ? undefined : { fence, column: indent.length };
+    else if (fence.startsWith(open.fence) && `${indent}${rest}`.trim() === '' && indent.length < open.column + 4)
+      open = undefined;
   }
-  return open;
+  return open?.fence;
 }
 
 /** Where the last block starts. Of a list that fills the piece, that is its last item. */
@@ -67,7 +68,7 @@ export function* markdownPieces(source: string): Generator<string> {
     const start = block ? startOf(block, piece) : 0;
     const isHeldBack = start > opening.length;
     at = isHeldBack ? end - (piece.length - start) : end;
-    // A piece that cannot be parsed may still end within code.
+    // A piece that cannot be parsed counts as code, so that a fence left open in it is still carried over.
     const last = block ?? { type: 'code', raw: piece };
     opening = end < source.length && !isHeldBack ? openingOf(last, source[end] === '\n') : '';
     yield isHeldBack ? piece.slice(0, start) : opening === '<!--' ? `${piece}-->` : piece;

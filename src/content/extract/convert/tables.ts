@@ -14,7 +14,6 @@ const MAX_REPEATED_LENGTH = 400;
 const MAX_VALUE_SIZE = 40;
 /** A wider span stands for the rest of the row. */
 const MAX_REAL_SPAN = 24;
-const TOTAL = /total|gesamt|\bsum(?:me)?\b/i;
 const EMPTY: Block[] = [];
 
 const isCell = (element: Element): boolean =>
@@ -135,18 +134,15 @@ export function hasOnlyRowHeaders({ rows }: Grid): boolean {
   return rows.slice(0, 2).every(isNamed);
 }
 
-/** "Yes" or "10 GB" holds for each column that it spans. A bare number or a total may be their sum. */
-const holdsForEach = (cell: Element, first: Element): boolean =>
-  cell.size <= MAX_VALUE_SIZE &&
-  !(cell.holds & Holds.IMAGE) &&
-  !/^[\d.,\s]+$|:$/.test(lineOf(cell)) &&
-  ![first, cell].some((one) => one.size <= MAX_VALUE_SIZE && TOTAL.test(lineOf(one)));
+/** A word such as "Yes" holds for each column that it spans. A number may be their sum, and so is written once. */
+const holdsForEach = (cell: Element): boolean =>
+  cell.size <= MAX_VALUE_SIZE && !(cell.holds & Holds.IMAGE) && !/\d|:$/.test(lineOf(cell));
 
 /** Of the columns that a cell spans, those in which it is written. */
-function homesOf(cell: Element, first: Element, columns: number[], headed: ReadonlySet<number>): number[] {
+function homesOf(cell: Element, columns: number[], headed: ReadonlySet<number>): number[] {
   const isValue = columns.length > 1 && cell.name === 'td' && columns[0] !== 0;
   const under = isValue ? columns.filter((column) => headed.has(column)) : [];
-  return under.length > 1 && holdsForEach(cell, first) ? under : [(under[0] ?? columns[0]) as number];
+  return under.length > 1 && holdsForEach(cell) ? under : [(under[0] ?? columns[0]) as number];
 }
 
 /** A cell that spans rows stands in each of them, so that every row can be read alone. */
@@ -163,7 +159,7 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
     for (const cell of cells) {
       for (let cover = coverOf(row.length); cover; cover = coverOf(row.length)) row.push(cover);
       const columns = Array.from({ length: spanOf(cell, 'colspan', width) }, (_, part) => row.length + part);
-      const homes = homesOf(cell, cells[0] as Element, columns, headed);
+      const homes = homesOf(cell, columns, headed);
       used.add(homes[0] as number);
       if (isHeaderRow && cell.size > 0) headed.add(row.length);
       const blocks = read(cell);

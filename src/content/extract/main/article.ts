@@ -15,7 +15,7 @@ const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
 const MIN_UPDATES = 3;
 
-/** One of a live blog's updates, which has a time of day and leads nowhere. */
+/** One of a live blog's updates, which has a time in figures and leads nowhere. */
 const isUpdate = (entry: Element): boolean =>
   !(entry.holds & (Holds.H1 | Holds.LINK)) &&
   entry.prose > 0 &&

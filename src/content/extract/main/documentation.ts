@@ -52,7 +52,8 @@ export function trimManual(region: Element, heading: Element | undefined, title:
 function isTerm(button: Element): boolean {
   const { before = [], after = [] } = siblingsOf(button) ?? {};
   const isText = (node: Node | undefined): boolean => typeof node === 'string' && isFilled(node);
-  return isInSentence(button) && !isElement(before.findLast(isFilled)) && after.some(isText);
+  const previous = before.findLast(isFilled);
+  return isInSentence(button) && !(isElement(previous) && previous.name === 'code') && after.some(isText);
 }
 
 /** Such as a folder in a tree of files. */

@@ -29,9 +29,14 @@ export function keepOffers(region: Element): void {
     (box.labels & OFFER) !== 0 && (/price/i.test(box.className) || isChoice(box)) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, statesPrice)) unlabel(box, OFFER);
   const isBuyBox = (box: Element): boolean =>
-    (box.labels & SIDEBAR) !== 0 &&
-    box.linked * 4 < box.size &&
-    named(box, 'button').filter((button) => BUY.test(lineOf(button))).length === 1 &&
-    PRICE.test(lineOf(box));
+    (box.labels & SIDEBAR) !== 0 && box.linked * 4 < box.size && sellsOneThing(box) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
+}
+
+/** A column of other products repeats its button. */
+function sellsOneThing(box: Element): boolean {
+  const labels = named(box, 'button')
+    .map(lineOf)
+    .filter((label) => BUY.test(label));
+  return labels.length > 0 && new Set(labels).size === labels.length;
 }

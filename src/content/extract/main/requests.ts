@@ -3,7 +3,7 @@ import { type Element, findFirst, lineOf } from '../../html/tree.ts';
 import { isHeading, isSentence } from './landmarks.ts';
 
 const REQUEST =
-  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|your consent|(?:ihre|deine) einwillig|\blog ?in\b|donat(?:e|ion)|\bspende/i;
+  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|\blog ?in\b|donat(?:e|ion)|\bspende/i;
 const BROWSER_MATTER = /cookies|javascript|consent|einwillig/i;
 /** Cookies may as well be baked, and JavaScript be taught, unless such a word goes with them. */
 const OF_SETTINGS =

@@ -74,13 +74,19 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
 export class RunningHeads {
   readonly #counts = new Map<string, number>();
   readonly #shown = new Set<string>();
-  /** For each label, how many different wordings it stands in. */
-  readonly #values = new Map<string, number>();
+  /** For each label, its latest wording, how many it has had, and whether one came back after another. */
+  readonly #values = new Map<string, { latest: string; count: number; hasReturned: boolean }>();
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
     for (const { wording, numberings, words, label = wording } of rows) {
-      if (!this.#counts.has(wording)) this.#values.set(label, (this.#values.get(label) ?? 0) + 1);
+      const { latest = wording, count = 0, hasReturned = false } = this.#values.get(label) ?? {};
+      const isNew = !this.#counts.has(wording);
+      this.#values.set(label, {
+        latest: wording,
+        count: count + Number(isNew),
+        hasReturned: hasReturned || (!isNew && latest !== wording),
+      });
       for (const key of new Set([wording, label, ...numberings, ...words]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
@@ -95,13 +101,17 @@ export class RunningHeads {
       (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
     const repeated = rows.filter(({ wording, numberings, words, label = wording }) => {
-      // A total that happens to be the same on some statements.
-      const hasOtherValues = (this.#values.get(label) ?? 0) > Math.max(1, (this.#counts.get(label) ?? 0) / 2);
       const wasShown = this.#shown.has(wording);
-      if (isRepeated(wording) && !hasOtherValues) this.#shown.add(wording);
+      if (isRepeated(wording) && !this.#isData(label)) this.#shown.add(wording);
       return wasShown || (numberings.some(isRepeated) && words.every(isKnown));
     });
     this.#textBefore = text;
     return new Set(repeated.flatMap(({ lines }) => lines));
+  }
+
+  /** A total may be the same on some statements. A chapter's number changes seldom, and never comes back. */
+  #isData(label: string): boolean {
+    const { count = 0, hasReturned = false } = this.#values.get(label) ?? {};
+    return hasReturned || count > Math.max(1, (this.#counts.get(label) ?? 0) / 2);
   }
 }
