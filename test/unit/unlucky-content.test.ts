@@ -23,9 +23,9 @@ test.for([
     updates.replaceAll('</p>', ' <a href="/more">More</a></p>'),
   ],
   [
-    'updates whose headings are permalinks',
+    'short updates with a video',
     (html) => story('', jsonLd({ '@type': 'LiveBlogPosting', headline: 'Pier shut' }), `<div>${html}</div>`),
-    times(5, (n) => `<article><time>1${n}:00</time>${card(n, `/live/pier/update-${n}`)}</article>`),
+    updates.replace(/<p>(Keep[25]b).*?<\/p>/g, '<p>$1 is live.</p><video src="/a.mp4"></video>'),
   ],
   [
     'the picks of a round-up',
