@@ -1,4 +1,12 @@
-import { DAY_MS, isLaterPage, pageOf, periodInAddress, type Role, roleByAddress } from '../page/address.ts';
+import {
+  DAY_MS,
+  isLaterPage,
+  isWholeYear,
+  pageOf,
+  periodInAddress,
+  type Role,
+  roleByAddress,
+} from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
 import { MORE, NEXT_LABELS, OLDER, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
@@ -29,7 +37,6 @@ export type Target = { url: string; byAddress: Role | null; isSelf: boolean; isL
 const FEED_TYPE = /^application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)/i;
 /** In a class or an id, but not as the end of "holder" or "folder". */
 const OLDER_NAME = /(?<![fhb])older/;
-const NEXT_NAME = /next|(?<![fhb])older/;
 const HEADLINE_WEIGHT = 25;
 const MAX_TARGETS_LENGTH = 4_000_000;
 
@@ -82,7 +89,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
       found.set(url, { url, role: 'next', latestAt: null });
   }
 
-  const teaserLinks = readOnLinks(targets);
+  const teaserLinks = isArticle ? new Set<Link>() : readOnLinks(targets);
   const roleOf = (link: Link, target: Target): Role => {
     const { url, byAddress } = target;
     // Older posts may lie under a tool's path, such as /search.
@@ -118,7 +125,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   return [...found.values()];
 }
 
-/** "Weiter" or "Далее" under each teaser means "read on". A list has only one next page, though a pager at each end may differ. */
+/** "Weiter" or "Далее" under each teaser means "read on". Two such links may still be a list's two pagers. */
 function readOnLinks(targets: Map<Link, Target>): Set<Link> {
   const labelled = [...targets].filter(
     ([{ label, weight, zone }, { url, isLocal }]) =>
@@ -130,8 +137,8 @@ function readOnLinks(targets: Map<Link, Target>): Set<Link> {
 }
 
 function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean {
-  if (/\bnext\b/.test(rel) || NEXT_LABELS.has(squeeze(label)) || (zone & PAGER ? NEXT_NAME : OLDER_NAME).test(names))
-    return true;
+  if (/\bnext\b/.test(rel) || NEXT_LABELS.has(squeeze(label))) return true;
+  if (OLDER_NAME.test(names) || (zone & PAGER && names.includes('next'))) return true;
   // A headline or a section may be about older people.
   const mayBeLabel = weight < HEADLINE_WEIGHT && !(zone & HEADING);
   return mayBeLabel && ((OLDER.test(label) && /\d/.test(targetOf(url))) || (MORE.test(label) && isLaterPage(url)));
@@ -165,7 +172,7 @@ function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, Pag
   for (const pageLink of found.values()) {
     const period = pageLink.role === 'article' || pageLink.role === 'archive' ? periodInAddress(pageLink.url) : null;
     // In a story's address, a lone year may be its number.
-    if (!period || (pageLink.role === 'article' && period.to - period.from > 31 * DAY_MS)) continue;
+    if (!period || (pageLink.role === 'article' && isWholeYear(period))) continue;
     if (pageLink.latestAt === null || pageLink.latestAt < period.from - DAY_MS)
       setTimes(pageLink, period.from, period.to + ZONE_SLACK_MS);
   }

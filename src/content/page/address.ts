@@ -221,11 +221,13 @@ export function periodInAddress(url: string): Period | null {
   return address && periodOf(address);
 }
 
-/** Whether a lone year in the address may be the page's subject, as in /elections/2024/results but not /blog/2024/snow. */
+export const isWholeYear = ({ from, to }: Period): boolean => to - from > 31 * DAY_MS;
+
+/** Whether a lone year may be the page's subject, as in /elections/2024/results but not in /blog/2024/snow. */
 export function mayBeAboutYear(url: string): boolean {
   const address = parse(url);
   const period = address && periodOf(address);
-  if (!period || period.to - period.from <= 31 * DAY_MS) return false;
+  if (!period || !isWholeYear(period)) return false;
   const before = address.segments[address.segments.indexOf(String(new Date(period.from).getUTCFullYear())) - 1];
   return before !== undefined && !ARCHIVES.has(before) && !BEFORE_OWN_YEAR.test(before);
 }

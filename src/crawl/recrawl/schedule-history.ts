@@ -139,7 +139,7 @@ export class ScheduleHistory implements History {
       const lists = found.flatMap((some) => this.#freshLists(some));
       if (canRemember(lists)) Object.assign(history, validators, { lists });
       const leads = found.flatMap((some) => some.leads ?? []);
-      const hadArticles = this.get(task.id)?.hasArticles === true;
+      const { hasArticles: hadArticles = false, hadEntry } = this.get(task.id) ?? {};
       // A news sitemap is empty after two days without an article.
       const isEmptyForNow = hadArticles && leads.length === 0 && found[0]?.source === 'sitemap';
       hint.newestAt = newestAmong(leads, endedAt);
@@ -147,7 +147,7 @@ export class ScheduleHistory implements History {
       if (!hint.namesArticles) history.lacksArticles = true;
       if (isSeed(task)) hint.newStories = this.#newStories(leads);
       if (hadArticles || leads.some(({ type }) => type === 'page')) history.hasArticles = true;
-      if (task.hint?.entry || this.get(task.id)?.hadEntry) history.hadEntry = true;
+      if (task.hint?.entry || hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
     } else {
       const { leads = [], source } = found[0] ?? {};

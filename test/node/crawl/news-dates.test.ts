@@ -12,6 +12,7 @@ const timeOf = (n) => new Date(YESTERDAY + (20 - n) * HOUR).toISOString();
 const dayOf = (n) => timeOf(n).slice(0, 10);
 const exact = (n) => `<span class="posted-on">Posted <time datetime="${timeOf(n)}">${dayOf(n)}</time></span>`;
 const byDay = (n) => `<span class="date">${dayOf(n)}</span>`;
+const recentOnly = { mode: 'news', since: '7d', concurrency: 1 };
 const FEED = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">';
 
 function blog({ dateline = (_n) => '', hasFeed = true, folder = '' }) {
@@ -76,11 +77,10 @@ test('a teaser’s date that is too old in both of its readings spares the reque
   const days = [`01/02/${year + 1}`, `01/12/${year + 1}`, '03/04/2019'];
   const site = blog({ dateline: (n) => `<span class="date">${days[n - 1] ?? days[2]}</span>`, hasFeed: false });
   const answer = (hit) => (hit.path === '/sitemap.xml' ? undefined : site(hit));
-  const { log } = await runCrawl({ mode: 'news', since: '7d', concurrency: 1 }, answer);
+  const { log } = await runCrawl(recentOnly, answer);
   expect(log.flatMap(({ path }) => /again-(\d)/.exec(path)?.[1] ?? [])).toEqual(['1', '2']);
 });
 
-const recentOnly = { mode: 'news', since: '7d', concurrency: 1 };
 const storyOf = (time) => `<meta property="article:published_time" content="${time}"><h1>Pier</h1>${prose(time, 5)}`;
 
 test('an old favourite in a sidebar does not end a dated list', async () => {

@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import { closest, type Element, isElement, isFilled, lineOf, type Node, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
@@ -50,10 +50,11 @@ export function trimManual(region: Element, heading: Element | undefined, title:
 
 /** A word of a sentence may be a button that explains it. A button for copying follows its code, or ends its line. */
 function isTerm(button: Element): boolean {
+  if (!isInSentence(button)) return false;
   const { before = [], after = [] } = siblingsOf(button) ?? {};
-  const isText = (node: Node | undefined): boolean => typeof node === 'string' && isFilled(node);
   const previous = before.findLast(isFilled);
-  return isInSentence(button) && !(isElement(previous) && previous.name === 'code') && after.some(isText);
+  if (isElement(previous) && previous.name === 'code') return false;
+  return after.some((node) => !isElement(node) && isFilled(node));
 }
 
 /** Such as a folder in a tree of files. */
