@@ -12,6 +12,10 @@ const ZONES = new Map(
     hst: -600,
   }),
 );
+/** American papers write these all year, whether daylight saving time is on or not. */
+const REGIONS = new Map(
+  Object.entries({ et: 'America/New_York', ct: 'America/Chicago', mt: 'America/Denver', pt: 'America/Los_Angeles' }),
+);
 
 const YEAR_FIRST = /^(?<year>\d{4})(?:[-/.](?<month>\d\d?)(?:[-/.](?<day>\d\d?)(?<rest>\D.*)?)?)?$/;
 const COMPACT = /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?<rest>t.*)?$/;
@@ -41,8 +45,7 @@ export function parseDate(text: string): number | null {
   )?.groups;
   if (!parts) return null;
   const midnight = startOfDay(parts.year ?? '', parts.month ?? '1', Number(parts.day ?? 1));
-  const time = timeOfDay(parts.rest ?? '');
-  return midnight === null || time === null ? null : midnight + time;
+  return midnight === null ? null : timeOn(midnight, parts.rest ?? '');
 }
 
 function startOfDay(yearText: string, monthText: string, day: number): number | null {
@@ -54,21 +57,29 @@ function startOfDay(yearText: string, monthText: string, day: number): number | 
   return year >= 1000 && date.getUTCMonth() === month && date.getUTCDate() === day ? date.getTime() : null;
 }
 
-/** Milliseconds after midnight UTC, from what follows the day. */
-function timeOfDay(text: string): number | null {
+/** `text` is what follows the day. */
+function timeOn(midnight: number, text: string): number | null {
   const [clock = '', hourText = 0, minute = 0, second = 0, fraction = '', half] = TIME.exec(text) ?? [];
-  const offset = zoneOffset(text.slice(clock.length).trim());
   let hour = Number(hourText);
   if (half && hour <= 12) hour = (hour % 12) + (half === 'p' ? 12 : 0);
   const minutes = hour * 60 + Number(minute);
+  const offset = zoneOffset(text.slice(clock.length).trim(), midnight + minutes * 60_000);
   if (offset === null || minutes > 24 * 60 || Number(minute) > 59 || Number(second) > 60) return null;
-  return (minutes - offset) * 60_000 + Number(second) * 1000 + Number(fraction.slice(0, 3).padEnd(3, '0'));
+  return midnight + (minutes - offset) * 60_000 + Number(second) * 1000 + Number(fraction.slice(0, 3).padEnd(3, '0'));
 }
 
-function zoneOffset(zone: string): number | null {
+/** `local` is the time on the zone's clocks, read as UTC. */
+function zoneOffset(zone: string, local: number): number | null {
   if (zone === '') return 0;
+  const timeZone = REGIONS.get(zone);
+  if (timeZone) return regionOffset(timeZone, local - regionOffset(timeZone, local) * 60_000);
   const [, sign, hours, minutes = 0] = OFFSET.exec(zone) ?? [];
   if (!sign) return ZONES.get(zone) ?? null;
   if (Number(hours) > 23 || Number(minutes) > 59) return null;
   return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+}
+
+function regionOffset(timeZone: string, time: number): number {
+  const offset = new Date(time).toLocaleString('en', { timeZone, timeZoneName: 'shortOffset' }).split('GMT')[1];
+  return Number.parseInt(offset ?? '', 10) * 60;
 }

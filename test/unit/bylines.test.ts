@@ -176,6 +176,14 @@ test('the venue beside a date and a street is no author', () => {
   expect(authorOf({ under: '<p>3. März 2027 | NAME</p>' })).toBe(NAME);
 });
 
+test.for(['Flussblick Staff', 'The Flussblick Team', 'Redaktion Flussblick', 'Flussblick-Redaktion'])(
+  '"%s" in the markup yields to a byline, and stands where there is none',
+  (name) => {
+    const head = `<script type="application/ld+json">{"@type":"Article","author":{"name":"${name}"}}</script>`;
+    expect([authorOf({ head, under: '<p>Von NAME</p>' }), authorOf({ head })]).toEqual([NAME, name]);
+  },
+);
+
 test('a guest wins over the account that put the story online', () => {
   const head = '<script type="application/ld+json">{"@type":"Article","author":{"name":"Susi Mai"}}</script>';
   expect(authorOf({ head, under: '<p>Von Susi Mai</p><p>Gastartikel von NAME</p>' })).toBe(NAME);

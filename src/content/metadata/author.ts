@@ -30,8 +30,12 @@ const OWNER =
 /** It says no more than the site's own name does. */
 const NEWSROOM =
   /^(?:die |la |the )?(?:redaktion|rédaction|redacción|redazione|redactie|staff(?: (?:writer|reporter)s?)?|editors?|contributor|editorial team)$/i;
+/** The site's name may stand before or after it, as in "Harbour Post Staff" and "Redaktion Hafenpost". */
+const AROUND_SITE =
+  /^(?:redaktion|rédaction|redacción|redazione|redactie|team|équipe) |[ -](?:staff(?: (?:writer|reporter)s?)?|editors|editorial(?: team| staff)?|team|news ?(?:room|desk)|(?:online-?)?redaktion)$/i;
 /** The publisher's credit to itself yields to any name that is shown as a writer's. */
 const PUBLISHER_WEIGHT = 2.25;
+const BYLINE_WEIGHT = 3;
 const AGENCY_WEIGHT = 2.2;
 /** Templates put the publisher into the markup of every story that has no writer, an agency's too. */
 const UNSHOWN_PUBLISHER_WEIGHT = 2.15;
@@ -60,7 +64,8 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ...(showsOthers ? [] : shownOffers(page, credits, isNamed)),
     ['feed', 2.8, [feed?.author ?? '']],
   ];
-  const candidates = offers.flatMap((offer) => candidateOf(offer, page.language, isSite) ?? []);
+  const offered = offers.flatMap((offer) => candidateOf(offer, page.language, isSite) ?? []);
+  const candidates = withoutUnshownStaff(offered, isSite);
   const isCredited = candidates.some(({ weight }) => weight > SIGNATURE_WEIGHT);
   const signed =
     isCredited || showsOthers
@@ -72,6 +77,14 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     .filter(({ score }) => score >= MIN_SCORE)
     .sort((a, b) => b.score - a.score);
   return best ? tidy(fullest(best.one, candidates).text) : (ownerOf(page) ?? null);
+}
+
+/** Templates put the site's staff into the markup of every story. That yields where the byline names only people. */
+function withoutUnshownStaff(all: Candidate[], isSite: (text: string) => boolean): Candidate[] {
+  const isStaff = ({ text }: Candidate): boolean => AROUND_SITE.test(text) && isSite(text.replace(AROUND_SITE, ''));
+  const shown = all.filter(({ source }) => source === 'shown');
+  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).every(isFullName));
+  return hasByline && !shown.some(isStaff) ? all.filter((one) => !isStaff(one)) : all;
 }
 
 /** A second `author` tag may be a second writer's, or else the site's or its theme's. */

@@ -3,9 +3,10 @@ import { monthNumber } from '../months.ts';
 import { DAY_MS } from './address.ts';
 
 const ISO = /(?<!\d)\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|[+-]\d\d:?\d\d))?/;
+/** ET and its like count only after "am" or "pm", since "et" is a French word too. */
 const ZONED_CLOCK =
-  /^[ ,|·@-]{0,3}(?:at )?(\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)? (?:[a-z]{3,4})(?:[+-]\d\d?(?::?\d\d)?)?)(?![a-z])/;
-const HAS_ZONE = /\d:\d\d.*?(?:z|[+-]\d\d?:?(?:\d\d)?|\b[a-z]{2,3}t|utc)(?: \d{4})?$/i;
+  /^[ ,|·@-]{0,3}(?:at )?(\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)? (?:[a-z]{3,4}|(?<=m\.? )[ecmp]t)(?:[+-]\d\d?(?::?\d\d)?)?)(?![a-z])/;
+const HAS_ZONE = /\d:\d\d.*?(?:z|[+-]\d\d?:?(?:\d\d)?|\b(?:[a-z]{2,3}|[ecmp])t|utc)(?: \d{4})?$/i;
 /** Each names a `year`, and a `month` and a `day` or two numbers that may be either. */
 const FORMS = [
   /(?<!\d)(?<year>\d{4}) ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?!\d)/g,
