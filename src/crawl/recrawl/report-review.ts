@@ -92,9 +92,9 @@ export class ReportReview {
       leads.some(({ url, type, hint }) => type === 'page' || (!known?.hasArticles && (hint?.isFree || scope.has(url))))
     )
       return;
+    outcome.validators = undefined;
     // A front page that has never named anything is no loss to a site whose sitemap names the articles.
     if (!known?.hasArticles && !known?.lists?.length && origins.get(originOf(outcome.url)).hasSitemap) return;
-    outcome.validators = undefined;
     const detail = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
     outcome.note ??= formatReason(reason('empty', detail));
   }

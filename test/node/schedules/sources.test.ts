@@ -87,6 +87,25 @@ describe('a source is failing', () => {
     expect(schedule.sources[0].state).toBe('healthy');
   });
 
+  test('once its sitemap is withdrawn, if its unchanged front page names no article', async () => {
+    const { paper, schedule } = fakePaper();
+    paper.routes = { '/': ODD_NOTICE, '/map.xml': sitemap([SITE + paper.publish().path]) };
+    schedule.robots = () => `Sitemap: ${SITE}/map.xml`;
+    await schedule.runs(2);
+    expect(schedule.sources[0].state).toBe('healthy');
+    schedule.robots = () => undefined;
+    const { createdAt } = await schedule.run();
+    expect(stateOf(schedule)).toEqual(['failing', 'empty', createdAt]);
+  });
+
+  test('if a sitemap is dead, and the only other has always been empty', async () => {
+    const { paper, schedule } = fakePaper();
+    schedule.robots = () => `Sitemap: ${SITE}/news.xml\nSitemap: ${SITE}/video.xml`;
+    paper.routes = { '/': ODD_NOTICE, '/news.xml': { status: 404 }, '/video.xml': sitemap([]) };
+    const { createdAt } = await schedule.run();
+    expect(stateOf(schedule)).toEqual(['failing', 'http', createdAt]);
+  });
+
   test('in site mode, while most of its pages are forbidden', async () => {
     const { site, schedule } = fakeManual(6);
     await schedule.run();
