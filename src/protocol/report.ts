@@ -52,7 +52,9 @@ const hop = z.object({
   count,
   cookies: z.array(cookieSchema),
   /** The article whose canonical URL the task is fetching or, with `isCanonical` false, that it is returning to. */
-  variant: z.object({ url, title: short.nullable(), isCanonical: z.boolean() }).optional(),
+  variant: z
+    .object({ url, title: short.nullable(), publishedAt: z.number().nullish(), isCanonical: z.boolean() })
+    .optional(),
 });
 
 /** How many names of fields, its items' included, a hook may add to one page. */

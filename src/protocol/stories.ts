@@ -1,5 +1,6 @@
 // How an article is known again under another address. The ids and entries are stored.
 import { hashOfWords, type MainText, storyHashOf } from '../content/documents/main-text.ts';
+import { hasSameWording } from '../content/headlines.ts';
 import { domainOf } from '../content/url/domain.ts';
 import { urlId } from '../content/url/url.ts';
 import type { JsonTable } from '../platform/json-table.ts';
@@ -30,11 +31,14 @@ export function storyIds(url: string, { text, headline }: Story): [string, strin
   return [idOf(text), idOf(`${text}/${headline}`)];
 }
 
-function isSameStory(story: Story, { headline, publishedAt = null, isShared }: UrlHistory): boolean {
+const hasSameTime = (story: Story, { publishedAt = null }: UrlHistory): boolean =>
+  publishedAt !== null && publishedAt === story.publishedAt && !isBareDate(publishedAt);
+
+function isSameStory(story: Story, known: UrlHistory): boolean {
+  const { headline, publishedAt = null, isShared } = known;
   if (story.length === 0) return false;
   const hasSameHeadline = headline === story.headline;
-  const hasSameTime = publishedAt !== null && publishedAt === story.publishedAt && !isBareDate(publishedAt);
-  if (story.length >= OWN_TEXT_LENGTH) return hasSameHeadline || hasSameTime || !isShared;
+  if (story.length >= OWN_TEXT_LENGTH) return hasSameHeadline || hasSameTime(story, known) || !isShared;
   if (!hasSameHeadline && (isShared || story.length < TELLING_TEXT_LENGTH)) return false;
   if (publishedAt === null || story.publishedAt === null) return true;
   const [first, second] = [Math.min(publishedAt, story.publishedAt), Math.max(publishedAt, story.publishedAt)];
@@ -64,8 +68,11 @@ export function storyEntries(url: string, story: Story, get: StoryLookup): [id: 
 /** An earlier story with the same text. */
 export interface Twin {
   url: string;
-  /** The text then counts as shared, so a site whose stories all show one notice loses at most one of them. */
-  hasOtherHeadline: boolean;
+  /**
+   * It has another headline, and no time proves a renaming. The text then counts as shared, so a site whose stories
+   * all show one notice loses at most one of them.
+   */
+  isDoubtful: boolean;
 }
 
 /** Gives the story's twin, and adds a new story or headline to those of its crawl. `earlier` has a schedule's past runs. */
@@ -77,9 +84,18 @@ export function claimStory(
 ): Twin | undefined {
   const get: StoryLookup = (id) => own.get(id) ?? earlier(id);
   const known = twinOf(url, story, get);
-  const twin = known && { url: known.url as string, hasOtherHeadline: known.headline !== story.headline };
-  if (twin?.hasOtherHeadline === false) return twin;
+  if (known?.headline === story.headline) return { url: known.url as string, isDoubtful: false };
   // One crawl hardly sees an article before and after its renaming, so another headline there is another story.
   for (const [id, history] of storyEntries(url, story, get)) own.set(id, { ...history, isShared: true });
-  return twin;
+  return known && { url: known.url as string, isDoubtful: !hasSameTime(story, known) };
+}
+
+/** What a page says of itself. A member of the first release sends no time. */
+type Named = { title: string | null; publishedAt?: number | null };
+
+/** A post that was made from a copy of another may still name that one as canonical. */
+export function mayBeCopy(copy: Named, original: Named): boolean {
+  const times = [copy.publishedAt, original.publishedAt].filter((time) => typeof time === 'number');
+  const isApart = times.length === 2 && Math.max(...times) - latestMeant(Math.min(...times)) >= SAME_DAY_MS;
+  return !isApart && hasSameWording(copy.title, original.title);
 }

@@ -1,7 +1,6 @@
 // How each outcome in a report changes its task.
 
 import { appendColumns } from '../../archive/columns.ts';
-import { isSameHeadline } from '../../content/headlines.ts';
 import { hostKey, originOf, urlId } from '../../content/url/url.ts';
 import { backoffMs } from '../../platform/retry.ts';
 import { hasCode, parseReason, type Reason, reason } from '../../protocol/reasons.ts';
@@ -13,6 +12,7 @@ import {
   type Outcome,
   type OutcomeOf,
 } from '../../protocol/report.ts';
+import { mayBeCopy } from '../../protocol/stories.ts';
 import type { UrlHistory } from '../../protocol/url-history.ts';
 import { againWithEntry, provedNoArticle } from '../frontier/late-entries.ts';
 import { lowerTargetDepth } from '../frontier/rescans.ts';
@@ -153,7 +153,7 @@ export class Outcomes {
       const original = fetched.story && history.claimStory(alias, fetched.story);
       if (original) {
         const why = reason('duplicate', `has the text of ${original.url}`);
-        const hint = original.hasOtherHeadline ? { ...task.hint, duplicate: fetched.story } : task.hint;
+        const hint = original.isDoubtful ? { ...task.hint, duplicate: fetched.story } : task.hint;
         return { ...ended(task, 'skipped', why, endedAt), hop: null, hint };
       }
       const page: StoredPage = { ...fetched, pack: this.#lease.id, runner: this.#lease.member };
@@ -188,7 +188,7 @@ export class Outcomes {
     const refusal = filters.ofRedirect(task, hop.url);
     const target = frontier.tasks.get(urlId(hop.url));
     const isOther = target?.page
-      ? !isSameHeadline(hop.variant?.title ?? null, target.page.title)
+      ? !mayBeCopy(hop.variant ?? { title: null }, { ...target.page.story, title: target.page.title })
       : target?.type === 'list' && !isOpen(target);
     if (hop.variant?.isCanonical && (refusal || isOther)) return backToVariant(moved);
     if (refusal) return ended(stopped, 'skipped', refusal, this.#now);

@@ -12,6 +12,7 @@ import { isListed } from '../../protocol/hints.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
 import { formatReason, hasCode, reason } from '../../protocol/reasons.ts';
 import { firstHop } from '../../protocol/report.ts';
+import { mayBeCopy } from '../../protocol/stories.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
 import { canonicalKind } from './canonical.ts';
 import { withStory } from './fingerprint.ts';
@@ -36,7 +37,8 @@ function storeArticle(page: ParsedPage, document: HtmlDocument, found: Classific
   const canonical = canonicalKind(url, named) === 'other' ? named : (possibleOriginalOf(url) ?? named);
   const relation = canonicalKind(url, canonical);
   if (canonical && relation === 'other' && !page.context.task.hop?.variant && !page.tooOld) {
-    const variant = { url, title: firstPage ? null : found.metadata.title, isCanonical: true };
+    const { title, publishedAt } = found.metadata;
+    const variant = { url, ...(firstPage ? { title: null } : { title, publishedAt }), isCanonical: true };
     return { kind: 'redirect', status: response.status, hop: { ...firstHop(canonical), variant } };
   }
   if (nextPage?.url && !story && !page.noindex && !page.tooOld) return { kind: 'continued', next: nextPage.url };
@@ -89,7 +91,7 @@ export const newsParser: Parser = {
     const isExpectedList = found.kind === 'other' && (task.isSeed || task.hint?.isNext);
     const kind = given ?? (isExpectedList ? 'list' : found.kind);
     const variant = task.hop?.variant;
-    if (variant?.isCanonical && (kind !== 'article' || !isSameHeadline(variant.title, found.metadata.title))) {
+    if (variant?.isCanonical && (kind !== 'article' || !mayBeCopy(variant, found.metadata))) {
       return page.missed('skipped', reason('not-article', 'it is not the article that named it as canonical'));
     }
     const { placeholder } = document;

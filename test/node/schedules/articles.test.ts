@@ -117,14 +117,43 @@ describe('an article is delivered once', () => {
     },
   );
 
-  test('when a long story is renamed twice', async () => {
+  test.for([3, 12])('when a story of %i paragraphs is renamed twice', async (size) => {
     const { paper, schedule } = fakePaper();
-    const story = paper.publish({ text: prose('the ferry', 12) });
+    const story = paper.publish({ text: prose('the ferry', size) });
     await schedule.run();
     for (const names of [RENAMED, { path: '/news/the-ferry-sails-once-more', title: 'The ferry sails once more' }]) {
       Object.assign(story, names);
       expect((await schedule.run()).lines).toEqual([]);
     }
+  });
+});
+
+describe('an article whose canonical address is that of an earlier one', () => {
+  const CASES = [
+    ['a shorter headline', { title: 'Ferry returns to the harbour' }, true],
+    ['a longer headline', { title: 'Ferry returns to the harbour after the storm at last' }, true],
+    ['the same headline, a day later', { hours: 24 }, true],
+    ['the same headline and time', {}, false],
+    ['the same headline after a kicker', { title: 'Storm: Ferry returns to the harbour after the storm' }, false],
+  ];
+
+  test.for(
+    CASES.flatMap((one) => [
+      [...one, 'the same'],
+      [...one, 'a later'],
+    ]),
+  )('with %s (%j) is another story: %s, in %s run', async ([, { hours = 0, ...fields }, isOther, run]) => {
+    const { paper, schedule } = fakePaper({ delayMs: 1000, concurrency: 1 });
+    const first = paper.publish({
+      title: 'Ferry returns to the harbour after the storm',
+      at: schedule.now - 30 * HOUR,
+    });
+    const earlier = run === 'a later' ? await schedule.runs(1) : [];
+    const text = `<link rel="canonical" href="${first.path}">${prose('the crew')}`;
+    const { path } = paper.publish({ title: first.title, at: first.at + hours * HOUR, text, ...fields });
+    paper.stories.reverse();
+    const paths = isOther ? [first.path, path] : [first.path];
+    expect([...earlier, ...(await schedule.runs(1))]).toEqual(paths.map((one) => `new ${one}`));
   });
 });
 
@@ -184,6 +213,16 @@ describe('a new article that cannot be read at first', () => {
     paper.routes[path] = { status: 403 };
     expect(await schedule.runs(4)).toEqual([]);
     delete paper.routes[path];
+    expect(await schedule.runs(1)).toEqual([`new ${path}`]);
+  });
+
+  test('is judged by a `since` that has been widened meanwhile', async () => {
+    const { paper, schedule } = fakePaper();
+    const { path } = paper.publish({ at: schedule.now - 5 * DAY });
+    paper.routes[path] = { status: 403 };
+    await schedule.run();
+    delete paper.routes[path];
+    schedule.engine.patch({ crawl: { since: '7d' } }, false);
     expect(await schedule.runs(1)).toEqual([`new ${path}`]);
   });
 
