@@ -1,11 +1,12 @@
 // Code as highlighters write it: in tokens and lines, beside line numbers and buttons.
 import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
-import { type Element, isElement, soleText } from '../../html/tree.ts';
+import { type Element, isElement, soleText, textOf } from '../../html/tree.ts';
 import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber, isNamedForLines } from '../prepare/line-numbers.ts';
 import { withoutControls } from './escape.ts';
+import { mayBeLineNumber, type NumberPlace, removeLineNumbers } from './numbered-lines.ts';
 
 const LANGUAGE =
   /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
@@ -24,6 +25,7 @@ const MAX_WRAPPERS = 7;
 
 export function codeOf(block: Element): string {
   const parts: string[] = [];
+  const numbers: NumberPlace[] = [];
   const isFlowed = block.name === 'div' && hasBreaks(block);
   let isAtLineStart = true;
   const add = (text: string): void => {
@@ -44,7 +46,12 @@ export function codeOf(block: Element): string {
           add(child);
         isAfterLine = false;
       } else if (child.name === 'br') add('\n');
-      else if (!isLeftOut(child, isAtLineStart)) {
+      else if (isLeftOut(child, isAtLineStart)) {
+        if (isAtLineStart && child.name === 'span' && isLineNumber(child)) numbers.push({ index: parts.length });
+      } else if (isAtLineStart && mayBeLineNumber(child) && !LINE.test(child.className)) {
+        numbers.push({ index: parts.length, element: child });
+        add(textOf(child));
+      } else {
         const isBlock = (child.flags & BLOCK) !== 0 && child.name !== 'td';
         const isLine: boolean = !isBlock && child.className.includes('line') && LINE.test(child.className);
         if ((isBlock || (isLine && isAfterLine)) && !isAtLineStart) add('\n');
@@ -58,6 +65,7 @@ export function codeOf(block: Element): string {
     }
   };
   visit(block, block.name !== 'div' && block.name !== 'table');
+  if (numbers.length > 0) removeLineNumbers(parts, numbers);
   const code = withoutControls(parts.join(''));
   return (/[\r\u00a0]/.test(code) ? code.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ') : code)
     .replace(/^\s*\n/, '')
@@ -75,7 +83,8 @@ function isLeftOut(element: Element, isAtLineStart: boolean): boolean {
   if (NOT_CODE.test(element.className)) return true;
   const mayBeNumber =
     isAtLineStart || element.name !== 'span' || element.has('data-nosnippet') || isNamedForLines(element);
-  return mayBeNumber && isLineNumber(element);
+  // A row that is named for its number holds the line too.
+  return mayBeNumber && element.name !== 'tr' && isLineNumber(element);
 }
 
 function statedLanguage(element: Element, isOwn: boolean): string | undefined {

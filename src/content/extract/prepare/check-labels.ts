@@ -1,6 +1,16 @@
 // Corrects the labels that change how an element is written, by what the element holds.
 import { BLOCK } from '../../html/tags.ts';
-import { type Element, findFirst, isElement, isFilled, lineOf, type Node, soleText, textOf } from '../../html/tree.ts';
+import {
+  type Element,
+  findFirst,
+  isElement,
+  isFilled,
+  lineOf,
+  type Node,
+  named,
+  soleText,
+  textOf,
+} from '../../html/tree.ts';
 import {
   ADMONITION,
   CAPTION,
@@ -170,8 +180,10 @@ function isGutter(element: Element): boolean {
 /** A table that starts with a line's number and that line's code. */
 function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
-  if (!number || !line || rest.length > 0 || !LINE_OF_CODE.test(line.className)) return false;
-  return isLineNumber(number) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
+  if (!number || !line || rest.length > 0 || !isLineNumber(number)) return false;
+  // Rouge gives each line a `pre` of its own.
+  if (wrapsCode(line)) return /^\d+$/.test(soleText(number)) && named(table, 'tr').length > 1;
+  return LINE_OF_CODE.test(line.className) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
 }
 
 /** As viewers of Git repositories show one. */

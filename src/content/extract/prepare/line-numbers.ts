@@ -1,6 +1,7 @@
 import { type Element, textOf } from '../../html/tree.ts';
 
-const LINE_NUMBER = /(?:^|[\s_-])(?:line-?(?:no|nr|num|number|count)s?|gutter|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
+const LINE_NUMBER =
+  /(?:^|[\s_-])(?:(?:source)?line-?(?:no|nr|num|number|count)s?|gutter|lin|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
 /** To a highlighter, `number` and `num` alone are literals in the code. */
 const LITERAL = /(?:^|\s)(?:(?:hljs|cm|hl|hs|tok|token|syntax|json)-|sh_|ace_)?(?:number|num)(?:\s|$)/;
 
