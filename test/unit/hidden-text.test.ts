@@ -106,6 +106,19 @@ const CASES = [
     `<div class="row speakers">${p('Keep1')}</div><div class="row sponsors" ${NONE}>${p('Drop')}</div>`,
   ],
   ['a teaser in a slider', '<div class="slide" aria-hidden="true"><a href="/other">Drop is another story</a></div>'],
+  [
+    'a table under its button',
+    `<button aria-expanded="false">Keep1 sizes</button><div ${NONE}><table><tr><th>Keep2<th>Keep3<tr><td>Keep4<td>Keep5</table></div>`,
+  ],
+  [
+    'a table under its heading',
+    '<h3>Keep1</h3><div hidden><table><tr><th>Keep2<th>Keep3<tr><td>Keep4<td>Keep5</table></div>',
+  ],
+  [
+    'a table that nothing opens',
+    `${p('Keep1')}${p('Keep2 and more words than a title would ever have, by far.')}<div hidden><table><tr><th>Drop<th>Drop<tr><td>Drop<td>Drop</table></div>`,
+  ],
+  ['the choices of a drop-down', '<button aria-expanded="false">Drop</button><ul hidden><li>Drop one<li>Drop two</ul>'],
   ['a box that no animation shows', `<div style="visibility: hidden">${p('Drop')}</div>`],
 ];
 

@@ -199,3 +199,13 @@ test('each row of a table within a cell is one line, also where its cells hold p
   const { markdown } = read(`<table><tr><th>Plan<th>Prices<tr><td>Basic<td>${inner}</table>`);
   expect(markdown.replaceAll('\\', '')).toContain('| Basic | Month $5<br>Year $50 |');
 });
+
+test.each([
+  ['<aside><p>From €120 a night</p><button>Book now</button></aside>', true],
+  ['<div class="sidebar"><p>From €120 a night</p><a class="btn" href="/book">Book now</a></div>', true],
+  ['<aside><p>Inn: €120</p><button>Book now</button><p>Barn: €80</p><button>Book now</button></aside>', false],
+  ['<aside><img src="/inn.jpg"><p>The inn, from €120</p><button>Book now</button></aside>', false],
+])('the price in the column %s is content: %s', (column, isKept) => {
+  const html = `<main><h1>Lake cabin</h1><div>${prose('A', 2)}</div>${column}</main>`;
+  expect(read(html, true, 'https://inn.example/cabins/lake').text.includes('€120')).toBe(isKept);
+});

@@ -29,7 +29,7 @@ import {
 import { writeOutOptions } from './main/options.ts';
 import type { PageKind } from './main/page-kinds.ts';
 import { dropPagers } from './main/pagers.ts';
-import { keepOffers } from './main/prices.ts';
+import { keepBookingBox, keepOffers } from './main/prices.ts';
 import { dropWhatReadabilityLeaves } from './main/readability.ts';
 import { keepMainSeries, keepRecurringDetails } from './main/series.ts';
 import { dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
@@ -157,6 +157,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'article') keepQuantities(content, heading);
     if (kind === 'article') keepRecurringDetails(content);
     if (kind === 'page') keepColumns(content);
+    if (kind === 'page' || kind === 'product') keepBookingBox(content);
     keepMainSeries(content);
     labelled = dropLabelled(content, heading, unwanted & ~spared);
     if (kind === 'forum') trimThread(content);

@@ -16,6 +16,10 @@ const isShortAnswer = (element: Element): boolean =>
 const isListOrTable = ({ holds, linked, size }: Element): boolean =>
   (holds & (Holds.LIST | Holds.TABLE)) !== 0 && !(holds & Holds.BUTTON) && linked * 4 < size;
 
+/** Where only its title speaks for it, a hidden list is as often the choices of a drop-down. */
+const isDataTable = (element: Element): boolean =>
+  (element.holds & Holds.TABLE_HEADER) !== 0 && isListOrTable(element) && !isMessage(element);
+
 export function liesInAccordion(element: Element): boolean {
   const parent = element.parent as Element;
   if (element.holds & Holds.BLOCK && /spoiler|footnote/i.test(`${namesOf(element)} ${parent.className}`)) return true;
@@ -25,12 +29,13 @@ export function liesInAccordion(element: Element): boolean {
 
 /** Whether it follows a heading, a question or a button that opens it. */
 export function followsTitle(element: Element): boolean {
-  const title = isProse(element) || isShortAnswer(element) ? titleOf(element) : undefined;
+  const isSection = isProse(element) || isDataTable(element);
+  const title = isSection || isShortAnswer(element) ? titleOf(element) : undefined;
   if (!title) return false;
   const isQuestion = lineOf(title).endsWith('?');
   if (title.has('aria-expanded') || title.name === 'dt' || (isClickable(title) && isQuestion)) return true;
   // A short line after a heading or a question is as often a form's thanks or its error.
-  if (!isProse(element) || title.name === 'h1') return false;
+  if (!isSection || title.name === 'h1') return false;
   if (isQuestion || isHeading(title)) return true;
   return title.linked === 0 && (isClickable(title) || TITLE_CLASS.test(title.className)) && !isMessage(element);
 }

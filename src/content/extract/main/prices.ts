@@ -7,6 +7,8 @@ import { holdsInput, namesOf, search, unlabel } from './landmarks.ts';
 export const PRICE = /(?:[$€£¥₹]|CHF) ?\d|\d ?(?:[€£]|kr\b|zł|USD|EUR|CHF)/;
 export const BUY =
   /^\s*(?:add to (?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|в корзину|カートに入れる|加入购物车)/i;
+const BOOK =
+  /^\s*(?:book(?: now| online)?|reserve(?: now)?|enroll? now|register now|(?:buy|get) tickets|jetzt (?:buchen|anmelden)|réserver|reservar|prenota(?: ora)?)\s*$/i;
 const OFFER = SIGN_UP | ADVERT;
 
 /** A restaurant's menu has several prices, and leads nowhere. Says whether the element is one, or one of its items. */
@@ -31,6 +33,17 @@ export function keepOffers(region: Element): void {
   const isBuyBox = (box: Element): boolean =>
     (box.labels & SIDEBAR) !== 0 && box.linked * 4 < box.size && sellsOneThing(box) && PRICE.test(lineOf(box));
   for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
+}
+
+/** Keeps the column in which a room, a course or an event is booked. One that offers others has their pictures. */
+export function keepBookingBox(region: Element): void {
+  const isBookingBox = (box: Element): boolean => {
+    if ((box.labels & (SIDEBAR | ADVERT)) !== SIDEBAR || box.holds & Holds.IMAGE || box.linked * 2 > box.size)
+      return false;
+    const calls = [...named(box, 'button'), ...named(box, 'a')].filter((call) => BOOK.test(lineOf(call)));
+    return calls.length === 1 && PRICE.test(lineOf(box));
+  };
+  for (const box of search(region, Holds.LABELLED, isBookingBox)) box.labels &= ~SIDEBAR;
 }
 
 /** A column of other products repeats its button. */
