@@ -9,6 +9,29 @@ function contentOf(html) {
 
 test.for([
   ['<p>10<span style="vertical-align: super">6</span>', '10<sup>6</sup>', '10^6'],
+  [
+    '<style>p{margin:0}/* Text */ .c3, span.c4 { font-size:58%; vertical-align:super }</style><p>2<span class="c1 c3">32</span> m<span class="c4">2</span>',
+    '2<sup>32</sup> m<sup>2</sup>',
+    '2^32 m^2',
+  ],
+  ['<style>.T3{vertical-align:sub}</style><p>x<span class="T3">i</span>', 'x<sub>i</sub>', 'x_i'],
+  [
+    '<style>.menu .n{vertical-align:super}.n::after{vertical-align:sub}</style><p>2<span class="n">3</span>',
+    '23',
+    '23',
+  ],
+  ['<style>.n{vertical-align:super}</style><p>2<span class="n" style="vertical-align:baseline">3</span>', '23', '23'],
+  [
+    '<p>10<span class="text-xs align-super">6</span> x<span class="subscript">i</span>',
+    '10<sup>6</sup> x<sub>i</sub>',
+    '10^6 x_i',
+  ],
+  ['<p>Buy a <span class="subscription">plan</span>', 'Buy a plan', 'Buy a plan'],
+  [
+    '<p>Call <span class="docutils literal"><span class="pre">moor(*ropes)</span></span>',
+    'Call `moor(*ropes)`',
+    'Call moor(*ropes)',
+  ],
   ['<p>x<span style="font-size:9px;vertical-align:sub">i</span>', 'x<sub>i</sub>', 'x_i'],
   [
     '<p><span class="frac">1<span class="sr-only">+</span><span class="num">1</span>⁄<span class="den">2</span></span>',

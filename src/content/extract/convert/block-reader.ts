@@ -7,7 +7,7 @@ import type { TexSigns } from '../prepare/tex-signs.ts';
 import type { Addresses } from './addresses.ts';
 import { alertOf, markTitle } from './admonitions.ts';
 import type { Block, Inline } from './blocks.ts';
-import { codeOf, languageOf } from './code.ts';
+import { codeOf, isInlineCode, languageOf } from './code.ts';
 import { emphasisOf } from './emphasis.ts';
 import { equationsOf } from './equations.ts';
 import { escapeText, inertTex } from './escape.ts';
@@ -117,7 +117,7 @@ export class BlockReader {
       const address = linksToOwnHeading(element) ? null : this.#addresses.link(element.get('href'));
       if (address === null) this.#visitAll(children);
       else this.#marked(element, '[', `](${address})`);
-    } else if (name === 'code' || name === 'tt' || name === 'kbd' || name === 'samp') this.#addCode(element);
+    } else if (isInlineCode(element)) this.#addCode(element);
     else if (name === 'br') this.#line.addBreak();
     else if (name === 'img') this.#addImage(element);
     else if (name === 'sup' || name === 'sub') this.#addScript(element);

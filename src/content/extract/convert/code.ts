@@ -109,3 +109,7 @@ export function languageOf(block: Element): string {
   const name = language?.toLowerCase() ?? '';
   return /^[\w+#.-]{1,30}$/.test(name) && !NO_LANGUAGE.has(name) ? name : '';
 }
+
+/** Docutils writes a `span`. */
+export const isInlineCode = ({ name, className }: Element): boolean =>
+  name === 'code' || name === 'tt' || name === 'kbd' || name === 'samp' || className === 'docutils literal';

@@ -5,6 +5,7 @@ import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
+import { RaisedText } from './raised-text.ts';
 import { joinSplitText } from './screen-readers.ts';
 import { keepLines, strikeText, writeOutAttributes } from './shown-text.ts';
 import { isTabRow, nameTabs } from './tabs.ts';
@@ -26,6 +27,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const icons: Element[] = [];
   const replacements = new Map<Element, Node>();
   const scripts: Element[] = [];
+  const raised = new RaisedText();
   const visit = (element: Element): void => {
     if (isTabRow(element)) tabRows.push(element);
     if (mayBeClone(element)) clones.push(element);
@@ -42,7 +44,9 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
       joinSplitText(element);
       if (isToggle(element)) toggles.push(element);
     }
+    if (element.name === 'span') raised.mark(element);
     if (element.name === 'script') scripts.push(element);
+    else if (element.name === 'style') raised.readSheet(element);
     else if (element.name !== 'pre' && element.name !== 'svg' && element.name !== 'a' && element.name !== 'code')
       for (const child of element.children) if (typeof child !== 'string') visit(child);
   };

@@ -3,7 +3,6 @@ import { BLOCK, UNSHOWN } from '../../html/tags.ts';
 import {
   createElement,
   type Element,
-  findFirst,
   isElement,
   isFilled,
   lineOf,
@@ -27,7 +26,6 @@ const COUNT_TARGETS = [
 ];
 /** A countdown's number is a timestamp. */
 const COUNTER_CLASS = /(?<![a-z])(?:(?:pure)?count(?:er|up|to)?|number|odometer)s?(?![a-z]|[-_]down)/i;
-const RAISED = /vertical-align: ?(sup|sub)/;
 /** The class is Tailwind's or Bootstrap's. */
 export const STRUCK = /(?:^|[\s;]|text-decoration(?:-line)?[-:])line-through\b/;
 const KEEPS_LINES = /white-?space(?:: ?|-)(?:pre|break-spaces)/;
@@ -65,10 +63,6 @@ function shownValue(field: Element): Element | undefined {
   if (!isText || !field.has('readonly') || text.length > MAX_VALUE_LENGTH || !/\S\s+\S/.test(text)) return undefined;
   return createElement(text.includes('\n') ? 'pre' : 'code', [text], field.attributes);
 }
-
-/** The style also lines up a label with its icon, and may wrap the tag that says the same. */
-const mayBeScript = (element: Element): boolean =>
-  /^\s*\S+\s*$/.test(soleText(element)) && !findFirst(element, ({ name }) => name === 'sup' || name === 'sub');
 
 function replacementOf(element: Element): Node | undefined {
   const { name } = element;
@@ -111,12 +105,10 @@ function breakLines(element: Element): void {
 
 /** For an element with attributes besides its class. Gives what stands in its place, if anything does. */
 export function writeOutAttributes(element: Element): Node | undefined {
-  const { name, children } = element;
+  const { name } = element;
   const count = countOf(element);
   if (count) element.children = [count];
   const style = element.get('style');
-  const script = name === 'span' && style ? RAISED.exec(style)?.[1] : undefined;
-  if (script && mayBeScript(element)) setChildren(element, [createElement(script, children)]);
   if (style?.includes('white-space')) keepLines(element);
   if (style?.includes('line-through')) strikeText(element);
   // A web component draws its title from an attribute.
