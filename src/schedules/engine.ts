@@ -6,7 +6,7 @@ import { splitOptions } from '../protocol/options.ts';
 import { runDurationMs } from './cron.ts';
 import { RunIngest } from './ingest-run.ts';
 import type { SchedulePatch } from './options.ts';
-import { checkRetention, dropsAllExporters, patchedTemplate, runOptions } from './plan.ts';
+import { checkRetention, firstRunsOfExporters, patchedTemplate, runOptions } from './plan.ts';
 import type { Crawls } from './ports.ts';
 import { applyRetention, removeRuns, removeSomeRuns } from './retention.ts';
 import type { Run, ScheduleStore } from './store.ts';
@@ -51,10 +51,12 @@ export class ScheduleEngine {
       }
       if (typeof (plain.keepArticlesMs ?? plain.keepChangesMs) === 'number') status.needsUpkeep = true;
       if (!template) return;
-      if (dropsAllExporters(plan.crawl, template.crawl)) status.exportersFrom = status.runs + 1;
+      const nextRun = status.runs + 1;
+      status.exporterRuns = firstRunsOfExporters(plan.crawl, template.crawl, status.exporterRuns ?? [], nextRun);
+      status.exportersFrom = Math.min(nextRun, ...status.exporterRuns);
       plan.crawl = template.crawl;
       if (crawl ?? addUrls) plan.mayBePrivate = mayBePrivate;
-      seeds.replace(template.seeds, status.runs + 1);
+      seeds.replace(template.seeds, nextRun);
       status.seeds = template.seeds.length;
       status.failingSeeds = seeds.countFailing();
       const { settings } = splitOptions(runOptions({ ...template, seeds: template.seeds.slice(0, 1) }));

@@ -126,17 +126,22 @@ export function patchedTemplate(
   return result;
 }
 
-/** Whether every exporter has been removed, or has another address. */
-export function dropsAllExporters(before: Json, after: Json): boolean {
-  const targetsOf = ({ exporters }: Json): Set<string> =>
-    new Set(
-      [exporters]
-        .flat()
-        .filter(isObject)
-        .map(({ type, url }) => `${type} ${url}`),
-    );
+/** The first run that each exporter in `after` has had. `firstRuns` has the same for `before`. */
+export function firstRunsOfExporters(
+  before: Json,
+  after: Json,
+  firstRuns: readonly number[],
+  nextRun: number,
+): number[] {
+  const targetsOf = ({ exporters }: Json): string[] =>
+    [exporters]
+      .flat()
+      .filter(isObject)
+      .map(({ type, url }) => `${type} ${url}`);
   const earlier = targetsOf(before);
-  return earlier.size > 0 && earlier.isDisjointFrom(targetsOf(after));
+  return targetsOf(after).map((target) =>
+    earlier.includes(target) ? (firstRuns[earlier.indexOf(target)] ?? 0) : nextRun,
+  );
 }
 
 export function checkRetention(keepArticlesMs: number | null | undefined, { mode }: Json): void {

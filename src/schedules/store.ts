@@ -71,6 +71,8 @@ export interface Status {
   compactsFrom?: number;
   /** The runs before this one had only exporters that have been removed since. */
   exportersFrom?: number;
+  /** For each exporter, the first run that had it. Missing until the options are changed. */
+  exporterRuns?: number[];
   /** The keys of the sites that seemed to have lost most of their pages in the last run. */
   lostSites?: string[];
   /** See `ChangeLog`. */

@@ -77,6 +77,21 @@ describe('retention', () => {
     expect(schedule.view).toMatchObject({ pages: 0, warnings: [] });
   });
 
+  test('of articles does not wait for a webhook that was replaced in two steps', async () => {
+    const { paper, schedule } = fakePaper({ exporters: [HOOK] }, { keepArticlesMs: HOUR });
+    const other = { ...HOOK, url: 'https://other.example/' };
+    paper.publish();
+    schedule.hookStatus = 410;
+    await schedule.run();
+    schedule.engine.patch({ crawl: { exporters: [HOOK, other] } }, false);
+    paper.publish();
+    await schedule.run();
+    schedule.engine.patch({ crawl: { exporters: [other] } }, false);
+    await schedule.runs(6);
+    // The second article is still owed to the new webhook.
+    expect(schedule.view.pages).toBe(1);
+  });
+
   test('of articles is refused in site mode', () => {
     const { schedule } = fakeManual(1);
     expect(() => schedule.engine.patch({ keepArticlesMs: DAY }, false)).toThrow(/^keepArticlesMs: /);
