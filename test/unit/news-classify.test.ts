@@ -458,3 +458,18 @@ test('a teaser’s short date does not err early where the year may come first',
   const { links } = classify(`<html lang="ko">${times(3, teaser)}`, '/');
   expect(links.map(({ latestAt }) => latestAt >= Date.UTC(2026, 2, 11))).toEqual([true, true, true]);
 });
+
+test('"Weiter" under each of two teasers leads to their stories', () => {
+  const teaser = (n) =>
+    `<div><h2>Ferry ${n}</h2>${prose(1)}<a href="/news/ferry-${n}-returns-to-harbour">Weiter</a></div>`;
+  expect(classify(times(2, teaser), '/').links.map(({ role }) => role)).toEqual(['article', 'article']);
+});
+
+test.for([
+  ['/about/news/new-pier', 'article'],
+  ['/about-us/press/new-pier', 'article'],
+  ['/about/our-pier', 'other'],
+])('a dated page at %s that a list gives a headline is: %s', ([path, kind]) => {
+  const html = `<h1>A new pier</h1><p class="date">1 March 2026</p>${prose(5)}`;
+  expect(classifyPage(html, ORIGIN + path, undefined, true).kind).toBe(kind);
+});

@@ -51,6 +51,7 @@ test.each([
     link('/old-pier?page=2', '2'),
     '/old-pier?page=2',
   ],
+  ['a pager that leaves out a referral', '/pier.php?ref=rss', link('/pier.php?page=2', '2'), '/pier.php?page=2'],
   ['a number after an id that starts like a year', '/news/2015123', link('/news/2015123/2', 'Next'), '/news/2015123/2'],
   ['a link in the head', '/old-pier/', '<link rel="next" href="/old-pier/2/">', '/old-pier/2/'],
   ['a counter beside any address', '/a7f', `<p>Page 1 of 2</p>${link('/b9c', 'Next')}`, '/b9c'],
@@ -68,6 +69,7 @@ test.each([
   ['the next story of a day', '/news/20260301/07.html', link('/news/20260301/08.html', 'Bakery shuts')],
   ['a page of the list with the same path', '/press-releases?item=77', link('/press-releases?page=2', 'Older')],
   ['a page of a script that names its story by `ref`', '/show.php?ref=77', link('/show.php?page=2', '2')],
+  ['a page of a script that names its story by `slug`', '/view-story?slug=pier', link('/view-story?page=2', '2')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],
 ])('%s is no next page', (_, path, html) => expect(open(path, html).nextPage).toBeNull());

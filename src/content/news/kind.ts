@@ -29,6 +29,8 @@ type Evidence = [points: number, holds: boolean, words: string];
 const ARTICLE_POINTS = 3;
 /** The prose that a round-up has on each of its picks, and a list does not have on its stories. */
 const PICK = 200;
+/** Companies keep such a folder under /about/. */
+const NEWS_FOLDER = /\/(?:news(?:room)?|presse?|press-releases|blog|aktuelles|actualites|noticias)\/[^/?]/i;
 const OFFER_ADDRESS = /^(?!.*(?:news|blog)).*\/(?:products?|produkte?|itm|shop|services|solutions|leistungen)\//i;
 
 /**
@@ -71,7 +73,8 @@ export function kindOf(
     (linkedData.isStanding && !(isDated && metadata.author !== null && isCalledArticle)) ||
     (role !== 'article' || !isDated ? STANDING_PAGES.has(name) || TOOLS.has(name) : false);
   const mayBeAboutSite = role !== 'article' && (mayBeStanding(page.url) || STANDING_OR_TOPIC.has(name));
-  if (!isListed && (isAboutSite || (mayBeAboutSite && !(isDeclared && isDated)))) {
+  const isCompanyNews = isHeadlined && metadata.publishedAt !== null && NEWS_FOLDER.test(page.url);
+  if (!isListed && (isAboutSite || (mayBeAboutSite && !(isDeclared && isDated) && !isCompanyNews))) {
     return shape.headlines >= 3 && !hasOwnText
       ? listing
       : { kind: 'other', why: 'it is about the site or is one of its tools, and is not a story' };

@@ -125,14 +125,17 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   return [...found.values()];
 }
 
-/** "Weiter" or "Далее" under each teaser means "read on". Two such links may still be a list's two pagers. */
+/** "Weiter" or "Далее" under each teaser means "read on". Two such links may still be a list's two pagers, unless their addresses are stories'. */
 function readOnLinks(targets: Map<Link, Target>): Set<Link> {
   const labelled = [...targets].filter(
     ([{ label, weight, zone }, { url, isLocal }]) =>
       isLocal && weight < HEADLINE_WEIGHT && !(zone & PAGER) && NEXT_LABELS.has(squeeze(label)) && !isLaterPage(url),
   );
   const byLabel = Map.groupBy(labelled, ([{ label }]) => label);
-  const repeated = [...byLabel.values()].filter((links) => new Set(links.map(([, target]) => target)).size > 2);
+  const repeated = [...byLabel.values()].filter((links) => {
+    const ledTo = new Set(links.map(([, target]) => target));
+    return ledTo.size > (ledTo.values().every(({ byAddress }) => byAddress === 'article') ? 1 : 2);
+  });
   return new Set(repeated.flat().map(([link]) => link));
 }
 

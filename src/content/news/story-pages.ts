@@ -22,6 +22,8 @@ const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS}
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
 /** A path that ends in several words, in a long number that is no date, or in a word after a date. */
 const NAMES_STORY = /[^/-]+-[^/]+$|\/(?!20\d\d[01]\d(?:\d\d)?$)\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
+/** It says where the reader came from. With a number, it may name the story. */
+const REFERRAL = /^\?(?:ref|src|source|from|via|rss)(?:=[a-z_-]*)?$/i;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(
   `^\\P{L}*(?:${PAGE_WORDS}) (\\d\\d?) ?(?:of|von|de|sur|di|van|z|из|/) ?(\\d\\d?)(?!\\d)`,
@@ -98,13 +100,19 @@ function counterOf({ blocks }: Page): { number: number; count: number; block: nu
   return null;
 }
 
+/** A pager may leave out a query such as `?ref=rss`, which does not name the story. */
+function hasNeedlessQuery(url: string): boolean {
+  const { pathname, search, searchParams } = new URL(url);
+  if (REFERRAL.test(search)) return true;
+  const isNamedByPath = !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, ''));
+  return isNamedByPath && !hasIdInQuery(url) && !searchParams.has('slug');
+}
+
 /** Where the story goes on, or null on its last page. */
 export function nextPageOf(page: Page): NextPage | null {
   const own = readingsOf(page.url);
   const { origin, pathname } = new URL(page.url);
-  // Where the path names the story, a pager may leave out a query such as `?ref=rss`.
-  const isNamedByPath = !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, ''));
-  if (own.length === 1 && isNamedByPath && !hasIdInQuery(page.url)) own.push(...readingsOf(origin + pathname));
+  if (own.length === 1 && hasNeedlessQuery(page.url)) own.push(...readingsOf(origin + pathname));
   const follows = ({ url, label, isNext }: Candidate): boolean => {
     const { story, number, isSure } = readingsOf(url)[1] ?? {};
     return own.some((reading) => {
