@@ -18,6 +18,8 @@ const TELLING_TEXT_LENGTH = 200;
 const SAME_TIME_MS = 60_000;
 /** A column that has the same headline every day comes at about the same hour. */
 const SAME_DAY_MS = 20 * 3_600_000;
+/** All the stories of an edition may have its time, which is a round one. */
+const EDITION_STEP_MS = 5 * 60_000;
 
 export type StoryLookup = (id: string) => UrlHistory | undefined;
 
@@ -33,6 +35,8 @@ export function storyIds(url: string, { text, headline }: Story): [string, strin
 
 const hasSameTime = (story: Story, { publishedAt = null }: UrlHistory): boolean =>
   publishedAt !== null && publishedAt === story.publishedAt && !isBareDate(publishedAt);
+
+const isEditionTime = ({ publishedAt }: Story): boolean => (publishedAt ?? 0) % EDITION_STEP_MS === 0;
 
 function isSameStory(story: Story, known: UrlHistory): boolean {
   const { headline, publishedAt = null, isShared } = known;
@@ -87,7 +91,7 @@ export function claimStory(
   if (known?.headline === story.headline) return { url: known.url as string, isDoubtful: false };
   // One crawl hardly sees an article before and after its renaming, so another headline there is another story.
   for (const [id, history] of storyEntries(url, story, get)) own.set(id, { ...history, isShared: true });
-  return known && { url: known.url as string, isDoubtful: !hasSameTime(story, known) };
+  return known && { url: known.url as string, isDoubtful: !hasSameTime(story, known) || isEditionTime(story) };
 }
 
 /** What a page says of itself. A member of the first release sends no time. */

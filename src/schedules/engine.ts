@@ -53,7 +53,7 @@ export class ScheduleEngine {
       if (!template) return;
       const nextRun = status.runs + 1;
       status.exporterRuns = firstRunsOfExporters(plan.crawl, template.crawl, status.exporterRuns ?? [], nextRun);
-      status.exportersFrom = Math.min(nextRun, ...status.exporterRuns);
+      status.exportersFrom = Math.max(status.exportersFrom ?? 0, Math.min(nextRun, ...status.exporterRuns));
       plan.crawl = template.crawl;
       if (crawl ?? addUrls) plan.mayBePrivate = mayBePrivate;
       seeds.replace(template.seeds, nextRun);

@@ -111,12 +111,16 @@ const CASES = [
     `<button aria-expanded="false">Keep1 sizes</button><div ${NONE}><table><tr><th>Keep2<th>Keep3<tr><td>Keep4<td>Keep5</table></div>`,
   ],
   [
-    'a table under its heading',
-    '<h3>Keep1</h3><div hidden><table><tr><th>Keep2<th>Keep3<tr><td>Keep4<td>Keep5</table></div>',
+    'a table that a script would fill in',
+    '<h3>Keep1</h3><div hidden><table><tr><th>Drop<th>Drop<tr><td>0.00<td>0.00</table></div><p>Keep2 comes next.</p>',
   ],
   [
     'a table that nothing opens',
     `${p('Keep1')}${p('Keep2 and more words than a title would ever have, by far.')}<div hidden><table><tr><th>Drop<th>Drop<tr><td>Drop<td>Drop</table></div>`,
+  ],
+  [
+    'a calendar',
+    '<button aria-expanded="false">Drop</button><div class="datepicker" hidden><table><tr><th>Drop<th>Tu<tr><td>1<td>2</table></div>',
   ],
   ['the choices of a drop-down', '<button aria-expanded="false">Drop</button><ul hidden><li>Drop one<li>Drop two</ul>'],
   ['a box that no animation shows', `<div style="visibility: hidden">${p('Drop')}</div>`],

@@ -38,8 +38,18 @@ test.for(STYLES)('code comes without the line numbers of %s', ([, row, wrap = pr
 test.each([
   ['<span style="color:#a0f">01</span> May\n<span style="color:#a0f">02</span> June', '01 May\n02 June'],
   ['<span class="hljs-attr">1:</span> one\n<span class="hljs-attr">2:</span> two', '1: one\n2: two'],
-  ['<a href="/rfc/1">1</a> Hosts\n<a href="/rfc/7">7</a> Links', '1 Hosts\n7 Links'],
-  ['No. Title\n<a href="/1">1</a> Hosts\n<a href="/2">2</a> Links', 'No. Title\n1 Hosts\n2 Links'],
-  ['<a href="/1">1</a>\n<a href="/2">2</a>', '1\n2'],
+  ['<span style="margin:0 2px">127</span>.0.0.1', '127.0.0.1'],
+  ['<span style="margin:0;padding:0px;color:#123">1</span> + 2', '1 + 2'],
+  ['<span>01 </span>4 * * * a\n<span>02 </span>4 * * * b', '01 4 * * * a\n02 4 * * * b'],
+  ['<a href="/bug/101">101</a> Crash\n<a href="/bug/102">102</a> Docs', '101 Crash\n102 Docs'],
+  ['<a href="#a">1</a> Hosts\n<a href="#b">7</a> Links', '1 Hosts\n7 Links'],
+  ['No. Title\n<a href="#a">1</a> Hosts\n<a href="#b">2</a> Links', 'No. Title\n1 Hosts\n2 Links'],
+  ['<a href="#a">1</a>\n<a href="#b">2</a>', '1\n2'],
   ['<span class="linenos">1</span>    a\n<span class="linenos">2</span>      b', '    a\n      b'],
 ])('%j keeps its data and indents', (html, code) => expect(codeIn(pre([html]))).toBe(code));
+
+test('numbered steps are no code, though the first is a command', () => {
+  const step = (n, html) => `<tr><td class="step-number">${n}<td>${html}`;
+  const steps = table([step(1, '<pre>moor</pre>'), step(2, '<p>Open the <a href="/log">log</a>.</p>')]);
+  expect(convertHtml(steps, PAGE_URL).markdown).toContain('Open the [log]');
+});

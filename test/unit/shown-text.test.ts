@@ -26,6 +26,7 @@ test.for([
     '10<sup>6</sup> x<sub>i</sub>',
     '10^6 x_i',
   ],
+  ['<p>2<sup><span class="superscript">32</span></sup>', '2<sup>32</sup>', '2^32'],
   ['<p>Buy a <span class="subscription">plan</span>', 'Buy a plan', 'Buy a plan'],
   [
     '<p>Call <span class="docutils literal"><span class="pre">moor(*ropes)</span></span>',

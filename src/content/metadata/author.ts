@@ -79,11 +79,11 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
   return best ? tidy(fullest(best.one, candidates).text) : (ownerOf(page) ?? null);
 }
 
-/** Templates put the site's staff into the markup of every story. That yields where the byline names only people. */
+/** Templates put the site's staff into the markup of every story. That yields where the byline names a person. */
 function withoutUnshownStaff(all: Candidate[], isSite: (text: string) => boolean): Candidate[] {
   const isStaff = ({ text }: Candidate): boolean => AROUND_SITE.test(text) && isSite(text.replace(AROUND_SITE, ''));
   const shown = all.filter(({ source }) => source === 'shown');
-  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).every(isFullName));
+  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).some(isPerson));
   return hasByline && !shown.some(isStaff) ? all.filter((one) => !isStaff(one)) : all;
 }
 

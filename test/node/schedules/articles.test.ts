@@ -103,6 +103,7 @@ describe('an article is delivered once', () => {
   test.for([
     ['a short notice and no date', 3, () => null],
     ['a short notice and only their day', 3, (now) => now - (now % DAY)],
+    ['a short notice and the time of their edition', 3, (now) => now - (now % DAY) - 2 * HOUR],
     ['a long notice', 12, (now) => now - 1000],
   ])(
     'and of stories that come one to a run with %s, only the second is taken for the first',

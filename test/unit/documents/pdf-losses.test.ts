@@ -99,6 +99,13 @@ test('a total that several statements share is no footer', async () => {
   expect((await read(pages)).text.match(/\d+/g)).toEqual(['120', '75', '120', '120', '90', '120']);
 });
 
+test('the footers of joined statements, which each count their own pages, are kept once', async () => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const footer = (n) => shown('Harbour Bank', 72, 140) + shown(`Page ${n} of 2`, 480, 140);
+  const { text } = await read([1, 2, 1, 2, 1, 2, 1, 2].map((n) => prose + footer(n)));
+  expect(text.match(/Harbour Bank/g)).toHaveLength(2);
+});
+
 const content = shown(times(30, (n) => `Item ${n} cost ${n * 7919}.`));
 const packed = deflateSync(content);
 

@@ -3,8 +3,9 @@ import { BLOCK } from '../../html/tags.ts';
 import { type Element, soleText, textOf } from '../../html/tree.ts';
 
 const NUMBER = /^\d{1,6}:?$/;
-const SET_APART = /user-select|padding|margin|select-none/;
-const PADDED = /^[ 0]+\d+ $/;
+/** Some editors write a margin of 0 on every element. */
+const SET_APART = /user-select|select-none|(?:padding|margin)[\w-]*:[^;]*[1-9]/;
+const PADDED = /^(?: +\d+|0\d{3,}) $/;
 
 export interface NumberPlace {
   /** Of the first part of the code on its line. */
@@ -18,7 +19,8 @@ export function mayBeLineNumber(element: Element): boolean {
   const text = soleText(element);
   if (!NUMBER.test(text) || element.flags & BLOCK) return false;
   const { name, className } = element;
-  if (name === 'a' || SET_APART.test(`${className} ${element.get('style')}`)) return true;
+  if (name === 'a') return (element.get('href') ?? '#').startsWith('#');
+  if (SET_APART.test(`${className} ${element.get('style')}`)) return true;
   return text.endsWith(':') ? name === 'font' : PADDED.test(textOf(element));
 }
 
@@ -29,6 +31,7 @@ function numbersEveryLine(parts: string[], elements: Element[]): boolean {
   const first = Number.parseInt(texts[0] ?? '', 10);
   return (
     texts.length === lines.length &&
+    (texts.length > 1 || first === 1) &&
     texts.every((text, at) => Number.parseInt(text, 10) === first + at) &&
     lines.some((line, at) => line.trim() !== texts[at])
   );

@@ -8,6 +8,7 @@ import { isClickable } from './shown.ts';
 
 const MAX_TITLE_SIZE = 150;
 const TITLE_CLASS = /title|trigger|toggle|question|expand|collaps/i;
+const CALENDAR = /calendar|date-?picker/i;
 
 const isShortAnswer = (element: Element): boolean =>
   element.prose === 0 && (element.holds & (Holds.BLOCK | Holds.BUTTON)) === Holds.BLOCK && isSentence(element);
@@ -16,9 +17,13 @@ const isShortAnswer = (element: Element): boolean =>
 const isListOrTable = ({ holds, linked, size }: Element): boolean =>
   (holds & (Holds.LIST | Holds.TABLE)) !== 0 && !(holds & Holds.BUTTON) && linked * 4 < size;
 
-/** Where only its title speaks for it, a hidden list is as often the choices of a drop-down. */
-const isDataTable = (element: Element): boolean =>
-  (element.holds & Holds.TABLE_HEADER) !== 0 && isListOrTable(element) && !isMessage(element);
+/** A hidden table under a plain heading is as often one that a script fills in, or a copy for another screen. */
+function isTableUnderToggle(element: Element): boolean {
+  if (!(element.holds & Holds.TABLE_HEADER) || !isListOrTable(element) || isMessage(element)) return false;
+  const title = titleOf(element);
+  if (!title || title.has('aria-haspopup') || CALENDAR.test(namesOf(element))) return false;
+  return title.has('aria-expanded') || (title.linked === 0 && isClickable(title));
+}
 
 export function liesInAccordion(element: Element): boolean {
   const parent = element.parent as Element;
@@ -29,13 +34,13 @@ export function liesInAccordion(element: Element): boolean {
 
 /** Whether it follows a heading, a question or a button that opens it. */
 export function followsTitle(element: Element): boolean {
-  const isSection = isProse(element) || isDataTable(element);
-  const title = isSection || isShortAnswer(element) ? titleOf(element) : undefined;
+  if (isTableUnderToggle(element)) return true;
+  const title = isProse(element) || isShortAnswer(element) ? titleOf(element) : undefined;
   if (!title) return false;
   const isQuestion = lineOf(title).endsWith('?');
   if (title.has('aria-expanded') || title.name === 'dt' || (isClickable(title) && isQuestion)) return true;
   // A short line after a heading or a question is as often a form's thanks or its error.
-  if (!isSection || title.name === 'h1') return false;
+  if (!isProse(element) || title.name === 'h1') return false;
   if (isQuestion || isHeading(title)) return true;
   return title.linked === 0 && (isClickable(title) || TITLE_CLASS.test(title.className)) && !isMessage(element);
 }

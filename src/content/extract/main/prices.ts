@@ -35,13 +35,12 @@ export function keepOffers(region: Element): void {
   for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
 }
 
-/** Keeps the column in which a room, a course or an event is booked. One that offers others has their pictures. */
+/** Keeps the column in which a room, a course or an event is booked. One that offers others has pictures or links. */
 export function keepBookingBox(region: Element): void {
   const isBookingBox = (box: Element): boolean => {
-    if ((box.labels & (SIDEBAR | ADVERT)) !== SIDEBAR || box.holds & Holds.IMAGE || box.linked * 2 > box.size)
-      return false;
-    const calls = [...named(box, 'button'), ...named(box, 'a')].filter((call) => BOOK.test(lineOf(call)));
-    return calls.length === 1 && PRICE.test(lineOf(box));
+    if ((box.labels & (SIDEBAR | ADVERT)) !== SIDEBAR || box.holds & Holds.IMAGE) return false;
+    const [call, another] = [...named(box, 'button'), ...named(box, 'a')].filter((one) => BOOK.test(lineOf(one)));
+    return call !== undefined && !another && box.linked === call.linked && PRICE.test(lineOf(box));
   };
   for (const box of search(region, Holds.LABELLED, isBookingBox)) box.labels &= ~SIDEBAR;
 }

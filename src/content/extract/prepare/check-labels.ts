@@ -177,12 +177,22 @@ function isGutter(element: Element): boolean {
   return wrapsCode(next) && (isLineNumber(element) || (wrapsCode(element) && isCount(textOf(element))));
 }
 
+/** As Rouge writes it. */
+function hasPreForEachLine(table: Element): boolean {
+  const rows = named(table, 'tr').map(({ children }) => children.filter(isElement));
+  return (
+    rows.length > 1 &&
+    rows.every(
+      ([number, line]) => number && line && wrapsCode(number) && wrapsCode(line) && /^\d+$/.test(soleText(number)),
+    )
+  );
+}
+
 /** A table that starts with a line's number and that line's code. */
 function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
   if (!number || !line || rest.length > 0 || !isLineNumber(number)) return false;
-  // Rouge gives each line a `pre` of its own.
-  if (wrapsCode(line)) return /^\d+$/.test(soleText(number)) && named(table, 'tr').length > 1;
+  if (wrapsCode(line)) return hasPreForEachLine(table);
   return LINE_OF_CODE.test(line.className) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
 }
 

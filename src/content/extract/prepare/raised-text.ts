@@ -10,9 +10,11 @@ const ONE_CLASS = /^\s*(?:span)?\.([\w-]+)\s*$/;
 const MAX_RULE_LENGTH = 400;
 const MAX_RULES = 200;
 
-/** The style also lines up a label with its icon, and may wrap the tag that says the same. */
+const isScript = ({ name }: Element): boolean => name === 'sup' || name === 'sub';
+
+/** The style also lines up a label with its icon, and may stand around or within the tag that says the same. */
 const mayBeScript = (element: Element): boolean =>
-  /^\s*\S+\s*$/.test(soleText(element)) && !findFirst(element, ({ name }) => name === 'sup' || name === 'sub');
+  /^\S+$/.test(soleText(element)) && !findFirst(element, isScript) && !isScript(element.parent as Element);
 
 /** Gives the spans of one page their `sup` or `sub`. */
 export class RaisedText {

@@ -9,6 +9,8 @@ const MIN_BODY_LINES = 3;
 /** As shares of the page's height. Ordinary text may start in the wider margin, but not in the narrow one. */
 const NARROW_MARGIN = 0.08;
 const WIDE_MARGIN = 0.2;
+/** In documents that were joined, the count starts again. */
+const PAGE_NUMBER = /\b(?:page|seite|p[aá]gina) \d/i;
 const ROMAN: Record<string, number> = { i: 1, v: 5, x: 10, l: 50 };
 
 /** A row at the top or bottom of a page, which may be a header or a footer. */
@@ -66,7 +68,8 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
     const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
     const named = words.filter((word) => !/\d/.test(word) && Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
-    const label = own >= size && margin >= NARROW_MARGIN ? `label ${place} ${named.join(' ')}` : undefined;
+    const mayBeLabel = own >= size && margin >= NARROW_MARGIN && !PAGE_NUMBER.test(text);
+    const label = mayBeLabel ? `label ${place} ${named.join(' ')}` : undefined;
     return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, label }];
   });
 }
