@@ -5,6 +5,7 @@ import { type Element, isElement, soleText, textOf } from '../../html/tree.ts';
 import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber, isNamedForLines } from '../prepare/line-numbers.ts';
+import { signsOfChange } from './code-changes.ts';
 import { withoutControls } from './escape.ts';
 import { mayBeLineNumber, type NumberPlace, removeLineNumbers } from './numbered-lines.ts';
 
@@ -18,9 +19,9 @@ const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight und
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line)(?:\s|$)/;
-/** Doxygen's tooltips, and the buttons and captions that others put within a `pre`. */
+/** Doxygen's and Twoslash's tooltips, and the buttons and captions that others put within a `pre`. */
 const NOT_CODE =
-  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip)(?:\s|$)/;
+  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|twoslash-popup-container)(?:\s|$)/;
 const MAX_WRAPPERS = 7;
 
 export function codeOf(block: Element): string {
@@ -36,6 +37,7 @@ export function codeOf(block: Element): string {
     const shown = text.replace(/[ \t\r\n]+/g, (_, at) => (at === 0 && isAtLineStart ? '' : ' '));
     if (shown !== '') add(shown);
   };
+  const endChange = (sign: string): void => add((parts.pop() as string).replace(/\n?$/, `${sign}$&`));
   const visit = (parent: Element, isPreformatted: boolean): void => {
     let isAfterLine = false;
     for (const child of parent.children) {
@@ -57,7 +59,10 @@ export function codeOf(block: Element): string {
         if ((isBlock || (isLine && isAfterLine)) && !isAtLineStart) add('\n');
         if (child.name === 'sup' && /^\d[\d−-]/.test(`${parts.at(-1)?.at(-1)}${soleText(child)}`)) add('^');
         const before = parts.length;
+        const signs = signsOfChange(child);
+        if (signs) parts.push(signs[0]);
         visit(child, isPreformatted || child.name === 'pre');
+        if (signs) endChange(signs[1]);
         const isEmptyLine = parts.length === before && (child.name === 'tr' || LINE.test(child.className));
         if (isBlock && (!isAtLineStart || isEmptyLine)) add('\n');
         isAfterLine = isLine;

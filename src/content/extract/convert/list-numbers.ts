@@ -11,6 +11,7 @@ const IN_STYLE = /list-style(?:-type)?: ?(?:(lower|upper)-(alpha|latin|roman)|no
 const IN_CLASS = /\b(lower|upper)(alpha|roman)\b/;
 /** Quill writes a nested list as a flat one. */
 const INDENT = /\bql-indent-(\d)/;
+const UNNUMBERED: ReadonlySet<string> = new Set(['bullet', 'checked', 'unchecked']);
 
 export interface Item {
   /** The `li`, unless the item is something else that lies in the list. */
@@ -30,10 +31,10 @@ function styleOf(list: Element, first: Element | undefined): NumberStyle | undef
   return stated ? undefined : BY_TYPE.get(list.get('type') ?? '');
 }
 
-function labelled(label: string, blocks: Block[]): Block[] {
+function labelled(label: string, blocks: Block[], markdown: string = label): Block[] {
   const [first, ...rest] = blocks;
-  if (!first || !('text' in first)) return [{ kind: 'paragraph', text: label, markdown: label }, ...blocks];
-  return [{ ...first, text: `${label} ${first.text}`, markdown: `${label} ${first.markdown}` }, ...rest];
+  if (!first || !('text' in first)) return [{ kind: 'paragraph', text: label, markdown }, ...blocks];
+  return [{ ...first, text: `${label} ${first.text}`, markdown: `${markdown} ${first.markdown}` }, ...rest];
 }
 
 /** Editors put an inner list in an item of its own, which shows no marker. Lexical gives it the number of the next. */
@@ -65,11 +66,27 @@ function withIndentedLists(list: Element, all: Item[]): Item[] {
   });
 }
 
+/** Quill writes every list as `ol`, and says of each item what it is. */
+const quillKindOf = ({ element }: Item): string => element?.get('data-list') ?? '';
+
+/** Editors give the state of a task in an attribute of its item. */
+function withState(item: Item): Block[] {
+  const { element, blocks } = item;
+  const state = element?.get('aria-checked') ?? element?.get('data-checked') ?? quillKindOf(item);
+  const [first] = blocks;
+  if (!first || ('text' in first && /^[☒☐]/.test(first.text))) return blocks;
+  if (state === 'true' || state === 'checked') return labelled('☒', blocks, '[x]');
+  return state === 'false' || state === 'unchecked' ? labelled('☐', blocks, '[ ]') : blocks;
+}
+
 export function listOf(list: Element, all: Item[]): Block {
   const items = withInnerLists(all.some(indentOf) ? withIndentedLists(list, all) : all);
-  // Quill writes every list as `ol`.
-  if (list.name === 'ol' && items[0]?.element?.get('data-list') !== 'bullet') return orderedList(list, items);
-  return { kind: 'list', start: null, items: items.map(({ blocks }) => blocks).filter(({ length }) => length > 0) };
+  if (list.name === 'ol' && !items.some((item) => UNNUMBERED.has(quillKindOf(item)))) return orderedList(list, items);
+  let number = 0;
+  const bullets = items
+    .filter(({ blocks }) => blocks.length > 0)
+    .map((item) => (quillKindOf(item) === 'ordered' ? labelled(`${++number}.`, item.blocks) : withState(item)));
+  return { kind: 'list', start: null, items: bullets };
 }
 
 /** Markdown can only count up by one, in digits. Any other list gets bullets, and its numbers as text. */

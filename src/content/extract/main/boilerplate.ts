@@ -22,6 +22,7 @@ import {
   elementsOf,
   holdsInput,
   holdsSentence,
+  holdsTabs,
   isButton,
   isHeading,
   isLine,
@@ -93,7 +94,8 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (mayWrapStory && element.linked * 2 < element.size && !isBesideBody(element) && holdsSentence(element))
       return false;
     if (name === 'form' && isFormToFillIn(element)) return true;
-    if (name === 'label') return isLabelOfField(element) && isControl(element) && !isAnswer(element);
+    if (name === 'label')
+      return isLabelOfField(element) && isControl(element) && !isAnswer(element) && !namesTab(element);
     if (found & Label.TOOLTIP && isTooltip(element)) return true;
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
@@ -165,6 +167,8 @@ function isFormToFillIn(form: Element): boolean {
 const isLabelOfField = (label: Element): boolean =>
   (label.has('for') || (label.holds & Holds.FIELD) !== 0) &&
   !elementsOf(label).some((box) => isTaskBox(box) && !box.has('name'));
+
+const namesTab = ({ parent }: Element): boolean => parent !== null && holdsTabs(parent) && holdsSentence(parent);
 
 /** One of the choices under a question, as in a quiz. */
 function isAnswer(label: Element): boolean {

@@ -8,6 +8,7 @@ import {
   blocksIn,
   elementsOf,
   holdsInput,
+  holdsTabs,
   isHeading,
   isLine,
   isPlainSentence,
@@ -66,8 +67,10 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (name === 'ul') return linked > size * 0.6 && linksToSite(element, site);
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
-    if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE))
-      return !(isChecklist(element) || (isTextWithButtons(element) && liesInRun(element))) || isRequest(element);
+    if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE)) {
+      const isText = isTextWithButtons(element) || isTextBesidePlayer(element) || holdsTabs(element);
+      return !(isChecklist(element) || (isText && liesInRun(element))) || isRequest(element);
+    }
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
     return mayAsk && isRequest(element);
   };
@@ -87,7 +90,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
       linksToSite(element, site)
     );
   });
-  dropCaptions(region, story);
+  dropCaptions(region, story, site);
   dropEdges(region, story);
 }
 
@@ -119,6 +122,13 @@ function isTextWithButtons(box: Element): boolean {
   return !(box.holds & Holds.COMMAND) || named(box, 'button').length > 0 || !speaksToReader(box);
 }
 
+/** A plain sentence outside the player's `figure`, which would hold a caption. */
+const isTextBesidePlayer = (box: Element): boolean =>
+  !(box.holds & CONTROLS) &&
+  blocksIn(box, (block) => block.name === 'figure' || (block.className === '' && isPlainSentence(block))).some(
+    (block, _, all) => block.name === 'p' && all.some(({ holds }) => holds & Holds.PLAYER),
+  );
+
 function standsAlone(link: Element): boolean {
   const siblings = siblingsOf(link);
   return (
@@ -138,19 +148,26 @@ function isPointer(paragraph: Element): boolean {
 const isParagraphWithPicture = ({ className, prose, children }: Element): boolean =>
   className === 'separator' && prose > 0 && children.some((child) => typeof child === 'string' && child.trim() !== '');
 
-/** A numbered step is no caption, and nor is a plain sentence beside a `figure`, which would hold its own. */
+/** A numbered step is no caption, and nor is a plain sentence or list beside a `figure`, which would hold its own. */
 function isTextBesidePicture(box: Element): boolean {
   const children = elementsOf(box);
-  const text = children.find((child) => child.className === '' && isPlainSentence(child));
+  const isPlainList = ({ name, size, linked }: Element): boolean => /^[uo]l$/.test(name) && linked * 2 < size;
+  const text = children.find((child) => (child.className === '' && isPlainSentence(child)) || isPlainList(child));
   return text !== undefined && (children.some(({ name }) => name === 'figure') || NUMBERED.test(lineOf(text)));
 }
 
+/** A source that is shown as one link, with its title and its picture. */
+function isPreviewOfLink(figure: Element, site: string): boolean {
+  const [link] = linksIn(figure);
+  return link?.size === figure.size && (link.holds & Holds.BLOCK) !== 0 && !linksToSite(link, site);
+}
+
 /** The few words beside a picture. The picture stays. */
-function dropCaptions(region: Element, story: Set<Element>): void {
+function dropCaptions(region: Element, story: Set<Element>, site: string): void {
   const isPicture = (element: Element): boolean => {
     const { name, holds, size, labels, parent } = element;
     if (story.has(element) || !(holds & (Holds.IMAGE | Holds.PLAYER)) || holds & (DATA | Holds.QUOTE)) return false;
-    if (name === 'figure' || labels & CAPTION) return size < 3 * MAX_CAPTION_SIZE;
+    if (name === 'figure' || labels & CAPTION) return size < 3 * MAX_CAPTION_SIZE && !isPreviewOfLink(element, site);
     const isBox = !TEXT_BLOCK.test(name) && !(holds & Holds.HEADING) && !(labels & (ADMONITION | PANEL));
     return (
       isBox &&

@@ -10,6 +10,7 @@ const MAX_HEADING_SIZE = 400;
 /** Longer than "Page 2 of 5." */
 const MIN_SENTENCE_SIZE = 15;
 const SENTENCE_END = /[\p{L}\p{N}][)"”“»’]?[.!?。！？]["”“»’]?$/u;
+const TABS = /(?<![a-z])tab(?:s|bed|set)(?![a-z])/i;
 
 type Test = (element: Element) => boolean;
 
@@ -47,6 +48,8 @@ export const holdsSentence = (element: Element): boolean =>
   undefined;
 export const holdsInput = (element: Element, type: string): boolean =>
   findFirst(element, (field) => field.name === 'input' && field.get('type') === type) !== undefined;
+/** Tabs that need no script are chosen by radio buttons. */
+export const holdsTabs = (box: Element): boolean => TABS.test(box.className) && holdsInput(box, 'radio');
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;

@@ -68,6 +68,9 @@ export function checkedLabels(element: Element, named: number): number {
       return labels & ~(CAPTION | FOOTER);
     case 'script':
       return element.get('type')?.startsWith('math/tex') ? MATH : labels;
+    case 'b':
+      // Asciidoctor's, for the name of a button in an instruction.
+      return className === 'button' ? 0 : labels;
     case 'template':
       return element.has('shadowrootmode') ? 0 : labels;
     case 'object':

@@ -72,7 +72,10 @@ function labelInCell(icon: Element): string | undefined {
  * remove something, so it counts only among rows that have both signs. An icon that fills a cell gives its label.
  */
 export function writeOutIcons(icons: readonly Element[]): void {
-  const found = icons.slice(0, MAX_ICONS).flatMap((icon) => {
+  const some = icons.slice(0, MAX_ICONS);
+  // Asciidoctor's arrow between a menu and its item.
+  for (const icon of some) if (icon.parent?.className === 'menuseq') replace(icon, '›');
+  const found = some.flatMap((icon) => {
     const text = labelInCell(icon) ?? signOf(icon);
     const place = text === undefined ? undefined : placeOf(icon);
     return place ? [{ icon, text, ...place }] : [];

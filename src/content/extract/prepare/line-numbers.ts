@@ -4,13 +4,16 @@ const LINE_NUMBER =
   /(?:^|[\s_-])(?:(?:source)?line-?(?:no|nr|num|number|count)s?|gutter|lin|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
 /** To a highlighter, `number` and `num` alone are literals in the code. */
 const LITERAL = /(?:^|\s)(?:(?:hljs|cm|hl|hs|tok|token|syntax|json)-|sh_|ace_)?(?:number|num)(?:\s|$)/;
+/** Prism names the code itself, or each line of it, for the numbers that a style draws beside it. */
+const HOLDS_CODE = /(?:^|\s)(?:code-line(?:\s|$)|language-)/;
 
 /** Whether an element holds nothing but the numbers of lines, by its names and its text. */
 export function isLineNumber(element: Element): boolean {
   const { className } = element;
   const isNamed =
     className.length > 1 && (className.includes('n') || className.includes('gutter')) && LINE_NUMBER.test(className);
-  if (!(isNamed && !LITERAL.test(className)) && !element.has('data-nosnippet')) return false;
+  if (!(isNamed && !LITERAL.test(className) && !HOLDS_CODE.test(className)) && !element.has('data-nosnippet'))
+    return false;
   return /^[\d\s.:|]*$/.test(textOf(element));
 }
 
