@@ -180,8 +180,8 @@ test.for(['Flussblick Staff', 'The Flussblick Team', 'Redaktion Flussblick', 'Fl
   '"%s" in the markup yields to a byline, and stands where there is none',
   (name) => {
     const head = `<script type="application/ld+json">{"@type":"Article","author":{"name":"${name}"}}</script>`;
-    const lines = ['<p>Von NAME</p>', '<p class="byline">Breaking News</p>', ''];
-    expect(lines.map((under) => authorOf({ head, under }))).toEqual([NAME, name, name]);
+    const lines = ['<p>Von NAME</p>', '<p>By Chidi Okonkwo</p>', '<p class="byline">Breaking News</p>', ''];
+    expect(lines.map((under) => authorOf({ head, under }))).toEqual([NAME, 'Chidi Okonkwo', name, name]);
   },
 );
 

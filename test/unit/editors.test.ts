@@ -33,6 +33,17 @@ test.for([
     '<pre>port = <del>80</del><ins>443</ins>\n<del>old\n</del>new</pre>',
     fenced('port = [-80-]443\n[-old-]\nnew'),
   ],
+  ['a struck negative number', '<pre>a = <del>-1</del><ins>3</ins></pre>', fenced('a = [--1-]3')],
+  [
+    'a form with choices that are named tabs',
+    '<div class="amount-tabs"><input type="radio" id="a"><label for="a">Once</label><div><p>Every gift keeps us afloat.</p></div><button>Continue</button></div>',
+    '',
+  ],
+  [
+    'a numbered step after a list',
+    '<div><ul><li>Rope</ul><img src="/a.jpg"><p>Step 1: tie the rope to the post.</p></div>',
+    '- Rope\n\n![](https://post.example/a.jpg)\n\nStep 1: tie the rope to the post.',
+  ],
   ['struck code with a sign of its own', '<pre><del>-a\n</del><ins>+b</ins><del></del></pre>', fenced('-a\n+b')],
   [
     'lines of code that hold only a number',

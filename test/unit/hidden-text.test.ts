@@ -122,6 +122,10 @@ const CASES = [
     'a calendar',
     '<button aria-expanded="false">Drop</button><div class="datepicker" hidden><table><tr><th>Drop<th>Tu<tr><td>1<td>2</table></div>',
   ],
+  [
+    'a table under a toggle',
+    '<h3 class="toggle">Keep1</h3><div hidden><table><tr><th>Keep2<th>Keep3<tr><td>Keep4<td>Keep5</table></div>',
+  ],
   ['the choices of a drop-down', '<button aria-expanded="false">Drop</button><ul hidden><li>Drop one<li>Drop two</ul>'],
   ['a box that no animation shows', `<div style="visibility: hidden">${p('Drop')}</div>`],
 ];

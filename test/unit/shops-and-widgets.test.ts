@@ -204,7 +204,11 @@ test.each([
   ['<aside><p>From €120 a night</p><button>Book now</button></aside>', true],
   ['<div class="sidebar"><p>From €120 a night</p><a class="btn" href="/book">Book now</a></div>', true],
   ['<aside><p>Inn: €120</p><button>Book now</button><p>Barn: €80</p><button>Book now</button></aside>', false],
-  ['<aside><p>A talk, only €120</p><a href="/talk">Register now</a><a href="/news">News</a></aside>', false],
+  [
+    '<aside><p>A talk, only €120</p><a href="/talk">Register now</a><ul><li><a href="/news">News</a></ul></aside>',
+    false,
+  ],
+  ['<aside><p>From €120</p><a href="/book">Book now</a><p>Or call <a href="tel:123">123</a></p></aside>', true],
   ['<aside><img src="/inn.jpg"><p>The inn, from €120</p><button>Book now</button></aside>', false],
 ])('the price in the column %s is content: %s', (column, isKept) => {
   const html = `<main><h1>Lake cabin</h1><div>${prose('A', 2)}</div>${column}</main>`;

@@ -27,6 +27,7 @@ test.for([
     '10^6 x_i',
   ],
   ['<p>2<sup><span class="superscript">32</span></sup>', '2<sup>32</sup>', '2^32'],
+  ['<p>e<sup>x<span class="superscript">2</span></sup>', 'e<sup>x<sup>2</sup></sup>', 'e^x^2'],
   ['<p>Buy a <span class="subscription">plan</span>', 'Buy a plan', 'Buy a plan'],
   [
     '<p>Call <span class="docutils literal"><span class="pre">moor(*ropes)</span></span>',

@@ -70,6 +70,7 @@ test.each([
   ['a page of the list with the same path', '/press-releases?item=77', link('/press-releases?page=2', 'Older')],
   ['a page of a script that names its story by `ref`', '/show.php?ref=77', link('/show.php?page=2', '2')],
   ['a page of a script that names its story by `slug`', '/view-story?slug=pier', link('/view-story?page=2', '2')],
+  ['a page of a script with a slug in `ref`', '/show.php?ref=pier-shut', link('/show.php?page=2', '2')],
   ['more comments', '/old-pier', `<div class="comments">${link('?page=2', '2')}</div>`],
   ['a list’s second page', '/old-pier', link('/news?page=2', '2')],
 ])('%s is no next page', (_, path, html) => expect(open(path, html).nextPage).toBeNull());

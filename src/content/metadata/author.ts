@@ -4,6 +4,7 @@ import { tidy } from '../page/text.ts';
 import { squeeze } from '../page/words.ts';
 import { openingAgency, signingAgency } from './agencies.ts';
 import { BARE_WEIGHT, lineOffers, markOffers, type Offer, type Source } from './bylines.ts';
+import { creditIn } from './credit-phrases.ts';
 import type { Credits } from './credits.ts';
 import { declaredDate } from './date.ts';
 import {
@@ -65,7 +66,7 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
     ['feed', 2.8, [feed?.author ?? '']],
   ];
   const offered = offers.flatMap((offer) => candidateOf(offer, page.language, isSite) ?? []);
-  const candidates = withoutUnshownStaff(offered, isSite);
+  const candidates = withoutUnshownStaff(offered, credits, isSite);
   const isCredited = candidates.some(({ weight }) => weight > SIGNATURE_WEIGHT);
   const signed =
     isCredited || showsOthers
@@ -80,10 +81,12 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
 }
 
 /** Templates put the site's staff into the markup of every story. That yields where the byline names a person. */
-function withoutUnshownStaff(all: Candidate[], isSite: (text: string) => boolean): Candidate[] {
+function withoutUnshownStaff(all: Candidate[], { lines }: Credits, isSite: (text: string) => boolean): Candidate[] {
   const isStaff = ({ text }: Candidate): boolean => AROUND_SITE.test(text) && isSite(text.replace(AROUND_SITE, ''));
+  const isWriter = (name: string): boolean =>
+    isPerson(name) || (isFullName(name) && lines.some(({ text }) => creditIn(text)?.startsWith(name)));
   const shown = all.filter(({ source }) => source === 'shown');
-  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).some(isPerson));
+  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).some(isWriter));
   return hasByline && !shown.some(isStaff) ? all.filter((one) => !isStaff(one)) : all;
 }
 

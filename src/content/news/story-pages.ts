@@ -22,8 +22,8 @@ const NAMED_NUMBER = new RegExp(`(?:/(?:${PAGE_WORDS})/|[/_,;.-](?:${PAGE_WORDS}
 const BARE_NUMBER = /([/_,-])p?(\d\d?)$/;
 /** A path that ends in several words, in a long number that is no date, or in a word after a date. */
 const NAMES_STORY = /[^/-]+-[^/]+$|\/(?!20\d\d[01]\d(?:\d\d)?$)\d{5,}$|\/\d{4}\/\d\d\/(?:\d\d\/)?[a-z]+$/;
-/** It says where the reader came from. With a number, it may name the story. */
-const REFERRAL = /^\?(?:ref|src|source|from|via|rss)(?:=[a-z_-]*)?$/i;
+/** It says where the reader came from. With a number or a slug, it may name the story. */
+const REFERRAL = /^\?(?:ref|src|source|from|via|rss)(?:=[a-z_]*)?$/i;
 const PAGE_LABEL = new RegExp(`(?<!\\p{L})(?:${PAGE_WORDS})(?!\\p{L})|页|頁|ページ`, 'iu');
 const COUNTER = new RegExp(
   `^\\P{L}*(?:${PAGE_WORDS}) (\\d\\d?) ?(?:of|von|de|sur|di|van|z|из|/) ?(\\d\\d?)(?!\\d)`,

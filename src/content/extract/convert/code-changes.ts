@@ -5,9 +5,12 @@ import { type Element, textOf } from '../../html/tree.ts';
 const CHANGED_LINE = /(?:^|\s)(?:diff (add|remove)|ec-line(?: \S+)* (ins|del))(?:\s|$)/;
 
 /** What is written before and after an element within code. Within a line, these are the signs of `git diff --word-diff`. */
-export function signsOfChange(element: Element): [before: string, after: string] | undefined {
+export function signsOfChange(element: Element, isAtLineStart: boolean): [before: string, after: string] | undefined {
   const { name, className } = element;
-  if (name === 'del') return /^\s*[^\s-]/.test(textOf(element)) ? ['[-', '-]'] : undefined;
+  if (name === 'del') {
+    const text = textOf(element);
+    return text.trim() === '' || (isAtLineStart && text.startsWith('-')) ? undefined : ['[-', '-]'];
+  }
   const change = className.includes('line') ? CHANGED_LINE.exec(className)?.findLast(Boolean) : undefined;
   if (change === undefined) return undefined;
   return [change === 'add' || change === 'ins' ? '+' : '-', ''];

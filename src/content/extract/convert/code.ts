@@ -59,7 +59,7 @@ export function codeOf(block: Element): string {
         if ((isBlock || (isLine && isAfterLine)) && !isAtLineStart) add('\n');
         if (child.name === 'sup' && /^\d[\d−-]/.test(`${parts.at(-1)?.at(-1)}${soleText(child)}`)) add('^');
         const before = parts.length;
-        const signs = signsOfChange(child);
+        const signs = signsOfChange(child, isAtLineStart);
         if (signs) parts.push(signs[0]);
         visit(child, isPreformatted || child.name === 'pre');
         if (signs) endChange(signs[1]);

@@ -8,6 +8,7 @@ import { isClickable } from './shown.ts';
 
 const MAX_TITLE_SIZE = 150;
 const TITLE_CLASS = /title|trigger|toggle|question|expand|collaps/i;
+const TOGGLE_CLASS = /accordion|trigger|toggle|expand|collaps/i;
 const CALENDAR = /calendar|date-?picker/i;
 
 const isShortAnswer = (element: Element): boolean =>
@@ -22,7 +23,8 @@ function isTableUnderToggle(element: Element): boolean {
   if (!(element.holds & Holds.TABLE_HEADER) || !isListOrTable(element) || isMessage(element)) return false;
   const title = titleOf(element);
   if (!title || title.has('aria-haspopup') || CALENDAR.test(namesOf(element))) return false;
-  return title.has('aria-expanded') || (title.linked === 0 && isClickable(title));
+  if (title.has('aria-expanded') || title.name === 'dt') return true;
+  return title.linked === 0 && (isClickable(title) || TOGGLE_CLASS.test(title.className));
 }
 
 export function liesInAccordion(element: Element): boolean {

@@ -168,7 +168,12 @@ const isLabelOfField = (label: Element): boolean =>
   (label.has('for') || (label.holds & Holds.FIELD) !== 0) &&
   !elementsOf(label).some((box) => isTaskBox(box) && !box.has('name'));
 
-const namesTab = ({ parent }: Element): boolean => parent !== null && holdsTabs(parent) && holdsSentence(parent);
+/** Each such label stands just before its panel. */
+function namesTab(label: Element): boolean {
+  const { before = [], after = [] } = siblingsOf(label) ?? {};
+  const previous = before.filter(isElement).findLast(({ name }) => name !== 'input');
+  return after.find(isElement)?.name === 'div' && previous?.name !== 'label' && holdsTabs(label.parent as Element);
+}
 
 /** One of the choices under a question, as in a quiz. */
 function isAnswer(label: Element): boolean {

@@ -151,15 +151,19 @@ const isParagraphWithPicture = ({ className, prose, children }: Element): boolea
 /** A numbered step is no caption, and nor is a plain sentence or list beside a `figure`, which would hold its own. */
 function isTextBesidePicture(box: Element): boolean {
   const children = elementsOf(box);
-  const isPlainList = ({ name, size, linked }: Element): boolean => /^[uo]l$/.test(name) && linked * 2 < size;
-  const text = children.find((child) => (child.className === '' && isPlainSentence(child)) || isPlainList(child));
-  return text !== undefined && (children.some(({ name }) => name === 'figure') || NUMBERED.test(lineOf(text)));
+  const sentences = children.filter((child) => child.className === '' && isPlainSentence(child));
+  if (children.some(({ name }) => name === 'figure')) return sentences.length > 0 || children.some(isPlainList);
+  return sentences[0] !== undefined && NUMBERED.test(lineOf(sentences[0]));
 }
+
+const isPlainList = ({ name, className, size, linked }: Element): boolean =>
+  /^[uo]l$/.test(name) && /^(?:wp-block-list|$)/.test(className) && linked * 2 < size;
 
 /** A source that is shown as one link, with its title and its picture. */
 function isPreviewOfLink(figure: Element, site: string): boolean {
   const [link] = linksIn(figure);
-  return link?.size === figure.size && (link.holds & Holds.BLOCK) !== 0 && !linksToSite(link, site);
+  if (link?.size !== figure.size || !(link.holds & Holds.BLOCK)) return false;
+  return !linksToSite(link, site) && !link.get('rel')?.includes('sponsored');
 }
 
 /** The few words beside a picture. The picture stays. */

@@ -48,8 +48,9 @@ export const holdsSentence = (element: Element): boolean =>
   undefined;
 export const holdsInput = (element: Element, type: string): boolean =>
   findFirst(element, (field) => field.name === 'input' && field.get('type') === type) !== undefined;
-/** Tabs that need no script are chosen by radio buttons. */
-export const holdsTabs = (box: Element): boolean => TABS.test(box.className) && holdsInput(box, 'radio');
+/** Tabs that need no script are chosen by radio buttons. A form with such choices has a button to send it. */
+export const holdsTabs = (box: Element): boolean =>
+  TABS.test(box.className) && !(box.holds & Holds.COMMAND) && holdsInput(box, 'radio');
 export const total = (elements: readonly Element[], sum: 'size' | 'prose'): number =>
   elements.reduce((all, element) => all + element[sum], 0);
 export const namesOf = (element: Element): string => `${element.className} ${element.get('id') ?? ''}`;

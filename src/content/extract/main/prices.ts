@@ -35,12 +35,13 @@ export function keepOffers(region: Element): void {
   for (const box of search(region, Holds.LABELLED, isBuyBox)) box.labels &= ~SIDEBAR;
 }
 
-/** Keeps the column in which a room, a course or an event is booked. One that offers others has pictures or links. */
+/** Keeps the column in which a room, a course or an event is booked. One that offers others has pictures or lists of links. */
 export function keepBookingBox(region: Element): void {
   const isBookingBox = (box: Element): boolean => {
     if ((box.labels & (SIDEBAR | ADVERT)) !== SIDEBAR || box.holds & Holds.IMAGE) return false;
     const [call, another] = [...named(box, 'button'), ...named(box, 'a')].filter((one) => BOOK.test(lineOf(one)));
-    return call !== undefined && !another && box.linked === call.linked && PRICE.test(lineOf(box));
+    const listsLinks = (): boolean => named(box, 'li').some(({ holds }) => holds & Holds.LINK);
+    return call !== undefined && !another && PRICE.test(lineOf(box)) && !listsLinks();
   };
   for (const box of search(region, Holds.LABELLED, isBookingBox)) box.labels &= ~SIDEBAR;
 }

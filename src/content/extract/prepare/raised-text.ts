@@ -12,9 +12,11 @@ const MAX_RULES = 200;
 
 const isScript = ({ name }: Element): boolean => name === 'sup' || name === 'sub';
 
+const fillsScript = ({ parent }: Element): boolean => parent !== null && isScript(parent) && soleText(parent) !== '';
+
 /** The style also lines up a label with its icon, and may stand around or within the tag that says the same. */
 const mayBeScript = (element: Element): boolean =>
-  /^\S+$/.test(soleText(element)) && !findFirst(element, isScript) && !isScript(element.parent as Element);
+  /^\S+$/.test(soleText(element)) && !findFirst(element, isScript) && !fillsScript(element);
 
 /** Gives the spans of one page their `sup` or `sub`. */
 export class RaisedText {
