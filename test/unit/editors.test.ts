@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { DECLARED, prose, read } from '../support/extraction.ts';
 
-function inStory(html) {
-  const body = `<h1>Pier shut</h1><div class="entry-content">${prose('Before')}${html}${prose('After')}</div>`;
+function inStory(html, after = prose('After')) {
+  const body = `<h1>Pier shut</h1><div class="entry-content">${prose('Before', 8)}${html}${after}</div>`;
   const { markdown } = read(`<title>Pier shut</title>${DECLARED}<main><article>${body}</article></main>`);
   return markdown.replace(/^(?:Before|After) .*/gm, '').trim();
 }
@@ -112,3 +112,43 @@ test('short tabs that radio buttons choose keep their names and their text', () 
   const markdown = inStory(`<div class="tabbed-set">${tab(1, 'Windows')}${tab(2, 'Linux')}</div>`);
   expect(markdown.match(/Windows|Linux|808\d/g)).toEqual(['Windows', '8081', 'Linux', '8082']);
 });
+
+const link = (href, words = 'Freight in the harbour, year by year') => `<a href="${href}">${words}</a>`;
+
+test.for([
+  [`<p>Contact: ${link('mailto:press@post.example', 'press@post.example')}</p>`, 'press@'],
+  [`<p>Phone: ${link('tel:+441304240400', '+44 1304 240400')}</p>`, '240400'],
+  [`<p>Download: ${link('/files/tool-1.2.tar.gz', 'tool-1.2.tar.gz')}</p>`, 'tool-1.2'],
+  [`<p>Source: ${link('https://other.example/a?ref=post.example')}</p>`, 'Freight'],
+  [`<p>Source: ${link('https://outpost.example/a')}</p>`, 'Freight'],
+  ['<div>The pier carries 40 tonnes.<figure><img src="/a.png"></figure></div>', '40 tonnes'],
+  [
+    `<div><h3>Step 2</h3><p>Log in to ${link('https://other.example/', 'your router')} and create a key.</p></div>`,
+    'create a key',
+  ],
+  [
+    `<div>It is attached:<figure>${link('/times.pdf', '<figcaption>times.pdf</figcaption>')}</figure></div>`,
+    'times.pdf',
+  ],
+  ['<noscript><pre>moor(ferry)</pre></noscript>', 'moor(ferry)'],
+  [
+    `<aside class="onebox"><h3>${link('https://other.example/a')}</h3><p>What the ships have carried.</p></aside>`,
+    'Freight',
+  ],
+])('%s is part of the story', ([html, words]) => expect(inStory(html)).toContain(words));
+
+test.for([
+  `<p>Read also: ${link('https://www.post.example/news/freight')}</p>`,
+  `<p>${link('https://social.example/share?u=https%3A%2F%2Fpost.example%2Fnews%2Fpier', 'Tell your friends')}</p>`,
+  `<div><p>Please ${link('/account', 'log in')} to read the rest of what we wrote.</p></div>`,
+  '<div><img src="/a.png">The pier at dawn</div>',
+])('%s is not', (html) => expect(inStory(html).replace(/^!\[\].*\)/, '')).toBe(''));
+
+test.for([
+  [`<p><em>Source: the port's office, ${link('https://other.example/a')}.</em></p>`, true],
+  [`<p><em>Quill, M. (2020). ${link('https://doi.org/10.1000/1')}.</em></p>`, true],
+  [`<p>To finish, ${link('https://other.example/', 'log in')} to your router and restart it.</p>`, true],
+  ['<h2>Verdict</h2><h3>Score: 8/10</h3>', true],
+  [`<p><em>Our writer is on ${link('https://social.example/quill', 'a network')}.</em></p>`, false],
+  ['<h3>More stories</h3>', false],
+])('at the end of a story, %s is kept: %s', ([html, isKept]) => expect(inStory(html, '') !== '').toBe(isKept));

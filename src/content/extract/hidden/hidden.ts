@@ -24,8 +24,8 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     const { labels, name, holds } = element;
     hasHeading ||= element === heading;
     if (element === heading) return false;
-    // Some pages give their text only to readers without scripts.
-    if (name === 'noscript') return element.size < Math.max(200, size * 0.3);
+    // Some pages give their text, or the code that a script embeds, only to readers without scripts.
+    if (name === 'noscript') return element.size < Math.max(200, size * 0.3) && !(holds & Holds.CODE);
     if (!(labels & Label.HIDDEN) || labels & (Label.PANEL | Label.MATH)) return false;
     // Others hide everything until a script has run.
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;

@@ -96,6 +96,8 @@ export function dropLabelled(region: Element, heading: Element | undefined, unwa
     if (name === 'form' && isFormToFillIn(element)) return true;
     if (name === 'label')
       return isLabelOfField(element) && isControl(element) && !isAnswer(element) && !namesTab(element);
+    // Trix names an attached file in a caption.
+    if (name === 'figcaption' && element.linked === element.size && linksToDocument(element)) return false;
     if (found & Label.TOOLTIP && isTooltip(element)) return true;
     if (isInSentence(element)) return false;
     if (found & Label.SIDEBAR)
@@ -238,10 +240,10 @@ function isAmongParagraphs(element: Element): boolean {
 const isColumnOfText = ({ labels, prose, linked, size }: Element, allProse: number): boolean =>
   !(labels & Label.STATED) && prose > Math.max(1000, allProse * 0.3) && linked < size * 0.15;
 
-/** An aside that is plain prose and lies among paragraphs is a remark or a footnote. */
+/** An aside that is plain prose and lies among paragraphs is a remark or a footnote. `onebox` is Discourse's link to a source. */
 function isSideNote(aside: Element): boolean {
   const { className, name, size, linked, prose, holds, labels } = aside;
-  if (/note|quote/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
+  if (/note|quote|onebox/i.test(`${className} ${aside.get('role')}`) && !/pull/i.test(className)) return true;
   // Grid.js calls its table complementary, and draws it within the element that the page gives it.
   const mount = aside.parent?.size === size ? aside.parent : aside;
   const isGrid = name === 'div' && labels & Label.STATED && holds & Holds.TABLE_HEADER && linked < size * 0.2;

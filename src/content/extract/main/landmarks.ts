@@ -9,7 +9,7 @@ import { CODE_BLOCK, DIALOG, FOOTER, HIDDEN, MAIN, NAVIGATION, STATED, UNREAD } 
 const MAX_HEADING_SIZE = 400;
 /** Longer than "Page 2 of 5." */
 const MIN_SENTENCE_SIZE = 15;
-const SENTENCE_END = /[\p{L}\p{N}][)"”“»’]?[.!?。！？]["”“»’]?$/u;
+export const SENTENCE_END = /[\p{L}\p{N}][)"”“»’]?[.!?。！？]["”“»’]?$/u;
 const TABS = /(?<![a-z])tab(?:s|bed|set)(?![a-z])/i;
 
 type Test = (element: Element) => boolean;

@@ -2,9 +2,15 @@
 
 import { closest, type Element } from '../../html/tree.ts';
 import { isTagLink } from '../../page/tags.ts';
+import { domainOf } from '../../url/domain.ts';
 import { linksIn } from './landmarks.ts';
 
-const DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:[?#]|$)/i;
+const DOCUMENT =
+  /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|gpx|zip|7z|t?gz|xz|bz2|exe|msi|dmg|deb|rpm|apk)(?:[?#]|$)/i;
+const CONTACT = /^(?:mailto|tel):[^?]/i;
+const ABSOLUTE = /^https?:/i;
+/** A link that shares a page holds its address. */
+const SHARED_ADDRESS = /=https?(?::|%3A)[^&]*/i;
 
 /** The link that it is or lies in, or else the links within it. */
 export function linksOf(element: Element): Element[] {
@@ -18,10 +24,16 @@ export function linksToDocument(element: Element): boolean {
   return links.length > 0 && links.every((link) => DOCUMENT.test(link.get('href') ?? ''));
 }
 
+function isOnSite(href: string, site: string): boolean {
+  if (!ABSOLUTE.test(href)) return !CONTACT.test(href);
+  // Some systems add the site's name to each link that leaves it.
+  return href.includes(site) && (domainOf(href) === site || (SHARED_ADDRESS.exec(href)?.[0].includes(site) ?? false));
+}
+
 /** `site` is the page's domain. Links to other sites are sources or goods, and links within the site other stories. */
 export function linksToSite(element: Element, site: string): boolean {
   const hrefs = linksOf(element).map((link) => link.get('href') ?? '');
-  return hrefs.filter((href) => !/^https?:/i.test(href) || href.includes(site)).length * 2 >= hrefs.length;
+  return hrefs.filter((href) => isOnSite(href, site)).length * 2 >= hrefs.length;
 }
 
 export const linksToTag = (link: Element): boolean =>

@@ -3,7 +3,8 @@ import { type Element, findFirst, lineOf } from '../../html/tree.ts';
 import { isHeading, isSentence } from './landmarks.ts';
 
 const REQUEST =
-  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|\blog ?in\b|donat(?:e|ion)|\bspende/i;
+  /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|donat(?:e|ion)|\bspende/i;
+const LOG_IN = /\blog ?in\b/i;
 const BROWSER_MATTER = /cookies|javascript|consent|einwillig/i;
 /** Cookies may as well be baked, and JavaScript be taught, unless such a word goes with them. */
 const OF_SETTINGS =
@@ -29,9 +30,11 @@ export function isHeadedAsAppeal(box: Element): boolean {
   return ADVERT_NOTICE.test(heading) || TO_READER.test(heading);
 }
 
-export function isRequest(element: Element): boolean {
+/** Where its links lead to another site, "log in" is a step of an instruction. */
+export function isRequest(element: Element, leadsAway = false): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
   const text = lineOf(element);
-  const asks = REQUEST.test(text) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
+  const asks =
+    REQUEST.test(text) || (!leadsAway && LOG_IN.test(text)) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
   return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
 }
