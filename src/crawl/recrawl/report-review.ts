@@ -82,7 +82,7 @@ export class ReportReview {
 
   /** This finds a notice in any language. With no validators, the next run finds it again. */
   #noteEmptySeed(outcome: OutcomeOf<'list'>, known: UrlHistory | undefined, found: readonly FoundLinks[]): void {
-    const { tasks, scope, origins } = this.#frontier;
+    const { tasks, scope, origins, settings } = this.#frontier;
     const task = tasks.get(outcome.task);
     // A news sitemap is empty after two days without an article.
     const isSound = found.some(({ source, leads }) => source === 'sitemap' || (source && leads));
@@ -92,9 +92,11 @@ export class ReportReview {
       leads.some(({ url, type, hint }) => type === 'page' || (!known?.hasArticles && (hint?.isFree || scope.has(url))))
     )
       return;
-    outcome.validators = undefined;
     // A front page that has never named anything is no loss to a site whose sitemap names the articles.
-    if (!known?.hasArticles && !known?.lists?.length && origins.get(originOf(outcome.url)).hasSitemap) return;
+    const isNoLoss = !known?.hasArticles && !known?.lists?.length && origins.get(originOf(outcome.url)).hasSitemap;
+    // That sitemap may be withdrawn, so a run that relies on it judges the page again.
+    if (!isNoLoss || settings.sitemaps) outcome.validators = undefined;
+    if (isNoLoss) return;
     const detail = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
     outcome.note ??= formatReason(reason('empty', detail));
   }
