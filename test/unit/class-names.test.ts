@@ -27,15 +27,15 @@ test.each([
   expect(labelsOfNames(list)).toBe(labels);
 });
 
-test('no identifier of seven hexadecimal digits is read as a word', () => {
+test('no identifier of seven hexadecimal digits is read as a word', async () => {
   const digits = fc.string({ unit: fc.constantFrom(...'0123456789ad'), minLength: 5, maxLength: 5 });
   const property = fc.property(digits, fc.nat(5), (rest, at) => {
     expect(labelsOfNames(`element-${rest.slice(0, at)}ad${rest.slice(at)}`)).toBe(0);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test('a trie finds what a map finds, in either case and in two steps', () => {
+test('a trie finds what a map finds, in either case and in two steps', async () => {
   const key = fc.string({ unit: fc.constantFrom(...'ab-'), minLength: 1, maxLength: 4 });
   const text = fc.string({ unit: fc.constantFrom(...'abAB-é'), maxLength: 4 });
   const entries = fc.uniqueArray(fc.tuple(key, fc.integer({ min: 1, max: 99 })), { selector: ([name]) => name });
@@ -44,5 +44,5 @@ test('a trie finds what a map finds, in either case and in two steps', () => {
     const found = new Trie(all).after(within, 1, middle)?.after(within, middle, 1 + wanted.length);
     expect(found?.bits ?? 0).toBe(new Map(all).get(wanted.toLowerCase()) ?? 0);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

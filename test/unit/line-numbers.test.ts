@@ -26,13 +26,13 @@ const STYLES = [
   ['Rouge', (n, line) => `<tr class="lineno"><td class="rouge-gutter"><pre>${n}</pre><td><pre>${line}\n</pre>`, table],
 ];
 
-test.for(STYLES)('code comes without the line numbers of %s', ([, row, wrap = pre]) => {
+test.for(STYLES)('code comes without the line numbers of %s', async ([, row, wrap = pre]) => {
   const line = fc.constantFrom('', 'ferry()', '    return 7', '12', '3 + tide', ' x');
   const property = fc.property(fc.array(line, { maxLength: 14 }), fc.integer({ min: 1, max: 95 }), (rest, first) => {
     const lines = ['import tide', ...rest, 'end'];
     expect(codeIn(wrap(lines.map((text, at) => row(first + at, text))))).toBe(lines.join('\n'));
   });
-  fc.assert(property, { seed: 7, numRuns: 40 });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 test.each([
