@@ -82,12 +82,13 @@ export function authorOf(page: Page, credits: Credits, feed?: FeedEntry): string
 
 /** Templates put the site's staff into the markup of every story. That yields where the byline names a person. */
 function withoutUnshownStaff(all: Candidate[], { lines }: Credits, isSite: (text: string) => boolean): Candidate[] {
-  const isStaff = ({ text }: Candidate): boolean => AROUND_SITE.test(text) && isSite(text.replace(AROUND_SITE, ''));
+  const staff = all.filter(({ text }) => AROUND_SITE.test(text) && isSite(text.replace(AROUND_SITE, '')));
+  if (staff.length === 0 || staff.some(({ source }) => source === 'shown')) return all;
   const isWriter = (name: string): boolean =>
     isPerson(name) || (isFullName(name) && lines.some(({ text }) => creditIn(text)?.startsWith(name)));
-  const shown = all.filter(({ source }) => source === 'shown');
-  const hasByline = shown.some(({ weight, text }) => weight >= BYLINE_WEIGHT && splitNames(text).some(isWriter));
-  return hasByline && !shown.some(isStaff) ? all.filter((one) => !isStaff(one)) : all;
+  const isByline = ({ source, weight, text }: Candidate): boolean =>
+    source === 'shown' && weight >= BYLINE_WEIGHT && splitNames(text).some(isWriter);
+  return all.some(isByline) ? all.filter((one) => !staff.includes(one)) : all;
 }
 
 /** A second `author` tag may be a second writer's, or else the site's or its theme's. */

@@ -101,18 +101,19 @@ function counterOf({ blocks }: Page): { number: number; count: number; block: nu
 }
 
 /** A pager may leave out a query such as `?ref=rss`, which does not name the story. */
-function hasNeedlessQuery(url: string): boolean {
-  const { pathname, search, searchParams } = new URL(url);
+function hasNeedlessQuery({ href, pathname, search, searchParams }: URL): boolean {
+  if (search === '') return false;
   if (REFERRAL.test(search)) return true;
   const isNamedByPath = !/\.(?:php|aspx?)$/.test(pathname) && NAMES_STORY.test(pathname.replace(/\/$/, ''));
-  return isNamedByPath && !hasIdInQuery(url) && !searchParams.has('slug');
+  return isNamedByPath && !hasIdInQuery(href) && !searchParams.has('slug');
 }
 
 /** Where the story goes on, or null on its last page. */
 export function nextPageOf(page: Page): NextPage | null {
   const own = readingsOf(page.url);
-  const { origin, pathname } = new URL(page.url);
-  if (own.length === 1 && hasNeedlessQuery(page.url)) own.push(...readingsOf(origin + pathname));
+  const address = new URL(page.url);
+  const { origin, pathname } = address;
+  if (own.length === 1 && hasNeedlessQuery(address)) own.push(...readingsOf(origin + pathname));
   const follows = ({ url, label, isNext }: Candidate): boolean => {
     const { story, number, isSure } = readingsOf(url)[1] ?? {};
     return own.some((reading) => {

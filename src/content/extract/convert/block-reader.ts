@@ -2,7 +2,7 @@ import { BLOCK, HEADING } from '../../html/tags.ts';
 import { collapse, type Element, isElement, isFilled, lineOf, type Node } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CODE_BLOCK, MATH, SIGNATURE, UNREAD } from '../prepare/labels.ts';
-import { isTaskBox } from '../prepare/tasks.ts';
+import { isTaskBox, taskSigns } from '../prepare/tasks.ts';
 import type { TexSigns } from '../prepare/tex-signs.ts';
 import type { Addresses } from './addresses.ts';
 import { alertOf, markTitle } from './admonitions.ts';
@@ -184,8 +184,7 @@ export class BlockReader {
 
   /** Only the box of a task list says anything. */
   #addCheckbox(box: Element): void {
-    const [text, markdown] = box.has('checked') ? ['☒', '[x]'] : ['☐', '[ ]'];
-    if (isTaskBox(box)) this.#line.add(text, markdown);
+    if (isTaskBox(box)) this.#line.add(...taskSigns(box.has('checked')));
     this.#line.addSpace();
   }
 

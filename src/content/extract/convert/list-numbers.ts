@@ -1,6 +1,7 @@
 // How a page numbers an ordered list. Text refers to items by these numbers, and a ranking may count down.
 import { createElement, type Element } from '../../html/tree.ts';
 import { type NumberStyle, numeral } from '../../numerals.ts';
+import { taskSigns } from '../prepare/tasks.ts';
 import type { Block } from './blocks.ts';
 
 const BY_TYPE = new Map<string, NumberStyle>(
@@ -31,7 +32,7 @@ function styleOf(list: Element, first: Element | undefined): NumberStyle | undef
   return stated ? undefined : BY_TYPE.get(list.get('type') ?? '');
 }
 
-function labelled(label: string, blocks: Block[], markdown: string = label): Block[] {
+function labelled(blocks: Block[], label: string, markdown: string = label): Block[] {
   const [first, ...rest] = blocks;
   if (!first || !('text' in first)) return [{ kind: 'paragraph', text: label, markdown }, ...blocks];
   return [{ ...first, text: `${label} ${first.text}`, markdown: `${markdown} ${first.markdown}` }, ...rest];
@@ -75,8 +76,8 @@ function withState(item: Item): Block[] {
   const state = element?.get('aria-checked') ?? element?.get('data-checked') ?? quillKindOf(item);
   const [first] = blocks;
   if (!first || ('text' in first && /^[☒☐]/.test(first.text))) return blocks;
-  if (state === 'true' || state === 'checked') return labelled('☒', blocks, '[x]');
-  return state === 'false' || state === 'unchecked' ? labelled('☐', blocks, '[ ]') : blocks;
+  if (state === 'true' || state === 'checked') return labelled(blocks, ...taskSigns(true));
+  return state === 'false' || state === 'unchecked' ? labelled(blocks, ...taskSigns(false)) : blocks;
 }
 
 export function listOf(list: Element, all: Item[]): Block {
@@ -85,7 +86,7 @@ export function listOf(list: Element, all: Item[]): Block {
   let number = 0;
   const bullets = items
     .filter(({ blocks }) => blocks.length > 0)
-    .map((item) => (quillKindOf(item) === 'ordered' ? labelled(`${++number}.`, item.blocks) : withState(item)));
+    .map((item) => (quillKindOf(item) === 'ordered' ? labelled(item.blocks, `${++number}.`) : withState(item)));
   return { kind: 'list', start: null, items: bullets };
 }
 
@@ -102,5 +103,5 @@ function orderedList(list: Element, items: Item[]): Block {
   if (!style && start >= 0 && numbered.every((item, at) => item.number === start + at))
     return { kind: 'list', start, items: numbered.map(({ blocks }) => blocks) };
   const labelOf = (count: number): string => `${style ? numeral(count, style) : count}.`;
-  return { kind: 'list', start: null, items: numbered.map((item) => labelled(labelOf(item.number), item.blocks)) };
+  return { kind: 'list', start: null, items: numbered.map((item) => labelled(item.blocks, labelOf(item.number))) };
 }

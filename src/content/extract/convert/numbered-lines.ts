@@ -1,6 +1,7 @@
 // Takes the line numbers out of a block of code, where no class names them. A line of data may start with a number too.
 import { BLOCK } from '../../html/tags.ts';
 import { type Element, soleText, textOf } from '../../html/tree.ts';
+import { isCount } from '../prepare/line-numbers.ts';
 
 const NUMBER = /^\d{1,6}:?$/;
 /** Some editors write a margin of 0 on every element. */
@@ -28,11 +29,11 @@ export function mayBeLineNumber(element: Element): boolean {
 function numbersEveryLine(parts: string[], elements: Element[]): boolean {
   const texts = elements.map(soleText);
   const lines = parts.join('').trim().split('\n');
-  const first = Number.parseInt(texts[0] ?? '', 10);
+  const numbers = texts.map((text) => Number.parseInt(text, 10));
   return (
     texts.length === lines.length &&
-    (texts.length > 1 || first === 1) &&
-    texts.every((text, at) => Number.parseInt(text, 10) === first + at) &&
+    (texts.length > 1 || numbers[0] === 1) &&
+    isCount(numbers.join('\n')) &&
     lines.some((line, at) => line.trim() !== texts[at])
   );
 }

@@ -21,9 +21,9 @@ function isParagraphWithPicture(box: Element): boolean {
 /** A numbered step is no caption, and nor is a plain sentence or list beside a `figure`, which would hold its own. */
 function isTextBesidePicture(box: Element): boolean {
   const children = elementsOf(box);
-  const sentences = children.filter((child) => child.className === '' && isPlainSentence(child));
-  if (children.some(({ name }) => name === 'figure')) return sentences.length > 0 || children.some(isPlainList);
-  return sentences[0] !== undefined && NUMBERED.test(lineOf(sentences[0]));
+  const sentence = children.find((child) => child.className === '' && isPlainSentence(child));
+  if (children.some(({ name }) => name === 'figure')) return sentence !== undefined || children.some(isPlainList);
+  return sentence !== undefined && NUMBERED.test(lineOf(sentence));
 }
 
 const isPlainList = ({ name, className, size, linked }: Element): boolean =>

@@ -86,5 +86,5 @@ function isClosingNote(line: Element, site: string): boolean {
     'size',
   );
   if (italics > 0 && italics >= (size - linked) * 0.9) return true;
-  return name === 'p' && size < MAX_CAPTION_SIZE && isRequest(line, !linksToSite(line, site));
+  return name === 'p' && size < MAX_CAPTION_SIZE && isRequest(line, site);
 }

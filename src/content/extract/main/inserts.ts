@@ -59,7 +59,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
       return !(isChecklist(element) || (isText && liesInRun(element))) || isRequest(element);
     }
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
-    return mayAsk && isRequest(element, !linksToSite(element, site));
+    return mayAsk && isRequest(element, site);
   };
 
   drop(region, Holds.BLOCK | Holds.LINK, (element) => {
@@ -110,11 +110,11 @@ function isTextWithButtons(box: Element): boolean {
 }
 
 /** A plain sentence outside the player's `figure`, which would hold a caption. */
-const isTextBesidePlayer = (box: Element): boolean =>
-  !(box.holds & CONTROLS) &&
-  blocksIn(box, (block) => block.name === 'figure' || (block.className === '' && isPlainSentence(block))).some(
-    (block, _, all) => block.name === 'p' && all.some(({ holds }) => holds & Holds.PLAYER),
-  );
+function isTextBesidePlayer(box: Element): boolean {
+  if (box.holds & CONTROLS) return false;
+  const parts = blocksIn(box, (block) => block.name === 'figure' || (block.className === '' && isPlainSentence(block)));
+  return parts.some(({ name }) => name === 'p') && parts.some(({ holds }) => holds & Holds.PLAYER);
+}
 
 function standsAlone(link: Element): boolean {
   const siblings = siblingsOf(link);

@@ -1,6 +1,7 @@
 // Text that asks the reader to sign up, give, buy or agree.
 import { type Element, findFirst, lineOf } from '../../html/tree.ts';
 import { isHeading, isSentence } from './landmarks.ts';
+import { linksToSite } from './link-targets.ts';
 
 const REQUEST =
   /newsletter|subscri|sign up|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|donat(?:e|ion)|\bspende/i;
@@ -30,11 +31,11 @@ export function isHeadedAsAppeal(box: Element): boolean {
   return ADVERT_NOTICE.test(heading) || TO_READER.test(heading);
 }
 
-/** Where its links lead to another site, "log in" is a step of an instruction. */
-export function isRequest(element: Element, leadsAway = false): boolean {
+/** Where its links lead away from `site`, "log in" is a step of an instruction. */
+export function isRequest(element: Element, site?: string): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
   const text = lineOf(element);
-  const asks =
-    REQUEST.test(text) || (!leadsAway && LOG_IN.test(text)) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
+  const asksToLogIn = LOG_IN.test(text) && (site === undefined || linksToSite(element, site));
+  const asks = asksToLogIn || REQUEST.test(text) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
   return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));
 }

@@ -39,9 +39,9 @@ const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
 const MAX_SIBLINGS = 8;
 
-export function checkedLabels(element: Element, named: number): number {
+export function checkedLabels(element: Element, ofNames: number): number {
   const { name, className } = element;
-  const given = named & DIALOG && !(named & STATED) && opensLightbox(element) ? named & ~DIALOG : named;
+  const given = ofNames & DIALOG && !(ofNames & STATED) && opensLightbox(element) ? ofNames & ~DIALOG : ofNames;
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
     if (isWayBack(element)) return UNREAD;

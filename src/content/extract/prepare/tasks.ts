@@ -8,3 +8,5 @@ export function isTaskBox(box: Element): boolean {
   if (box.get('type') !== 'checkbox' || item?.name !== 'li') return false;
   return box.has('disabled') || TASK_LIST.test(`${item.className} ${item.parent?.className}`);
 }
+
+export const taskSigns = (isDone: boolean): [text: string, markdown: string] => (isDone ? ['☒', '[x]'] : ['☐', '[ ]']);
