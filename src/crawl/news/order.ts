@@ -31,6 +31,8 @@ export class NewsOrder {
   readonly #leases: LeaseTable;
   readonly #hosts = new Map<string, Pool>();
   readonly #all: Pool = { pages: [], listRank: Infinity };
+  /** By host, the best rank among the articles that are being fetched, and that may yet prove older than `since`. */
+  readonly #leasedRanks = new Map<string, number>();
   readonly #contenders = new Set<OriginQueue>();
   readonly #remaining: number;
   readonly #now: number;
@@ -44,11 +46,15 @@ export class NewsOrder {
     const slow = new Set<string>();
     for (const { slices, openedAt } of leases.all()) {
       for (const { origin, type, rank = Infinity } of slices) {
+        const host = hostKey(origin);
         const isSlow = now - openedAt > SLOW_HOST_MS;
-        if (isSlow) slow.add(hostKey(origin));
-        if (type !== 'list') continue;
-        for (const pool of [this.#host(hostKey(origin)), ...(isSlow ? [] : [this.#all])])
-          pool.listRank = Math.min(pool.listRank, rank);
+        if (isSlow) slow.add(host);
+        if (type === 'list') {
+          for (const pool of [this.#host(host), ...(isSlow ? [] : [this.#all])])
+            pool.listRank = Math.min(pool.listRank, rank);
+        } else if (frontier.settings.sinceAt !== undefined && !isSlow) {
+          this.#leasedRanks.set(host, Math.min(rank, this.#leasedRanks.get(host) ?? Infinity));
+        }
       }
     }
     const open = [...frontier.queues.all()].filter((queue) => !isPaused(queue));
@@ -103,6 +109,7 @@ export class NewsOrder {
     if (this.#remaining <= FEW_PAGES) return inCrawl;
     // Far from the limit, articles wait only for fresh lists, which may date them, and older lists wait for articles.
     if (queue.type === 'page') return host.listRank <= FRESH ? -Infinity : Infinity;
-    return Math.max(FRESH, Math.min(...host.pages.map(({ rank }) => rank)));
+    const leasedRank = this.#leasedRanks.get(queue.host) ?? Infinity;
+    return Math.max(FRESH, Math.min(leasedRank, ...host.pages.map(({ rank }) => rank)));
   }
 }

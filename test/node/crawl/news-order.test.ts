@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { A, B, listRead, NOW, startCrawl, stored } from '../../support/test-crawl.ts';
 
 const at = (hours) => NOW - hours * 3_600_000;
@@ -56,4 +56,35 @@ test.for([
   for (let urls = await crawl.step(answer); urls.length > 0; urls = await crawl.step(answer)) order.push(...urls);
   expect(order.map((url) => url.replace(/https:..|\.example/g, '')).join(' ')).toBe(expected);
   expect(crawl.view.state).toBe('done');
+});
+
+describe('a next page, while an undated article before it is being fetched', () => {
+  const undated = { url: `${A}/1`, type: 'page', hint: { at: at(1) } };
+  async function fetchingArticle(options) {
+    const crawl = startCrawl({ mode: 'news', url: `${A}/`, ...options });
+    await crawl.step((url) => ({ ...listRead(url), leads: [undated, nextPage(`${A}/next`, 2)] }));
+    const lease = await crawl.claim(1);
+    expect(lease.slices[0].tasks.map(({ url }) => url)).toEqual([undated.url]);
+    return { crawl, lease };
+  }
+
+  test('is never read if the article proves older than since', async () => {
+    const { crawl, lease } = await fetchingArticle({ since: '48h' });
+    expect(await crawl.step(listRead)).toEqual([]);
+    await crawl.report(lease, (url) => ({ kind: 'skipped', url, status: 200, reason: 'since: it is too old' }));
+    expect(await crawl.step(listRead)).toEqual([]);
+    expect(crawl.stateOf(`${A}/next`)).toBe('skipped old-list');
+    expect(crawl.view.state).toBe('done');
+  });
+
+  test('is read once the article is stored', async () => {
+    const { crawl, lease } = await fetchingArticle({ since: '48h' });
+    await crawl.report(lease, (url) => stored(url));
+    expect(await crawl.step(listRead)).toEqual([`${A}/next`]);
+  });
+
+  test('does not wait without since', async () => {
+    const { crawl } = await fetchingArticle({});
+    expect(await crawl.step(listRead)).toEqual([`${A}/next`]);
+  });
 });
