@@ -21,12 +21,17 @@ test.for([
   [
     'changed lines in Shiki',
     `<pre>${line('line', 'a')}${line('line diff remove', '  b')}${line('line diff add', '  c')}</pre>`,
-    fenced('a\n-  b\n+  c'),
+    fenced(' a\n-  b\n+  c'),
+  ],
+  [
+    'a removed item of YAML beside one that stays',
+    `<pre>${line('line', '- a')}${line('line', '')}${line('line diff remove', '- b')}</pre>`,
+    fenced(' - a\n\n-- b'),
   ],
   [
     'changed lines in Expressive Code',
     `<pre>${ecLine('highlight del', 'a')}${ecLine('highlight ins', 'b')}${ecLine('highlight mark', 'c')}</pre>`,
-    fenced('-a\n+b\nc'),
+    fenced('-a\n+b\n c'),
   ],
   [
     'struck code',

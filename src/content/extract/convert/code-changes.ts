@@ -15,3 +15,18 @@ export function signsOfChange(element: Element, isAtLineStart: boolean): [before
   if (change === undefined) return undefined;
   return [change === 'add' || change === 'ins' ? '+' : '-', ''];
 }
+
+/**
+ * Joins the parts of a block, and starts each unchanged line with a space, as a patch does. The lines then keep their
+ * indentation, and an item of YAML does not read as removed. `signs` are the indexes of the parts that are signs.
+ */
+export function alignedWithSigns(parts: readonly string[], signs: ReadonlySet<number>): string {
+  const changed = new Set<number>();
+  let line = 0;
+  parts.forEach((part, index) => {
+    if (signs.has(index)) changed.add(line);
+    line += part.split('\n').length - 1;
+  });
+  const lines = parts.join('').split('\n');
+  return lines.map((text, at) => (changed.has(at) || text === '' ? text : ` ${text}`)).join('\n');
+}

@@ -5,7 +5,7 @@ import { type Element, isElement, soleText, textOf } from '../../html/tree.ts';
 import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber, isNamedForLines } from '../prepare/line-numbers.ts';
-import { signsOfChange } from './code-changes.ts';
+import { alignedWithSigns, signsOfChange } from './code-changes.ts';
 import { withoutControls } from './escape.ts';
 import { mayBeLineNumber, type NumberPlace, removeLineNumbers } from './numbered-lines.ts';
 
@@ -27,6 +27,7 @@ const MAX_WRAPPERS = 7;
 export function codeOf(block: Element): string {
   const parts: string[] = [];
   const numbers: NumberPlace[] = [];
+  const lineSigns = new Set<number>();
   const isFlowed = block.name === 'div' && hasBreaks(block);
   let isAtLineStart = true;
   const add = (text: string): void => {
@@ -60,6 +61,7 @@ export function codeOf(block: Element): string {
         if (child.name === 'sup' && /^\d[\d−-]/.test(`${parts.at(-1)?.at(-1)}${soleText(child)}`)) add('^');
         const before = parts.length;
         const signs = signsOfChange(child, isAtLineStart);
+        if (signs?.[1] === '') lineSigns.add(before);
         if (signs) parts.push(signs[0]);
         visit(child, isPreformatted || child.name === 'pre');
         if (signs) endChange(signs[1]);
@@ -71,7 +73,7 @@ export function codeOf(block: Element): string {
   };
   visit(block, block.name !== 'div' && block.name !== 'table');
   if (numbers.length > 0) removeLineNumbers(parts, numbers);
-  const code = withoutControls(parts.join(''));
+  const code = withoutControls(lineSigns.size > 0 ? alignedWithSigns(parts, lineSigns) : parts.join(''));
   return (/[\r\u00a0]/.test(code) ? code.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ') : code)
     .replace(/^\s*\n/, '')
     .trimEnd();
