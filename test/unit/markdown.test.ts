@@ -105,6 +105,22 @@ cases('tables', [
     '| Plan | Free | Pro |\n| --- | --- | --- |\n| Disk | Yes | Yes |\n| Fee | $5 |  |',
   ],
   [
+    '<table><tr><td><td><p><b>Free</b><td><strong>Pro</strong><tr><td>Disk<td colspan=2>Yes</table>',
+    '|  | **Free** | **Pro** |\n| --- | --- | --- |\n| Disk | Yes | Yes |',
+  ],
+  [
+    '<table><thead><tr><td>Plan<td>Free<td>Pro<tbody><tr><td>Disk<td colspan=2>Yes</table>',
+    '| Plan | Free | Pro |\n| --- | --- | --- |\n| Disk | Yes | Yes |',
+  ],
+  [
+    '<table><tr><td><b>Name</b><td>Ann<td>Lee<tr><td><b>Town</b><td colspan=2>Hull</table>',
+    '| **Name** | Ann | Lee |\n| --- | --- | --- |\n| **Town** | Hull |  |',
+  ],
+  [
+    '<table><tr><th colspan=2>Group<th colspan=2>Count<tr><td>&nbsp;<td colspan=2>Men<td>5</table>',
+    '| Group |  | Count |  |\n| --- | --- | --- | --- |\n|  | Men |  | 5 |',
+  ],
+  [
     '<table><tr><th>Item<th>Count<th>Sum<tr><td>Nuts<td colspan=2>10</table>',
     '| Item | Count | Sum |\n| --- | --- | --- |\n| Nuts | 10 |  |',
   ],

@@ -1,5 +1,5 @@
 // Tells tables of data from those that lay out a page, and puts their cells in a grid.
-import { type Element, isElement, lineOf } from '../../html/tree.ts';
+import { type Element, findAll, isElement, lineOf } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { isLineNumber } from '../prepare/line-numbers.ts';
@@ -138,11 +138,17 @@ export function hasOnlyRowHeaders({ rows }: Grid): boolean {
 const holdsForEach = (cell: Element): boolean =>
   cell.size <= MAX_VALUE_SIZE && !(cell.holds & Holds.IMAGE) && !/\d|:$/.test(lineOf(cell));
 
-/** Of the columns that a cell spans, those in which it is written. */
+/** Of the columns that a value spans, those in which it is written. */
 function homesOf(cell: Element, columns: number[], headed: ReadonlySet<number>): number[] {
-  const isValue = columns.length > 1 && cell.name === 'td' && columns[0] !== 0;
-  const under = isValue ? columns.filter((column) => headed.has(column)) : [];
+  const under = columns.filter((column) => headed.has(column));
   return under.length > 1 && holdsForEach(cell) ? under : [(under[0] ?? columns[0]) as number];
+}
+
+/** Editors have no header cells, so writers set the first row in bold or as headings. */
+function looksLikeHeader(cell: Element): boolean {
+  if (cell.parent?.parent?.name === 'thead' || cell.holds & Holds.HEADING) return true;
+  const bold = findAll(cell, ({ name }) => name === 'b' || name === 'strong', false);
+  return bold.reduce((sum, { size }) => sum + size, 0) === cell.size;
 }
 
 /** A cell that spans rows stands in each of them, so that every row can be read alone. */
@@ -153,13 +159,17 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
   const [used, headed] = [new Set<number>(), new Set<number>()];
   const filled = rows.map((cells, index) => {
     const row: Block[][] = [];
-    const isHeaderRow = cells.some(isHeader) && cells.slice(1).every((cell) => isHeader(cell) || cell.size === 0);
+    const isHeaderRow = cells.some(isHeader)
+      ? cells.slice(1).every((cell) => isHeader(cell) || cell.size === 0)
+      : index === 0 && cells.every(looksLikeHeader);
     const coverOf = (column: number): Block[] | undefined =>
       (above[column]?.until ?? 0) > index ? above[column]?.blocks : undefined;
     for (const cell of cells) {
       for (let cover = coverOf(row.length); cover; cover = coverOf(row.length)) row.push(cover);
       const columns = Array.from({ length: spanOf(cell, 'colspan', width) }, (_, part) => row.length + part);
-      const homes = homesOf(cell, columns, headed);
+      // The first cell with text names its row, also where an empty one indents it.
+      const isValue = columns.length > 1 && cell.name === 'td' && row.some((blocks) => blocks.length > 0);
+      const homes = isValue ? homesOf(cell, columns, headed) : [row.length];
       used.add(homes[0] as number);
       if (isHeaderRow && cell.size > 0) headed.add(row.length);
       const blocks = read(cell);
