@@ -113,6 +113,8 @@ test.for([
   ['lacks its checksum', packed.subarray(0, -4), null],
   ['was only flushed', deflateSync(content, { finishFlush: constants.Z_SYNC_FLUSH }), null],
   ['has a wrong checksum', Buffer.concat([packed.subarray(0, -1), Buffer.of(~packed.at(-1))]), 'is damaged'],
+  ['has zero for a checksum', Buffer.concat([packed.subarray(0, -4), Buffer.alloc(4)]), null],
+  ['ends in a run of zeros', Buffer.concat([packed.subarray(0, -40), Buffer.alloc(40)]), 'is damaged'],
   ['breaks off', packed.subarray(0, -40), 'is damaged'],
 ] as const)('a stream that %s is read, with a note if it is damaged', async ([, bytes, note]) => {
   const { text, problem } = await read([rawStream(bytes, '/Filter/FlateDecode')]);

@@ -7,6 +7,7 @@ import { asDict, type Dict, resolved } from './objects.ts';
 /** zlib needs twice as much while it joins its output. */
 const MAX_STREAM_BYTES = 16_000_000;
 const FLUSH_MARK = Buffer.of(0, 0, 0xff, 0xff);
+const NO_CHECKSUM = Buffer.alloc(4);
 
 type Filter = (
   input: Uint8Array,
@@ -40,20 +41,27 @@ class Output {
   }
 }
 
-/** Some programs leave out the checksum or only flush the stream. A wrong checksum or an end within a block is damage. */
+/**
+ * Some programs leave out the checksum, write zero for it, or only flush the stream. Any other wrong checksum, and an
+ * end within a block, is damage.
+ */
 const flate: Filter = (input, maxOutputLength, _, onDamage) => {
   try {
     return inflateSync(input, { maxOutputLength });
   } catch (error) {
     if (error instanceof RangeError) throw error;
     const raw = input.subarray(2);
-    if (String(error).includes('data check') || isCutOff(raw, maxOutputLength)) onDamage();
+    const isWrong = String(error).includes('data check') && !endsWith(raw, NO_CHECKSUM);
+    if (isWrong || isCutOff(raw, maxOutputLength)) onDamage();
     return inflateRawSync(raw, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
   }
 };
 
+/** A line break may follow the mark. */
+const endsWith = (bytes: Uint8Array, mark: Buffer): boolean => Buffer.from(bytes.subarray(-6)).includes(mark);
+
 function isCutOff(raw: Uint8Array, maxOutputLength: number): boolean {
-  if (raw.length === 0 || Buffer.from(raw.subarray(-6)).includes(FLUSH_MARK)) return false;
+  if (raw.length === 0 || endsWith(raw, FLUSH_MARK)) return false;
   try {
     inflateRawSync(raw, { maxOutputLength });
     return false;
