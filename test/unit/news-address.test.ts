@@ -79,6 +79,8 @@ const ROLES = {
     '/de/impressum',
     '/о-нас',
     '/cart',
+    '/basket/add/104233',
+    '/shop/wishlist/add/blue-wool-winter-coat',
     '/photo-of-the-new-pier.jpg',
     '/comments/feed/',
     '/2026/03/01/pier/feed/',

@@ -48,6 +48,8 @@ const ID_PARAMETER =
   /^(?:id|idx|idxno|aid|nid|wr_id|no|seq|(?:article|story|news|post|item|content)(?:_?(?:id|no))?)$/i;
 const SEARCH_PARAMETER = /^(?:s|q|query|search)$/i;
 const TOOL_PARAMETER = /^(?:share|replytocom|add-to-cart|redirect_to|returnurl|attachment_id)$/i;
+/** A shop's links that change a visitor's lists. "Basket" alone is also a sport. */
+const SHOP_ACTION = /\/(?:cart|basket|bag|wish-?list|compare)\/(?:add|remove|delete|update)(?:\/|$)/;
 const PAGE_EXTENSION = /\.(?:s?html?|php|aspx?|jsp|cfm|cms|ece)$/;
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|json|pdf|zip|mp[34]|m4a|mov|webm|docx?|xlsx?|ics|woff2?)$/;
 /** As in /why-we-left-vue.js. */
@@ -102,6 +104,7 @@ export function roleByAddress(url: string): Role | null {
   const last = words.at(-1) ?? '';
   if (FEED.test(path) || query.has('feed')) return isCommentFeed(address) ? 'other' : 'feed';
   if (FILE.test(path) && !NAMED_LIKE_FILE.test(path)) return 'other';
+  if (SHOP_ACTION.test(path)) return 'other';
   if (has(address, TOOL_PARAMETER) || isSearch(address, words) || /\/comment-page-\d+$/.test(path)) return 'other';
   if (words.at(-2) === 'label' || INDEXES.has(words.at(-2) ?? '')) {
     // A topic's folder may hold stories, which then have a number or a long name.
