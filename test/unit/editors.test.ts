@@ -38,6 +38,13 @@ test.for([
     '<pre>port = <del>80</del><ins>443</ins>\n<del>old\n</del>new</pre>',
     fenced('port = [-80-]443\n[-old-]\nnew'),
   ],
+  [
+    'a sound with buttons of its own',
+    '<div><audio src="/a.mp3"></audio><div><button class="play"></button><input type="range"></div></div>',
+    '[Audio](https://post.example/a.mp3)',
+  ],
+  ['a film that only decorates', '<div><video src="/a.mp4" autoplay muted loop></video><button></button></div>', ''],
+  ['a sound that a script plays', '<div><audio src="/click.mp3"></audio></div>', ''],
   ['a struck negative number', '<pre>a = <del>-1</del><ins>3</ins></pre>', fenced('a = [--1-]3')],
   [
     'a form with choices that are named tabs',
@@ -135,6 +142,10 @@ test.for([
     `<div>It is attached:<figure>${link('/times.pdf', '<figcaption>times.pdf</figcaption>')}</figure></div>`,
     'times.pdf',
   ],
+  [
+    `<div><article>${link('https://social.example/port/1', '<img src="/a.png">')}<p>No crossings until 3 May.</p></article></div>`,
+    'No crossings',
+  ],
   ['<noscript><pre>moor(ferry)</pre></noscript>', 'moor(ferry)'],
   [
     `<aside class="onebox"><h3>${link('https://other.example/a')}</h3><p>What the ships have carried.</p></aside>`,
@@ -147,6 +158,7 @@ test.for([
   `<p>${link('https://social.example/share?u=https%3A%2F%2Fpost.example%2Fnews%2Fpier', 'Tell your friends')}</p>`,
   `<div><p>Please ${link('/account', 'log in')} to read the rest of what we wrote.</p></div>`,
   '<div><img src="/a.png">The pier at dawn</div>',
+  `<div><article>${link('/news/freight', '<img src="/a.png">')}<p>Freight is up again.</p></article></div>`,
 ])('%s is not', (html) => expect(inStory(html).replace(/^!\[\].*\)/, '')).toBe(''));
 
 test.for([

@@ -1,4 +1,5 @@
 import { closest, type Element, named } from '../../html/tree.ts';
+import * as Holds from '../prepare/holds.ts';
 import { HIDDEN } from '../prepare/labels.ts';
 
 const PLAIN_FRAGMENT = /^#[\w.:~%=+,/-]*$/;
@@ -12,6 +13,11 @@ const MAX_GROWTH = 3_000_000;
 
 const escapeMark = (mark: string): string =>
   mark === '&' ? '&amp;' : `%${mark.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
+/** A page may draw the buttons itself. A film that is silent or starts by itself is decoration. */
+const hasControls = (player: Element): boolean =>
+  player.has('controls') ||
+  (!player.has('autoplay') && !player.has('muted') && ((player.parent?.holds ?? 0) & Holds.BUTTON) !== 0);
 
 /** Makes a page's addresses absolute and safe to stand in Markdown. */
 export class Addresses {
@@ -42,10 +48,10 @@ export class Addresses {
   /** That of a video, a sound or what else is embedded. Most other frames hold adverts or forms. */
   player(player: Element): string | null {
     const source = player.get('src') ?? named(player, 'source')[0]?.get('src');
-    const isPlayer = player.name === 'iframe' ? PLAYER_FRAME.test(source ?? '') : player.has('controls');
+    const isPlayer = player.name === 'iframe' ? PLAYER_FRAME.test(source ?? '') : hasControls(player);
     const isHidden = player.labels & HIDDEN || /^[01]$/.test(player.get('width') ?? '');
     const isInLink = closest(player, ({ name }) => name === 'a') !== undefined;
-    return isPlayer && !isHidden && !isInLink ? this.link(source) : null;
+    return source && isPlayer && !isHidden && !isInLink ? this.link(source) : null;
   }
 
   image(element: Element): string | null {

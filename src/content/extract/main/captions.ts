@@ -36,6 +36,10 @@ function isPreviewOfLink(figure: Element, site: string): boolean {
   return !linksToSite(link, site) && !link.get('rel')?.includes('sponsored');
 }
 
+/** A post from a social network, whose picture is its writer's. */
+const isEmbeddedPost = (box: Element, site: string): boolean =>
+  named(box, 'article').length > 0 && !linksToSite(box, site);
+
 /** The few words beside a picture. The picture stays. */
 export function dropCaptions(region: Element, story: Set<Element>, site: string): void {
   const isPicture = (element: Element): boolean => {
@@ -50,7 +54,8 @@ export function dropCaptions(region: Element, story: Set<Element>, site: string)
       story.has(parent) &&
       !TEXT_WITH_PICTURE.test(element.className) &&
       !isParagraphWithPicture(element) &&
-      !isTextBesidePicture(element)
+      !isTextBesidePicture(element) &&
+      !isEmbeddedPost(element, site)
     );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));
