@@ -120,6 +120,20 @@ describe('scripts', () => {
 });
 
 describe('structure', () => {
+  test('of a list holds where its bullets are drawn last', async () => {
+    const items = shown([LINE, 'the winter.'], 80) + shown([LINE, 'the spring.'], 80, 676);
+    const page = items + shown('-', 73, 700) + shown('-', 73, 676);
+    expect(await markdownOf([page])).toBe(`- ${LINE} the winter.\n- ${LINE} the spring.`);
+  });
+
+  test.for([
+    ['lowered by half a line', 8, -5, 'sub'],
+    ['raised and hardly smaller', 8.9, 4.5, 'sup'],
+  ])('of a number that is %s is kept', async ([, size, rise, tag]) => {
+    const page = `BT /R 10 Tf 72 700 Td (We cut 10) Tj /R ${size} Tf ${rise} Ts (2) Tj /R 10 Tf 0 Ts ( this year.) Tj ET`;
+    expect(await markdownOf([page])).toBe(`We cut 10<${tag}>2</${tag}> this year.`);
+  });
+
   const table = (rows: string[][], width: number) =>
     rows.flatMap((row, y) => row.map((cell, x) => shown(cell, 72 + width * x, 700 - 14 * y))).join('');
 

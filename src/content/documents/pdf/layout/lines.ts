@@ -2,6 +2,7 @@
 import type { Span } from '../../shared/markup.ts';
 import { inLogicalOrder } from './bidi.ts';
 import type { Borders } from './borders.ts';
+import { isOnlyMarker } from './paragraphs.ts';
 import { type Box, isLevel, isSpace, type Line, RIGHT_TO_LEFT, type Run } from './run.ts';
 
 /** In units of the font's size. Columns are at least about 1 apart. */
@@ -52,6 +53,8 @@ function inDrawnOrder(runs: readonly Run[], borders: Borders): Group[] {
   return groups;
 }
 
+const isMarker = ({ runs }: Group): boolean => runs.length <= 2 && isOnlyMarker(runs.map(({ text }) => text).join(''));
+
 /** Some programs draw a page font by font, or word by word in any order. */
 function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
   for (const row of Map.groupBy(groups, ({ y }) => Math.round(y * 2)).values()) {
@@ -59,14 +62,21 @@ function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
     for (const group of row.sort((a, b) => a.x - b.x)) {
       if (!left || Math.abs(group.x - left.right) > MAX_GAP_OUT_OF_ORDER * group.size || borders.parts(left, group))
         left = group;
-      else for (const run of group.runs.splice(0)) addRun(left, run);
+      else {
+        // A list's markers may be drawn last, so an item keeps the place of its text.
+        const [kept, added]: [Group, Group] = isMarker(left) ? [group, left] : [left, group];
+        for (const run of added.runs.splice(0)) addRun(kept, run);
+        left = kept;
+      }
     }
   }
   return groups.filter(({ runs }) => runs.length > 0);
 }
 
 function scriptOf(run: Run, line: Box): Span['script'] {
-  if (run.size > line.size * 0.85 || run.text.length > 12) return undefined;
+  // WeasyPrint's are hardly smaller than their line, but far from its baseline.
+  const maxSize = line.size * (Math.abs(run.y - line.y) > line.size / 3 ? 0.9 : 0.85);
+  if (run.size > maxSize || run.text.length > 12) return undefined;
   return run.y < line.y - line.size / 5 ? 'sup' : run.y > line.y + line.size / 10 ? 'sub' : undefined;
 }
 

@@ -6,6 +6,7 @@ import { joinLines, LEADER, MARKER, type Paragraph, SENTENCE_END, toParagraphs }
 import { inReadingOrder, type Surroundings } from './reading-order.ts';
 import { characterWidth, type Row, toGrid, toRows } from './rows.ts';
 import { commonest, isLevel, type Line, overlaps, roundSize, widthOf } from './run.ts';
+import { groupRows } from './table-bounds.ts';
 
 const DEFAULT_STEP = 1.25;
 const MAX_INDENT = 80;
@@ -116,28 +117,18 @@ function linesOf(row: Row): Line[] {
 }
 
 function regionBlocks(region: Line[], step: number): Block[] {
-  const rows = toRows(region);
   const blocks: Block[][] = [];
   let text: Line[][] = [];
   const endText = (): void => {
     blocks.push(toParagraphs(text.flat(), step).map(paragraphBlock));
     text = [];
   };
-  const isTabular = (at: number, start: number): boolean => {
-    const [row = [], above = []] = [rows[at], rows[at - 1]];
-    const top = Math.min(...row.map(({ y }) => y));
-    const bottom = Math.max(...above.map(({ lines }) => (lines.at(-1) as Line).y));
-    const isNext = top > (above[0]?.y ?? 0) && top - bottom < 5 * (row[0]?.lines[0]?.size ?? 0);
-    return row.length > 1 && (at === start || isNext);
-  };
-  for (let at = 0, end = 0; at < rows.length; at = end) {
-    while (isTabular(end, at)) end++;
-    const grid = end - at > 1 ? toGrid(rows.slice(at, end)) : null;
-    end = Math.max(end, at + 1);
+  for (const rows of groupRows(toRows(region))) {
+    const grid = rows.length > 1 ? toGrid(rows) : null;
     if (grid) {
       endText();
       blocks.push([tableBlock(grid)]);
-    } else for (const row of rows.slice(at, end)) text.push(linesOf(row));
+    } else for (const row of rows) text.push(linesOf(row));
   }
   endText();
   return blocks.flat();

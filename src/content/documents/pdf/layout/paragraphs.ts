@@ -4,6 +4,7 @@ import { type Line, overlaps, UNSPACED, widthOf } from './run.ts';
 
 /** A bullet or a number that starts an item of a list, with the space after it. */
 export const MARKER = /^(?:[•◦▪▫‣⁃∙●○■□◆◇❖➢➤►▶▸✓✔・\uf000-\uf0ff] ?|[·*∗–-] |(\d{1,3})[.)] )/;
+export const isOnlyMarker = (text: string): boolean => MARKER.exec(`${text} `)?.[0] === `${text} `;
 export const SENTENCE_END = /[.!?:;。！？：؟…][)\]"'’”»」』）]{0,3}\d{0,2}$/;
 /** Stands where a word was hyphenated, until the whole document shows whether the hyphen belongs to the word. */
 export const BREAK_HYPHEN = '\u00ad';

@@ -1,14 +1,16 @@
 // Groups a region's lines into rows of cells. A row of one cell is running text, and several such rows may be a table.
 import { extendLine } from './lines.ts';
-import { MARKER } from './paragraphs.ts';
+import { isOnlyMarker } from './paragraphs.ts';
 import { commonest, isLevel, type Line, overlaps, type Rule, widthOf } from './run.ts';
 
 /** In units of the font's size. */
 const MAX_MARKER_GAP = 4;
 const MAX_WORD_GAP = 1.5;
 const MAX_LINE_STEP = 2.2;
+export const MAX_ROW_GAP = 5;
 const MAX_CODE_GAP = 60;
 const MAX_COLUMNS = 40;
+const AMOUNT = /^\P{L}{0,3}\d[\d.,' ]*[.,]\d\d\P{L}{0,3}$/u;
 
 export interface Cell extends Rule {
   lines: Line[];
@@ -17,6 +19,8 @@ export type Row = Cell[];
 
 const cellOf = (line: Line): Cell => ({ x: line.x, right: line.right, y: line.y, lines: [line] });
 const lastLine = (cell: Cell): Line => cell.lines.at(-1) as Line;
+export const topOf = (row: Row): number => Math.min(...row.map(({ y }) => y));
+export const bottomOf = (row: Row): number => Math.max(...row.map((cell) => lastLine(cell).y));
 const isBeside = (line: Line, next: Line | undefined): next is Line =>
   next !== undefined && isLevel(line, next) && next.x >= line.right - line.size / 2;
 
@@ -41,8 +45,7 @@ function withGapsClosed(lines: readonly Line[]): Line[] {
       if (index > 0 && isCode) {
         const spaces = Math.round((piece.x - line.right) / characterWidth(piece));
         extendLine(line, piece, ' '.repeat(Math.max(1, Math.min(spaces, MAX_CODE_GAP))));
-      } else if (index === 1 && gap < MAX_MARKER_GAP && MARKER.exec(`${line.text} `)?.[0] === `${line.text} `)
-        extendLine(line, piece);
+      } else if (index === 1 && gap < MAX_MARKER_GAP && isOnlyMarker(line.text)) extendLine(line, piece);
       else if (gap < MAX_WORD_GAP && (isSpanned(joined.at(-2)) || isSpanned(lines[end]))) extendLine(line, piece);
       else joined.push(piece);
     }
@@ -61,7 +64,11 @@ export function toRows(region: readonly Line[]): Row[] {
       continue;
     }
     const [last, { size }] = [lastLine(cell), line];
-    const isInRow = line.y < last.y + (row.length > 1 ? 2.5 : 0.8) * size && line.y > cell.y - 4 * size;
+    // Where cells are aligned at their middle or bottom, a tall one starts far above the cell before it.
+    const startsHigh = (above: Row = []): boolean =>
+      above.length > 1 && line.y > bottomOf(above) && line.y < bottomOf(above) + MAX_ROW_GAP * size;
+    const isInRow =
+      line.y < last.y + (row.length > 1 ? 2.5 : 0.8) * size && (line.y > cell.y - 4 * size || startsHigh(rows.at(-2)));
     const isBelow = line.y > last.y && line.y - last.y < MAX_LINE_STEP * Math.min(size, last.size);
     // Until a row has a second cell, a line with one beside it is more likely the start of the next row.
     const continues =
@@ -100,6 +107,20 @@ function columnsOf(fromLeft: readonly Omit<Rule, 'y'>[]): Omit<Rule, 'y'>[] {
   return columns;
 }
 
+const columnsThrough = (rows: readonly Row[]): Omit<Rule, 'y'>[] => columnsOf(rows.flat().sort((a, b) => a.x - b.x));
+
+/** By the gutters that run through all these rows. */
+export const columnCount = (rows: readonly Row[]): number => columnsThrough(rows).length;
+
+/** No row has both a debit and a credit. Text that starts further in is only indented, and has no column of its own. */
+function lackOnlyAmounts(columns: readonly Omit<Rule, 'y'>[], rows: readonly Row[]): boolean {
+  const cells = rows.flat();
+  return columns.every(({ x, right }) => {
+    const own = cells.filter((cell) => cell.x >= x && cell.right <= right);
+    return own.length >= rows.length * 0.8 || own.every((cell) => AMOUNT.test(lastLine(cell).text));
+  });
+}
+
 /** The lines of each cell, by row and column, or null if these rows do not line up as a table. */
 export function toGrid(rows: readonly Row[]): Line[][][] | null {
   const width = commonest(
@@ -112,8 +133,9 @@ export function toGrid(rows: readonly Row[]): Line[][][] | null {
   // Where most rows have an empty cell, only the gutters that run through all rows show every column.
   // A row with fewer cells than those may have one that spans a gutter.
   const columns = [rows, rows.filter(({ length }) => length >= width)]
-    .map((some) => columnsOf(some.flat().sort((a, b) => a.x - b.x)))
-    .filter((found) => rows.some(({ length }) => length >= found.length))
+    .map(columnsThrough)
+    .filter((found) => found.length <= MAX_COLUMNS)
+    .filter((found) => rows.some(({ length }) => length >= found.length) || lackOnlyAmounts(found, rows))
     .reduce((best, found) => (found.length > best.length ? found : best), columnsOf(extentsOf(typical)));
   if (columns.length < 2 || columns.length > Math.min(MAX_COLUMNS, 2 * width)) return null;
   return rows.map((row) => {

@@ -63,7 +63,9 @@ export const overlaps = (one: Rule, other: Rule): boolean => one.x < other.right
 export function isLevel(one: Box, other: Box): boolean {
   const top = Math.max(one.y - one.size * 0.8, other.y - other.size * 0.8);
   const bottom = Math.min(one.y + one.size * 0.2, other.y + other.size * 0.2);
-  return bottom - top > Math.min(one.size, other.size) * 0.45;
+  const smaller = Math.min(one.size, other.size);
+  // ReportLab lowers a subscript by half of its line's size.
+  return bottom - top > smaller * (smaller < Math.max(one.size, other.size) * 0.85 ? 0.42 : 0.45);
 }
 
 /** The value with the greatest weight in all. */

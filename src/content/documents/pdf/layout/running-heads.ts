@@ -1,7 +1,9 @@
 // Finds the headers and footers that a document repeats on its pages.
-import { commonest, isLevel, type Line, roundSize } from './run.ts';
+import { commonest, isLevel, type Line, overlaps, roundSize } from './run.ts';
 
 const MAX_ROWS = 2;
+/** How many further rows show whether one is a table's. */
+const ROWS_COMPARED = 3;
 const MAX_ROW_LINES = 6;
 const MAX_ROW_LENGTH = 250;
 const MAX_WORDS = 12;
@@ -22,6 +24,8 @@ export interface MarginRow {
   numberings: string[];
   /** The first of its words that are no numbers. */
   words: string[];
+  /** Its numbers of any length, each with its key as in `numberings`. */
+  numbers: { word: string; numbering: string }[];
   /** Its place and those words, if it is set like the text and so may be a label with a value. */
   label?: string;
 }
@@ -34,16 +38,47 @@ function numberOf(word: string): number {
   return values.reduce((sum, value, at) => sum + (value < (values[at + 1] ?? 0) ? -value : value), 0);
 }
 
-/** The outermost rows of `lines`, which are sorted from the edge inwards, if a gap sets them apart from the rest. */
-function outerRows(lines: readonly Line[], size: number): Line[][] {
-  const rows: Line[][] = [];
+/** Its lines stand side by side. `step` is the distance to the next row inwards. */
+interface EdgeRow {
+  lines: Line[];
+  step: number;
+}
+
+/** `lines` are sorted from the edge inwards. */
+function edgeRows(lines: readonly Line[]): EdgeRow[] {
+  const rows: EdgeRow[] = [];
   for (const line of lines) {
-    const [first] = rows.at(-1) ?? [];
-    if (first && isLevel(first, line)) rows.at(-1)?.push(line);
-    else if (first && Math.abs(line.y - first.y) > 1.7 * size) return rows;
-    else if (rows.push([line]) > MAX_ROWS) break;
+    const row = rows.at(-1);
+    const first = row?.lines[0];
+    if (row && first && isLevel(first, line)) row.lines.push(line);
+    else {
+      if (row && first) row.step = Math.abs(line.y - first.y);
+      if (rows.length === MAX_ROWS + ROWS_COMPARED) break;
+      rows.push({ lines: [line], step: 0 });
+    }
   }
-  return [];
+  return rows;
+}
+
+/** Whether its cells line up with those of a row further in, and no wider gap than between those rows sets it apart. */
+function isTableRow({ lines, step }: EdgeRow, inner: readonly EdgeRow[]): boolean {
+  const [next] = inner;
+  if (!next || lines.length < 2 || lines.length > MAX_ROW_LINES) return false;
+  const isOver = (cell: Line, other: Line): boolean => overlaps(cell, other) && cell.size > other.size * 0.9;
+  const linesUp = ({ lines: others }: EdgeRow): boolean =>
+    others.length >= Math.min(3, lines.length) &&
+    lines.filter((cell) => others.some((other) => isOver(cell, other))).length >= Math.max(2, lines.length / 2);
+  // Many headers have two parts, and may stand over a table of contents or two columns of text.
+  if (lines.length === 2) return linesUp(next) && Math.abs(step - next.step) < step / 50;
+  const near = inner.slice(0, ROWS_COMPARED);
+  return near.some(linesUp) && near.some((row) => step < row.step * 1.3);
+}
+
+/** The outermost rows, if a gap sets them apart from the rest. */
+function outerRows(lines: readonly Line[], size: number): Line[][] {
+  const rows = edgeRows(lines);
+  const count = rows.slice(0, MAX_ROWS).findIndex(({ step }) => step > 1.7 * size) + 1;
+  return rows.slice(0, count).flatMap((row, at) => (isTableRow(row, rows.slice(at + 1)) ? [] : [row.lines]));
 }
 
 /** `top` and `bottom` are the y of the page's edges. */
@@ -68,9 +103,12 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
     const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
     const named = words.filter((word) => !/\d/.test(word) && Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
+    const numbers = words
+      .filter((word) => /^\d+$/.test(word))
+      .map((word) => ({ word, numbering: `${place} ${Number(word) - page}` }));
     const mayBeLabel = own >= size && margin >= NARROW_MARGIN && !PAGE_NUMBER.test(text);
     const label = mayBeLabel ? `label ${place} ${named.join(' ')}` : undefined;
-    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, label }];
+    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, numbers, label }];
   });
 }
 
@@ -82,7 +120,7 @@ export class RunningHeads {
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
-    for (const { wording, numberings, words, label = wording } of rows) {
+    for (const { wording, numberings, words, numbers, label = wording } of rows) {
       const { latest = wording, count = 0, hasReturned = false } = this.#values.get(label) ?? {};
       const isNew = !this.#counts.has(wording);
       this.#values.set(label, {
@@ -90,7 +128,13 @@ export class RunningHeads {
         count: count + Number(isNew),
         hasReturned: hasReturned || (!isNew && latest !== wording),
       });
-      for (const key of new Set([wording, label, ...numberings, ...words]))
+      for (const key of new Set([
+        wording,
+        label,
+        ...numberings,
+        ...words,
+        ...numbers.flatMap(({ word, numbering }) => [word, numbering]),
+      ]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
   }
@@ -103,10 +147,11 @@ export class RunningHeads {
     const isKnown = (word: string): boolean =>
       (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
-    const repeated = rows.filter(({ wording, numberings, words, label = wording }) => {
+    const repeated = rows.filter(({ wording, numberings, words, numbers, label = wording }) => {
       const wasShown = this.#shown.has(wording);
       if (isRepeated(wording) && !this.#isData(label)) this.#shown.add(wording);
-      return wasShown || (numberings.some(isRepeated) && words.every(isKnown));
+      const hasOwnNumber = numbers.some(({ word, numbering }) => !isRepeated(numbering) && !isKnown(word));
+      return wasShown || (numberings.some(isRepeated) && words.every(isKnown) && !hasOwnNumber);
     });
     this.#textBefore = text;
     return new Set(repeated.flatMap(({ lines }) => lines));

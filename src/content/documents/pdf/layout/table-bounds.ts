@@ -1,0 +1,77 @@
+// Which of a region's rows belong to one table.
+import { LEADER } from './paragraphs.ts';
+import { bottomOf, columnCount, MAX_ROW_GAP, type Row, toGrid, topOf } from './rows.ts';
+import type { Line } from './run.ts';
+
+/** A gap this much wider than is usual between the rows may lie between two tables. */
+const WIDE_GAP = 1.5;
+/** In units of the font's size. A cell that is centred beside a taller one leaves a narrower gap. */
+const MIN_TABLE_GAP = 2.5;
+/** Comparing the parts takes time by the square of this. */
+const MAX_PARTS = 20;
+const MIN_ROWS = 3;
+const MIN_COLUMN_LINES = 3;
+
+const gapAbove = (rows: readonly Row[], at: number): number => topOf(rows[at] as Row) - bottomOf(rows[at - 1] as Row);
+const isHeader = (row: Row = []): boolean => row.every(({ lines }) => lines.every(({ isBold }) => isBold));
+
+function follows(row: Row, above: Row): boolean {
+  const top = topOf(row);
+  const maxGap = MAX_ROW_GAP * (row[0]?.lines[0]?.size ?? 0);
+  return row.length > 1 && above.length > 1 && top > (above[0]?.y ?? 0) && top - bottomOf(above) < maxGap;
+}
+
+const linesIn = (rows: readonly Row[]): Line[] => rows.flat().flatMap(({ lines }) => lines);
+const largestSize = (rows: readonly Row[]): number => linesIn(rows).reduce((most, { size }) => Math.max(most, size), 0);
+
+/** A table of contents has gaps and bold rows too. */
+const isTable = (rows: readonly Row[]): boolean =>
+  rows.length >= MIN_ROWS && toGrid(rows) !== null && !linesIn(rows).some(({ text }) => LEADER.test(text));
+
+const shareColumns = (first: readonly Row[], second: readonly Row[]): boolean =>
+  columnCount([...first, ...second]) >= Math.max(columnCount(first), columnCount(second));
+
+/** A heading with its number, and columns of text, look like one row of a table. */
+function isTextBeside(part: readonly Row[], table: readonly Row[]): boolean {
+  if (part.length > 1 || !isTable(table)) return false;
+  const isProse = part[0]?.every(({ lines }) => lines.length >= MIN_COLUMN_LINES);
+  return isProse ? !shareColumns(part, table) : part[0]?.length === 2 && largestSize(part) > largestSize(table) * 1.05;
+}
+
+/** Groups of rows within one table share its columns, and have no header of their own. */
+function areApart(first: readonly Row[], second: readonly Row[]): boolean {
+  if (!isTable(first) || !isTable(second)) return isTextBeside(first, second) || isTextBeside(second, first);
+  const [last, next] = [first.at(-1) as Row, second[0] as Row];
+  if (isHeader(first[0]) && isHeader(next) && first[0]?.length !== next.length) return true;
+  const isSetOff = isHeader(next) || topOf(next) - bottomOf(last) > MIN_TABLE_GAP * largestSize([next]);
+  return isSetOff && !shareColumns(first, second) && columnCount(first) !== columnCount(second);
+}
+
+/** Cuts rows where `isCut` holds for a row and the one above it. */
+function cut(rows: readonly Row[], isCut: (at: number) => boolean): Row[][] {
+  const parts: Row[][] = [];
+  for (const [at, row] of rows.entries()) {
+    if (at === 0 || isCut(at)) parts.push([]);
+    parts.at(-1)?.push(row);
+  }
+  return parts;
+}
+
+function withTablesApart(rows: Row[]): Row[][] {
+  const gaps = rows.slice(1).map((_, at) => gapAbove(rows, at + 1));
+  const usual = gaps.toSorted((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
+  const [first, ...rest] = cut(rows, (at) => gapAbove(rows, at) > usual * WIDE_GAP);
+  if (!first || rest.length > MAX_PARTS) return [rows];
+  const tables = [first];
+  for (const part of rest) {
+    const last = tables.at(-1) as Row[];
+    if (areApart(last, part)) tables.push(part);
+    else last.push(...part);
+  }
+  return tables;
+}
+
+/** All rows in their order, in groups. A group of several rows may be a table. */
+export function groupRows(rows: readonly Row[]): Row[][] {
+  return cut(rows, (at) => !follows(rows[at] as Row, rows[at - 1] as Row)).flatMap(withTablesApart);
+}
