@@ -1,6 +1,6 @@
 import { LIMITS } from '../../platform/limits.ts';
 import { names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
-import { type Element, type Node, soleText, textOf } from '../html/tree.ts';
+import { type Element, isElement, type Node, soleText, textOf } from '../html/tree.ts';
 import type { Document } from '../html/tree-builder.ts';
 import { MAX_URL_LENGTH } from '../url/url.ts';
 import { namesMember, spellsHeading } from './anchors.ts';
@@ -53,6 +53,14 @@ const hasDateInTitle = (element: Element): boolean =>
   element.children.length === 0 ||
   (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
 
+/** A headline may be a name and a phrase that only a style sheet sets apart. */
+function isSecondLine(element: Element): boolean {
+  const { name, className, parent } = element;
+  const [first, second] = name === 'span' && className !== '' && parent?.name === 'h1' ? parent.children : [];
+  if (second !== element || !isElement(first) || first.className === '' || first.className === className) return false;
+  return /\p{L}{2}$/u.test(soleText(first)) && /^\p{Lu}\S* \S/u.test(soleText(element));
+}
+
 function hrefOf(element: Element): string {
   const href = element.get('href') ?? '';
   return href.length > MAX_URL_LENGTH ? '' : href.trim();
@@ -104,6 +112,7 @@ class OutlineBuilder {
     const { name } = element;
     // The reading of a word in Japanese.
     if (name === 'rt' || name === 'rp') return;
+    if (around & HEADING && isSecondLine(element)) this.#addText(' ', around);
     const hints = around & CODE ? NO_HINTS : this.#hintsOf(element);
     // Half of a manual's elements are the tokens of its code, which say nothing.
     if (name === 'span' && hints.isEmpty && element.isPlain) {

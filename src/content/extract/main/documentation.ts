@@ -1,5 +1,5 @@
 // A manual's page is kept whole, but for its navigation.
-import { closest, type Element, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, isFilled, lineOf, named, siblingsOf } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
@@ -11,6 +11,7 @@ import {
   isHeading,
   linksIn,
   namesOf,
+  SENTENCE_END,
   search,
   total,
   withAncestors,
@@ -29,6 +30,23 @@ const MAX_BUTTON_SIZE = 40;
 /** Links to places within the page count too, as in a table of contents. */
 const isLinks = (element: Element): boolean => total(linksIn(element), 'size') * 2 >= element.size;
 
+/** A remark within the text may be mostly a link too, but that lies in a sentence. */
+function isRemark(box: Element): boolean {
+  const { before = [], after = [] } = siblingsOf(box) ?? {};
+  const isInText = [...before, ...after].some((node) => isElement(node) && (node.name === 'p' || isHeading(node)));
+  const isWorded = (line: Element): boolean =>
+    line.size > total(linksIn(line), 'size') && SENTENCE_END.test(lineOf(line));
+  return isInText && elementsOf(box).some((child) => child.name === 'p' && isWorded(child));
+}
+
+/** Links, or settings such as the choice of a theme. */
+const holdsOnlyControls = (sidebar: Element): boolean =>
+  isLinks(sidebar) ? !isRemark(sidebar) : sidebar.prose === 0 && named(sidebar, 'select').length > 0;
+
+/** A front page's features each have a heading and a few words, and may each be one link. */
+const holdsFeatures = (box: Element): boolean =>
+  named(box, 'article').filter((card) => card.holds & Holds.HEADING && named(card, 'p').length > 0).length > 1;
+
 export function trimManual(region: Element, heading: Element | undefined, title: string | null): void {
   if (heading && region.name === 'body' && hasTitle(heading, title))
     dropBanner(elementsAbove(heading, region), heading);
@@ -38,7 +56,7 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     const { labels, size, prose, holds, parent } = element;
     if (!(labels & (SIDEBAR | CONTROL)) || titled.has(element) || holds & (Holds.CODE | Holds.MAIN)) return false;
     // DocBook and AsciiDoc call a boxed remark a sidebar.
-    if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && isLinks(element);
+    if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && holdsOnlyControls(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
     if (!isButton || isTerm(element)) return false;
     const term = closest(element, ({ name }) => name === 'th' || name === 'dt');
@@ -105,7 +123,8 @@ function besideContent(region: Element, titled: Set<Element>): Element[] {
           other.size < MAX_FRAGMENT_SIZE &&
           other.prose === 0 &&
           !(other.holds & Holds.TABLE_HEADER);
-        if (!titled.has(other) && !(other.holds & Holds.CODE) && (isFragment || isLinks(other))) found.push(other);
+        const isBeside = isFragment || (isLinks(other) && !holdsFeatures(other));
+        if (!titled.has(other) && !(other.holds & Holds.CODE) && isBeside) found.push(other);
       }
       passed = [];
     }

@@ -15,7 +15,7 @@ import { PAGE_KINDS, type PageKind } from './page-kinds.ts';
 import { shapeOf } from './shape.ts';
 
 const MANUAL_GENERATOR =
-  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka)/i;
+  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka)/i;
 const MANUAL_ADDRESS =
   /\/\/(?:docs?|developers?|wiki|man)\.|\/(?:docs?|documentation|manual|reference|api|wiki|man)\//i;
 const FORUM_GENERATOR = /discourse|phpbb|vbulletin|xenforo|mybb|flarum|nodebb|vanilla|invision/i;

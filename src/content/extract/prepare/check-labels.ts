@@ -52,6 +52,8 @@ export function checkedLabels(element: Element, ofNames: number): number {
   let labels = name === 'mjx-container' ? given & (MATH | HIDDEN) : given;
   if (labels & PERMALINK) labels = wrapsPermalink(element) ? labels | UNREAD : labels & ~PERMALINK;
   if (labels & ADMONITION && !HOLDS_NOTE.test(name)) labels &= ~ADMONITION;
+  // The parts of a note are named after it, as in `starlight-aside__content`.
+  if (labels & SIDEBAR && !(labels & STATED) && (element.parent?.labels ?? 0) & ADMONITION) labels &= ~SIDEBAR;
   if (labels & SIGNATURE && !isSignature(element)) labels &= ~SIGNATURE;
   if (labels & HIDDEN && isShownLabel(element)) labels &= ~(HIDDEN | SIDEBAR);
   if (labels & HIDDEN && (spellsOutNumber(element) || isSignInNumber(element))) labels &= ~HIDDEN;
@@ -79,6 +81,8 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'input':
       return element.get('type') === 'checkbox' ? labels : labels | UNREAD;
     case 'p':
+      // A notebook's folded cell has one title to open it, and one to close it.
+      if (element.parent?.name === 'summary' && className.startsWith('expanded ')) return UNREAD;
       // Haddock's signatures.
       return className === 'src' ? SIGNATURE : labels;
     case 'tr':

@@ -1,6 +1,7 @@
 // Price lists and comparisons say yes and no with icons. Without them, every plan would seem to include everything.
 import { BLOCK } from '../../html/tags.ts';
 import { type Element, findFirst, isElement, isFilled, lineOf, siblingsOf } from '../../html/tree.ts';
+import { signOfShape } from './icon-shapes.ts';
 import { isForScreenReaders, isOutOfSight } from './screen-readers.ts';
 
 const FONT = String.raw`(?:^|\s)(?:fa|bi|ti|mdi|ph|ri|bx|pi|ion|lucide|feather|octicon|glyphicon|icon|icon-tabler)-`;
@@ -53,7 +54,7 @@ function placeOf(icon: Element): Place | undefined {
 function signOf(icon: Element): string | undefined {
   const given = icon.get('uk-icon');
   const names = given ? `icon-${given.replace(/^icon: ?/, '')}` : icon.className;
-  return SIGNS.find(([pattern]) => pattern.test(names))?.[1];
+  return SIGNS.find(([pattern]) => pattern.test(names))?.[1] ?? (icon.name === 'svg' ? signOfShape(icon) : undefined);
 }
 
 const holdsWords = ({ flags, children }: Element): boolean =>

@@ -79,7 +79,8 @@ export const BY_CLASS = tableOf(
   [
     HIDDEN,
     `sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr element-invisible hidden
-    govuk-visually-hidden nhsuk-u-visually-hidden usa-sr-only d-none tw-hidden w-condition-invisible`,
+    govuk-visually-hidden nhsuk-u-visually-hidden usa-sr-only d-none tw-hidden w-condition-invisible onlyprint
+    rp-llms-hint`,
   ],
   [ADVERT, 'no-print noprint d-print-none hidden-print print:hidden'],
   [PANEL, 'tab-pane tabcontent tabbed-block tab-panel tabpanel w-tab-pane v-window-item collapse panel-collapse'],

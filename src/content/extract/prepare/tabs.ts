@@ -5,7 +5,7 @@ import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
 /** The rows of names that common libraries and generators write with no role. */
 const ROW_CLASS =
-  /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|uk-tab|tabular|(?:\w+-)?tabs__list|tabs)(?:\s|$)/;
+  /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|uk-tab|tabular|(?:\w+-)?tabs__list|rp-tabs__label|tabs)(?:\s|$)/;
 const MAX_NAME_SIZE = 100;
 const MAX_ROWS = 500;
 /** How far above its row a group of tabs may start. */
@@ -21,8 +21,11 @@ function isNamedAsRow(element: Element): boolean {
 export const isTabRow = (element: Element): boolean =>
   element.get('role') === 'tablist' || ((element.flags & BLOCK) !== 0 && isNamedAsRow(element));
 
+/** Rspress ties a tab to its panel only by their number. */
+const isNumbered = (element: Element): boolean => element.has('data-index') && element.className.startsWith('rp-tabs');
+
 const isName = (element: Element): boolean =>
-  element.get('role') === 'tab' || element.name === 'label' || element.name === 'button' || element.name === 'a';
+  element.get('role') === 'tab' || /^(?:label|button|a)$/.test(element.name) || isNumbered(element);
 
 /** `byId` has the elements of the page that have an id. */
 export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): void {
@@ -82,7 +85,8 @@ function panelsAfter(row: Element, tabs: Element[]): Element[] {
     const [first] = later;
     if (!first) continue;
     const inner = first.children.slice(0, 2 * tabs.length + 3).filter(isElement);
-    const marked = [later, inner].map((group) => group.filter((one) => one.labels & PANEL || one.has('data-tab')));
+    const isPanel = (one: Element): boolean => (one.labels & PANEL) !== 0 || one.has('data-tab') || isNumbered(one);
+    const marked = [later, inner].map((group) => group.filter(isPanel));
     const found = marked.find((group) => group.length >= tabs.length);
     if (found) return found.slice(0, tabs.length);
     const holdsPanels = tabs.every(({ name }) => name === 'label') || first.className.includes('uk-switcher');
