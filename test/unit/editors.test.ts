@@ -44,7 +44,7 @@ test.for([
     '[Audio](https://post.example/a.mp3)',
   ],
   ['a film that only decorates', '<div><video src="/a.mp4" autoplay muted loop></video><button></button></div>', ''],
-  ['a sound that a script plays', '<div><audio src="/click.mp3"></audio></div>', ''],
+  ['a sound that a script plays', '<audio src="/click.mp3"></audio><button></button>', ''],
   ['a struck negative number', '<pre>a = <del>-1</del><ins>3</ins></pre>', fenced('a = [--1-]3')],
   [
     'a form with choices that are named tabs',
@@ -143,7 +143,7 @@ test.for([
     'times.pdf',
   ],
   [
-    `<div><article>${link('https://social.example/port/1', '<img src="/a.png">')}<p>No crossings until 3 May.</p></article></div>`,
+    `<div class="react-tweet-theme"><article>${link('https://social.example/port/1', '<img src="/a.png">')}<p>No crossings until 3 May.</p></article></div>`,
     'No crossings',
   ],
   ['<noscript><pre>moor(ferry)</pre></noscript>', 'moor(ferry)'],
@@ -156,9 +156,12 @@ test.for([
 test.for([
   `<p>Read also: ${link('https://www.post.example/news/freight')}</p>`,
   `<p>${link('https://social.example/share?u=https%3A%2F%2Fpost.example%2Fnews%2Fpier', 'Tell your friends')}</p>`,
+  `<p>${link('https://chat.example/?text=Pier+shut+https%3A%2F%2Fpost.example%2Fa', 'Tell your friends')}</p>`,
+  `<p>${link('https://social.example/post.example', 'Like our page')}</p>`,
+  `<div><p>Please ${link('https://id.example/', 'log in')} to continue reading.</p></div>`,
   `<div><p>Please ${link('/account', 'log in')} to read the rest of what we wrote.</p></div>`,
   '<div><img src="/a.png">The pier at dawn</div>',
-  `<div><article>${link('/news/freight', '<img src="/a.png">')}<p>Freight is up again.</p></article></div>`,
+  `<div><article>${link('https://other.example/freight', '<img src="/a.png">')}<p>Freight is up again.</p></article></div>`,
 ])('%s is not', (html) => expect(inStory(html).replace(/^!\[\].*\)/, '')).toBe(''));
 
 test.for([

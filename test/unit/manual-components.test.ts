@@ -52,9 +52,8 @@ test("a front page's features stay, although each is a link", () => {
 
 test.for([
   ['<span class="name">Ferry</span><span class="text">Boats for all</span>', 'Ferry Boats for all'],
-  ['<span>Ferry</span><span class="red">Link times today</span>', 'FerryLink times today'],
+  ['<span class="blue">Ferry</span><span class="red">Link times today</span>', 'FerryLink times today'],
   ['Variable FARE<code class="tsd-tag">Const</code>', 'Variable FARE'],
-  ['Release <span class="badge">2.0</span>', 'Release 2.0'],
 ])('the heading %s gives the title %s', ([heading, title]) => {
   expect(read(`${MANUAL}<main><h1>${heading}</h1>${prose('Lead')}</main>`).title).toBe(title);
 });

@@ -121,6 +121,10 @@ cases('tables', [
     '| Group |  | Count |  |\n| --- | --- | --- | --- |\n|  | Men |  | 5 |',
   ],
   [
+    '<table><tr><td><th>Mon<th>Tue<tr><td><td colspan=2>Shut<tr><td>Pier<td>9<td>8</table>',
+    '|  | Mon | Tue |\n| --- | --- | --- |\n|  | Shut | Shut |\n| Pier | 9 | 8 |',
+  ],
+  [
     '<table><tr><th>Item<th>Count<th>Sum<tr><td>Nuts<td colspan=2>10</table>',
     '| Item | Count | Sum |\n| --- | --- | --- |\n| Nuts | 10 |  |',
   ],

@@ -14,7 +14,6 @@ const jsonLd = (fields) =>
   `<script type="application/ld+json">${JSON.stringify({ '@type': 'NewsArticle', ...fields })}</script>`;
 const SITE = meta('og:site_name', 'Bay Courier');
 const BYLINE = '<p>By Mara Quill</p>';
-const review = (name) => jsonLd({ '@type': 'Review', author: { name } });
 const LINKS = '<p>Tags</p>'.repeat(8);
 const ANNA = '<p>Anna Quill</p>';
 const named = (name) => `<a rel="author" href="/a">${name}</a>`;
@@ -27,9 +26,6 @@ describe('the author', () => {
     ['over a role in JSON-LD', jsonLd({ author: 'Staff Writer' }) + story(BYLINE)],
     ['over a placeholder in another language', jsonLd({ author: 'Администратор' }) + story(BYLINE)],
     ['without the site that it writes for', story('<p>By Mara Quill for The Bay Courier</p>')],
-    ["over a reader's review", review('Tom Reed') + jsonLd({ author: 'Mara Quill' }) + story()],
-    ["over several readers' reviews", review('Tom Reed') + review('Ann Lee') + story(BYLINE)],
-    ["of a critic's review", review('Mara Quill') + story()],
     ['over an e-mail address', meta('author', 'mq@bay.example') + story(BYLINE)],
     ['over a login', jsonLd({ author: 'editor2' }) + story(BYLINE)],
     ['over a first name', jsonLd({ author: 'Mara' }) + meta('author', 'Mara') + story(BYLINE)],

@@ -64,7 +64,7 @@ export function readLinkedData(blocks: string[], urls: string[]): LinkedData {
       ? textOf(value.name ?? (value['@id'] ? byId.get(value['@id'])?.name : null))
       : textOf(byId.get(value ?? '')?.name ?? value);
   const own = (test: (item: Item) => unknown): Item[] => ownArticles(items.filter(test), urls);
-  const articles = withoutReadersReviews(own((item) => isA(item, ARTICLE_TYPE)));
+  const articles = own((item) => isA(item, ARTICLE_TYPE));
   const instructions = own((item) => isA(item, INSTRUCTIONS_TYPE));
   // Such as the first post of a thread.
   const posts = (): Item[] => own((item) => item.headline);
@@ -119,14 +119,6 @@ function instructionsOf(item: Item): Instructions {
     steps: linesOf(item.recipeInstructions ?? item.step, 0),
   };
   return { name: textOf(item.name), parts };
-}
-
-/** A page has one critic's review at most, and any article on it says better who wrote the page. */
-function withoutReadersReviews(articles: Item[]): Item[] {
-  const isReview = (item: Item): boolean => isA(item, /\bReview$/i);
-  const reviews = articles.filter(isReview);
-  const isByReaders = new Set(reviews.map(({ author }) => textOf(isItem(author) ? author.name : author))).size > 1;
-  return [...articles.filter((item) => !isReview(item)), ...(isByReaders ? [] : reviews)];
 }
 
 /** Pages also describe the stories that they link to. */

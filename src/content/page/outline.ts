@@ -53,12 +53,10 @@ const hasDateInTitle = (element: Element): boolean =>
   element.children.length === 0 ||
   (/\d{4}/.test(element.get('title') ?? '') && /^(?!.*\d{4})./.test(soleText(element)));
 
-/** A headline may be a name and a phrase that only a style sheet sets apart. */
+/** On a front page of VitePress, only a style sheet sets the phrase apart from the name before it. */
 function isSecondLine(element: Element): boolean {
-  const { name, className, parent } = element;
-  const [first, second] = name === 'span' && className !== '' && parent?.name === 'h1' ? parent.children : [];
-  if (second !== element || !isElement(first) || first.className === '' || first.className === className) return false;
-  return /\p{L}{2}$/u.test(soleText(first)) && /^\p{Lu}\S* \S/u.test(soleText(element));
+  const first = element.className === 'text' ? element.parent?.children[0] : undefined;
+  return isElement(first) && first.className.startsWith('name');
 }
 
 function hrefOf(element: Element): string {

@@ -42,6 +42,13 @@ describe('a table over several pages', () => {
   });
 });
 
+test('a running header of two rows in three parts is no table', async () => {
+  const head = (page) =>
+    table([['Harbour', 'Manual', 'May']], { top: 760 }) + table([['Board', 'Fees', `${page + 1}`]], { top: 748 });
+  const prose = shown(times(20, () => 'The harbour board thanks you for your custom.'));
+  expect((await read(times(4, (page) => head(page) + prose))).text.match(/Manual|Fees/g)).toEqual(['Manual']);
+});
+
 test('debits and credits stay apart where no header stands over them', async () => {
   const rows = times(6, (row) => ['2 May', 'Rope', ...(row === 4 ? ['', '25.00'] : ['10.00', '']), `10${row}`]);
   expect((await read([table(rows)])).markdown).toContain(line(rows[4]));
@@ -66,6 +73,14 @@ describe('after a gap', () => {
   test('rows with the same columns go on', async () => {
     const page = table(FEES, { hasHeader: true }) + table(FEES.slice(1), { top: 640 });
     expect(tablesIn((await read([page])).markdown)).toBe(1);
+  });
+
+  test.for([
+    ['a subtotal', shown('Sum', 72, 640, 'B') + shown('120', 372, 640, 'B') + table(FEES.slice(1), { top: 620 })],
+    ['a large total', shown('Sum', 72, 640, 'B', 12) + shown('120', 372, 640, 'B', 12)],
+  ])('%s stays in its table', async ([, rest]) => {
+    const { markdown } = await read([table(FEES, { hasHeader: true }) + rest]);
+    expect([tablesIn(markdown), markdown]).toEqual([1, expect.stringContaining('| **Sum** |  |  | **120** |')]);
   });
 
   test('a numbered heading is no row of the table under it', async () => {

@@ -14,10 +14,12 @@ const MAX_GROWTH = 3_000_000;
 const escapeMark = (mark: string): string =>
   mark === '&' ? '&amp;' : `%${mark.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 
-/** A page may draw the buttons itself. A film that is silent or starts by itself is decoration. */
-const hasControls = (player: Element): boolean =>
-  player.has('controls') ||
-  (!player.has('autoplay') && !player.has('muted') && ((player.parent?.holds ?? 0) & Holds.BUTTON) !== 0);
+/** A page may draw the buttons itself, in a small box. A film that is silent or runs by itself is decoration. */
+function hasControls(player: Element): boolean {
+  if (player.has('controls')) return true;
+  const { holds = 0, prose = 0 } = player.parent ?? {};
+  return (holds & Holds.BUTTON) !== 0 && prose === 0 && !['autoplay', 'muted', 'loop'].some((name) => player.has(name));
+}
 
 /** Makes a page's addresses absolute and safe to stand in Markdown. */
 export class Addresses {

@@ -167,8 +167,9 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
     for (const cell of cells) {
       for (let cover = coverOf(row.length); cover; cover = coverOf(row.length)) row.push(cover);
       const columns = Array.from({ length: spanOf(cell, 'colspan', width) }, (_, part) => row.length + part);
-      // The first cell with text names its row, also where an empty one indents it.
-      const isValue = columns.length > 1 && cell.name === 'td' && row.some((blocks) => blocks.length > 0);
+      // An empty cell may indent the name of a row.
+      const isName = row.length === 0 || (!headed.has(row.length) && row.every(({ length }) => length === 0));
+      const isValue = columns.length > 1 && cell.name === 'td' && !isName;
       const homes = isValue ? homesOf(cell, columns, headed) : [row.length];
       used.add(homes[0] as number);
       if (isHeaderRow && cell.size > 0) headed.add(row.length);

@@ -10,6 +10,8 @@ import { DATA, MAX_CAPTION_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts'
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
   /block-(?:cover|columns)|(?:media|image)[-_]+(?:(?:with|and)[-_])?text(?![a-z])|(?<![a-z])text[-_]*(?:(?:with|and)[-_])?(?:pic|media|image)/i;
+/** Its picture is its writer's. */
+const EMBEDDED_POST = /(?:^|\s)react-tweet/;
 
 /** Some editors write a paragraph as a `div`, and Blogger's leaves the text that follows a picture in the picture's box. */
 function isParagraphWithPicture(box: Element): boolean {
@@ -36,10 +38,6 @@ function isPreviewOfLink(figure: Element, site: string): boolean {
   return !linksToSite(link, site) && !link.get('rel')?.includes('sponsored');
 }
 
-/** A post from a social network, whose picture is its writer's. */
-const isEmbeddedPost = (box: Element, site: string): boolean =>
-  named(box, 'article').length > 0 && !linksToSite(box, site);
-
 /** The few words beside a picture. The picture stays. */
 export function dropCaptions(region: Element, story: Set<Element>, site: string): void {
   const isPicture = (element: Element): boolean => {
@@ -53,9 +51,9 @@ export function dropCaptions(region: Element, story: Set<Element>, site: string)
       parent !== null &&
       story.has(parent) &&
       !TEXT_WITH_PICTURE.test(element.className) &&
+      !EMBEDDED_POST.test(element.className) &&
       !isParagraphWithPicture(element) &&
-      !isTextBesidePicture(element) &&
-      !isEmbeddedPost(element, site)
+      !isTextBesidePicture(element)
     );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));

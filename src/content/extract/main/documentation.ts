@@ -36,12 +36,16 @@ function isRemark(box: Element): boolean {
   const isInText = [...before, ...after].some((node) => isElement(node) && (node.name === 'p' || isHeading(node)));
   const isWorded = (line: Element): boolean =>
     line.size > total(linksIn(line), 'size') && SENTENCE_END.test(lineOf(line));
-  return isInText && elementsOf(box).some((child) => child.name === 'p' && isWorded(child));
+  return (
+    isInText && !(box.holds & Holds.LIST) && elementsOf(box).some((child) => child.name === 'p' && isWorded(child))
+  );
 }
 
 /** Links, or settings such as the choice of a theme. */
 const holdsOnlyControls = (sidebar: Element): boolean =>
-  isLinks(sidebar) ? !isRemark(sidebar) : sidebar.prose === 0 && named(sidebar, 'select').length > 0;
+  isLinks(sidebar)
+    ? !isRemark(sidebar)
+    : sidebar.prose === 0 && !(sidebar.holds & Holds.TABLE) && named(sidebar, 'select').length > 0;
 
 /** A front page's features each have a heading and a few words, and may each be one link. */
 const holdsFeatures = (box: Element): boolean =>

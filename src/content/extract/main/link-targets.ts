@@ -9,8 +9,8 @@ const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|gpx|zip|7z|t?gz|xz|bz2|exe|msi|dmg|deb|rpm|apk)(?:[?#]|$)/i;
 const CONTACT = /^(?:mailto|tel):[^?]/i;
 const ABSOLUTE = /^https?:/i;
-/** A link that shares a page holds its address. */
-const SHARED_ADDRESS = /=https?(?::|%3A)[^&]*/i;
+/** Some systems add the site's name to each link that leaves it. */
+const HOST_OR_REFERRAL = /^https?:\/\/[^/?#]*|[?&](?:ref|source|src|via|from|utm_\w+)=[^&#]*/gi;
 
 /** The link that it is or lies in, or else the links within it. */
 export function linksOf(element: Element): Element[] {
@@ -26,8 +26,8 @@ export function linksToDocument(element: Element): boolean {
 
 function isOnSite(href: string, site: string): boolean {
   if (!ABSOLUTE.test(href)) return !CONTACT.test(href);
-  // Some systems add the site's name to each link that leaves it.
-  return href.includes(site) && (domainOf(href) === site || (SHARED_ADDRESS.exec(href)?.[0].includes(site) ?? false));
+  // A link that shares a page or follows its site holds that address too.
+  return href.includes(site) && (domainOf(href) === site || href.replace(HOST_OR_REFERRAL, '').includes(site));
 }
 
 /** `site` is the page's domain. Links to other sites are sources or goods, and links within the site other stories. */

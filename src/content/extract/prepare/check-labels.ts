@@ -8,6 +8,7 @@ import {
   lineOf,
   type Node,
   named,
+  previousElement,
   soleText,
   textOf,
 } from '../../html/tree.ts';
@@ -82,7 +83,8 @@ export function checkedLabels(element: Element, ofNames: number): number {
       return element.get('type') === 'checkbox' ? labels : labels | UNREAD;
     case 'p':
       // A notebook's folded cell has one title to open it, and one to close it.
-      if (element.parent?.name === 'summary' && className.startsWith('expanded ')) return UNREAD;
+      if (className.startsWith('expanded ') && previousElement(element)?.className.startsWith('collapsed '))
+        return UNREAD;
       // Haddock's signatures.
       return className === 'src' ? SIGNATURE : labels;
     case 'tr':

@@ -22,10 +22,10 @@ export const isTabRow = (element: Element): boolean =>
   element.get('role') === 'tablist' || ((element.flags & BLOCK) !== 0 && isNamedAsRow(element));
 
 /** Rspress ties a tab to its panel only by their number. */
-const isNumbered = (element: Element): boolean => element.has('data-index') && element.className.startsWith('rp-tabs');
+const isOfRspress = (element: Element): boolean => element.has('data-index') && element.className.startsWith('rp-tabs');
 
 const isName = (element: Element): boolean =>
-  element.get('role') === 'tab' || /^(?:label|button|a)$/.test(element.name) || isNumbered(element);
+  element.get('role') === 'tab' || /^(?:label|button|a)$/.test(element.name) || isOfRspress(element);
 
 /** `byId` has the elements of the page that have an id. */
 export function nameTabs(rows: Element[], byId: ReadonlyMap<string, Element>): void {
@@ -85,7 +85,7 @@ function panelsAfter(row: Element, tabs: Element[]): Element[] {
     const [first] = later;
     if (!first) continue;
     const inner = first.children.slice(0, 2 * tabs.length + 3).filter(isElement);
-    const isPanel = (one: Element): boolean => (one.labels & PANEL) !== 0 || one.has('data-tab') || isNumbered(one);
+    const isPanel = (one: Element): boolean => (one.labels & PANEL) !== 0 || one.has('data-tab') || isOfRspress(one);
     const marked = [later, inner].map((group) => group.filter(isPanel));
     const found = marked.find((group) => group.length >= tabs.length);
     if (found) return found.slice(0, tabs.length);

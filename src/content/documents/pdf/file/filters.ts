@@ -51,17 +51,17 @@ const flate: Filter = (input, maxOutputLength, _, onDamage) => {
   } catch (error) {
     if (error instanceof RangeError) throw error;
     const raw = input.subarray(2);
-    const isWrong = String(error).includes('data check') && !endsWith(raw, NO_CHECKSUM);
+    const isWrong = String(error).includes('data check') && !hasAtEnd(raw, NO_CHECKSUM);
     if (isWrong || isCutOff(raw, maxOutputLength)) onDamage();
     return inflateRawSync(raw, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
   }
 };
 
 /** A line break may follow the mark. */
-const endsWith = (bytes: Uint8Array, mark: Buffer): boolean => Buffer.from(bytes.subarray(-6)).includes(mark);
+const hasAtEnd = (bytes: Uint8Array, mark: Buffer): boolean => Buffer.from(bytes.subarray(-6)).includes(mark);
 
 function isCutOff(raw: Uint8Array, maxOutputLength: number): boolean {
-  if (raw.length === 0 || endsWith(raw, FLUSH_MARK)) return false;
+  if (raw.length === 0 || hasAtEnd(raw, FLUSH_MARK)) return false;
   try {
     inflateRawSync(raw, { maxOutputLength });
     return false;

@@ -53,8 +53,6 @@ function inDrawnOrder(runs: readonly Run[], borders: Borders): Group[] {
   return groups;
 }
 
-const isMarker = ({ runs }: Group): boolean => runs.length <= 2 && isOnlyMarker(runs.map(({ text }) => text).join(''));
-
 /** Some programs draw a page font by font, or word by word in any order. */
 function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
   for (const row of Map.groupBy(groups, ({ y }) => Math.round(y * 2)).values()) {
@@ -64,7 +62,8 @@ function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
         left = group;
       else {
         // A list's markers may be drawn last, so an item keeps the place of its text.
-        const [kept, added]: [Group, Group] = isMarker(left) ? [group, left] : [left, group];
+        const isMarker: boolean = left.runs.length <= 2 && isOnlyMarker(left.runs.map(({ text }) => text).join(''));
+        const [kept, added]: [Group, Group] = isMarker ? [group, left] : [left, group];
         for (const run of added.runs.splice(0)) addRun(kept, run);
         left = kept;
       }

@@ -3,7 +3,7 @@ import { commonest, isLevel, type Line, overlaps, roundSize } from './run.ts';
 
 const MAX_ROWS = 2;
 /** How many further rows show whether one is a table's. */
-const ROWS_COMPARED = 3;
+const ROWS_COMPARED = 8;
 const MAX_ROW_LINES = 6;
 const MAX_ROW_LENGTH = 250;
 const MAX_WORDS = 12;
@@ -13,6 +13,8 @@ const NARROW_MARGIN = 0.08;
 const WIDE_MARGIN = 0.2;
 /** In documents that were joined, the count starts again. */
 const PAGE_NUMBER = /\b(?:page|seite|p[aá]gina) \d/i;
+/** Longer than the number of a section or a year. */
+const SERIAL = /^\d{5,}$/;
 const ROMAN: Record<string, number> = { i: 1, v: 5, x: 10, l: 50 };
 
 /** A row at the top or bottom of a page, which may be a header or a footer. */
@@ -24,8 +26,8 @@ export interface MarginRow {
   numberings: string[];
   /** The first of its words that are no numbers. */
   words: string[];
-  /** Its numbers of any length, each with its key as in `numberings`. */
-  numbers: { word: string; numbering: string }[];
+  /** Its long numbers, each with a key like those in `numberings`. */
+  serials: { word: string; key: string }[];
   /** Its place and those words, if it is set like the text and so may be a label with a value. */
   label?: string;
 }
@@ -60,25 +62,27 @@ function edgeRows(lines: readonly Line[]): EdgeRow[] {
   return rows;
 }
 
-/** Whether its cells line up with those of a row further in, and no wider gap than between those rows sets it apart. */
-function isTableRow({ lines, step }: EdgeRow, inner: readonly EdgeRow[]): boolean {
+/** Whether its cells line up with those of the `inner` rows, which are as far apart as its `gap` to them. */
+function isTableRow(cells: readonly Line[], gap: number, inner: readonly EdgeRow[]): boolean {
   const [next] = inner;
-  if (!next || lines.length < 2 || lines.length > MAX_ROW_LINES) return false;
+  if (!next || cells.length < 2 || cells.length > MAX_ROW_LINES) return false;
+  if (cells.some(({ text }) => PAGE_NUMBER.test(text))) return false;
   const isOver = (cell: Line, other: Line): boolean => overlaps(cell, other) && cell.size > other.size * 0.9;
-  const linesUp = ({ lines: others }: EdgeRow): boolean =>
-    others.length >= Math.min(3, lines.length) &&
-    lines.filter((cell) => others.some((other) => isOver(cell, other))).length >= Math.max(2, lines.length / 2);
+  const linesUp = ({ lines }: EdgeRow): boolean =>
+    lines.length >= Math.min(3, cells.length) &&
+    cells.filter((cell) => lines.some((other) => isOver(cell, other))).length >= Math.max(2, cells.length / 2);
   // Many headers have two parts, and may stand over a table of contents or two columns of text.
-  if (lines.length === 2) return linesUp(next) && Math.abs(step - next.step) < step / 50;
-  const near = inner.slice(0, ROWS_COMPARED);
-  return near.some(linesUp) && near.some((row) => step < row.step * 1.3);
+  if (cells.length === 2) return linesUp(next) && Math.abs(gap - next.step) < gap / 50;
+  return inner.filter(linesUp).length > 1 && inner.filter(({ step }) => Math.abs(gap - step) < gap / 5).length > 1;
 }
 
 /** The outermost rows, if a gap sets them apart from the rest. */
 function outerRows(lines: readonly Line[], size: number): Line[][] {
   const rows = edgeRows(lines);
   const count = rows.slice(0, MAX_ROWS).findIndex(({ step }) => step > 1.7 * size) + 1;
-  return rows.slice(0, count).flatMap((row, at) => (isTableRow(row, rows.slice(at + 1)) ? [] : [row.lines]));
+  const [outer, inner] = [rows.slice(0, count), rows.slice(count)];
+  const gap = outer.at(-1)?.step ?? 0;
+  return outer.some((row) => isTableRow(row.lines, gap, inner)) ? [] : outer.map((row) => row.lines);
 }
 
 /** `top` and `bottom` are the y of the page's edges. */
@@ -98,17 +102,16 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
       row.length > 1 || own < size || words.every((word) => numberOf(word) >= 0) || margin < NARROW_MARGIN;
     if (margin > WIDE_MARGIN || !isApart || own > size * 1.25 || lines.length - row.length < MIN_BODY_LINES) return [];
     const place = Math.round(y / 2);
-    const offsets = words.map((word) => numberOf(word) - page).filter((offset) => !Number.isNaN(offset));
+    const keyOf = (number: number): string => `${place} ${number - page}`;
+    const numbers = words.map(numberOf).filter((number) => !Number.isNaN(number));
     // A footnote starts with a number too, and may do so on page after page.
     const isFootnote = row[0]?.spans[0]?.script !== undefined || (row.length === 1 && words.length > MAX_WORDS);
-    const numberings = isFootnote ? [] : [...new Set(offsets)].slice(0, 6).map((offset) => `${place} ${offset}`);
+    const numberings = isFootnote ? [] : [...new Set(numbers)].slice(0, 6).map(keyOf);
     const named = words.filter((word) => !/\d/.test(word) && Number.isNaN(numberOf(word))).slice(0, MAX_WORDS);
-    const numbers = words
-      .filter((word) => /^\d+$/.test(word))
-      .map((word) => ({ word, numbering: `${place} ${Number(word) - page}` }));
+    const serials = words.filter((word) => SERIAL.test(word)).map((word) => ({ word, key: keyOf(Number(word)) }));
     const mayBeLabel = own >= size && margin >= NARROW_MARGIN && !PAGE_NUMBER.test(text);
     const label = mayBeLabel ? `label ${place} ${named.join(' ')}` : undefined;
-    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, numbers, label }];
+    return [{ lines: row, wording: `${place} ${text}`, numberings, words: named, serials, label }];
   });
 }
 
@@ -120,7 +123,7 @@ export class RunningHeads {
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
-    for (const { wording, numberings, words, numbers, label = wording } of rows) {
+    for (const { wording, numberings, words, serials, label = wording } of rows) {
       const { latest = wording, count = 0, hasReturned = false } = this.#values.get(label) ?? {};
       const isNew = !this.#counts.has(wording);
       this.#values.set(label, {
@@ -128,13 +131,8 @@ export class RunningHeads {
         count: count + Number(isNew),
         hasReturned: hasReturned || (!isNew && latest !== wording),
       });
-      for (const key of new Set([
-        wording,
-        label,
-        ...numberings,
-        ...words,
-        ...numbers.flatMap(({ word, numbering }) => [word, numbering]),
-      ]))
+      const ofSerials = serials.flatMap(({ word, key }) => [word, key]);
+      for (const key of new Set([wording, label, ...numberings, ...words, ...ofSerials]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
   }
@@ -147,11 +145,11 @@ export class RunningHeads {
     const isKnown = (word: string): boolean =>
       (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
-    const repeated = rows.filter(({ wording, numberings, words, numbers, label = wording }) => {
+    const repeated = rows.filter(({ wording, numberings, words, serials, label = wording }) => {
       const wasShown = this.#shown.has(wording);
       if (isRepeated(wording) && !this.#isData(label)) this.#shown.add(wording);
-      const hasOwnNumber = numbers.some(({ word, numbering }) => !isRepeated(numbering) && !isKnown(word));
-      return wasShown || (numberings.some(isRepeated) && words.every(isKnown) && !hasOwnNumber);
+      const hasOwnSerial = serials.some(({ word, key }) => !isRepeated(key) && !isKnown(word));
+      return wasShown || (numberings.some(isRepeated) && words.every(isKnown) && !hasOwnSerial);
     });
     this.#textBefore = text;
     return new Set(repeated.flatMap(({ lines }) => lines));

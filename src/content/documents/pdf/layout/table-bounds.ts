@@ -11,9 +11,11 @@ const MIN_TABLE_GAP = 2.5;
 const MAX_PARTS = 20;
 const MIN_ROWS = 3;
 const MIN_COLUMN_LINES = 3;
+const SECTION_NUMBER = /^(?:\d\d?|[A-Z]|[IVX]+)(?:\.\d+)*\.?$/;
 
 const gapAbove = (rows: readonly Row[], at: number): number => topOf(rows[at] as Row) - bottomOf(rows[at - 1] as Row);
-const isHeader = (row: Row = []): boolean => row.every(({ lines }) => lines.every(({ isBold }) => isBold));
+/** A subtotal is bold too, but has numbers. */
+const isHeader = (row: Row = []): boolean => linesIn([row]).every(({ isBold, text }) => isBold && /\p{L}/u.test(text));
 
 function follows(row: Row, above: Row): boolean {
   const top = topOf(row);
@@ -35,14 +37,16 @@ const shareColumns = (first: readonly Row[], second: readonly Row[]): boolean =>
 function isTextBeside(part: readonly Row[], table: readonly Row[]): boolean {
   if (part.length > 1 || !isTable(table)) return false;
   const isProse = part[0]?.every(({ lines }) => lines.length >= MIN_COLUMN_LINES);
-  return isProse ? !shareColumns(part, table) : part[0]?.length === 2 && largestSize(part) > largestSize(table) * 1.05;
+  if (isProse) return !shareColumns(part, table);
+  const isNumbered = part[0]?.length === 2 && SECTION_NUMBER.test(linesIn(part)[0]?.text ?? '');
+  return isNumbered && largestSize(part) > largestSize(table) * 1.05;
 }
 
 /** Groups of rows within one table share its columns, and have no header of their own. */
 function areApart(first: readonly Row[], second: readonly Row[]): boolean {
   if (!isTable(first) || !isTable(second)) return isTextBeside(first, second) || isTextBeside(second, first);
   const [last, next] = [first.at(-1) as Row, second[0] as Row];
-  if (isHeader(first[0]) && isHeader(next) && first[0]?.length !== next.length) return true;
+  if (isHeader(first[0]) && isHeader(next) && next.length > Math.max(...first.map(({ length }) => length))) return true;
   const isSetOff = isHeader(next) || topOf(next) - bottomOf(last) > MIN_TABLE_GAP * largestSize([next]);
   return isSetOff && !shareColumns(first, second) && columnCount(first) !== columnCount(second);
 }
