@@ -128,3 +128,39 @@ test('a footer that names its chapter by number is kept once for each', async ()
   );
   expect((await read(pages)).text.match(/\d+/g)).toEqual(['7', '9']);
 });
+
+test.for([
+  ['an invoice', (page) => `Invoice no. ${1001 + page}`],
+  ['a caption', (page) => `Table ${page + 1}: Revenue`],
+  ['a day', (page) => `Log of ${page + 1} March 2026`],
+  ['a source', () => 'Source: the harbour board'],
+])('a line at the edge of each page is kept if it names %s', async ([, lineOf]) => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const { text } = await read(times(5, (page) => prose + shown(lineOf(page), 72, 40)));
+  expect(text.split('\n').filter((line) => line.trim() && !line.startsWith('The '))).toEqual(times(5, lineOf));
+});
+
+test('a page number beside a month is left out', async () => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const pages = times(5, (page) => prose + shown(`${page + 1}`, 72, 40) + shown('March 2026', 400, 40));
+  expect((await read(pages)).text).not.toContain('March');
+});
+
+test('the first and last entries of a spaced list stay on each page', async () => {
+  const page = times(36, (row) => shown('Rejected', 72, 750 - 20 * row)).join('');
+  expect((await read(times(4, () => page))).text.match(/Rejected/g)).toHaveLength(4 * 36);
+});
+
+test('a short footnote stays, although its number rises with the page', async () => {
+  const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
+  const mark = (page) => `BT /R 10 Tf 72 600 Td (It said so.) Tj /R 6 Tf 4 Ts (${page + 1}) Tj 0 Ts ET `;
+  const { text } = await read(times(5, (page) => prose + mark(page) + shown(`${page + 1} Ibid.`, 72, 80, 'R', 8)));
+  expect(text.match(/Ibid/g)).toHaveLength(5);
+});
+
+test.for([
+  ['Bread .......... .75', 'Bread … .75'],
+  ['- 250.00', '\\- 250.00'],
+])('the amount in %s keeps its value', async ([line, markdown]) => {
+  expect((await read([shown(line)])).markdown).toBe(markdown);
+});

@@ -103,3 +103,49 @@ describe('after a gap', () => {
     expect((await read([table(FEES) + column(72) + column(290)])).markdown).toMatch(/\|\n\nthe board [^|]+$/);
   });
 });
+
+describe('a spreadsheet', () => {
+  /** A digit of the font is this wide. */
+  const DIGIT = 5.56;
+  const endingAt = (digits: string, right: number, y: number) => shown(digits, right - digits.length * DIGIT, y);
+
+  test('keeps numbers at the right of their columns under headers at the left', async () => {
+    const sums = times(
+      4,
+      (row) =>
+        shown('Rent', 72, 720 - 20 * row) +
+        endingAt('900', row % 2 ? 365 : 265, 720 - 20 * row) +
+        endingAt('1', 465, 720 - 20 * row),
+    );
+    const { markdown } = await read([table([['Text', 'Debit', 'Credit', 'Balance']]) + sums.join('')]);
+    expect(markdown).toContain('| Rent | 900 |  | 1 |\n| Rent |  | 900 | 1 |');
+  });
+
+  test('keeps a number apart from the text that starts just behind a border', async () => {
+    const rows = times(
+      3,
+      (row) =>
+        shown('Rice', 72, 720 - 12 * row) + endingAt('1', 171, 720 - 12 * row) + shown('250 g', 173.1, 720 - 12 * row),
+    );
+    expect((await read([`172 690 m 172 735 l S ${rows.join('')}`])).markdown).toContain('| Rice | 1 | 250 g |');
+  });
+
+  test('does not join the numbers of cells that nearly touch', async () => {
+    expect((await read([endingAt('120', 100, 700) + shown('340', 101.25, 700)])).text).toBe('120 340');
+  });
+
+  test('goes on after rows that have only a name', async () => {
+    const rows = [['Name', 'Jan', 'Feb'], ['Ann', '1', '2'], ['Bob'], ['Carl', '', '7'], ['Dora', '', '9']];
+    const names =
+      shown(['Emil', 'Fay'], 72, 640) +
+      table(
+        [
+          ['Gus', '3', '4'],
+          ['Hal', '5', '6'],
+        ],
+        { top: 608 },
+      );
+    const { markdown } = await read([table(rows) + names]);
+    expect(markdown).toContain('| Bob |  |  |\n| Carl |  | 7 |\n| Dora |  | 9 |\n| Emil |  |  |\n| Fay |  |  |');
+  });
+});

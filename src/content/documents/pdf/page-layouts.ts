@@ -4,12 +4,13 @@ import type { Meter } from '../shared/meter.ts';
 import { Borders } from './layout/borders.ts';
 import { withValuesAtLabels } from './layout/field-values.ts';
 import { toLines } from './layout/lines.ts';
+import { type MarginRow, marginRows } from './layout/margin-rows.ts';
 import { withDrawnBullets, withDropCapsJoined } from './layout/ornaments.ts';
 import { addBlock } from './layout/outline.ts';
 import { type Block, pageBlocks } from './layout/page-blocks.ts';
 import type { Surroundings } from './layout/reading-order.ts';
 import { type Line, lengthOf } from './layout/run.ts';
-import { type MarginRow, marginRows, RunningHeads } from './layout/running-heads.ts';
+import { RunningHeads } from './layout/running-heads.ts';
 import { turnStackedGlyphs } from './layout/vertical.ts';
 import type { PageText } from './read-page.ts';
 

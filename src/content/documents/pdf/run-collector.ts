@@ -2,7 +2,7 @@
 
 import type { Style } from '../shared/markup.ts';
 import { LimitError } from '../shared/meter.ts';
-import { isSpace, RIGHT_TO_LEFT, type Run } from './layout/run.ts';
+import { isSpace, RIGHT_TO_LEFT, type Run, UNSPACED } from './layout/run.ts';
 
 const MAX_RUNS = 10_000;
 const MAX_PAGE_CHARACTERS = 300_000;
@@ -10,6 +10,8 @@ const MAX_PAGE_CHARACTERS = 300_000;
 const MAX_GAP = 0.8;
 /** A gap below this is a space only in a tightly set line. Until its page ends, it is written as `NARROW`. */
 const MAX_NARROW_GAP = 0.24;
+/** A browser leaves little more than this between two cells. */
+const MIN_CELL_GAP = 0.1;
 const NARROW = '\u2009';
 /** A gap below this may be the tracking of a heading, and is written as `WIDE`. */
 const MAX_TRACKING = 0.5;
@@ -102,7 +104,9 @@ export class RunCollector {
   /** Those that wait for their letter. */
   #marks = '';
   #spaces = 0;
+  /** Of the next glyph, and of the last one. */
   #isPlacedAnew = false;
+  #wasPlacedAnew = false;
   #fields = 0;
   #field: number | undefined;
 
@@ -147,7 +151,10 @@ export class RunCollector {
     const isSameStyle = isNear && style === this.#style && href === run.href && Math.abs(run.size - size) < size / 20;
     // Each cell of a table is placed anew, and may be closer to the next than a wide space.
     const maxGap = this.#isPlacedAnew ? MAX_NARROW_GAP + pen.tracking / size : MAX_GAP;
-    if (isSameStyle && run.field === this.#field && Math.abs(run.y - y) < size / 10 && gap > -0.55 && gap < maxGap) {
+    const isOnBaseline = isSameStyle && run.field === this.#field && Math.abs(run.y - y) < size / 10;
+    const isNextCell = isOnBaseline && this.#startsCell(glyph, gap - pen.tracking / size);
+    this.#followsSpace ||= isNextCell;
+    if (isOnBaseline && !isNextCell && gap > -0.55 && gap < maxGap) {
       const hasSpace = isSpace(
         gap - (this.#followsSpace ? 0 : pen.tracking / size),
         this.#last,
@@ -184,6 +191,7 @@ export class RunCollector {
     this.#last = glyph;
     this.#lastX = x;
     this.#followsSpace = false;
+    this.#wasPlacedAnew = this.#isPlacedAnew;
     this.#isPlacedAnew = false;
   }
 
@@ -205,6 +213,13 @@ export class RunCollector {
   finish(): void {
     this.#endRun();
     for (const run of this.runs) run.text = withSpacedWordsJoined(run.text, this.#spaces > this.glyphs / 20);
+  }
+
+  /** A number must not join the next cell's text. A program that places each glyph anew says nothing by doing so. */
+  #startsCell(glyph: string, gap: number): boolean {
+    if (!this.#isPlacedAnew || gap < MIN_CELL_GAP || gap >= MAX_NARROW_GAP) return false;
+    const isEachPlaced = this.#wasPlacedAnew && this.#run?.text !== '';
+    return !isEachPlaced && /\d/.test(this.#last + glyph) && !UNSPACED.test(this.#last + glyph);
   }
 
   #endRun(): void {

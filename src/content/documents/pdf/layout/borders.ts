@@ -25,7 +25,7 @@ export class Borders {
   parts(one: Box, other: Box): boolean {
     const [from, to] = [Math.min(one.right, other.right), Math.max(one.x, other.x)];
     const { y, size } = other;
-    if (this.#byX.size === 0 || to - from < size / 5) return false;
+    if (this.#byX.size === 0 || to - from < size / 6) return false;
     const isBetween = ({ x, top, bottom }: Border): boolean =>
       x > from && x < to && top < y - size / 2 && bottom > y && bottom - top > MIN_HEIGHT * size;
     for (let step = 0; step <= Math.min(to - from + 1, 50); step++)

@@ -2,14 +2,14 @@
 import type { Span } from '../../shared/markup.ts';
 import { type Line, overlaps, UNSPACED, widthOf } from './run.ts';
 
-/** A bullet or a number that starts an item of a list, with the space after it. */
-export const MARKER = /^(?:[•◦▪▫‣⁃∙●○■□◆◇❖➢➤►▶▸✓✔・\uf000-\uf0ff] ?|[·*∗–-] |(\d{1,3})[.)] )/;
+/** A bullet or a number that starts an item of a list, with the space after it. A dash before an amount is its sign. */
+export const MARKER = /^(?:[•◦▪▫‣⁃∙●○■□◆◇❖➢➤►▶▸✓✔・\uf000-\uf0ff] ?|[·*∗] |[–-] (?!\d[\d.,]*[.,]\d\d$)|(\d{1,3})[.)] )/;
 export const isOnlyMarker = (text: string): boolean => MARKER.exec(`${text} `)?.[0] === `${text} `;
 export const SENTENCE_END = /[.!?:;。！？：؟…][)\]"'’”»」』）]{0,3}\d{0,2}$/;
 /** Stands where a word was hyphenated, until the whole document shows whether the hyphen belongs to the word. */
 export const BREAK_HYPHEN = '\u00ad';
-/** The dots that lead from an entry of a table of contents to its page number. */
-export const LEADER = /(?:[.·…] ?){6,}/;
+/** The dots that lead from an entry of a table of contents to its page number. A price may start with one. */
+export const LEADER = /\.{6,} (?=\.\d)|(?:[.·…] ?){6,}/;
 
 const OTHER_MARKER = /^(?:\(?[a-z][.)]|\(\w{1,4}\)|\[\w{1,8}\]) /;
 /** Typesetters break an address after its punctuation, with no hyphen. Each pair is how one line ends and the next starts. */

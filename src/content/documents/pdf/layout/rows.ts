@@ -10,14 +10,14 @@ const MAX_LINE_STEP = 2.2;
 export const MAX_ROW_GAP = 5;
 const MAX_CODE_GAP = 60;
 const MAX_COLUMNS = 40;
-const AMOUNT = /^\P{L}{0,3}\d[\d.,' ]*[.,]\d\d\P{L}{0,3}$/u;
+const AMOUNT = /^[-−+(\p{Sc} ]{0,3}\d[\d.,' ]{0,20}[-)%\p{Sc} ]{0,3}$/u;
 
 export interface Cell extends Rule {
   lines: Line[];
 }
 export type Row = Cell[];
 
-const cellOf = (line: Line): Cell => ({ x: line.x, right: line.right, y: line.y, lines: [line] });
+export const cellOf = (line: Line): Cell => ({ x: line.x, right: line.right, y: line.y, lines: [line] });
 const lastLine = (cell: Cell): Line => cell.lines.at(-1) as Line;
 export const topOf = (row: Row): number => Math.min(...row.map(({ y }) => y));
 export const bottomOf = (row: Row): number => Math.max(...row.map((cell) => lastLine(cell).y));
@@ -112,13 +112,26 @@ const columnsThrough = (rows: readonly Row[]): Omit<Rule, 'y'>[] => columnsOf(ro
 /** By the gutters that run through all these rows. */
 export const columnCount = (rows: readonly Row[]): number => columnsThrough(rows).length;
 
+const isAmount = (cell: Cell): boolean => !lastLine(cell).isCode && AMOUNT.test(lastLine(cell).text);
+
 /** No row has both a debit and a credit. Text that starts further in is only indented, and has no column of its own. */
 function lackOnlyAmounts(columns: readonly Omit<Rule, 'y'>[], rows: readonly Row[]): boolean {
   const cells = rows.flat();
   return columns.every(({ x, right }) => {
     const own = cells.filter((cell) => cell.x >= x && cell.right <= right);
-    return own.length >= rows.length * 0.8 || own.every((cell) => AMOUNT.test(lastLine(cell).text));
+    return own.length >= rows.length * 0.8 || own.every(isAmount);
   });
+}
+
+/** A spreadsheet sets headers at the left of their columns and numbers at the right, so the two need not overlap. */
+function columnsUnder([header = [], ...rest]: readonly Row[]): Omit<Rule, 'y'>[] {
+  const columns = header.map(({ x }, at) => ({ x: x - 1, right: (header[at + 1]?.x ?? Infinity) - 1 }));
+  const fits = (row: Row): boolean => {
+    const places = row.map((cell) => columns.findIndex(({ x, right }) => cell.x >= x && cell.right <= right));
+    return places.every((place, at) => place > (places[at - 1] ?? -1));
+  };
+  const isNamed = header.every((cell) => /\p{L}/u.test(lastLine(cell).text));
+  return isNamed && rest.every((row) => row.some(isAmount) && fits(row)) ? columns : [];
 }
 
 /** The lines of each cell, by row and column, or null if these rows do not line up as a table. */
@@ -136,6 +149,7 @@ export function toGrid(rows: readonly Row[]): Line[][][] | null {
     .map(columnsThrough)
     .filter((found) => found.length <= MAX_COLUMNS)
     .filter((found) => rows.some(({ length }) => length >= found.length) || lackOnlyAmounts(found, rows))
+    .concat([columnsUnder(rows)])
     .reduce((best, found) => (found.length > best.length ? found : best), columnsOf(extentsOf(typical)));
   if (columns.length < 2 || columns.length > Math.min(MAX_COLUMNS, 2 * width)) return null;
   return rows.map((row) => {

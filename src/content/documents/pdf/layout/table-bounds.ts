@@ -1,6 +1,6 @@
 // Which of a region's rows belong to one table.
 import { LEADER } from './paragraphs.ts';
-import { bottomOf, columnCount, MAX_ROW_GAP, type Row, toGrid, topOf } from './rows.ts';
+import { bottomOf, cellOf, columnCount, MAX_ROW_GAP, type Row, toGrid, topOf } from './rows.ts';
 import type { Line } from './run.ts';
 
 /** A gap this much wider than is usual between the rows may lie between two tables. */
@@ -10,6 +10,8 @@ const MIN_TABLE_GAP = 2.5;
 /** Comparing the parts takes time by the square of this. */
 const MAX_PARTS = 20;
 const MIN_ROWS = 3;
+const NEIGHBOURS = 3;
+const MAX_NAME_LENGTH = 30;
 const MIN_COLUMN_LINES = 3;
 const SECTION_NUMBER = /^(?:\d\d?|[A-Z]|[IVX]+)(?:\.\d+)*\.?$/;
 
@@ -20,7 +22,7 @@ const isHeader = (row: Row = []): boolean => linesIn([row]).every(({ isBold, tex
 function follows(row: Row, above: Row): boolean {
   const top = topOf(row);
   const maxGap = MAX_ROW_GAP * (row[0]?.lines[0]?.size ?? 0);
-  return row.length > 1 && above.length > 1 && top > (above[0]?.y ?? 0) && top - bottomOf(above) < maxGap;
+  return top > (above[0]?.y ?? 0) && top - bottomOf(above) < maxGap;
 }
 
 const linesIn = (rows: readonly Row[]): Line[] => rows.flat().flatMap(({ lines }) => lines);
@@ -32,6 +34,20 @@ const isTable = (rows: readonly Row[]): boolean =>
 
 const shareColumns = (first: readonly Row[], second: readonly Row[]): boolean =>
   columnCount([...first, ...second]) >= Math.max(columnCount(first), columnCount(second));
+
+const startsWithName = ([first]: Row): boolean =>
+  first?.lines.every(({ text, isCode }) => !isCode && text.length <= MAX_NAME_LENGTH && /^\p{L}/u.test(text)) ?? false;
+
+/** Whether a row of one cell is a name with no values, in the first column of the rows above and below it. */
+function liesInTable(rows: readonly Row[], at: number): boolean {
+  const [row, above, below] = [rows[at] as Row, rows[at - 1] ?? [], rows[at + 1] ?? []];
+  if (above.length < 2 || below.length < 2 || ![above, row, below].every(startsWithName)) return false;
+  const [before, after] = [gapAbove(rows, at), gapAbove(rows, at + 1)];
+  const isInColumn = [above, below].every(([name]) => Math.abs((name?.x ?? 0) - (row[0]?.x ?? 0)) < 1);
+  if (!isInColumn || Math.abs(before - after) > before / 20) return false;
+  const near = rows.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1).filter(({ length }) => length > 1);
+  return isTable(near) && columnCount([...near, row]) === columnCount(near);
+}
 
 /** A heading with its number, and columns of text, look like one row of a table. */
 function isTextBeside(part: readonly Row[], table: readonly Row[]): boolean {
@@ -75,7 +91,15 @@ function withTablesApart(rows: Row[]): Row[][] {
   return tables;
 }
 
+/** Several names with no values look like the lines of one cell. */
+const asRowForEachLine = (row: Row): Row[] => (row.length > 1 ? [row] : linesIn([row]).map((line) => [cellOf(line)]));
+
 /** All rows in their order, in groups. A group of several rows may be a table. */
 export function groupRows(rows: readonly Row[]): Row[][] {
-  return cut(rows, (at) => !follows(rows[at] as Row, rows[at - 1] as Row)).flatMap(withTablesApart);
+  const isTabular = rows.map((row, at) => row.length > 1 || liesInTable(rows, at));
+  const isCut = (at: number): boolean =>
+    !(isTabular[at] && isTabular[at - 1] && follows(rows[at] as Row, rows[at - 1] as Row));
+  return cut(rows, isCut).flatMap((group) =>
+    group.length > 1 ? withTablesApart(group.flatMap(asRowForEachLine)) : [group],
+  );
 }
