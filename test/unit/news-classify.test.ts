@@ -325,6 +325,16 @@ describe('links', () => {
       role === 'article' ? [latestAt && new Date(latestAt).toISOString().slice(0, 13)] : [],
     );
 
+  test('a short headline is a story’s where it is set like the others', () => {
+    const posts = times(3, (n) => `<h2><a href="/blog/pier${n}/">The council votes on pier ${n}</a></h2>`);
+    const html = `<h2><a href="/sport/">Sport</a></h2>${posts}<h2><a href="/blog/moved/">Moved</a></h2><a href="/posts/snow">Snow</a>`;
+    expect(roles(html, '/').filter((role) => !role.includes('pier'))).toEqual([
+      'section /sport/',
+      'article /blog/moved/',
+      'article /posts/snow',
+    ]);
+  });
+
   test('a list’s links are placed by address and markup', () => {
     const html = `<link rel="alternate" type="application/rss+xml" href="/f"><nav><a href="/sport">Sport</a><a href="/u">Sign in</a></nav>
       <a href="/n1#top"><img></a><h2><a href="/n1">Council votes on the pier</a></h2><a rel="tag" href="/t/pier">pier</a><a href="mailto:a@post.example">Write</a>
@@ -472,4 +482,26 @@ test.for([
 ])('a dated page at %s that a list gives a headline is: %s', ([path, kind]) => {
   const html = `<h1>A new pier</h1><p class="date">1 March 2026</p>${prose(5)}`;
   expect(classifyPage(html, ORIGIN + path, undefined, true).kind).toBe(kind);
+});
+
+test.for([
+  ['/projects/', '<nav><a href="/projects">Projects</a></nav><h1>Projects</h1>'],
+  ['/ueber-mich/', '<h1>Wer hier schreibt</h1>'],
+  ['/pages/projects/', `${DECLARED}<nav><a href="/pages/projects/">Projects</a></nav><h1>Projects</h1>`],
+])('the standing page %s is no article', ([path, start]) => {
+  expect(classify(start + prose(5), path).kind).toBe('other');
+});
+
+describe('a post of one line with links to its neighbours', () => {
+  const post = (names) =>
+    `<h1>Away</h1><time datetime="2026-03-01">1 March 2026</time><p>Back in a few weeks, take care.</p><ul class="${names}">${times(2, (n) => `<li>${headline(n)}</li>`)}</ul>`;
+
+  test('is an article where they are named as such', () => {
+    expect(classify(post('links-nextprev'), '/blog/away/').kind).toBe('article');
+  });
+
+  test('is an article where a feed lists it', () => {
+    const feed = { publishedAt: null, title: 'Away', author: null, isListed: true };
+    expect(classifyPage(post('more'), `${ORIGIN}/blog/away/`, feed).kind).toBe('article');
+  });
 });

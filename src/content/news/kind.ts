@@ -31,6 +31,8 @@ const ARTICLE_POINTS = 3;
 const PICK = 200;
 /** Companies keep such a folder under /about/. */
 const NEWS_FOLDER = /\/(?:news(?:room)?|presse?|press-releases|blog|aktuelles|actualites|noticias)\/[^/?]/i;
+/** Some engines keep standing pages there, and mark them up as they do posts. */
+const PAGES_FOLDER = /\/pages\/[^/?]/;
 const OFFER_ADDRESS = /^(?!.*(?:news|blog)).*\/(?:products?|produkte?|itm|shop|services|solutions|leistungen)\//i;
 
 /**
@@ -69,6 +71,7 @@ export function kindOf(
     return { kind: 'other', why: 'it says that the page was not found' };
   const isAboutSite =
     role === 'other' ||
+    (PAGES_FOLDER.test(page.url) && isInMenu(page, targets) && shape.headlines === 0 && hasOwnText) ||
     // A review may describe only its product.
     (linkedData.isStanding && !(isDated && metadata.author !== null && isCalledArticle)) ||
     (role !== 'article' || !isDated ? STANDING_PAGES.has(name) || TOOLS.has(name) : false);
@@ -97,6 +100,9 @@ export function kindOf(
     (role === 'article' || (shape.prose >= 2 * LONG_STORY && contentKind() === 'article'));
   const isDatedPost = looksLikeBriefPost(page, targets, shape, metadata);
   const isRunOfPosts = !isDeclared && looksLikeIndex(page, shape);
+  const hasText = hasOwnText || isRecipe || shape.opening >= SHORT_STORY;
+  // A post of one line may link to the posts before and after it.
+  const isListedPost = isListed && page.heading?.isLinked === false && shape.headlines === 2 && shape.teasers === 0;
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [8, page.isSinglePost, 'its markup calls it a single post'],
@@ -123,7 +129,7 @@ export function kindOf(
     [-4, isRunOfPosts, 'it has no heading but those of other stories'],
     [-3, linkedData.isList, 'its markup describes a list'],
     [-2, !hasOwnText && shape.headlines >= 2, listing.why],
-    [-3, !hasOwnText && !isRecipe && shape.opening < SHORT_STORY && shape.headlines >= 2, 'it has no text of its own'],
+    [-3, !hasText && shape.headlines >= 2 && !isListedPost, 'it has no text of its own'],
     [
       -2,
       shape.teasers >= 3 && shape.opening * 3 < shape.prose && shape.body * 2 < shape.prose,
@@ -138,7 +144,7 @@ export function kindOf(
         !isDeclared &&
         !isDated &&
         metadata.publishedAt === null &&
-        isInMenu(targets),
+        isInMenu(page, targets),
       'the site’s menu links to it',
     ],
   ];
@@ -174,7 +180,7 @@ export function kindOf(
   if (shape.prose === 0 && role !== 'article' && !isHeadlined) {
     if (linksOnward(targets)) return { kind: 'list', why: 'it holds only links to other pages' };
     // A schedule must come back to a section that is empty for now.
-    if (isInMenu(targets)) return { kind: 'list', why: 'the site’s menu links to it, and it is empty' };
+    if (isInMenu(page, targets)) return { kind: 'list', why: 'the site’s menu links to it, and it is empty' };
   }
   return { kind: 'other', why: reasons(-1) || 'it has too little text for a story, and lists none' };
 }

@@ -2,6 +2,7 @@ import {
   DAY_MS,
   isLaterPage,
   isWholeYear,
+  liesAmongStories,
   pageOf,
   periodInAddress,
   type Role,
@@ -11,7 +12,7 @@ import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
 import { MORE, NEXT_LABELS, OLDER, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
 import { findDate, hasZone, latestMeaning, orderOf, ZONE_SLACK_MS } from '../page/written-dates.ts';
-import { HEADING, MENU, PAGER } from '../page/zones.ts';
+import { HEADING, MENU, NOT_OWN, PAGER } from '../page/zones.ts';
 import { hostKey, resolveLink, targetOf, urlKey } from '../url/url.ts';
 import { originalOf } from './copies.ts';
 
@@ -38,6 +39,7 @@ const FEED_TYPE = /^application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)/i;
 /** In a class or an id, but not as the end of "holder" or "folder". */
 const OLDER_NAME = /(?<![fhb])older/;
 const HEADLINE_WEIGHT = 25;
+const MIN_LIKE_HEADLINES = 3;
 const MAX_TARGETS_LENGTH = 4_000_000;
 
 export function targetsOf(page: Page): Map<Link, Target> {
@@ -112,7 +114,8 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
     const label = squeeze(link.label);
     if (!(link.zone & HEADING) && (STANDING_PAGES.has(label) || TOOLS.has(label))) return 'other';
     if (link.zone & PAGER && /^\d+$/.test(label)) return 'archive';
-    return isHeadline(page, link, target) || link.rel.includes('bookmark') ? 'article' : 'section';
+    const isPost = link.rel.includes('bookmark') || (!(link.zone & MENU) && liesAmongStories(url));
+    return isPost || isHeadline(page, link, target) ? 'article' : 'section';
   };
   for (const [link, target] of targets) {
     const known = found.get(target.url);
@@ -121,8 +124,25 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
     if (!known) found.set(target.url, { url: target.url, role, latestAt: null });
     else if (known.role === 'section' || role === 'next') known.role = role;
   }
+  for (const pageLink of shortHeadlines(page, targets, found)) pageLink.role = 'article';
   addTimes(page, targets, found);
   return [...found.values()];
+}
+
+/** Links that are too short to be known as headlines, but are set like the headlines around them and share their folder. */
+function shortHeadlines(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): PageLink[] {
+  const styled = [...targets].filter(([link, { isLocal, isSelf }]) => {
+    const isStyled = link.zone & HEADING || (link.names.trim() !== '' && link === page.blocks[link.block]?.link);
+    return isStyled && link.weight > 0 && isLocal && !isSelf && !(link.zone & (NOT_OWN | PAGER));
+  });
+  const lookOf = ([{ zone, names }, { url }]: [Link, Target]): string =>
+    `${zone} ${names} ${url.replace(/[^/]+\/?$/, '')}`;
+  return [...Map.groupBy(styled, lookOf).values()].flatMap((group) => {
+    const linksOf = (some: typeof group): PageLink[] => some.flatMap(([, { url }]) => found.get(url) ?? []);
+    const headlines = linksOf(group).filter(({ role }) => role === 'article').length;
+    if (headlines < MIN_LIKE_HEADLINES || headlines * 2 < group.length) return [];
+    return linksOf(group.filter(([, { byAddress }]) => byAddress === null)).filter(({ role }) => role === 'section');
+  });
 }
 
 /** "Weiter" or "Далее" under each teaser means "read on". Two such links may still be a list's two pagers, unless their addresses are stories'. */

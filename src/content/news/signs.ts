@@ -50,8 +50,11 @@ export const hasSections = ({ blocks }: Page): boolean =>
   blocks.filter(({ zone, linkWeight }) => (zone & (HEADING | NOT_OWN)) === HEADING && linkWeight === 0).length >
   MAX_SECTIONS;
 
-export const isInMenu = (targets: Map<Link, Target>): boolean =>
-  [...targets].some(([link, target]) => target.isSelf && link.zone & MENU && link.weight < 25);
+/** Servers add a slash to the address of a folder. */
+export const isInMenu = (page: Page, targets: Map<Link, Target>): boolean =>
+  [...targets].some(
+    ([link, { url, isSelf }]) => (isSelf || `${url}/` === page.url) && link.zone & MENU && link.weight < 25,
+  );
 
 export const linksOnward = (targets: Map<Link, Target>): boolean =>
   [...targets].some(

@@ -23,7 +23,7 @@ const MENU_CLASS =
 const ASIDE_CLASS =
   /(?:^|\s)(?:[a-z]{1,3}-)?(?:related|recommend|trending|popular|most-?(?:read|popular|viewed)|read-?next|more-stories|sidebar(?:\s|$))|block-latest-posts/;
 const COMMENTS_CLASS = /(?:^|\s)(?:[a-z]{1,3}-)?comments?(?:list|-list|-body|-meta|s-area|\s|$)/;
-const PAGER_CLASS = /pagina|pager|paging|(?:page|post)-?nav|nav-links/;
+const PAGER_CLASS = /pagina|pager|paging|(?:page|post)-?nav|nav-links|next-?prev|prev-?next|\btrail(?:prev|next)/;
 const OVERLAY_CLASS = /cookie|consent|gdpr|onetrust|didomi|cmplz|(?:^|\s)cc-(?:window|banner)/;
 /** With the names that Ghost and WordPress's membership plugins give to what stands in for a story's rest. */
 const PAYWALL_CLASS =
@@ -40,7 +40,7 @@ const BYLINE_CLASS =
 const BIO_CLASS = /auth?or(?:en)?[-_]*(?:bio|box|card|desc|detail|info|link|profil|title|wrap)/;
 /** Part of each pattern above, so that one search rules them all out. */
 const ANY_CLASS =
-  /nav|menu|bread|relat|recom|trend|popul|most|latest|read|more|comme|bar|pag|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|upgr|logged|pmpro|mepr|rcp_|capt|bib|testim|verfas|created/;
+  /nav|menu|bread|relat|recom|trend|popul|most|latest|read|more|comme|bar|pag|prev|trail|foot|head|fn|name|aut|dat|fecha|time|publ|posted|byl|writ|cook|consent|gdpr|onetr|didomi|cmplz|cc-|wall|upgr|logged|pmpro|mepr|rcp_|capt|bib|testim|verfas|created/;
 
 function markOf(names: string): ClassHints['mark'] {
   if (AUTHOR_NAME_CLASS.test(names)) return 'authorName';

@@ -19,6 +19,7 @@ export const STANDING_PAGES = setOf(`about about-us about-me who-we-are our-team
   legal-notice disclaimer imprint accessibility-statement advertise advertise-with-us work-with-us work-for-us faq faqs
   donate editorial-policy editorial-guidelines code-of-ethics ethics-policy community-guidelines do-not-sell
   do-not-sell-my-personal-information impressum kontakt ueber-uns uber-uns über-uns datenschutzerklaerung
+  ueber-mich uber-mich über-mich qui-suis-je sobre-mi sobre-mí sobre-mim chi-sono over-mij om-mig o-mnie обо-мне
   datenschutzerklärung agb nutzungsbedingungen a-propos à-propos qui-sommes-nous nous-contacter mentions-legales
   mentions-légales cgu cgv confidentialite politique-de-confidentialite politique-de-confidentialité
   conditions-generales conditions-generales-d-utilisation quienes-somos quiénes-somos sobre-nosotros acerca-de contacto

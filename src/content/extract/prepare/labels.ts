@@ -114,7 +114,7 @@ export const BY_WORD = tableOf(
   [
     NAVIGATION,
     `nav navs navigation navbar navheader navfooter topnav subnav sidenav mainnav navlinks menu menus megamenu submenu
-    mainmenu menubar breadcrumb breadcrumbs crumbs pagination pager paging pagenav prevnext skip skiplink toolbar backtotop`,
+    mainmenu menubar breadcrumb breadcrumbs crumbs pagination pager paging pagenav prevnext nextprev skip skiplink toolbar backtotop`,
   ],
   [HEADER, 'header masthead topbar announcement'],
   [FOOTER, 'footer colophon copyright'],
@@ -137,7 +137,8 @@ export const BY_WORD = tableOf(
   [COMMENTS, 'comment comments commentlist disqus respond kommentare'],
   [
     DETAILS,
-    'byline author authors writer bio date dateline timestamp published posted updated meta postinfo postmeta tags disclaimer',
+    `byline author authors writer bio date dateline timestamp published posted updated meta postinfo postmeta
+    postmetadata tags disclaimer`,
   ],
   [CAPTION, 'caption captions credit credits copyright'],
   [FILTERS, 'filter filters facet facets refinement refinements sort sorting sortby'],
