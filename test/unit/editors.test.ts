@@ -146,6 +146,7 @@ test.for([
     `<div class="react-tweet-theme"><article>${link('https://social.example/port/1', '<img src="/a.png">')}<p>No crossings until 3 May.</p></article></div>`,
     'No crossings',
   ],
+  [`<p>Source: ${link('https://archive.example/2020/https://post.example/a')}</p>`, 'Freight'],
   ['<noscript><pre>moor(ferry)</pre></noscript>', 'moor(ferry)'],
   [
     `<aside class="onebox"><h3>${link('https://other.example/a')}</h3><p>What the ships have carried.</p></aside>`,

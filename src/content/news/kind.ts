@@ -27,12 +27,14 @@ type Referral = { isListed: boolean; isHeadlined: boolean };
 type Evidence = [points: number, holds: boolean, words: string];
 
 const ARTICLE_POINTS = 3;
+/** A post of one line may link to the posts before and after it. */
+const NEIGHBOURS = 2;
 /** The prose that a round-up has on each of its picks, and a list does not have on its stories. */
 const PICK = 200;
 /** Companies keep such a folder under /about/. */
 const NEWS_FOLDER = /\/(?:news(?:room)?|presse?|press-releases|blog|aktuelles|actualites|noticias)\/[^/?]/i;
 /** Some engines keep standing pages there, and mark them up as they do posts. */
-const PAGES_FOLDER = /\/pages\/[^/?]/;
+const PAGES_FOLDER = /\/\/[^/]+\/pages\/[^/?]/;
 const OFFER_ADDRESS = /^(?!.*(?:news|blog)).*\/(?:products?|produkte?|itm|shop|services|solutions|leistungen)\//i;
 
 /**
@@ -71,7 +73,7 @@ export function kindOf(
     return { kind: 'other', why: 'it says that the page was not found' };
   const isAboutSite =
     role === 'other' ||
-    (PAGES_FOLDER.test(page.url) && isInMenu(page, targets) && shape.headlines === 0 && hasOwnText) ||
+    (PAGES_FOLDER.test(page.url) && !isHeadlined && isInMenu(page, targets) && shape.headlines === 0 && hasOwnText) ||
     // A review may describe only its product.
     (linkedData.isStanding && !(isDated && metadata.author !== null && isCalledArticle)) ||
     (role !== 'article' || !isDated ? STANDING_PAGES.has(name) || TOOLS.has(name) : false);
@@ -100,9 +102,9 @@ export function kindOf(
     (role === 'article' || (shape.prose >= 2 * LONG_STORY && contentKind() === 'article'));
   const isDatedPost = looksLikeBriefPost(page, targets, shape, metadata);
   const isRunOfPosts = !isDeclared && looksLikeIndex(page, shape);
-  const hasText = hasOwnText || isRecipe || shape.opening >= SHORT_STORY;
-  // A post of one line may link to the posts before and after it.
-  const isListedPost = isListed && page.heading?.isLinked === false && shape.headlines === 2 && shape.teasers === 0;
+  const isBare = !hasOwnText && !isRecipe && shape.opening < SHORT_STORY;
+  const isListedPost =
+    isListed && page.heading?.isLinked === false && shape.headlines <= NEIGHBOURS && shape.teasers === 0;
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [8, page.isSinglePost, 'its markup calls it a single post'],
@@ -129,7 +131,7 @@ export function kindOf(
     [-4, isRunOfPosts, 'it has no heading but those of other stories'],
     [-3, linkedData.isList, 'its markup describes a list'],
     [-2, !hasOwnText && shape.headlines >= 2, listing.why],
-    [-3, !hasText && shape.headlines >= 2 && !isListedPost, 'it has no text of its own'],
+    [-3, isBare && shape.headlines >= 2 && !isListedPost, 'it has no text of its own'],
     [
       -2,
       shape.teasers >= 3 && shape.opening * 3 < shape.prose && shape.body * 2 < shape.prose,

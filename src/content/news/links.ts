@@ -2,7 +2,6 @@ import {
   DAY_MS,
   isLaterPage,
   isWholeYear,
-  liesAmongStories,
   pageOf,
   periodInAddress,
   type Role,
@@ -38,6 +37,9 @@ export type Target = { url: string; byAddress: Role | null; isSelf: boolean; isL
 const FEED_TYPE = /^application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)/i;
 /** In a class or an id, but not as the end of "holder" or "folder". */
 const OLDER_NAME = /(?<![fhb])older/;
+const POST_ADDRESS = /\/posts?\/[^/?]+\/?$/;
+/** At the root of a site, sections lie beside stories. */
+const IN_FOLDER = /\/\/[^/]+\/[^/?]+\/[^/?]/;
 const HEADLINE_WEIGHT = 25;
 const MIN_LIKE_HEADLINES = 3;
 const MAX_TARGETS_LENGTH = 4_000_000;
@@ -114,7 +116,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
     const label = squeeze(link.label);
     if (!(link.zone & HEADING) && (STANDING_PAGES.has(label) || TOOLS.has(label))) return 'other';
     if (link.zone & PAGER && /^\d+$/.test(label)) return 'archive';
-    const isPost = link.rel.includes('bookmark') || (!(link.zone & MENU) && liesAmongStories(url));
+    const isPost = link.rel.includes('bookmark') || (!(link.zone & MENU) && POST_ADDRESS.test(url));
     return isPost || isHeadline(page, link, target) ? 'article' : 'section';
   };
   for (const [link, target] of targets) {
@@ -131,9 +133,9 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
 
 /** Links that are too short to be known as headlines, but are set like the headlines around them and share their folder. */
 function shortHeadlines(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): PageLink[] {
-  const styled = [...targets].filter(([link, { isLocal, isSelf }]) => {
+  const styled = [...targets].filter(([link, { url, isLocal, isSelf }]) => {
     const isStyled = link.zone & HEADING || (link.names.trim() !== '' && link === page.blocks[link.block]?.link);
-    return isStyled && link.weight > 0 && isLocal && !isSelf && !(link.zone & (NOT_OWN | PAGER));
+    return isStyled && link.weight > 0 && isLocal && !isSelf && IN_FOLDER.test(url) && !(link.zone & (NOT_OWN | PAGER));
   });
   const lookOf = ([{ zone, names }, { url }]: [Link, Target]): string =>
     `${zone} ${names} ${url.replace(/[^/]+\/?$/, '')}`;

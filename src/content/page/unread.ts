@@ -15,6 +15,6 @@ export const isHiddenUpdate = (element: Element): boolean =>
 
 /** A button after the title's text, such as one that copies it, or one of TypeDoc's badges. */
 export const endsTitle = (element: Element): boolean =>
-  (element.name === 'button' || element.className === 'tsd-tag') &&
+  (element.name === 'button' || element.className.startsWith('tsd-tag')) &&
   element.parent?.name === 'h1' &&
   element.parent.children.findLast(isFilled) === element;

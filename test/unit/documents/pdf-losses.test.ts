@@ -164,3 +164,11 @@ test.for([
 ])('the amount in %s keeps its value', async ([line, markdown]) => {
   expect((await read([shown(line)])).markdown).toBe(markdown);
 });
+
+test('the header of a paper with double spacing is left out', async () => {
+  const lines = times(28, (row) =>
+    shown(`The harbour board thanks you for your custom, part ${row}.`, 72, 726 - 24 * row),
+  );
+  const { text } = await read(times(4, (page) => shown(`Quill ${page + 1}`, 250, 750) + lines.join('')));
+  expect(text).not.toContain('Quill');
+});

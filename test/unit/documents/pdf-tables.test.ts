@@ -36,9 +36,9 @@ describe('a table over several pages', () => {
 
   test('keeps a last row that stands apart, and has a number of its own', async () => {
     const prose = shown(times(5, () => 'The harbour board thanks you for your custom.'));
-    const sums = ['818633', '719617', '520448', '907152'];
+    const sums = ['818633', '719617', '520.48', '9,071.52'];
     const { text } = await read(sums.map((sum, page) => prose + table([['Sum', `${page + 1}`, sum]], { top: 60 })));
-    expect(text.match(/\d{6}/g)).toEqual(sums);
+    expect(text.match(/[\d.,]{6,}/g)).toEqual(sums);
   });
 });
 
@@ -81,6 +81,11 @@ describe('after a gap', () => {
   ])('%s stays in its table', async ([, rest]) => {
     const { markdown } = await read([table(FEES, { hasHeader: true }) + rest]);
     expect([tablesIn(markdown), markdown]).toEqual([1, expect.stringContaining('| **Sum** |  |  | **120** |')]);
+  });
+
+  test('a bold line between two like tables parts them', async () => {
+    const page = table(FEES) + shown('Winter', 72, 660, 'B', 12) + table(FEES, { top: 640 });
+    expect((await read([page])).markdown).toMatch(/\|\n\n\*\*Winter\*\*\n\n\|/);
   });
 
   test('a numbered heading is no row of the table under it', async () => {

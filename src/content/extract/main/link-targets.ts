@@ -10,7 +10,7 @@ const DOCUMENT =
 const CONTACT = /^(?:mailto|tel):[^?]/i;
 const ABSOLUTE = /^https?:/i;
 /** Some systems add the site's name to each link that leaves it. */
-const HOST_OR_REFERRAL = /^https?:\/\/[^/?#]*|[?&](?:ref|source|src|via|from|utm_\w+)=[^&#]*/gi;
+const REFERRAL = /[?&](?:ref|source|src|via|from|utm_\w+)=[^&]*/gi;
 
 /** The link that it is or lies in, or else the links within it. */
 export function linksOf(element: Element): Element[] {
@@ -26,8 +26,10 @@ export function linksToDocument(element: Element): boolean {
 
 function isOnSite(href: string, site: string): boolean {
   if (!ABSOLUTE.test(href)) return !CONTACT.test(href);
-  // A link that shares a page or follows its site holds that address too.
-  return href.includes(site) && (domainOf(href) === site || href.replace(HOST_OR_REFERRAL, '').includes(site));
+  if (!href.includes(site)) return false;
+  // A link that shares a page has its address in the query, and the site's page on a network has its name.
+  const { pathname = '', search = '' } = URL.parse(href) ?? {};
+  return domainOf(href) === site || search.replace(REFERRAL, '').includes(site) || pathname.split('/')[1] === site;
 }
 
 /** `site` is the page's domain. Links to other sites are sources or goods, and links within the site other stories. */

@@ -4,7 +4,7 @@ import { isHeading, isSentence } from './landmarks.ts';
 import { linksToSite } from './link-targets.ts';
 
 const REQUEST =
-  /newsletter|subscri|sign up|log ?in to (?:continue|read|comment)|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|donat(?:e|ion)|\bspende/i;
+  /newsletter|subscri|sign up|log ?in to (?:continue reading|read on|comment)|follow us|abonn|suscr[ií]b|(?<!without )your consent|(?<!ohne )(?:ihre|deine) einwillig|donat(?:e|ion)|\bspende/i;
 const LOG_IN = /\blog ?in\b/i;
 const BROWSER_MATTER = /cookies|javascript|consent|einwillig/i;
 /** Cookies may as well be baked, and JavaScript be taught, unless such a word goes with them. */

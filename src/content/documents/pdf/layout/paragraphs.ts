@@ -3,7 +3,7 @@ import type { Span } from '../../shared/markup.ts';
 import { type Line, overlaps, UNSPACED, widthOf } from './run.ts';
 
 /** A bullet or a number that starts an item of a list, with the space after it. A dash before an amount is its sign. */
-export const MARKER = /^(?:[•◦▪▫‣⁃∙●○■□◆◇❖➢➤►▶▸✓✔・\uf000-\uf0ff] ?|[·*∗] |[–-] (?!\d[\d.,]*[.,]\d\d$)|(\d{1,3})[.)] )/;
+export const MARKER = /^(?:[•◦▪▫‣⁃∙●○■□◆◇❖➢➤►▶▸✓✔・\uf000-\uf0ff] ?|[·*∗] |[–-] (?!\d[\d.,]+[.,]\d\d$)|(\d{1,3})[.)] )/;
 export const isOnlyMarker = (text: string): boolean => MARKER.exec(`${text} `)?.[0] === `${text} `;
 export const SENTENCE_END = /[.!?:;。！？：؟…][)\]"'’”»」』）]{0,3}\d{0,2}$/;
 /** Stands where a word was hyphenated, until the whole document shows whether the hyphen belongs to the word. */

@@ -10,7 +10,7 @@ const MAX_LINE_STEP = 2.2;
 export const MAX_ROW_GAP = 5;
 const MAX_CODE_GAP = 60;
 const MAX_COLUMNS = 40;
-const AMOUNT = /^[-−+(\p{Sc} ]{0,3}\d[\d.,' ]{0,20}[-)%\p{Sc} ]{0,3}$/u;
+const AMOUNT = /^[-–−+(\p{Sc} ]{0,3}\d[\d.,' ]{0,20}[-–)%*\p{Sc} ]{0,3}$/u;
 
 export interface Cell extends Rule {
   lines: Line[];

@@ -10,7 +10,7 @@ export class RunningHeads {
   #textBefore = '';
 
   count(rows: readonly MarginRow[]): void {
-    for (const { wording, numberings, words, serials, label = wording } of rows) {
+    for (const { wording, numberings, words, longNumbers, label = wording } of rows) {
       const { latest = wording, count = 0, hasReturned = false } = this.#values.get(label) ?? {};
       const isNew = !this.#counts.has(wording);
       this.#values.set(label, {
@@ -18,8 +18,8 @@ export class RunningHeads {
         count: count + Number(isNew),
         hasReturned: hasReturned || (!isNew && latest !== wording),
       });
-      const ofSerials = serials.flatMap(({ word, key }) => [word, key]);
-      for (const key of new Set([wording, label, ...numberings, ...words, ...ofSerials]))
+      const ofNumbers = longNumbers.flatMap(({ word, key }) => [word, key]);
+      for (const key of new Set([wording, label, ...numberings, ...words, ...ofNumbers]))
         this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
     }
   }
@@ -32,11 +32,11 @@ export class RunningHeads {
     const isKnown = (word: string): boolean =>
       (this.#counts.get(word) ?? 0) > 1 || text.includes(word) || this.#textBefore.includes(word);
     const isRepeated = (key: string): boolean => (this.#counts.get(key) ?? 0) >= (pageCount > 3 ? 3 : 2);
-    const repeated = rows.filter(({ wording, numberings, words, serials, label = wording }) => {
+    const repeated = rows.filter(({ wording, numberings, words, longNumbers, label = wording }) => {
       const wasShown = this.#shown.has(wording);
       if (isRepeated(wording) && !this.#isData(label)) this.#shown.add(wording);
-      const hasOwnSerial = serials.some(({ word, key }) => !isRepeated(key) && !isKnown(word));
-      return wasShown || (numberings.some(isRepeated) && words.every(isKnown) && !hasOwnSerial);
+      const hasOwnNumber = longNumbers.some(({ word, key }) => !isRepeated(key) && !isKnown(word));
+      return wasShown || (numberings.some(isRepeated) && words.every(isKnown) && !hasOwnNumber);
     });
     this.#textBefore = text;
     return new Set(repeated.flatMap(({ lines }) => lines));

@@ -1,5 +1,5 @@
 // Which of a region's rows belong to one table.
-import { LEADER } from './paragraphs.ts';
+import { LEADER, SENTENCE_END } from './paragraphs.ts';
 import { bottomOf, cellOf, columnCount, MAX_ROW_GAP, type Row, toGrid, topOf } from './rows.ts';
 import type { Line } from './run.ts';
 
@@ -16,7 +16,7 @@ const MIN_COLUMN_LINES = 3;
 const SECTION_NUMBER = /^(?:\d\d?|[A-Z]|[IVX]+)(?:\.\d+)*\.?$/;
 
 const gapAbove = (rows: readonly Row[], at: number): number => topOf(rows[at] as Row) - bottomOf(rows[at - 1] as Row);
-/** A subtotal is bold too, but has numbers. */
+/** A subtotal is bold too, but has cells with no letters. */
 const isHeader = (row: Row = []): boolean => linesIn([row]).every(({ isBold, text }) => isBold && /\p{L}/u.test(text));
 
 function follows(row: Row, above: Row): boolean {
@@ -38,13 +38,15 @@ const shareColumns = (first: readonly Row[], second: readonly Row[]): boolean =>
 const startsWithName = ([first]: Row): boolean =>
   first?.lines.every(({ text, isCode }) => !isCode && text.length <= MAX_NAME_LENGTH && /^\p{L}/u.test(text)) ?? false;
 
-/** Whether a row of one cell is a name with no values, in the first column of the rows above and below it. */
-function liesInTable(rows: readonly Row[], at: number): boolean {
+/** Such a row has one cell, in the first column of the rows above and below it. A heading or a sentence ends a table. */
+function isNameWithNoValues(rows: readonly Row[], at: number): boolean {
   const [row, above, below] = [rows[at] as Row, rows[at - 1] ?? [], rows[at + 1] ?? []];
   if (above.length < 2 || below.length < 2 || ![above, row, below].every(startsWithName)) return false;
   const [before, after] = [gapAbove(rows, at), gapAbove(rows, at + 1)];
   const isInColumn = [above, below].every(([name]) => Math.abs((name?.x ?? 0) - (row[0]?.x ?? 0)) < 1);
-  if (!isInColumn || Math.abs(before - after) > before / 20) return false;
+  const isPlain = ({ isBold, size, text }: Line): boolean =>
+    !isBold && size <= largestSize([above]) && !SENTENCE_END.test(text);
+  if (!isInColumn || !linesIn([row]).every(isPlain) || Math.abs(before - after) > before / 20) return false;
   const near = rows.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1).filter(({ length }) => length > 1);
   return isTable(near) && columnCount([...near, row]) === columnCount(near);
 }
@@ -96,7 +98,7 @@ const asRowForEachLine = (row: Row): Row[] => (row.length > 1 ? [row] : linesIn(
 
 /** All rows in their order, in groups. A group of several rows may be a table. */
 export function groupRows(rows: readonly Row[]): Row[][] {
-  const isTabular = rows.map((row, at) => row.length > 1 || liesInTable(rows, at));
+  const isTabular = rows.map((row, at) => row.length > 1 || isNameWithNoValues(rows, at));
   const isCut = (at: number): boolean =>
     !(isTabular[at] && isTabular[at - 1] && follows(rows[at] as Row, rows[at - 1] as Row));
   return cut(rows, isCut).flatMap((group) =>
