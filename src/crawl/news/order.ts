@@ -22,6 +22,8 @@ export function newsRank(hint: TaskHint | null, serial: number): number {
 interface Pool {
   pages: OriginQueue[];
   listRank: number;
+  /** For a host, the best rank among the articles that are being fetched and may yet prove older than `since`. */
+  leasedRank?: number;
   /** The rank of the last page within the page limit. */
   cutoff?: number;
 }
@@ -31,8 +33,6 @@ export class NewsOrder {
   readonly #leases: LeaseTable;
   readonly #hosts = new Map<string, Pool>();
   readonly #all: Pool = { pages: [], listRank: Infinity };
-  /** By host, the best rank among the articles that are being fetched, and that may yet prove older than `since`. */
-  readonly #leasedRanks = new Map<string, number>();
   readonly #contenders = new Set<OriginQueue>();
   readonly #remaining: number;
   readonly #now: number;
@@ -53,7 +53,8 @@ export class NewsOrder {
           for (const pool of [this.#host(host), ...(isSlow ? [] : [this.#all])])
             pool.listRank = Math.min(pool.listRank, rank);
         } else if (frontier.settings.sinceAt !== undefined && !isSlow) {
-          this.#leasedRanks.set(host, Math.min(rank, this.#leasedRanks.get(host) ?? Infinity));
+          const pool = this.#host(host);
+          pool.leasedRank = Math.min(pool.leasedRank ?? Infinity, rank);
         }
       }
     }
@@ -109,7 +110,6 @@ export class NewsOrder {
     if (this.#remaining <= FEW_PAGES) return inCrawl;
     // Far from the limit, articles wait only for fresh lists, which may date them, and older lists wait for articles.
     if (queue.type === 'page') return host.listRank <= FRESH ? -Infinity : Infinity;
-    const leasedRank = this.#leasedRanks.get(queue.host) ?? Infinity;
-    return Math.max(FRESH, Math.min(leasedRank, ...host.pages.map(({ rank }) => rank)));
+    return Math.max(FRESH, Math.min(host.leasedRank ?? Infinity, ...host.pages.map(({ rank }) => rank)));
   }
 }

@@ -20,6 +20,7 @@ const isCell = (element: Element): boolean =>
   element.name === 'td' || element.name === 'th' || /cell$|header$/.test(element.get('role') ?? '');
 const isRowOrGroup = (element: Element): boolean =>
   /^t(?:r|body|head|foot)$/.test(element.name) || /^row(?:group)?$/.test(element.get('role') ?? '');
+const isInHead = (cell: Element | undefined): boolean => cell?.parent?.parent?.name === 'thead';
 const isHeader = (element: Element): boolean => element.name === 'th' || element.get('role') === 'columnheader';
 
 const isShort = (blocks: Block[]): boolean =>
@@ -107,7 +108,7 @@ export function gridOf(table: Element): Grid | null {
   if (rows.length < 2 || grid.width < 2 || grid.width > MAX_COLUMNS) return null;
   const cells = rows.flat();
   const first = rows.find((row) => row.length > 1) as Element[];
-  const hasHeaders = first[0]?.parent?.parent?.name === 'thead' || first.some(isHeader) || hasHeadingsAsHeaders(rows);
+  const hasHeaders = isInHead(first[0]) || first.some(isHeader) || hasHeadingsAsHeaders(rows);
   const isLayout = ({ holds, size }: Element): boolean =>
     hasHeaders
       ? (holds & Holds.TABLE) !== 0 && size > MAX_CELL_SIZE
@@ -126,11 +127,7 @@ export function gridOf(table: Element): Grid | null {
 /** Whether its first row is a name and a value like the next, as in a product's specifications, and so heads no column. */
 export function hasOnlyRowHeaders({ rows }: Grid): boolean {
   const isNamed = ([first, ...rest]: Element[]): boolean =>
-    first?.name === 'th' &&
-    first.size > 0 &&
-    first.parent?.parent?.name !== 'thead' &&
-    rest.length === 1 &&
-    !rest.some(isHeader);
+    first?.name === 'th' && first.size > 0 && !isInHead(first) && rest.length === 1 && !rest.some(isHeader);
   return rows.slice(0, 2).every(isNamed);
 }
 
@@ -146,7 +143,7 @@ function homesOf(cell: Element, columns: number[], headed: ReadonlySet<number>):
 
 /** Editors have no header cells, so writers set the first row in bold or as headings. */
 function looksLikeHeader(cell: Element): boolean {
-  if (cell.parent?.parent?.name === 'thead' || cell.holds & Holds.HEADING) return true;
+  if (isInHead(cell) || cell.holds & Holds.HEADING) return true;
   const bold = findAll(cell, ({ name }) => name === 'b' || name === 'strong', false);
   return bold.reduce((sum, { size }) => sum + size, 0) === cell.size;
 }
@@ -175,7 +172,7 @@ export function fillGrid({ rows, width }: Grid, read: (cell: Element) => Block[]
       if (isHeaderRow && cell.size > 0) headed.add(row.length);
       const blocks = read(cell);
       const until = index + spanOf(cell, 'rowspan', rows.length);
-      const isRepeated = until > index + 1 && isShort(blocks) && cell.parent?.parent?.name !== 'thead';
+      const isRepeated = until > index + 1 && isShort(blocks) && !isInHead(cell);
       for (const column of columns) {
         const shown = homes.includes(column) ? blocks : EMPTY;
         if (until > index + 1) above[column] = { blocks: isRepeated ? shown : EMPTY, until };

@@ -1,5 +1,5 @@
 // An icon that is written into the page as SVG often has no name. Only its outline says that it is a tick or a cross.
-import { type Element, isElement } from '../../html/tree.ts';
+import { type Element, isElement, type Node } from '../../html/tree.ts';
 
 /** The numbers that each outline starts with, apart from zeros. Minifiers change its commands and signs, but not these. */
 const STARTS: [sign: string, starts: string[]][] = [
@@ -45,13 +45,17 @@ const STARTS: [sign: string, starts: string[]][] = [
     ],
   ],
 ];
+const PREFIXES = STARTS.flatMap(([sign, starts]) => starts.map((start) => ({ sign, prefix: `${start} ` })));
 const START_LENGTH = 60;
 
+/** Material's older icons start with an empty frame. */
+const isDrawnPath = (node: Node): node is Element =>
+  isElement(node) && node.name === 'path' && node.get('fill') !== 'none';
+
 export function signOfShape(icon: Element): string | undefined {
-  const paths = icon.children.slice(0, 8).filter((child) => isElement(child) && child.name === 'path');
-  // Material's older icons start with an empty frame.
-  const outline = (paths as Element[]).find((path) => path.get('fill') !== 'none')?.get('d') ?? '';
+  const outline = icon.children.slice(0, 8).find(isDrawnPath)?.get('d');
+  if (!outline) return undefined;
   const numbers = (outline.slice(0, START_LENGTH).match(/\d*\.?\d+/g) ?? []).map(Number).filter(Boolean);
   const start = `${numbers.join(' ')} `;
-  return STARTS.find(([, starts]) => starts.some((known) => start.startsWith(`${known} `)))?.[0];
+  return PREFIXES.find(({ prefix }) => start.startsWith(prefix))?.sign;
 }

@@ -50,11 +50,16 @@ function numbersIn({ text }: Line): number[] {
     .filter((number) => !Number.isNaN(number));
 }
 
+/** Whether a line starts with a number that is raised somewhere on its page, as a footnote's is. */
+function isCited(note: string, lines: readonly Line[]): boolean {
+  const number = NOTE_NUMBER.exec(note)?.[0];
+  if (number === undefined) return false;
+  return lines.some(({ spans }) => spans.some(({ script, text }) => script === 'sup' && text.trim() === number));
+}
+
 /** `top` and `bottom` are the y of the page's edges. */
 export function marginRows(lines: readonly Line[], top: number, bottom: number, page: number): MarginRow[] {
   const size = commonest(lines, roundSize, ({ text }) => text.length) ?? 0;
-  const raised = lines.flatMap(({ spans }) => spans.filter(({ script }) => script === 'sup'));
-  const noteMarks = new Set(raised.map(({ text }) => text.trim()));
   const fromTop = lines.toSorted((a, b) => a.y - b.y);
   return [...outerRows(fromTop, size), ...outerRows(fromTop.reverse(), size)].flatMap((row) => {
     const text = row
@@ -68,7 +73,7 @@ export function marginRows(lines: readonly Line[], top: number, bottom: number, 
     const isApart =
       row.length > 1 || own < size || words.every((word) => numberOf(word) >= 0) || margin < NARROW_MARGIN;
     if (margin > WIDE_MARGIN || !isApart || own > size * 1.25 || lines.length - row.length < MIN_BODY_LINES) return [];
-    const isCitedNote = y > (top + bottom) / 2 && row.length === 1 && noteMarks.has(NOTE_NUMBER.exec(text)?.[0] ?? '');
+    const isCitedNote = y > (top + bottom) / 2 && row.length === 1 && isCited(text, lines);
     if (isCitedNote || (SOURCE.test(text) && !PAGE_NUMBER.test(text))) return [];
     const place = Math.round(y / 2);
     const keyOf = (number: number): string => `${place} ${number - page}`;

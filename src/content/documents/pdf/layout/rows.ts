@@ -16,6 +16,7 @@ export interface Cell extends Rule {
   lines: Line[];
 }
 export type Row = Cell[];
+type Column = Omit<Rule, 'y'>;
 
 export const cellOf = (line: Line): Cell => ({ x: line.x, right: line.right, y: line.y, lines: [line] });
 const lastLine = (cell: Cell): Line => cell.lines.at(-1) as Line;
@@ -86,7 +87,7 @@ export function toRows(region: readonly Line[]): Row[] {
 }
 
 /** From left to right: of each column, if the rows' cells line up one for one, or else of each cell. */
-function extentsOf(rows: readonly Row[]): Omit<Rule, 'y'>[] {
+function extentsOf(rows: readonly Row[]): Column[] {
   const byPlace = (rows[0] as Row).map((_, at) =>
     rows.reduce(
       (all, row) => ({ x: Math.min(all.x, (row[at] as Cell).x), right: Math.max(all.right, (row[at] as Cell).right) }),
@@ -97,8 +98,8 @@ function extentsOf(rows: readonly Row[]): Omit<Rule, 'y'>[] {
   return areApart ? byPlace : rows.flat().sort((a, b) => a.x - b.x);
 }
 
-function columnsOf(fromLeft: readonly Omit<Rule, 'y'>[]): Omit<Rule, 'y'>[] {
-  const columns: Omit<Rule, 'y'>[] = [];
+function columnsOf(fromLeft: readonly Column[]): Column[] {
+  const columns: Column[] = [];
   for (const { x, right } of fromLeft) {
     const last = columns.at(-1);
     if (last && x < last.right) last.right = Math.max(last.right, right);
@@ -107,27 +108,28 @@ function columnsOf(fromLeft: readonly Omit<Rule, 'y'>[]): Omit<Rule, 'y'>[] {
   return columns;
 }
 
-const columnsThrough = (rows: readonly Row[]): Omit<Rule, 'y'>[] => columnsOf(rows.flat().sort((a, b) => a.x - b.x));
+const columnsThrough = (rows: readonly Row[]): Column[] => columnsOf(rows.flat().sort((a, b) => a.x - b.x));
 
 /** By the gutters that run through all these rows. */
 export const columnCount = (rows: readonly Row[]): number => columnsThrough(rows).length;
 
+const fitsIn = (cell: Cell, { x, right }: Column): boolean => cell.x >= x && cell.right <= right;
 const isAmount = (cell: Cell): boolean => !lastLine(cell).isCode && AMOUNT.test(lastLine(cell).text);
 
 /** No row has both a debit and a credit. Text that starts further in is only indented, and has no column of its own. */
-function lackOnlyAmounts(columns: readonly Omit<Rule, 'y'>[], rows: readonly Row[]): boolean {
+function lackOnlyAmounts(columns: readonly Column[], rows: readonly Row[]): boolean {
   const cells = rows.flat();
-  return columns.every(({ x, right }) => {
-    const own = cells.filter((cell) => cell.x >= x && cell.right <= right);
+  return columns.every((column) => {
+    const own = cells.filter((cell) => fitsIn(cell, column));
     return own.length >= rows.length * 0.8 || own.every(isAmount);
   });
 }
 
 /** A spreadsheet sets headers at the left of their columns and numbers at the right, so the two need not overlap. */
-function columnsUnder([header = [], ...rest]: readonly Row[]): Omit<Rule, 'y'>[] {
+function columnsUnder([header = [], ...rest]: readonly Row[]): Column[] {
   const columns = header.map(({ x }, at) => ({ x: x - 1, right: (header[at + 1]?.x ?? Infinity) - 1 }));
   const fits = (row: Row): boolean => {
-    const places = row.map((cell) => columns.findIndex(({ x, right }) => cell.x >= x && cell.right <= right));
+    const places = row.map((cell) => columns.findIndex((column) => fitsIn(cell, column)));
     return places.every((place, at) => place > (places[at - 1] ?? -1));
   };
   const isNamed = header.every((cell) => /\p{L}/u.test(lastLine(cell).text));

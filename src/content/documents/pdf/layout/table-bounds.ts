@@ -52,18 +52,19 @@ function isNameWithNoValues(rows: readonly Row[], at: number): boolean {
 }
 
 /** A heading with its number, and columns of text, look like one row of a table. */
-function isTextBeside(part: readonly Row[], table: readonly Row[]): boolean {
-  if (part.length > 1 || !isTable(table)) return false;
-  const isProse = part[0]?.every(({ lines }) => lines.length >= MIN_COLUMN_LINES);
-  if (isProse) return !shareColumns(part, table);
-  const isNumbered = part[0]?.length === 2 && SECTION_NUMBER.test(linesIn(part)[0]?.text ?? '');
-  return isNumbered && largestSize(part) > largestSize(table) * 1.05;
+function isTextBeside(row: Row, table: readonly Row[]): boolean {
+  if (!isTable(table)) return false;
+  if (row.every(({ lines }) => lines.length >= MIN_COLUMN_LINES)) return !shareColumns([row], table);
+  const isNumbered = row.length === 2 && SECTION_NUMBER.test(row[0]?.lines[0]?.text ?? '');
+  return isNumbered && largestSize([row]) > largestSize(table) * 1.05;
 }
 
 /** Groups of rows within one table share its columns, and have no header of their own. */
 function areApart(first: readonly Row[], second: readonly Row[]): boolean {
-  if (!isTable(first) || !isTable(second)) return isTextBeside(first, second) || isTextBeside(second, first);
   const [last, next] = [first.at(-1) as Row, second[0] as Row];
+  if (first.length === 1) return isTextBeside(last, second);
+  if (second.length === 1) return isTextBeside(next, first);
+  if (!isTable(first) || !isTable(second)) return false;
   if (isHeader(first[0]) && isHeader(next) && next.length > Math.max(...first.map(({ length }) => length))) return true;
   const isSetOff = isHeader(next) || topOf(next) - bottomOf(last) > MIN_TABLE_GAP * largestSize([next]);
   return isSetOff && !shareColumns(first, second) && columnCount(first) !== columnCount(second);
@@ -82,7 +83,7 @@ function cut(rows: readonly Row[], isCut: (at: number) => boolean): Row[][] {
 function withTablesApart(rows: Row[]): Row[][] {
   const gaps = rows.slice(1).map((_, at) => gapAbove(rows, at + 1));
   const usual = gaps.toSorted((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
-  const [first, ...rest] = cut(rows, (at) => gapAbove(rows, at) > usual * WIDE_GAP);
+  const [first, ...rest] = cut(rows, (at) => (gaps[at - 1] as number) > usual * WIDE_GAP);
   if (!first || rest.length > MAX_PARTS) return [rows];
   const tables = [first];
   for (const part of rest) {
