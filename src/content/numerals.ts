@@ -35,3 +35,7 @@ export function numeral(count: number, style: NumberStyle): string {
   const text = style.endsWith('Roman') ? roman(count) : letters(count);
   return style.startsWith('upper') ? text.toUpperCase() : text;
 }
+
+/** Whether raised text would run into the number before it, as 2³² would into 232. Plain text puts `^` between them. */
+export const isExponent = (before: string, raised: string): boolean =>
+  /^\d[\d−-]/.test(before.slice(-1) + raised.slice(0, 1));

@@ -426,3 +426,11 @@ test.for([
 ])('the heading "%s" wins over the stated "%s"', ([shown, headline]) =>
   expect(read(`${jsonLd({ headline })}<h1>${shown}</h1>${P}`).title).toBe(shown),
 );
+
+test.for(['Why 2^32 is too few', 'Why 232 is too few', 'Why 2³² is too few', 'Bay Courier'])(
+  'an exponent in the heading stays apart from its number, with the title "%s"',
+  (title) => {
+    const html = `<title>${title}</title><h1>Why 2<sup>32</sup> is too few</h1>${P}`;
+    expect(read(html).title).toBe('Why 2^32 is too few');
+  },
+);

@@ -2,6 +2,7 @@ import { LIMITS } from '../../platform/limits.ts';
 import { names, RAW_TEXT, UNSHOWN } from '../html/tags.ts';
 import { type Element, isElement, type Node, soleText, textOf } from '../html/tree.ts';
 import type { Document } from '../html/tree-builder.ts';
+import { isExponent } from '../numerals.ts';
 import { MAX_URL_LENGTH } from '../url/url.ts';
 import { namesMember, spellsHeading } from './anchors.ts';
 import { Cards } from './cards.ts';
@@ -111,6 +112,7 @@ class OutlineBuilder {
     // The reading of a word in Japanese.
     if (name === 'rt' || name === 'rp') return;
     if (around & HEADING && isSecondLine(element)) this.#addText(' ', around);
+    if (around & HEADING && name === 'sup' && isExponent(this.#block.end, textOf(element))) this.#addText('^', around);
     const hints = around & CODE ? NO_HINTS : this.#hintsOf(element);
     // Half of a manual's elements are the tokens of its code, which say nothing.
     if (name === 'span' && hints.isEmpty && element.isPlain) {

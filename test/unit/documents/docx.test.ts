@@ -301,3 +301,9 @@ test('says so if its text fails its checksum', async () => {
   file[file.lastIndexOf('word/document.xml') - 30] ^= 1;
   expect(await openFile(DOCX, file)).toMatchObject({ text: 'Dues', problem: expect.stringContaining('is damaged') });
 });
+
+test('an exponent in the title stays apart from its number', async () => {
+  const raised = (text: string) => run(text, '<w:vertAlign w:val="superscript"/>');
+  const body = paragraph(run('Beyond 2') + raised('3') + raised('2') + run(' on the 1') + raised('st'));
+  expect((await read(body)).metadata.title).toBe('Beyond 2^32 on the 1st');
+});

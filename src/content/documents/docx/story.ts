@@ -1,4 +1,5 @@
 // Reads one story of a Word document: its body, its footnotes, or a header. Tracked changes count as accepted.
+import { isExponent } from '../../numerals.ts';
 import { bareLinks } from '../shared/bare-links.ts';
 import type { Span } from '../shared/markup.ts';
 import { LimitError, MAX_CHARACTERS } from '../shared/meter.ts';
@@ -275,14 +276,21 @@ export class Story implements PartHandler {
     const text = plainText(spans);
     const isUnshown = runsOn || format.isHidden || this.#containers.at(-1)?.isMerged;
     const label = isUnshown && text === '' ? null : numbering.next(format);
-    if (text.trim() !== '')
-      titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= notes.size > 0 ? text.replace(NOTE_MARK, '') : text;
+    if (text.trim() !== '') titles[format.isTitle ? 0 : format.heading ? 1 : 2] ??= titleOf(spans, notes.size > 0);
     if (text.includes('://'))
       for (const link of bareLinks(plainText(spans.filter(({ href }) => !href)))) writtenLinks.add(link);
     this.#shared.characters += text === '' ? 1 : 20 + (label?.text.length ?? 0);
     this.#writer.addParagraph(spans, format, label);
     for (const block of after) this.#writer.add(block);
   }
+}
+
+function titleOf(spans: readonly Span[], hasNotes: boolean): string {
+  const pieces = spans.map(({ text, script }, at) => {
+    const before = spans[at - 1];
+    return script === 'sup' && before?.script !== 'sup' && isExponent(before?.text ?? '', text) ? `^${text}` : text;
+  });
+  return hasNotes ? pieces.join('').replace(NOTE_MARK, '') : pieces.join('');
 }
 
 const STYLE_KEYS = ['isBold', 'isItalic', 'isStruck', 'isCode', 'script', 'href'] as const;

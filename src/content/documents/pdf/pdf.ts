@@ -1,6 +1,7 @@
 // Reads a PDF page by page, within the meter's limits.
 import { decodeXML } from 'entities/decode';
 import type { Metadata } from '../../metadata/metadata.ts';
+import { isExponent } from '../../numerals.ts';
 import { MAX_CHARACTERS, type Meter } from '../shared/meter.ts';
 import { type Reading, shownProperty } from '../shared/reading.ts';
 import { withoutMarks } from '../shared/text-only.ts';
@@ -44,7 +45,8 @@ function shownTitle({ blocks, firstPageBlocks }: PageLayouts, levels: number[]):
   const [largest] = first.filter((_, at) => levels[at]).sort((a, b) => b.size - a.size);
   const block = largest ?? (first[0]?.kind === 'text' && first[0].lines === 1 ? first[0] : undefined);
   const html = block ? withoutMarks(headingText(block)).replace(FOOTNOTE_MARK, '') : '';
-  return shownProperty(decodeXML(html.replace(/<[^<>]*>/g, '')));
+  const pieces = html.split('<sup>').map((piece) => decodeXML(piece.replace(/<[^<>]*>/g, '')));
+  return shownProperty(pieces.reduce((text, piece) => text + (isExponent(text, piece) ? '^' : '') + piece));
 }
 
 /** With `isWhole`, headers and footers are kept. Throws if nothing can be read. */

@@ -2,6 +2,7 @@
 import { hidingOf } from '../../html/inline-style.ts';
 import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import { type Element, isElement, soleText, textOf } from '../../html/tree.ts';
+import { isExponent } from '../../numerals.ts';
 import { hasBreaks, isPatch } from '../prepare/check-labels.ts';
 import * as Holds from '../prepare/holds.ts';
 import { isLineNumber, isNamedForLines } from '../prepare/line-numbers.ts';
@@ -58,7 +59,7 @@ export function codeOf(block: Element): string {
         const isBlock = (child.flags & BLOCK) !== 0 && child.name !== 'td';
         const isLine: boolean = !isBlock && child.className.includes('line') && LINE.test(child.className);
         if ((isBlock || (isLine && isAfterLine)) && !isAtLineStart) add('\n');
-        if (child.name === 'sup' && /^\d[\d−-]/.test(`${parts.at(-1)?.at(-1)}${soleText(child)}`)) add('^');
+        if (child.name === 'sup' && isExponent(parts.at(-1) ?? '', soleText(child))) add('^');
         const before = parts.length;
         const signs = signsOfChange(child, isAtLineStart);
         if (signs?.[1] === '') lineSigns.add(before);
