@@ -275,3 +275,36 @@ describe('a form', () => {
     expect((await read(['612 0 0 792 0 0 cm /X Do'], options)).problem).toMatch(/scanned/);
   });
 });
+
+describe('what floats, and so is drawn first,', () => {
+  const heading = shown('Menu', 72, 730, 'B', 16);
+  const dishes = shown(['Soup', 'Fish', 'Tea'], 72);
+
+  test('stands at its line', async () => {
+    const dates = shown('May 2019', 480) + shown('June 2022', 480, 640);
+    const jobs = shown('Engineer') + shown(`${LINE}.`, 72, 680) + shown('Manager', 72, 640);
+    expect(await textOf([dates + jobs])).toBe(`Engineer May 2019\n\n${LINE}.\n\nManager June 2022`);
+  });
+
+  test.for([
+    ['right', shown(['4.50', '9.00', '2.00'], 480) + heading + dishes, '| Fish | 9.00 |'],
+    ['left', shown(['Mon:', 'Tue:', 'Wed:'], 72) + heading + shown(['Soup', 'Fish', 'Tea'], 150), '| Tue: | Fish |'],
+  ])('makes a table from the %s', async ([, page, row]) => {
+    expect(await markdownOf([page])).toContain(row);
+  });
+
+  test.for([
+    ['an address', shown(['Mara Quill', 'Pier Road', 'Bay'], 480) + heading + dishes],
+    ['a column', shown(['1 Tea', '2 Milk', '3 Ale'], 72) + shown(['Soup', 'Fish', 'Tea'], 300)],
+  ])('stays together if it is %s', async ([, page]) => {
+    expect(await textOf([page])).toMatch(/Soup\s+Fish\s+Tea/);
+  });
+});
+
+test('an exponent that is hardly smaller than its line is raised, also in the title', async () => {
+  const page = 'BT /R 11 Tf 72 700 Td (Holds 10) Tj /R 10.67 Tf 5.3 Ts (6) Tj /R 11 Tf 0 Ts ( litres) Tj ET';
+  expect(await read([page])).toMatchObject({
+    markdown: 'Holds 10<sup>6</sup> litres',
+    metadata: { title: 'Holds 10^6 litres' },
+  });
+});

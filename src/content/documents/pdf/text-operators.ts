@@ -6,6 +6,9 @@ import type { HiddenLayers } from './layers.ts';
 import { IDENTITY, type Matrix, matrixOf, multiply, translated } from './matrix.ts';
 import type { Pen, RunCollector } from './run-collector.ts';
 
+const RAISED_LIFT = 0.35;
+const RAISED_SIZE = 0.6;
+
 /** It is keyed by parsed objects, so a font goes when the object store drops its caches. */
 const fonts = new WeakMap<Dict, Font>();
 
@@ -160,7 +163,11 @@ export class TextOperators {
         const glyph = font.glyphAt(bytes, at);
         const width = glyph.width * fontSize;
         if (glyph.isDoubtful && !this.#actual && !this.isHidden) this.#collector.doubtfulGlyphs++;
-        this.#draw(glyph.text, x + advance * stepX, y + advance * stepY, Math.abs(width * step), pen);
+        const [glyphX, glyphY] = [x + advance * stepX, y + advance * stepY];
+        // A raised form is passed on as small text above the baseline, which is how other programs draw it.
+        const lift = glyph.isRaised ? size * RAISED_LIFT : 0;
+        const own = glyph.isRaised ? { ...pen, size: size * RAISED_SIZE } : pen;
+        this.#draw(glyph.text, glyphX - lift * pen.sin, glyphY + lift * pen.cos, Math.abs(width * step), own);
         advance += width + spacing + (glyph.bytes === 1 && bytes[at] === 0x20 ? wordSpacing : 0);
         at += glyph.bytes;
       }

@@ -8,6 +8,8 @@ export interface CodeMap {
   isGuess?(code: number): boolean;
   /** In units of the font's size. */
   width(code: number, length: number, text: string): number;
+  /** How far above the baseline the glyph starts, in the same units, if that is known. */
+  bottom?(code: number): number | undefined;
   isFixedPitch: boolean;
   isVertical: boolean;
   /** How large the glyphs are at a font size of 1. */

@@ -6,9 +6,12 @@ import { asDict, Dict, resolved } from '../file/objects.ts';
 import { CMap } from './cmap.ts';
 import { areEqual, type CodeMap } from './code-map.ts';
 import { trueTypeCharacters } from './font-programs.ts';
+import { type BottomOf, cffBottoms, trueTypeBottoms } from './outlines.ts';
 import { collectionOf } from './tables.ts';
 
 const MAX_CID = 65_535;
+/** A larger program is a whole font, which would take much of the memory that a page may have. */
+const MAX_SUBSET_BYTES = 100_000;
 
 interface Charset {
   label: string;
@@ -44,6 +47,21 @@ function readWidths(font: Dict, meter: Meter): Map<number, number> {
   return widths;
 }
 
+/** The glyph of each CID in a TrueType font. */
+function glyphsOf(font: Dict): (cid: number) => number {
+  const glyphs = font.dict('CIDToGIDMap')?.read?.();
+  return (cid) => (glyphs ? ((glyphs[2 * cid] ?? 0) << 8) | (glyphs[2 * cid + 1] ?? 0) : cid);
+}
+
+function cidBottoms(font: Dict, meter: Meter): BottomOf | undefined {
+  const [trueType, cff] = ['FontFile2', 'FontFile3'].map((key) => font.dict('FontDescriptor')?.dict(key));
+  const program = trueType ?? cff;
+  if (!program?.read || (program.number('Length') ?? 0) > MAX_SUBSET_BYTES) return undefined;
+  if (!trueType) return program.name('Subtype') === 'OpenType' ? undefined : cffBottoms(program.read(), meter);
+  const [bottomOf, glyphOf] = [trueTypeBottoms(program.read()), glyphsOf(font)];
+  return bottomOf && ((cid) => bottomOf(glyphOf(cid)));
+}
+
 /** The text of a CID: by its character collection, or else by the embedded TrueType font's own table. */
 function cidTexts(font: Dict, meter: Meter): (cid: number) => string {
   const collection = collectionOf(font.dict('CIDSystemInfo')?.string('Ordering')?.text ?? '');
@@ -52,9 +70,10 @@ function cidTexts(font: Dict, meter: Meter): (cid: number) => string {
   const characters = unlessDamaged(() => program?.read && trueTypeCharacters(program.read()), meter);
   meter.spend(characters ? 200_000 : 0);
   meter.hold(characters?.byteLength ?? 0);
-  const glyphs = characters && font.dict('CIDToGIDMap')?.read?.();
+  if (!characters) return () => '';
+  const glyphOf = glyphsOf(font);
   return (cid) => {
-    const code = characters?.[glyphs ? ((glyphs[2 * cid] ?? 0) << 8) | (glyphs[2 * cid + 1] ?? 0) : cid];
+    const code = characters[glyphOf(cid)];
     return code ? String.fromCharCode(code) : '';
   };
 }
@@ -75,6 +94,7 @@ export function compositeCodeMap(font: Dict, meter: Meter): CodeMap {
     return typeof cid === 'number' ? cid : name.startsWith('Identity') ? code : undefined;
   };
   let textOfCid: ((cid: number) => string) | undefined;
+  let bottomOfCid: BottomOf | undefined;
   const narrow = [...widths.values()].filter((width) => width < 0.8);
   return {
     codeLength: (bytes, at) =>
@@ -95,6 +115,12 @@ export function compositeCodeMap(font: Dict, meter: Meter): CodeMap {
       // In every collection, the proportional forms of ASCII come first.
       if (charset?.label.startsWith('utf') && text < '\x7f') return widths.get(code - 31) ?? 0.5;
       return length === 1 ? 0.5 : defaultWidth;
+    },
+    bottom(code) {
+      const cid = cidOf(code);
+      if (cid === undefined || isVertical) return undefined;
+      bottomOfCid ??= unlessDamaged(() => cidBottoms(descendant, meter), meter) ?? (() => undefined);
+      return unlessDamaged(() => bottomOfCid?.(cid), meter);
     },
     isFixedPitch: narrow.length === widths.size && narrow.length > 11 && areEqual(narrow),
     isVertical,

@@ -22,12 +22,21 @@ const SQUARE = /^[\u4e00-\u9fff\uac00-\ud7a3]$/;
 const MIN_SQUARE_WIDTH = 0.49;
 /** No glyph stands for several words. */
 const PHRASE = /\S \S+ \S/;
+/** The characters that have raised forms, each with the height above which no ordinary form of it starts. */
+const RAISABLE: [RegExp, number][] = [
+  [/^[\da-z(),]$/i, 0.2],
+  [/^[+=]$/, 0.3],
+  [/^[-−]$/, 0.42],
+];
+const MAX_RAISED_WIDTH = 0.7;
 const UNSHOWN = /[\p{Cc}\p{Noncharacter_Code_Point}\ufeff\ufffd\u200b]/gu;
 
 export interface Glyph {
   /** Empty if its character is not known. */
   text: string;
   isDoubtful: boolean;
+  /** Whether it is the raised form of its character. */
+  isRaised: boolean;
   width: number;
   bytes: number;
 }
@@ -92,11 +101,17 @@ export class Font {
     const glyph = {
       text,
       isDoubtful: isGuess || isTooNarrow || PHRASE.test(text) || /\p{Co}/u.test(text),
+      isRaised: this.#isRaised(code, text, width),
       width,
       bytes,
     };
     this.#glyphs.set(code, glyph);
     return glyph;
+  }
+
+  #isRaised(code: number, text: string, width: number): boolean {
+    const minBottom = width < MAX_RAISED_WIDTH && RAISABLE.find(([characters]) => characters.test(text))?.[1];
+    return minBottom ? (this.codes.bottom?.(code) ?? 0) > minBottom : false;
   }
 
   /** Word keeps the glyphs of Symbol and Wingdings in the private use area. Those of Wingdings are mostly bullets. */

@@ -74,7 +74,7 @@ function withNeighboursJoined(groups: Group[], borders: Borders): Group[] {
 
 function scriptOf(run: Run, line: Box): Span['script'] {
   // WeasyPrint's are hardly smaller than their line, but far from its baseline.
-  const maxSize = line.size * (Math.abs(run.y - line.y) > line.size / 3 ? 0.9 : 0.85);
+  const maxSize = line.size * (Math.abs(run.y - line.y) > line.size / 3 ? 0.98 : 0.85);
   if (run.size > maxSize || run.text.length > 12) return undefined;
   return run.y < line.y - line.size / 5 ? 'sup' : run.y > line.y + line.size / 10 ? 'sub' : undefined;
 }

@@ -1,5 +1,6 @@
 // Puts a page's lines in reading order. Most programs draw in that order, tables and columns included, so it is
 // changed only where the page's geometry contradicts it.
+import { withFloatsInPlace } from './floats.ts';
 import { commonest, isLevel, type Line, overlaps, type Rule, widthOf } from './run.ts';
 
 /** In units of the font's size. */
@@ -125,5 +126,5 @@ function fromTopToBottom(lines: Line[]): Line[] {
 
 /** The page's regions, such as its columns, each with its lines. */
 export function inReadingOrder(lines: Line[], around: Surroundings): Line[][] {
-  return splitColumns(lines, around, 0).map(fromTopToBottom);
+  return splitColumns(withFloatsInPlace(lines), around, 0).map(fromTopToBottom);
 }
