@@ -17,6 +17,9 @@ export interface Measurement {
   peakBytes: number;
 }
 
+/** A crawler did not write each page exactly once. */
+export class WrongPagesError extends Error {}
+
 /** Runs one crawler once, from cold, and times it from outside: no crawler reports its own time. */
 export async function measure(crawler: Crawler, scenario: Scenario, site: Site, workDir: string): Promise<Measurement> {
   const cwd = await mkdtemp(join(workDir, 'run-'));
@@ -40,11 +43,13 @@ export async function measure(crawler: Crawler, scenario: Scenario, site: Site, 
   // The output is judged, not the exit code: wget reports a broken link as a failure.
   const pages = await crawler.pages(job).catch(() => []);
   const distinct = new Set(pages).size;
+  const { firstMs, requests, mostOpen = 0 } = await site.takeTraffic();
   if (pages.length !== scenario.pages || distinct !== scenario.pages) {
     const found = `${pages.length} pages, ${distinct} of them distinct`;
-    throw new Error(`${crawler.name} wrote ${found}, not ${scenario.pages}\n${(await errors).join('').slice(-2000)}`);
+    throw new WrongPagesError(
+      `${crawler.name} wrote ${found}, not ${scenario.pages}\n${(await errors).join('').slice(-2000)}`,
+    );
   }
-  const { firstMs, requests, mostOpen = 0 } = await site.takeTraffic();
   const crawlMs = (await lastChangeMs(job.outDir)) - firstMs;
   await rm(cwd, { recursive: true });
   return { pages: distinct, requests, mostOpen, crawlMs, commandMs, peakBytes };

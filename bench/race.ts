@@ -1,10 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Measurement, measure } from './measure.ts';
+import { type Measurement, measure, WrongPagesError } from './measure.ts';
 import { againstPeer, figures, METHOD, medianOf, verdicts } from './report.ts';
 import { skein } from './skein.ts';
 import type { Benchmark, Check, Crawler, Scenario, Site } from './types.ts';
+
+const PEER_TRIES = 3;
 
 interface Entry {
   crawler: Crawler;
@@ -18,6 +20,17 @@ export async function openSite(scenario: Scenario, stack: AsyncDisposableStack):
   return [stack.adopt(await scenario.serve(workDir), (site) => site.stop()), workDir];
 }
 
+/** spider-rs drops pages now and then, which should not cost the other runs. Skein gets no second try. */
+async function measureWhole(entry: Entry, site: [Site, string], tries = PEER_TRIES): Promise<Measurement> {
+  try {
+    return await measure(entry.crawler, entry.scenario, ...site);
+  } catch (error) {
+    if (!(error instanceof WrongPagesError) || entry.crawler === skein || tries === 1) throw error;
+    console.error(`${error.message.trim()}\nThat run does not count, and is repeated.`);
+    return measureWhole(entry, site, tries - 1);
+  }
+}
+
 async function runAll(entries: Entry[], runs: number): Promise<Measurement[]> {
   for (const { crawler } of entries) crawler.prepare?.();
   await using stack = new AsyncDisposableStack();
@@ -29,7 +42,7 @@ async function runAll(entries: Entry[], runs: number): Promise<Measurement[]> {
       const site = sites.get(scenario) ?? (await openSite(scenario, stack));
       sites.set(scenario, site);
       console.error(`${scenario.name}: ${crawler.name}, run ${round} of ${runs}`);
-      taken[index]?.push(await measure(crawler, scenario, ...site));
+      taken[index]?.push(await measureWhole({ crawler, scenario }, site));
     }
   }
   return taken.map(medianOf);
