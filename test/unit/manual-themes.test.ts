@@ -159,3 +159,11 @@ test('the footer goes, also from a wrapper that is named as the content', () =>
   expect(markdownOf(`<div class="body-content"><p>Moor.</p><footer id="footer">Built at noon</footer></div>`)).toBe(
     'Moor.',
   ));
+
+test('a banner above `main` is kept for its subtitle, where that is the description of the page', () => {
+  const page = (description) =>
+    `<title>Ferries</title><meta name="description" content="${description}">
+    <div class="banner"><h1>Ferries</h1><div>Winter timetable</div></div><main>${prose('Boats')}</main>`;
+  expect(read(page('Winter timetable')).text).toMatch(/^Winter timetable\n\nBoats 1/);
+  expect(read(page('Ferries')).text).toMatch(/^Boats 1/);
+});

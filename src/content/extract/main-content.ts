@@ -1,5 +1,5 @@
 // Decides a page's kind, and drops from its tree what is not its content. Whatever no rule names is kept.
-import { closest, contains, type Element, named } from '../html/tree.ts';
+import { closest, contains, type Element, lineOf, named } from '../html/tree.ts';
 import { domainOf } from '../url/domain.ts';
 import { keepDeclared } from './certain/declared.ts';
 import type { DeclaredPart } from './certain/parts.ts';
@@ -84,17 +84,30 @@ function findRegion(body: Element, { page, metadata: { title } }: Context): Regi
   const dropped = dropSiteBoilerplate(body, heading);
   const isTitle = heading !== undefined && hasTitle(heading, title);
   const main = mainRegion(body);
-  const region = withContentBeside(main, body, introductionBeside(main, heading, isTitle));
+  const region = withContentBeside(
+    main,
+    body,
+    introductionBeside(main, heading, isTitle, page.metas.get('description')),
+  );
   dropMenusAbove(region, heading, isTitle);
   return { region, heading, dropped, declared };
 }
 
 /** The box of the heading, where it lies outside `main` and holds an introduction or the story itself. */
-function introductionBeside(main: Element, heading: Element | undefined, isTitle: boolean): Element | undefined {
+function introductionBeside(
+  main: Element,
+  heading: Element | undefined,
+  isTitle: boolean,
+  description?: string,
+): Element | undefined {
   if (!heading || contains(main, heading)) return undefined;
   const around = withAncestors([main]);
   const box = [...withAncestors([heading])].findLast((outer) => !around.has(outer));
-  return box && box.prose > (isTitle ? 0 : MAX_MASTHEAD_PROSE) && box.linked * 2 < box.size ? box : undefined;
+  if (!box || box.linked * 2 >= box.size) return undefined;
+  if (!isTitle) return box.prose > MAX_MASTHEAD_PROSE ? box : undefined;
+  // A subtitle is too short for prose, but is often what the page gives as its description.
+  const hasSubtitle = description && !lineOf(heading).includes(description) && lineOf(box).includes(description);
+  return box.prose > 0 || hasSubtitle ? box : undefined;
 }
 
 /** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */
