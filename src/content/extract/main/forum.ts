@@ -1,9 +1,9 @@
 // A thread is its posts, each with its writer's name and its time.
-import type { Element } from '../../html/tree.ts';
+import { type Element, lineOf, previousElement } from '../../html/tree.ts';
 import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
-import { UNREAD } from '../prepare/labels.ts';
-import { blocksIn, elementsOf, namesOf, search, total, withAncestors } from './landmarks.ts';
+import { ADMONITION, UNREAD } from '../prepare/labels.ts';
+import { blocksIn, elementsOf, isHeading, namesOf, search, total, withAncestors } from './landmarks.ts';
 import { linksToDocument } from './link-targets.ts';
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;
@@ -14,8 +14,10 @@ const POST_BODY =
 const SIGNATURE = /signature|(?:^|\s)sig(?:\s|$|_)/i;
 const WRITER = /user-?name|author|creator|poster|(?:^|[\s_-])(?:name|user)(?:\s|$)/i;
 const PROFILE = /\/(?:u|users?|members?|profile)\/|member(?:list)?\.php/;
-const TIME = /date|time|(?:^|\s)age(?:\s|$)/i;
+const TIME = /date|time(?!line)|(?:^|\s)age(?:\s|$)/i;
+const CLOCK = /\b\d\d?:\d\d\b/;
 const MAX_NAME_SIZE = 40;
+const MAX_HEAD_SIZE = 120;
 
 /** Whether the page's prose is in posts that stand side by side, with no story above them. */
 export function isThread(region: Element): boolean {
@@ -24,6 +26,19 @@ export function isThread(region: Element): boolean {
   const groups = [...Map.groupBy(blocksIn(region, isPost), ({ parent }) => parent).values()];
   const thread = groups.find((posts) => posts.length >= 2 && total(posts, 'prose') > region.prose * 0.8);
   return thread !== undefined && !hasBlogPost(region, thread);
+}
+
+/** Whether the page's prose is in posts with one layout and a time of day each, of which only one need be long. */
+export function hasTimedPosts(region: Element): boolean {
+  const isBody = ({ className }: Element): boolean => POST_BODY.test(className) && !/comment/i.test(className);
+  const bodies = blocksIn(region, isBody);
+  const isTimed = (body: Element): boolean => {
+    const head = previousElement(body);
+    return head !== undefined && head.size <= MAX_HEAD_SIZE && CLOCK.test(lineOf(head));
+  };
+  const isAlike = ({ className }: Element): boolean => className === bodies[0]?.className;
+  const holdProse = bodies.length >= 2 && total(bodies, 'prose') > region.prose * 0.8;
+  return holdProse && bodies.every((body) => isAlike(body) && isTimed(body));
 }
 
 /** A blog's post may be far shorter than the comments beside it. */
@@ -36,7 +51,8 @@ function hasBlogPost(region: Element, comments: Element[]): boolean {
 /** The innermost elements that say they hold a post's text. */
 function bodiesIn(region: Element): Element[] {
   const isBody = (element: Element): boolean =>
-    element.size > 0 && (element.get('itemprop') === 'text' || POST_BODY.test(namesOf(element)));
+    (element.size > 0 || (element.holds & Holds.IMAGE) !== 0) &&
+    (element.get('itemprop') === 'text' || POST_BODY.test(namesOf(element)));
   const all = search(region, 0, isBody, true);
   const wrappers = new Set<Element>();
   for (const body of all) {
@@ -50,10 +66,16 @@ function bodiesIn(region: Element): Element[] {
 export function trimThread(region: Element): void {
   // Some forums call the box with a post's writer and time a signature.
   const isSignature = (box: Element): boolean =>
-    box.size < region.size / 3 && SIGNATURE.test(namesOf(box)) && !(has(box, 'writer') && has(box, 'time'));
+    box.size < region.size / 3 &&
+    SIGNATURE.test(isHeading(box) ? box.className : namesOf(box)) &&
+    !(has(box, 'writer') && has(box, 'time'));
   dropAll(blocksIn(region, isSignature));
+  // To some trackers, a reply is a note.
+  for (const note of blocksIn(region, ({ labels }) => (labels & ADMONITION) !== 0))
+    if (has(note, 'writer')) note.labels &= ~ADMONITION;
   const found = bodiesIn(region);
-  if (found.length === 0 || total(found, 'size') < region.prose * 0.5) {
+  const isUnnamed = found.length === 1 && !has(region, 'writer');
+  if (found.length === 0 || isUnnamed || total(found, 'size') < region.prose * 0.5) {
     const isLinks = ({ size, linked, prose }: Element): boolean =>
       size > 100 && size < region.size / 2 && linked > size * 0.6 && prose === 0;
     dropAll(blocksIn(region, isLinks).filter((links) => !linksToDocument(links)));
@@ -74,7 +96,7 @@ export function trimThread(region: Element): void {
         // Where the markup does not say which line is the writer's name, all of a post is kept.
         const isNewPost = count === 1 && details === null;
         if (!isNewPost || has(child, 'writer')) visit(child, isNewPost ? new Set() : details);
-      } else if (!(isInPost ? trimDetails(child, details ?? new Set()) : isProse(child) && child.prose > 300))
+      } else if (!(isInPost ? trimDetails(child, details ?? new Set()) : belongsBetweenPosts(child)))
         unwanted.push(child);
     }
   };
@@ -88,10 +110,17 @@ const has = (post: Element, detail: 'time' | 'writer'): boolean =>
 const isProse = ({ holds, prose, size, linked }: Element): boolean =>
   (holds & Holds.CODE) !== 0 || (prose > size * 0.7 && linked < size * 0.2);
 
+const belongsBetweenPosts = (box: Element): boolean =>
+  box.size <= MAX_HEAD_SIZE ? isEvent(box) || elementsOf(box).some(isEvent) : isProse(box) && box.prose > 300;
+
 /** Of what lies beside a post's text, keeps prose, and one name and one time. False if that leaves nothing. */
 function trimDetails(element: Element, details: Set<string>): boolean {
   if (isProse(element)) return true;
   if (element.size < 2) return false;
+  if (!details.has('writer') && isEvent(element)) {
+    details.add('writer').add('time');
+    return true;
+  }
   const kept = elementsOf(element).filter((child) => trimDetails(child, details));
   if (kept.length > 0) {
     keepOnly(element, kept);
@@ -101,6 +130,12 @@ function trimDetails(element: Element, details: Set<string>): boolean {
   if (detail === null || details.has(detail)) return false;
   details.add(detail);
   return true;
+}
+
+/** A line that says what somebody did, such as "Ann closed this on 3 May". */
+function isEvent(line: Element): boolean {
+  const isWorded = line.children.some((child) => typeof child === 'string' && /\p{L} \p{L}/u.test(child));
+  return isWorded && line.size <= MAX_HEAD_SIZE && has(line, 'writer') && has(line, 'time');
 }
 
 function detailOf(element: Element): 'time' | 'writer' | null {

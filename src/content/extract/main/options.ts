@@ -2,7 +2,7 @@
 import { closest, type Element, findAll, lineOf, named } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, UNREAD } from '../prepare/labels.ts';
-import { holdsInput, namesOf, unlabel } from './landmarks.ts';
+import { holdsInput, namesOf, search, unlabel } from './landmarks.ts';
 
 const VARIANT = /varia(?:nt|tion)|swatch|product[-_]*option|super-attribute/i;
 const QUANTITY = /qty|quantity/i;
@@ -14,8 +14,14 @@ const isOfVariant = (element: Element): boolean =>
   liesInBox(element, (box) => VARIANT.test(`${box.name} ${namesOf(box)}`));
 const isOfReview = (element: Element): boolean => liesInBox(element, (box) => /rating|star|review/i.test(namesOf(box)));
 
+/** One of a list of buttons. Those that buy or count stand alone. */
+const isChoice = ({ parent, size }: Element): boolean =>
+  parent?.name === 'li' && parent.size === size && isOfVariant(parent);
+
 /** Makes the choices plain text. */
 export function writeOutOptions(region: Element): void {
+  for (const button of search(region, Holds.BUTTON, ({ name }) => name === 'button'))
+    if (isChoice(button)) unlabel(button, CONTROL);
   if (!(region.holds & Holds.FIELD)) return;
   for (const control of findAll(region, ({ name }) => name === 'select' || name === 'label', false)) {
     if (control.name === 'label' && holdsInput(control, 'radio') && !isOfReview(control)) {

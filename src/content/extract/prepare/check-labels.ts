@@ -200,9 +200,20 @@ function hasPreForEachLine(table: Element): boolean {
 /** A table that starts with a line's number and that line's code. */
 function hasLinesInRows(table: Element): boolean {
   const [number, line, ...rest] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
-  if (!number || !line || rest.length > 0 || !isLineNumber(number)) return false;
-  if (wrapsCode(line)) return hasPreForEachLine(table);
-  return LINE_OF_CODE.test(line.className) && !line.children.some((child) => isElement(child) && child.flags & BLOCK);
+  if (!number || !line || !isLineNumber(number)) return false;
+  if (rest.length > 0) return named(table, 'tr').every(isRowOfDiff);
+  return wrapsCode(line) ? hasPreForEachLine(table) : isLineOfCode(line);
+}
+
+const isLineOfCode = ({ className, children }: Element): boolean =>
+  LINE_OF_CODE.test(className) && !children.some((child) => isElement(child) && child.flags & BLOCK);
+
+/** Its code follows the old and the new number, and a sign. */
+function isRowOfDiff({ children }: Element): boolean {
+  const cells = children.filter(isElement);
+  const line = cells.pop();
+  const isMargin = (cell: Element): boolean => isLineNumber(cell) || /^[\s+-]*$/.test(textOf(cell));
+  return line !== undefined && isLineOfCode(line) && cells.every((cell) => isMargin(cell) && !isLineOfCode(cell));
 }
 
 /** As viewers of Git repositories show one. */

@@ -108,6 +108,9 @@ export function writeOutAttributes(element: Element): Node | undefined {
   const { name } = element;
   const count = countOf(element);
   if (count) element.children = [count];
+  // In a diff, a style sheet draws each line's sign from an attribute.
+  const sign = name === 'span' ? (element.get('data-type-marker') ?? element.get('data-code-marker')) : undefined;
+  if (sign?.length === 1) setChildren(element, [sign, ...element.children]);
   const style = element.get('style');
   if (style?.includes('white-space')) keepLines(element);
   if (style?.includes('line-through')) strikeText(element);
