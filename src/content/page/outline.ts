@@ -20,7 +20,7 @@ import {
   withBars,
 } from './parts.ts';
 import { tidy, weigh } from './text.ts';
-import { endsTitle, isHiddenUpdate, isPermalink } from './unread.ts';
+import { endsTitle, isHiddenUpdate, isPermalink, isSearchTemplate } from './unread.ts';
 import { CODE, COMMENTS, HEADING, MASTHEAD, zoneOf } from './zones.ts';
 
 /** Of a very large page. They have room for as many links as are followed. */
@@ -120,7 +120,7 @@ class OutlineBuilder {
       return;
     }
     const isInline = name === 'span' || INLINE.has(name);
-    if (name === 'span' && isHiddenUpdate(element)) return;
+    if (name === 'span' ? isHiddenUpdate(element) : isSearchTemplate(element)) return;
     if (around & HEADING && (isPermalink(element) || (this.#block.weight > 0 && endsTitle(element)))) return;
     if (!isInline) this.#endBlock();
     if (element.flags & RAW_TEXT) this.#addRaw(element);

@@ -2,7 +2,7 @@
 import { type Block, isOwnParagraph, type Link, type Outline } from './parts.ts';
 import { squeeze } from './words.ts';
 import { findDate } from './written-dates.ts';
-import { HEADING, NOT_OWN } from './zones.ts';
+import { HEADING, MENU, NOT_OWN } from './zones.ts';
 
 export const TITLE_SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?/;
 const SIGN = TITLE_SEPARATOR.source;
@@ -23,12 +23,17 @@ function endIn(line: string, ends: Set<string>): string | undefined {
 /** A title's two halves, where a link to the front page shows which of them is the site's name. The other may be empty. */
 export type SplitTitle = { site: string; own: string };
 
-export function splitTitleOf({ title, links }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
+export function splitTitleOf({ title, links, marks }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
   const [, start = '', afterStart = ''] = AT_FIRST_SIGN.exec(title) ?? [];
   const [, beforeEnd = '', end = ''] = AT_LAST_SIGN.exec(title) ?? [];
+  // GitBook's toolbar links the page's own name to the front page.
+  const namesPage = ({ zone, label }: Link): boolean =>
+    (zone & (HEADING | MENU)) === (HEADING | MENU) &&
+    label === start &&
+    marks.some((mark) => mark.kind === 'h1' && mark.text === label && !mark.isLinked && !(mark.zone & NOT_OWN));
   const link = links
     .slice(0, MAX_LINKS)
-    .find((one) => one.weight > 0 && [title, start, end].includes(one.label) && leadsHome(one));
+    .find((one) => one.weight > 0 && [title, start, end].includes(one.label) && leadsHome(one) && !namesPage(one));
   if (!link) return null;
   if (link.label === title) return { site: title, own: '' };
   return { site: link.label, own: link.label === end ? beforeEnd : afterStart };

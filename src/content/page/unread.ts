@@ -1,6 +1,6 @@
 // Elements whose text would spoil a title or a date, and which the outline therefore passes over.
 import { hidingOf } from '../html/inline-style.ts';
-import { type Element, isFilled, textOf } from '../html/tree.ts';
+import { type Element, isElement, isFilled, textOf } from '../html/tree.ts';
 
 const PERMALINK_SIGN = /^\s*[¶#§🔗\u200b\ue000-\uf8ff]\s*$/u;
 
@@ -18,3 +18,8 @@ export const endsTitle = (element: Element): boolean =>
   (element.name === 'button' || element.className.startsWith('tsd-tag')) &&
   element.parent?.name === 'h1' &&
   element.parent.children.findLast(isFilled) === element;
+
+/** GitBook's template for a search, of which a script shows one half. */
+export const isSearchTemplate = ({ className, children }: Element): boolean =>
+  className === 'search-results' &&
+  ['has-results', 'no-results'].every((name) => children.some((child) => isElement(child) && child.className === name));

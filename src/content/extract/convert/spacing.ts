@@ -21,6 +21,8 @@ const FIELDS = [
   /^[\d.,/]*[\d¼-¾]\|\p{sc=Latn}\p{Ll}{3}/u,
   // Serves|4
   /^\p{L}+\p{Ll}{3}\|\d/u,
+  // PUT|/pets
+  /^(?:get|post|put|patch|delete|head|options)\|\//i,
   // 180 IU|Iron
   /\p{Lu}{2}\|\p{Lu}\p{Ll}{3}/u,
 ];
@@ -85,7 +87,8 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   const isPart = right.className === 'num' || right.className === 'tion';
   const isFraction = right.className === 'frac' || (isPart && /frac/.test(right.parent?.className ?? ''));
   if (isFraction && /\d$/.test(textBefore)) return true;
-  if (right.size > 0 && isFloated(right)) return true;
+  // JSDoc marks a parameter as optional in small capitals.
+  if (right.size > 0 && (isFloated(right) || right.className === 'signature-attributes')) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;

@@ -200,7 +200,7 @@ function isControl(element: Element): boolean {
 }
 
 /** The name in a row's first cell may be a button that opens the row. */
-function namesRow(button: Element): boolean {
+export function namesRow(button: Element): boolean {
   const cell = closest(button, ({ name }) => name === 'td');
   const others = cell?.size === button.size ? siblingsOf(cell) : null;
   return others !== null && !others.before.some(isElement) && others.after.some(isElement);

@@ -3,12 +3,14 @@ import { closest, type Element, isElement, isFilled, lineOf, named, siblingsOf }
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
+import { namesRow } from './boilerplate.ts';
 import {
   elementsAbove,
   elementsOf,
   hasTitle,
   headingsIn,
   isHeading,
+  isParagraph,
   linksIn,
   namesOf,
   SENTENCE_END,
@@ -62,7 +64,7 @@ export function trimManual(region: Element, heading: Element | undefined, title:
     // DocBook and AsciiDoc call a boxed remark a sidebar.
     if (labels & SIDEBAR) return size < region.size * 0.9 && prose < size * 0.3 && holdsOnlyControls(element);
     const isButton = (labels & STATED) !== 0 && !(labels & PANEL) && size < MAX_BUTTON_SIZE;
-    if (!isButton || isTerm(element)) return false;
+    if (!isButton || isTerm(element) || namesRow(element)) return false;
     const term = closest(element, ({ name }) => name === 'th' || name === 'dt');
     if (term && term.size < MAX_FRAGMENT_SIZE && lineOf(term).startsWith(lineOf(element))) return false;
     return !(parent && (isHeading(parent) ? parent.size === size : namesSublist(element, parent)));
@@ -90,7 +92,8 @@ function dropBanner(above: Element[], heading: Element): void {
   // A section may have the page's name, and follow other sections.
   const isSection = heading.name !== 'h1' && above.flatMap(headingsIn).some(({ name }) => name === heading.name);
   if (isSection || total(above, 'size') >= MAX_BANNER_SIZE) return;
-  dropAll(above.filter(({ holds }) => !(holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER))));
+  const isIntroduction = (element: Element): boolean => isParagraph(element) && element.parent?.name === 'article';
+  dropAll(above.filter((one) => !(one.holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER) || isIntroduction(one))));
   dropSeparatorsAbove(heading);
 }
 

@@ -93,13 +93,17 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       // A box that opens under a question may be written as a menu.
       if (isPastHeading && linksIn(element).length === 0 && holdsSentence(element)) return false;
       const isFragment = isAboveHeading || (element.size < 100 && !(holds & Holds.HEADING) && !holdsSentence(element));
-      return isStated || isLinks || (element.prose === 0 && isFragment);
+      return isStated || isLinks || (element.prose === 0 && isFragment && !(isPastHeading && holdsOwnCode(element)));
     }
     if (!(labels & Label.HEADER) || isPastHeading || !isBlock || !isOfSite(element)) return false;
     if (!isStated && (isRepeated(element) || isTableOfDetails(element))) return false;
     return isLinks || (isStated && (isAboveHeading || (element.prose === 0 && !heading && element.linked > 0)));
   });
 }
+
+/** Such as the line that imports a package, above the links to its page's sections. */
+const holdsOwnCode = (box: Element): boolean =>
+  named(box, 'code').some((code) => !closest(code, ({ name }) => name === 'a') && linksIn(code).length === 0);
 
 /** A collapsed section may offer its text in a larger window too, and so be named as one. */
 function fillsPanel({ labels, parent, size }: Element): boolean {
@@ -159,6 +163,7 @@ export function dropMenusAbove(region: Element, heading: Element | undefined, is
   const above = heading ? elementsAbove(heading, region) : [];
   // A heading that comes late does not start the content.
   if (total(above, 'prose') > 300 || total(above, 'size') > region.size * 0.8) return;
+  if (heading && !isTitle && [heading, ...above].filter((one) => isNumberedLike(one, heading)).length > 1) return;
   const isMenu = (element: Element): boolean => {
     const { holds, prose, linked, size } = element;
     return (
@@ -170,6 +175,10 @@ export function dropMenusAbove(region: Element, heading: Element | undefined, is
     !isTitle && (siblingsOf(element)?.before.some((node) => isElement(node) && node.prose > 0) ?? false);
   dropAll(above.filter((element) => (isTitle && isMasthead(element)) || (isMenu(element) && !isInText(element))));
 }
+
+/** A heading of the same rank that starts with a section's number. */
+const isNumberedLike = (element: Element, heading: Element): boolean =>
+  element.name === heading.name && /^\d+\. /.test(lineOf(element));
 
 /** The site's name as a linked `h1`, with no more than a motto. */
 function isMasthead(box: Element): boolean {

@@ -12,6 +12,7 @@ import {
   soleText,
   textOf,
 } from '../../html/tree.ts';
+import { isSearchTemplate } from '../../page/unread.ts';
 import {
   ADMONITION,
   CAPTION,
@@ -99,7 +100,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'table':
     case 'code':
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
-      if (className === 'search-results' && holdsBothOutcomes(element)) return UNREAD;
+      if (isSearchTemplate(element)) return UNREAD;
       return isCodeInLines(element) ? CODE_BLOCK : labels;
     default:
       return labels;
@@ -117,10 +118,6 @@ function opensLightbox(element: Element): boolean {
     name === 'img' && parent?.name === 'a' && parent.get('href') !== '#';
   return element.name === 'figure' || findFirst(element, isLinkedPicture) !== undefined;
 }
-
-/** GitBook's template for a search, of which a script shows one half. */
-const holdsBothOutcomes = ({ children }: Element): boolean =>
-  ['has-results', 'no-results'].every((name) => children.some((child) => isElement(child) && child.className === name));
 
 /** A command is a few words. A button with several parts, such as a method and a path, is a row that opens. */
 function isRow(button: Element): boolean {
