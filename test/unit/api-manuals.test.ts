@@ -13,6 +13,11 @@ test.for([
     '| owner | object |',
   ],
   [
+    'no button that copies a row',
+    '<table><tr><td>Step<td>Command<tr><td><button>Copy</button><td>run</table>',
+    '|  | run |',
+  ],
+  [
     'a method apart from its path',
     '<div><span class="verb">put</span><span class="path">/pets</span></div>',
     'put /pets',

@@ -1,33 +1,21 @@
 // Threads whose replies are short, as forums, issue trackers and code reviews write them.
 import { describe, expect, test } from 'vitest';
-import { DECLARED, prose, read, times } from '../support/extraction.ts';
+import { DECLARED, prose, read, SENTENCE, times } from '../support/extraction.ts';
 
 const H = '<h1>Export stops</h1>';
 const at = (path, html) => read(html, true, `https://code.example${path}`);
 const REPLIES = ['+1', 'Fixed in 4.2.1'];
 
 describe('one long post with short replies', () => {
-  const post = (body, n, time = ` ${n + 9}:00`) =>
-    `<div><h3>By writer${n} on 2026-03-19${time}</h3><div class="forumPostBody">${body}</div></div>`;
-  const bodies = [prose('Report', 20), ...REPLIES.map((reply) => `<p>${reply}</p>`)];
-
-  test('is a thread where each has a time of day', () => {
-    const { kind, text } = at('/talk/export', `${H}<div>${bodies.map((body, n) => post(body, n)).join('')}</div>`);
-    expect(kind).toBe('forum');
-    expect(text).toMatch(/writer0.*Report 20.*writer1.*\+1.*writer2.*Fixed in 4\.2\.1$/s);
-  });
-
-  test('is none where they have only days', () => {
-    expect(at('/talk/export', H + bodies.map((body, n) => post(body, n, '')).join('')).kind).not.toBe('forum');
-  });
-
   const note = (reply) => `<div class="note"><h4>By <a href="/users/7">Chen Wei</a></h4><p>${reply}</p></div>`;
   const issue = `${H}<p class="author">By Bob Okafor</p><div>${prose('Report', 20)}</div><div>${REPLIES.map(note).join('')}</div>`;
   const TRACKER = '<div id="footer">Powered by Redmine</div>';
 
   test.for([
     ['/issues/10', TRACKER],
+    ['/ann/export/pulls/10', '<meta name="author" content="Gitea - Git with a cup of tea">'],
     ['/show_bug.cgi?id=10', ''],
+    ['/forumpost/0006cec4f5', ''],
   ])('is a thread at %s, whose notes are no admonitions', ([path, footer]) => {
     const { kind, markdown } = at(path, issue + footer);
     expect(kind).toBe('forum');
@@ -35,7 +23,7 @@ describe('one long post with short replies', () => {
   });
 
   test.for([
-    ['names no tracker', ''],
+    ['only mentions a tracker', '<footer><a href="https://gitlab.example/">GitLab</a></footer>'],
     ['is declared as a story', DECLARED + TRACKER],
   ])('is an article at /issues/10 if the page %s', ([, more]) => {
     expect(at('/issues/10', issue + more).kind).toBe('article');
@@ -59,6 +47,16 @@ describe('a thread keeps', () => {
     expect(markdownOf(review)).toMatch(/dora requested changes 3 May\n\nNeeds a loop$/);
   });
 
+  test("no line of the software's that only names a member", () => {
+    const newest = '<div>Our newest member is <a class="username">zed</a>, joined <time>today</time></div>';
+    expect(markdownOf(newest)).not.toContain('zed');
+  });
+
+  test('a warning that mentions a member as a warning', () => {
+    const warning = '<div class="warning"><p>Ask <a href="/users/bob">bob</a> first.</p></div>';
+    expect(markdownOf(post('chen', warning))).toContain('> [!WARNING]');
+  });
+
   test('a reply that is only a picture', () => {
     expect(markdownOf(post('chen', '<img src="/shot.png" alt="shot">'))).toMatch(/chen\n\n!\[shot\]\S+$/);
   });
@@ -68,8 +66,8 @@ describe('a thread keeps', () => {
   });
 
   test('the unmarked name above its only post', () => {
-    const only = `${H}<div><h3>By bob</h3><div class="post-body">${prose('Report', 1)}</div></div>`;
-    expect(at('/threads/1', only).text).toMatch(/^By bob\n\nReport 1/);
+    const only = `${H}<div><h3>By bob</h3><div class="post-body">${prose('Report', 1)}</div><p>Posts: 12</p></div>`;
+    expect(at('/threads/1', only).text).toBe(`By bob\n\nReport 1. ${SENTENCE}`);
   });
 });
 
@@ -93,6 +91,6 @@ describe('a diff in a table', () => {
 
 test("a product's colours are kept where they are a list of buttons", () => {
   const colours = `<ul class="variant-option-list">${times(2, (n) => `<li><button>Shade ${n}</button>`)}</ul>`;
-  const page = `<meta property="og:type" content="product"><h1>Cup</h1><p>$9</p>${colours}<button>Add to cart</button>`;
+  const page = `<meta property="og:type" content="product"><h1>Cup</h1><p>$9</p><div class="has-variants">${colours}<ul><li><button>Zoom</button></ul></div>`;
   expect(at('/products/cup', page).markdown).toBe('$9\n\n- Shade 1\n- Shade 2');
 });

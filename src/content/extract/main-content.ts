@@ -107,7 +107,7 @@ function introductionBeside(
   if (!isTitle) return box.prose > MAX_MASTHEAD_PROSE ? box : undefined;
   // A subtitle is too short for prose, but is often what the page gives as its description.
   const hasSubtitle = description && !lineOf(heading).includes(description) && lineOf(box).includes(description);
-  return box.prose > 0 || hasSubtitle ? box : undefined;
+  return box.prose > 0 || (hasSubtitle && box.linked === 0) ? box : undefined;
 }
 
 /** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */

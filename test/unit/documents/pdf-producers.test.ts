@@ -293,8 +293,14 @@ describe('what floats, and so is drawn first,', () => {
     expect(await markdownOf([page])).toContain(row);
   });
 
+  test('does not split a sentence', async () => {
+    const question = (y: number) => shown([`Say why ${LINE}`, 'winter came.'], 72, y);
+    const marks = shown('[2 marks]', 420) + shown('[3 marks]', 420, 640);
+    expect((await textOf([marks + question(700) + question(640)])).match(/before winter/g)).toHaveLength(2);
+  });
+
   test.for([
-    ['an address', shown(['Mara Quill', 'Pier Road', 'Bay'], 480) + heading + dishes],
+    ['an address', shown(['12 Pier Road', '10115 Bay'], 480) + heading + dishes],
     ['a column', shown(['1 Tea', '2 Milk', '3 Ale'], 72) + shown(['Soup', 'Fish', 'Tea'], 300)],
   ])('stays together if it is %s', async ([, page]) => {
     expect(await textOf([page])).toMatch(/Soup\s+Fish\s+Tea/);
@@ -307,4 +313,12 @@ test('an exponent that is hardly smaller than its line is raised, also in the ti
     markdown: 'Holds 10<sup>6</sup> litres',
     metadata: { title: 'Holds 10^6 litres' },
   });
+});
+
+test.for([
+  ['an exponent that is longer than its base is raised', '2', '128', '', '2<sup>128</sup>'],
+  ['the numerator of a fraction is not raised', 'Add 1 ', '3', '/4 cups', 'Add 1 3/4 cups'],
+])('%s', async ([, before, small, after, expected]) => {
+  const page = `BT /R 10 Tf 72 700 Td (${before}) Tj /R 7 Tf 4 Ts (${small}) Tj /R 10 Tf 0 Ts (${after}) Tj ET`;
+  expect(await markdownOf([page])).toBe(expected);
 });

@@ -46,11 +46,11 @@ const box = (bottom: number) => [...operands(0, 900), 21, ...operands(bottom - 9
 const FINE_MATRIX = [30, 0x5c, 0x4f, 139, 139, 30, 0x5c, 0x4f, 139, 139, 12, 7];
 
 /** The four glyphs are 1, 0, − and 6. */
-async function markdownOf(key: string, program: Buffer) {
+async function markdownOf(key: string, program: Buffer, shows = '<0001000200030004> Tj') {
   const characters = '1 beginbfrange <0001> <0004> [<0031> <0030> <2212> <0036>] endbfrange';
   const descendant = `<</DW 500/FontDescriptor<</${key} 5 0 R>>>>`;
   const fonts = `/F<</Subtype/Type0/Encoding/Identity-H/ToUnicode 4 0 R/DescendantFonts[${descendant}]>>`;
-  const page = 'BT /R 10 Tf 72 700 Td (A share of ) Tj /F 10 Tf <0001000200030004> Tj ET';
+  const page = `BT /R 10 Tf 72 700 Td (A share of ) Tj /F 10 Tf ${shows} ET`;
   return (await openFile(PDF, pdf([page], { fonts, objects: [stream(characters), stream(program)] }))).markdown;
 }
 
@@ -71,6 +71,11 @@ test.for([
   ['a damaged font', 'FontFile3', Buffer.from('no font'), '10−6'],
 ] as const)('%s', async ([, key, program, expected]) => {
   expect(await markdownOf(key, program)).toBe(`A share of ${expected}`);
+});
+
+test('a raised form that stands for a superscript character is not raised again', async () => {
+  const shows = '<00010002> Tj /Span<</ActualText<feff2076>>>BDC <0004> Tj EMC';
+  expect(await markdownOf('FontFile3', cff([0, -10, 520, 360].map(box)), shows)).toBe('A share of 10⁶');
 });
 
 const bottomOf = (code: number[]) => cffBottoms(cff([code]), new Meter(async () => true))(1);

@@ -1,7 +1,7 @@
 // The operators that place and show text (ISO 32000, 9.3 and 9.4).
 import type { Meter } from '../shared/meter.ts';
 import { Dict, numberOf, PdfString, type Value } from './file/objects.ts';
-import { cleanText, Font } from './fonts/font.ts';
+import { cleanText, Font, type Glyph, SUPERSCRIPT } from './fonts/font.ts';
 import type { HiddenLayers } from './layers.ts';
 import { IDENTITY, type Matrix, matrixOf, multiply, translated } from './matrix.ts';
 import type { Pen, RunCollector } from './run-collector.ts';
@@ -31,6 +31,8 @@ interface ActualText {
   width: number;
   /** The text of its last glyph. */
   last?: string;
+  /** Whether all of its glyphs are. */
+  isRaised: boolean;
 }
 
 export class TextOperators {
@@ -116,7 +118,7 @@ export class TextOperators {
     const text = properties instanceof Dict ? properties.string('ActualText')?.text : undefined;
     if (text === undefined) return;
     this.#meter.spend(300 + 10 * text.length);
-    this.#actual ??= { text, depth: this.#markDepth, width: 0 };
+    this.#actual ??= { text, depth: this.#markDepth, width: 0, isRaised: true };
   }
 
   #endMark(): void {
@@ -131,7 +133,7 @@ export class TextOperators {
     // A soft hyphen is shown only where its word is broken.
     const text = cleanText(actual.text.replace(last === ' ' ? /\u00ad/g : /\u00ad(?!$)/g, ''));
     this.#actual = undefined;
-    if (start && text !== '') this.#collector.add(text, start.x, start.y, width, start.pen);
+    if (start && text !== '') this.#add(text, start.x, start.y, width, start.pen, actual.isRaised);
   }
 
   /** `pieces` are strings, and numbers that move the next glyph back. */
@@ -163,11 +165,7 @@ export class TextOperators {
         const glyph = font.glyphAt(bytes, at);
         const width = glyph.width * fontSize;
         if (glyph.isDoubtful && !this.#actual && !this.isHidden) this.#collector.doubtfulGlyphs++;
-        const [glyphX, glyphY] = [x + advance * stepX, y + advance * stepY];
-        // A raised form is passed on as small text above the baseline, which is how other programs draw it.
-        const lift = glyph.isRaised ? size * RAISED_LIFT : 0;
-        const own = glyph.isRaised ? { ...pen, size: size * RAISED_SIZE } : pen;
-        this.#draw(glyph.text, glyphX - lift * pen.sin, glyphY + lift * pen.cos, Math.abs(width * step), own);
+        this.#draw(glyph, x + advance * stepX, y + advance * stepY, Math.abs(width * step), pen);
         advance += width + spacing + (glyph.bytes === 1 && bytes[at] === 0x20 ? wordSpacing : 0);
         at += glyph.bytes;
       }
@@ -179,13 +177,23 @@ export class TextOperators {
     );
   }
 
-  #draw(text: string, x: number, y: number, width: number, pen: Pen): void {
+  #draw({ text, isRaised }: Glyph, x: number, y: number, width: number, pen: Pen): void {
     const actual = this.#actual;
     if (this.isHidden) this.hasHiddenText = true;
     else if (actual) {
       actual.start ??= { x, y, pen };
       actual.last = text;
+      actual.isRaised &&= isRaised;
       actual.width = Math.max(actual.width, (x - actual.start.x) * pen.cos + (y - actual.start.y) * pen.sin + width);
+    } else this.#add(text, x, y, width, pen, isRaised);
+  }
+
+  /** A raised form is passed on as small text above the baseline, which is how other programs draw it. */
+  #add(text: string, x: number, y: number, width: number, pen: Pen, isRaised: boolean): void {
+    if (isRaised && !SUPERSCRIPT.test(text)) {
+      const { size, sin, cos } = pen;
+      const lift = size * RAISED_LIFT;
+      this.#collector.add(text, x - lift * sin, y + lift * cos, width, { ...pen, size: size * RAISED_SIZE });
     } else this.#collector.add(text, x, y, width, pen);
   }
 }

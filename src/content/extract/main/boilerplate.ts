@@ -203,7 +203,8 @@ function isControl(element: Element): boolean {
 export function namesRow(button: Element): boolean {
   const cell = closest(button, ({ name }) => name === 'td');
   const others = cell?.size === button.size ? siblingsOf(cell) : null;
-  return others !== null && !others.before.some(isElement) && others.after.some(isElement);
+  const isFirst = others !== null && !others.before.some(isElement) && others.after.some(isElement);
+  return isFirst && !/^copy$/i.test(lineOf(button));
 }
 
 /** A card or a list's item may be one button, but it has several lines. */

@@ -6,7 +6,7 @@ import { namesOf } from './landmarks.ts';
 
 /** With fewer, it is a logo or a badge. */
 const MIN_LABELS = 3;
-const DIAGRAM_MAKER = /mermaid|pikchr|railroad/;
+const DIAGRAM_MAKER = /mermaid|pikchr|railroad-diagram/;
 const LABEL_OR_UNDRAWN = /^(?:text|foreignobject|defs|symbol)$/;
 
 function labelsOf(drawing: Element): string[] {

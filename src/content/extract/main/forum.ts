@@ -1,9 +1,19 @@
 // A thread is its posts, each with its writer's name and its time.
-import { type Element, lineOf, previousElement } from '../../html/tree.ts';
+import { type Element, isElement, isFilled, previousElement } from '../../html/tree.ts';
 import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, UNREAD } from '../prepare/labels.ts';
-import { blocksIn, elementsOf, isHeading, namesOf, search, total, withAncestors } from './landmarks.ts';
+import {
+  blocksIn,
+  elementsOf,
+  headingsIn,
+  isHeading,
+  isLine,
+  namesOf,
+  search,
+  total,
+  withAncestors,
+} from './landmarks.ts';
 import { linksToDocument } from './link-targets.ts';
 
 const POST = /(?:^|[\s_-])(?:post|message|comment|reply|answer)(?:\s|$)/i;
@@ -14,8 +24,7 @@ const POST_BODY =
 const SIGNATURE = /signature|(?:^|\s)sig(?:\s|$|_)/i;
 const WRITER = /user-?name|author|creator|poster|(?:^|[\s_-])(?:name|user)(?:\s|$)/i;
 const PROFILE = /\/(?:u|users?|members?|profile)\/|member(?:list)?\.php/;
-const TIME = /date|time(?!line)|(?:^|\s)age(?:\s|$)/i;
-const CLOCK = /\b\d\d?:\d\d\b/;
+const TIME = /date|time|(?:^|\s)age(?:\s|$)/i;
 const MAX_NAME_SIZE = 40;
 const MAX_HEAD_SIZE = 120;
 
@@ -26,19 +35,6 @@ export function isThread(region: Element): boolean {
   const groups = [...Map.groupBy(blocksIn(region, isPost), ({ parent }) => parent).values()];
   const thread = groups.find((posts) => posts.length >= 2 && total(posts, 'prose') > region.prose * 0.8);
   return thread !== undefined && !hasBlogPost(region, thread);
-}
-
-/** Whether the page's prose is in posts with one layout and a time of day each, of which only one need be long. */
-export function hasTimedPosts(region: Element): boolean {
-  const isBody = ({ className }: Element): boolean => POST_BODY.test(className) && !/comment/i.test(className);
-  const bodies = blocksIn(region, isBody);
-  const isTimed = (body: Element): boolean => {
-    const head = previousElement(body);
-    return head !== undefined && head.size <= MAX_HEAD_SIZE && CLOCK.test(lineOf(head));
-  };
-  const isAlike = ({ className }: Element): boolean => className === bodies[0]?.className;
-  const holdProse = bodies.length >= 2 && total(bodies, 'prose') > region.prose * 0.8;
-  return holdProse && bodies.every((body) => isAlike(body) && isTimed(body));
 }
 
 /** A blog's post may be far shorter than the comments beside it. */
@@ -72,10 +68,9 @@ export function trimThread(region: Element): void {
   dropAll(blocksIn(region, isSignature));
   // To some trackers, a reply is a note.
   for (const note of blocksIn(region, ({ labels }) => (labels & ADMONITION) !== 0))
-    if (has(note, 'writer')) note.labels &= ~ADMONITION;
+    if (headingsIn(note).some((heading) => has(heading, 'writer'))) note.labels &= ~ADMONITION;
   const found = bodiesIn(region);
-  const isUnnamed = found.length === 1 && !has(region, 'writer');
-  if (found.length === 0 || isUnnamed || total(found, 'size') < region.prose * 0.5) {
+  if (found.length === 0 || total(found, 'size') < region.prose * 0.5) {
     const isLinks = ({ size, linked, prose }: Element): boolean =>
       size > 100 && size < region.size / 2 && linked > size * 0.6 && prose === 0;
     dropAll(blocksIn(region, isLinks).filter((links) => !linksToDocument(links)));
@@ -85,12 +80,14 @@ export function trimThread(region: Element): void {
   const bodyCounts = new Map<Element, number>();
   for (const body of bodies)
     for (const outer of withAncestors([body])) bodyCounts.set(outer, (bodyCounts.get(outer) ?? 0) + 1);
+  // Nothing may mark the writer of a lone post, whose name is then in the line above it.
+  const head = found.length === 1 && !has(region, 'writer') ? previousElement(found[0] as Element) : undefined;
   const unwanted: Element[] = [];
   /** `details` is null outside any one post. */
   const visit = (element: Element, details: Set<string> | null): void => {
     const isInPost = details !== null || element.size < region.size * 0.5;
     for (const child of elementsOf(element)) {
-      if (child.labels & UNREAD || bodies.has(child)) continue;
+      if (child.labels & UNREAD || bodies.has(child) || (child === head && isShortLine(child))) continue;
       const count = bodyCounts.get(child);
       if (count !== undefined) {
         // Where the markup does not say which line is the writer's name, all of a post is kept.
@@ -132,10 +129,14 @@ function trimDetails(element: Element, details: Set<string>): boolean {
   return true;
 }
 
+const isShortLine = (element: Element): boolean => element.size <= MAX_HEAD_SIZE && isLine(element);
+
 /** A line that says what somebody did, such as "Ann closed this on 3 May". */
 function isEvent(line: Element): boolean {
-  const isWorded = line.children.some((child) => typeof child === 'string' && /\p{L} \p{L}/u.test(child));
-  return isWorded && line.size <= MAX_HEAD_SIZE && has(line, 'writer') && has(line, 'time');
+  if (line.size > MAX_HEAD_SIZE) return false;
+  const [name, words] = line.children.filter((child) => (isElement(child) ? child.size > 0 : isFilled(child)));
+  const isWorded = typeof words === 'string' && /^\s*\p{Ll}+ \p{L}/u.test(words);
+  return isWorded && isElement(name) && detailOf(name) === 'writer' && has(line, 'time');
 }
 
 function detailOf(element: Element): 'time' | 'writer' | null {

@@ -9,7 +9,7 @@ import type { Page } from '../../page/page.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { NOT_OWN } from '../../page/zones.ts';
 import * as Holds from '../prepare/holds.ts';
-import { hasTimedPosts, isThread } from './forum.ts';
+import { isThread } from './forum.ts';
 import { best, hasTitle, headingsIn } from './landmarks.ts';
 import { PAGE_KINDS, type PageKind } from './page-kinds.ts';
 import { shapeOf } from './shape.ts';
@@ -21,9 +21,10 @@ const MANUAL_ADDRESS =
 const FORUM_GENERATOR = /discourse|phpbb|vbulletin|xenforo|mybb|flarum|nodebb|vanilla|invision/i;
 const FORUM_ADDRESS =
   /\/\/(?:[\w.-]{0,60}forums?|community|discuss(?:ions?)?)\.|\/(?:forums?|threads?|questions|discussions?|comments|boards?)\/|\/(?:t\/[^/]+|topic)\/\d|viewtopic|showthread/i;
-/** Newsletters have numbered issues too, so the page must also name a tracker. */
-const ISSUE_ADDRESS = /\/(?:issues|pulls|merge_requests|ticket)\/\d+\/?(?:$|[?#])|\/issue\d+$|\/view\.php\?id=/;
-const TRACKER = /\b(?:redmine|gitea|forgejo|gogs|gitlab|trac|roundup|mantis(?:bt)?)\b/i;
+/** Newsletters have numbered issues too, so the page must also name a tracker as its maker. */
+const ISSUE_ADDRESS = /\/(?:issues|pulls|merge_requests|ticket)\/\d+\/?(?:$|[?#])|\/issue\d+$/;
+const TRACKER = /^(?:redmine|gitea|forgejo|gogs|gitlab|trac|roundup)\b/i;
+const POWERED_BY = /powered by (?:<[^<>]{0,200}>){0,2}(\w+)/i;
 /** Those of Bugzilla, Debbugs and Fossil. */
 const REPORT_ADDRESS = /\/(?:show_bug|bugreport)\.cgi\?|\/(?:tktview|forumpost)\/[\da-f]/;
 const PRODUCT_ADDRESS = /\/(?:products?|p|dp|itm|item|ip|pd)\/[^/]/i;
@@ -126,11 +127,10 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
     ),
     forum: points(
       [12, count(/DiscussionForumPosting|QAPage/) > 0],
-      [12, REPORT_ADDRESS.test(url) || (!isDeclared && ISSUE_ADDRESS.test(url) && TRACKER.test(edges))],
+      [12, !isDeclared && (REPORT_ADDRESS.test(url) || (!isDated && isIssue(page, edges)))],
       [8, FORUM_GENERATOR.test(generator)],
       [4.5, FORUM_ADDRESS.test(url)],
       [5, !isDeclared && cardShare < 0.3 && isThread(region)],
-      [7, !isDeclared && !isDated && !isIndex && !isArchive && !isFront && hasTimedPosts(region)],
     ),
     product: points(
       [4, isCalledProduct],
@@ -160,6 +160,12 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   if (isDeclared || (hasDate && (metadata.author !== null || isDated) && runShare >= 0.5))
     return { kind, story: 'declared' };
   return { kind, story: hasDate || isInArticle || /article/.test(type) ? 'marked' : 'guessed' };
+}
+
+function isIssue({ url, metas }: Page, edges: string): boolean {
+  if (!ISSUE_ADDRESS.test(url)) return false;
+  const makers = [POWERED_BY.exec(edges)?.[1], metas.get('generator'), metas.get('og:site_name'), metas.get('author')];
+  return makers.some((name) => TRACKER.test(name ?? ''));
 }
 
 /** It has no heading of its own, and several links in its content. */

@@ -28,6 +28,7 @@ const RAISABLE: [RegExp, number][] = [
   [/^[+=]$/, 0.3],
   [/^[-−]$/, 0.42],
 ];
+export const SUPERSCRIPT = /^[¹²³⁰-ⁿ]+$/;
 const MAX_RAISED_WIDTH = 0.7;
 const UNSHOWN = /[\p{Cc}\p{Noncharacter_Code_Point}\ufeff\ufffd\u200b]/gu;
 
@@ -110,6 +111,7 @@ export class Font {
   }
 
   #isRaised(code: number, text: string, width: number): boolean {
+    if (SUPERSCRIPT.test(text)) return true;
     const minBottom = width < MAX_RAISED_WIDTH && RAISABLE.find(([characters]) => characters.test(text))?.[1];
     return minBottom ? (this.codes.bottom?.(code) ?? 0) > minBottom : false;
   }

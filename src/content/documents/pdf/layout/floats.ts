@@ -5,14 +5,19 @@ import { isLevel, type Line, overlaps, widthOf } from './run.ts';
 const MAX_WIDTH = 14;
 /** Finding what is level takes time by the square of this. */
 const MAX_LINES = 500;
-const NUMBER_OR_LABEL = /^[\d\p{Sc}]|:$/u;
+/** An amount or a date may have a short word, such as a currency or a month. */
+const NUMBER_OR_LABEL = /^(?=.*\d)\P{L}*\p{L}{0,3}\P{L}*$|:$/u;
+const MAX_LENGTH = 60;
 
 const gapBetween = (one: Line, other: Line): number => Math.max(one.x - other.right, other.x - one.right);
 
+const isJustAbove = (line: Line | undefined, next: Line | undefined): boolean =>
+  line !== undefined && next !== undefined && Math.abs(next.y - line.y) < 2 * line.size && overlaps(line, next);
+
 /** Other lines that follow each other closely are one block, such as an address. */
-function mayFloat(line: Line, next: Line | undefined): boolean {
-  const startsBlock = next !== undefined && next.y - line.y < 2 * line.size && overlaps(line, next);
-  return widthOf(line) <= MAX_WIDTH * line.size && (!startsBlock || NUMBER_OR_LABEL.test(line.text));
+function mayFloat(line: Line, at: number, all: readonly Line[]): boolean {
+  if (widthOf(line) > MAX_WIDTH * line.size || line.text.length > MAX_LENGTH) return false;
+  return !(isJustAbove(all[at - 1], line) || isJustAbove(line, all[at + 1])) || NUMBER_OR_LABEL.test(line.text);
 }
 
 /** The nearest line on the same baseline. */
@@ -23,10 +28,17 @@ function lineBeside(line: Line, others: readonly Line[]): Line | undefined {
 
 /** The line of `later` that each of `early` belongs to, if they are floats. A column or a sidebar is none. */
 function anchorsOf(early: readonly Line[], later: readonly Line[]): Line[] | undefined {
-  if (early.length < 2 || !early.every((line, at) => mayFloat(line, early[at + 1]))) return undefined;
+  if (early.length < 2 || !early.every(mayFloat)) return undefined;
   const anchors = early.flatMap((line) => lineBeside(line, later) ?? []);
   const [first, anchor] = [early[0] as Line, anchors[0] as Line];
   if (anchors.length < early.length) return undefined;
+  // A float at the end of a line that wraps would come to stand within a sentence.
+  const wraps = (line: Line, at: number): boolean => {
+    const [float, next] = [early[at] as Line, later[later.indexOf(line) + 1] as Line];
+    const isFull = line.x < float.x && gapBetween(line, float) < widthOf(line) / 2;
+    return isFull && isJustAbove(line, next) && !anchors.includes(next);
+  };
+  if (anchors.some(wraps)) return undefined;
   const runOn = anchors.filter(({ text }) => /^\p{Ll}/u.test(text));
   // A left column is drawn first too, but after the heading above it.
   const precedesHeading = later

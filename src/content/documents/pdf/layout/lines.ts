@@ -20,12 +20,19 @@ interface Group extends Box {
   followsBorder: boolean;
 }
 
+/** An exponent may be longer than its base, as in 2¹²⁸. `run` is the group's last. */
+function isExponentIn(group: Group, run: Run): boolean {
+  const base = group.runs.at(-2);
+  const touches = base !== undefined && /[\p{L}\d]$/u.test(base.text) && Math.abs(run.x - base.right) < run.size / 4;
+  return touches && run.size > group.size / 2 && scriptOf(run, group) === 'sup';
+}
+
 function addRun(group: Group, run: Run): void {
   group.runs.push(run);
   group.x = Math.min(group.x, run.x);
   group.right = Math.max(group.right, run.right);
   const weight = run.text.length * Math.min(run.size, group.size * 1.5) ** 2;
-  if (weight <= group.longest) return;
+  if (weight <= group.longest || isExponentIn(group, run)) return;
   group.longest = weight;
   group.y = run.y;
   group.size = run.size;
@@ -84,13 +91,14 @@ function spansOf(group: Group): Span[] {
   let reached = 0;
   return group.runs
     .sort((a, b) => a.x - b.x)
-    .map((run) => {
+    .map((run, at, runs) => {
       const gap = (run.x - reached) / Math.min(group.size, Math.max(run.size, last?.size ?? 0));
       // Text that is too long for its cell runs into the next.
       const isOverrun = gap < -0.6 && run.text.length > 3 && (last?.text.length ?? 0) > 3;
       const space = last && (isOverrun || isSpace(gap, last.text, run.text, run.followsSpace)) ? ' ' : '';
       // The A of LaTeX's logo is raised into the letter before it, which no exponent is.
       const isKerned = last && gap < -0.25 && !scriptOf(last, group) && /^\p{Lu}$/u.test(run.text);
+      const isNumerator = (!last || space !== '') && /^[/⁄]\d/.test(runs[at + 1]?.text ?? '');
       reached = last ? Math.max(reached, run.right) : run.right;
       last = run;
       const { isBold, isItalic, isCode, href } = run;
@@ -100,7 +108,7 @@ function spansOf(group: Group): Span[] {
         isItalic,
         isCode,
         href,
-        script: isKerned ? undefined : scriptOf(run, group),
+        script: isKerned || isNumerator ? undefined : scriptOf(run, group),
       };
     });
 }
