@@ -23,6 +23,8 @@ const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-
 /** Doxygen's and Twoslash's tooltips, the dots that unfold Nim's pragmas, and the buttons and captions that others put within a `pre`. */
 const NOT_CODE =
   /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|pragmadots|twoslash-popup-container)(?:\s|$)/;
+/** React Email follows each with two characters of no width. */
+const HARD_SPACE = /\u00a0(?:\u200d\u200b)?/g;
 const MAX_WRAPPERS = 7;
 
 export function codeOf(block: Element): string {
@@ -75,7 +77,7 @@ export function codeOf(block: Element): string {
   visit(block, block.name !== 'div' && block.name !== 'table');
   if (numbers.length > 0) removeLineNumbers(parts, numbers);
   const code = withoutControls(lineSigns.size > 0 ? alignedWithSigns(parts, lineSigns) : parts.join(''));
-  return (/[\r\u00a0]/.test(code) ? code.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ') : code)
+  return (/[\r\u00a0]/.test(code) ? code.replace(/\r\n?/g, '\n').replace(HARD_SPACE, ' ') : code)
     .replace(/^\s*\n/, '')
     .trimEnd();
 }

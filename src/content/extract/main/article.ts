@@ -5,7 +5,7 @@ import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
 import { MIN_STORY } from './brief.ts';
 import type { Kind } from './kind.ts';
-import { best, blocksIn, elementsOf, withAncestors } from './landmarks.ts';
+import { best, blocksIn, elementsOf, isSentence, withAncestors } from './landmarks.ts';
 import { linksToDocument } from './link-targets.ts';
 import { lookOf, type Run, runsIn } from './runs.ts';
 
@@ -95,6 +95,8 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     // The story starts under its heading, and goes on in `main`.
     if (holds & Holds.MAIN && prose > 0 && place === 'after') return true;
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
+    // An e-mail's layout has a box for each paragraph, however short.
+    if (isAlike && place !== 'above' && holds & Holds.TABLE && linked === 0 && isSentence(element)) return true;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;
     if (place === 'above') return isWeighty && isGuessed;
     if (isWeighty || (isClose && (isGuessed || (isAlike && isSection)))) return true;

@@ -3,9 +3,10 @@ import { type Element, isElement, lineOf, named } from '../../html/tree.ts';
 import { keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { blocksIn, elementsOf, isPlainSentence, linksIn, SENTENCE_END } from './landmarks.ts';
+import { blocksIn, elementsOf, linksIn, SENTENCE_END } from './landmarks.ts';
 import { linksToSite } from './link-targets.ts';
 import { DATA, MAX_CAPTION_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
+import type { StoryText } from './story-text.ts';
 
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
 const TEXT_WITH_PICTURE =
@@ -21,9 +22,12 @@ function isParagraphWithPicture(box: Element): boolean {
 }
 
 /** A numbered step is no caption, and nor is a plain sentence or list beside a `figure`, which would hold its own. */
-function isTextBesidePicture(box: Element): boolean {
+function isTextBesidePicture(box: Element, text: StoryText): boolean {
+  if (blocksIn(box, (line) => line.prose > 0 && text.isDivParagraph(line)).length > 0) return true;
   const children = elementsOf(box);
-  const sentence = children.find((child) => child.className === '' && isPlainSentence(child));
+  const [inner] = children;
+  if (children.length === 1 && inner?.className.includes('inner-container')) return isTextBesidePicture(inner, text);
+  const sentence = children.find((child) => text.isSentence(child));
   if (children.some(({ name }) => name === 'figure')) return sentence !== undefined || children.some(isPlainList);
   return sentence !== undefined && NUMBERED.test(lineOf(sentence));
 }
@@ -32,14 +36,14 @@ const isPlainList = ({ name, className, size, linked }: Element): boolean =>
   /^[uo]l$/.test(name) && /^(?:wp-block-list|$)/.test(className) && linked * 2 < size;
 
 /** A source that is shown as one link, with its title and its picture. */
-function isPreviewOfLink(figure: Element, site: string): boolean {
+export function isPreviewOfLink(figure: Element, site: string): boolean {
   const [link] = linksIn(figure);
   if (link?.size !== figure.size || !(link.holds & Holds.BLOCK)) return false;
   return !linksToSite(link, site) && !link.get('rel')?.includes('sponsored');
 }
 
 /** The few words beside a picture. The picture stays. */
-export function dropCaptions(region: Element, story: Set<Element>, site: string): void {
+export function dropCaptions(region: Element, story: Set<Element>, site: string, text: StoryText): void {
   const isPicture = (element: Element): boolean => {
     const { name, holds, size, labels, parent } = element;
     if (story.has(element) || !(holds & (Holds.IMAGE | Holds.PLAYER)) || holds & (DATA | Holds.QUOTE)) return false;
@@ -53,7 +57,7 @@ export function dropCaptions(region: Element, story: Set<Element>, site: string)
       !TEXT_WITH_PICTURE.test(element.className) &&
       !EMBEDDED_POST.test(element.className) &&
       !isParagraphWithPicture(element) &&
-      !isTextBesidePicture(element)
+      !isTextBesidePicture(element, text)
     );
   };
   for (const picture of blocksIn(region, isPicture)) if (picture.size > 0) keepOnly(picture, named(picture, 'img'));

@@ -1,12 +1,14 @@
 // What stands before a story's first paragraph and after its last.
-import { closest, type Element, findAll, lineOf } from '../../html/tree.ts';
+import { closest, type Element, findAll, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, PANEL } from '../prepare/labels.ts';
+import { isPreviewOfLink } from './captions.ts';
 import { blocksIn, isHeading, isLine, isSentence, linksIn, total } from './landmarks.ts';
-import { linksToSite, linksToTag } from './link-targets.ts';
-import { isRequest } from './requests.ts';
+import { linksOf, linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
+import { isRequest, speaksToReader } from './requests.ts';
 import { MAX_CAPTION_SIZE, TEXT_BLOCK } from './story-blocks.ts';
+import type { StoryText } from './story-text.ts';
 
 const CORRECTION =
   /^\P{L}*(?:correction|clarification|update|korrektur|berichtigung|corrección|rectificatif)(?!\p{L})/iu;
@@ -19,7 +21,7 @@ const MIN_VERSES = 4;
 const MAX_EDGE_SHARE = 0.25;
 
 /** Drops fragments before the first paragraph and, after the last, headings with nothing under them and closing notes. */
-export function dropEdges(region: Element, story: Set<Element>, site: string): void {
+export function dropEdges(region: Element, story: Set<Element>, site: string, text: StoryText): void {
   const lines = blocksIn(region, isLine).filter(({ size }) => size > 0);
   // Much text lies between the lines, so their order says little.
   if (total(lines, 'size') < region.size * 0.8) return;
@@ -37,7 +39,8 @@ export function dropEdges(region: Element, story: Set<Element>, site: string): v
     !isVerse(line) &&
     !(line.holds & Holds.MATH) &&
     !TEXT_BLOCK.test(line.name) &&
-    !(line.className === '' && isSentence(line)) &&
+    !((line.className === '' || text.isDivParagraph(line)) && isSentence(line)) &&
+    !isAttachment(line, site) &&
     !closest(
       line,
       ({ name, size, labels }) =>
@@ -56,12 +59,25 @@ export function dropEdges(region: Element, story: Set<Element>, site: string): v
     ...edge(
       lines.toReversed(),
       (line) =>
-        (isHeading(line) && !SCORE.test(lineOf(line))) ||
+        (isHeading(line) && !SCORE.test(lineOf(line)) && !headsPicture(line)) ||
         isFragment(line) ||
         isTagLine(line) ||
         isClosingNote(line, site),
     ),
   ]);
+}
+
+/** A file to download, or a part of a source's preview, or the caption of a table. */
+function isAttachment(line: Element, site: string): boolean {
+  const figure = closest(line, ({ name }) => name === 'figure');
+  return (
+    linksToDocument(line) || (figure !== undefined && (!!(figure.holds & Holds.TABLE) || isPreviewOfLink(figure, site)))
+  );
+}
+
+function headsPicture(heading: Element): boolean {
+  const { name, holds = 0 } = siblingsOf(heading)?.after.find(isElement) ?? {};
+  return name === 'figure' && (holds & (Holds.IMAGE | Holds.PLAYER)) !== 0 && !(holds & Holds.LINK);
 }
 
 /** "Filed under Travel, Food". */
@@ -70,7 +86,7 @@ function isTagLine(line: Element): boolean {
   // An item with more than the link, a cell and a heading are content that happens to link to a tag.
   const mayBe = name === 'p' || name === 'div' || (name === 'li' && linked === size);
   if (!mayBe || linked === 0 || size - linked > MAX_TAG_LABEL_SIZE || isSentence(line)) return false;
-  return linksIn(line).every(linksToTag);
+  return linksOf(line).every(linksToTag);
 }
 
 const citesSource = (line: Element, site: string): boolean =>
@@ -81,6 +97,8 @@ const citesSource = (line: Element, site: string): boolean =>
 function isClosingNote(line: Element, site: string): boolean {
   const { size, linked, name } = line;
   if (linked === 0 || CORRECTION.test(lineOf(line)) || citesSource(line, site)) return false;
+  // Footnotes and lists of books have their titles in italics.
+  if ((name === 'li' || line.parent?.name === 'li') && !linksToSite(line, site) && !speaksToReader(line)) return false;
   const italics = total(
     findAll(line, (part) => part.name === 'em' || part.name === 'i', false),
     'size',

@@ -6,20 +6,12 @@ import { ADMONITION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { dropCaptions } from './captions.ts';
 import { dropEdges } from './edges.ts';
-import {
-  blocksIn,
-  holdsInput,
-  holdsTabs,
-  isHeading,
-  isPlainSentence,
-  linksIn,
-  total,
-  withAncestors,
-} from './landmarks.ts';
+import { blocksIn, holdsInput, holdsTabs, isHeading, linksIn, total, withAncestors } from './landmarks.ts';
 import { linksToDocument, linksToSite } from './link-targets.ts';
 import { ADVERT_NOTICE, isRequest, speaksToReader } from './requests.ts';
 import { lookOf, type Run } from './runs.ts';
 import { DATA, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
+import { StoryText } from './story-text.ts';
 
 const CONTROLS = Holds.BUTTON | Holds.FIELD;
 const NEVER_ALONE = /^(?:li|tbody|tr|td|th)$/;
@@ -31,6 +23,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
   const story = withAncestors(run.holders);
   const titled = withAncestors([heading?.parent]);
   const all = region.size;
+  const text = new StoryText(run);
 
   const isQuoted = (element: Element): boolean =>
     closest(
@@ -46,6 +39,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return !headsSection(element);
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site) && !namesSection(element);
+    if (text.isDivParagraph(element)) return (linked > size * 0.8 || isPointer(element)) && linksToSite(element, site);
     if (linked > size * 0.8) {
       const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
       return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element, site);
@@ -55,7 +49,7 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     if (TEXT_BLOCK.test(name) || holds & Holds.QUOTE) return false;
     if (titled.has(element)) return element.prose < MAX_HEADER_PROSE;
     if (size < MAX_WIDGET_SIZE && holds & (CONTROLS | Holds.PLAYER) && !(holds & Holds.IMAGE)) {
-      const isText = isTextWithButtons(element) || isTextBesidePlayer(element) || holdsTabs(element);
+      const isText = isTextWithButtons(element) || isTextBesidePlayer(element, text) || holdsTabs(element);
       return !(isChecklist(element) || (isText && liesInRun(element))) || isRequest(element);
     }
     const mayAsk = size < all * 0.3 && (holds & (Holds.LINK | CONTROLS)) !== 0;
@@ -77,8 +71,8 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
       linksToSite(element, site)
     );
   });
-  dropCaptions(region, story, site);
-  dropEdges(region, story, site);
+  dropCaptions(region, story, site, text);
+  dropEdges(region, story, site, text);
 }
 
 /** A story about advertising has a heading of that name, which is set like its other headings. */
@@ -110,10 +104,11 @@ function isTextWithButtons(box: Element): boolean {
 }
 
 /** A plain sentence outside the player's `figure`, which would hold a caption. */
-function isTextBesidePlayer(box: Element): boolean {
+function isTextBesidePlayer(box: Element, text: StoryText): boolean {
   if (box.holds & CONTROLS) return false;
-  const parts = blocksIn(box, (block) => block.name === 'figure' || (block.className === '' && isPlainSentence(block)));
-  return parts.some(({ name }) => name === 'p') && parts.some(({ holds }) => holds & Holds.PLAYER);
+  const parts = blocksIn(box, (block) => block.name === 'figure' || text.isSentence(block));
+  const isBackdrop = box.className.includes('block-cover');
+  return parts.some(({ name }) => name !== 'figure') && (isBackdrop || parts.some(({ holds }) => holds & Holds.PLAYER));
 }
 
 function standsAlone(link: Element): boolean {

@@ -13,6 +13,8 @@ const OF_SETTINGS =
 /** A story may be about subscribers or cookies too, but it does not speak to the reader, for the site or of the page. */
 const TO_READER =
   /(?<!\p{L})(?:we|us|our|your?|here|now|please|subscribe|sign up|donate|log in|wir|uns|unser\p{L}*|sie|ihre?n?|du|dich|deine?n?|hier|jetzt|nous|notre|nos|vous|nuestr[oa]s?|aquí|tus?|suscríb\p{L}+|abonnier\p{L}+|newsletters?|enable|javascript (?:ist?|mus[st])|(?:this|dieser?|questo|este|ce) (?:article|artikel|content|inhalt|video|(?:web)?se?it[eo]|sitio))(?!\p{L})/iu;
+/** "We raised £400 in donations" tells what the writer did. */
+const OWN_PAST = /\bwe (?:[a-z]+(?<!e)ed|paid|had|were|got|bought|took)\b/gi;
 export const ADVERT_NOTICE =
   /^\P{L}*(?:advert(?:isement|ising)?|sponsored|anzeige|werbung|publicit[éà]|publicidade?|pubblicità|reklama|annonse?|реклама|iklan|广告|広告|(?:story|article) continues below.*)\P{L}*$/iu;
 const MAX_REQUEST_SIZE = 800;
@@ -34,7 +36,7 @@ export function isHeadedAsAppeal(box: Element): boolean {
 /** Where its links lead away from `site`, "log in" is a step of an instruction. */
 export function isRequest(element: Element, site?: string): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
-  const text = lineOf(element);
+  const text = lineOf(element).replace(OWN_PAST, '');
   const asksToLogIn = LOG_IN.test(text) && (site === undefined || linksToSite(element, site));
   const asks = asksToLogIn || REQUEST.test(text) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
   return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));

@@ -94,7 +94,7 @@ export const BY_CLASS = tableOf(
   [
     ADMONITION,
     `admonition admonitionblock theme-admonition callout custom-block markdown-alert notecard note tip warning caution
-    important danger attention bd-callout bs-callout kg-callout-card nextra-callout rp-callout`,
+    important danger attention bd-callout bs-callout kg-callout-card nextra-callout notion-callout rp-callout`,
   ],
   [
     PERMALINK,

@@ -1,0 +1,29 @@
+// Tells the lines that a story's writer typed from the captions, labels and widgets around them.
+import type { Element } from '../../html/tree.ts';
+import { blocksIn, isLine, isPlainSentence } from './landmarks.ts';
+import { lookOf, type Run } from './runs.ts';
+
+/** WordPress gives a paragraph its size, colour and alignment in these. */
+const ONLY_STYLED = /^(?:(?:has-\S+|wp-block-paragraph)(?: |$))*$/;
+const MIN_PARAGRAPHS = 2;
+
+export class StoryText {
+  readonly #looks: Set<string>;
+
+  constructor({ holders }: Run) {
+    const isClassed = (line: Element): boolean => line.name === 'div' && line.className !== '' && line.prose > 0;
+    const lines = holders.flatMap((holder) => blocksIn(holder, isLine).filter(({ parent }) => parent === holder));
+    const byLook = [...Map.groupBy(lines.filter(isClassed), lookOf)];
+    this.#looks = new Set(byLook.flatMap(([look, { length }]) => (length >= MIN_PARAGRAPHS ? look : [])));
+  }
+
+  /** Some editors write each paragraph as a `div` with one class, which the story's long ones show. */
+  isDivParagraph(line: Element): boolean {
+    return this.#looks.size > 0 && line.name === 'div' && this.#looks.has(lookOf(line)) && isLine(line);
+  }
+
+  /** A sentence that is set like the rest of the story. */
+  isSentence(line: Element): boolean {
+    return (ONLY_STYLED.test(line.className) && isPlainSentence(line)) || (line.size > 0 && this.isDivParagraph(line));
+  }
+}
