@@ -34,6 +34,14 @@ test.for([
 
 test.for([
   ['an appeal', '<p>We need donations, through <a href="https://trust.example/">the trust</a>.</p>'],
+  [
+    'an appeal in the past tense',
+    '<p>We started a trust. <a href="https://trust.example/">Donations</a> keep it going.</p>',
+  ],
+  [
+    'a note above a file',
+    '<p><em>Follow <a href="/f">the trust</a> online</em></p><div><a href="/m.pdf">Minutes</a></div>',
+  ],
   ['a note in italics', '<ul><li><em>Follow us on <a href="https://social.example/">the trust</a></em></ul>'],
 ])('a story still loses %s at its end', ([, block]) => {
   expect(story(prose('Story', 8) + block)).not.toContain('trust');
@@ -69,6 +77,11 @@ describe('where each paragraph is a `div` with one class,', () => {
     expect(story(lines + source('post.example') + lines)).not.toContain('the minutes');
   });
 
+  test('an appeal still goes', () => {
+    const appeal = line('Sign up for our newsletter <a href="https://letters.example/">here</a>.');
+    expect(story(lines + appeal + lines + appeal)).not.toContain('newsletter');
+  });
+
   test('one stays in a column beside a picture', () => {
     const row = `<div class="row"><div>${PICTURE}</div><div>${line(`Berth 1. ${SENTENCE}`)}</div></div>`;
     expect(story(lines + row + lines)).toContain('Berth 1');
@@ -77,7 +90,10 @@ describe('where each paragraph is a `div` with one class,', () => {
 
 test("an e-mail's last section stays, although it is one short sentence", () => {
   const section = (html) => `<div><table><tr><td><div class="column"><div>${html}</div></div></table></div>`;
-  const sections = times(6, (n) => section(`Story ${n}. ${SENTENCE}`)) + section('Boats run on Sundays too.');
+  const sections =
+    times(6, (n) => section(`Story ${n}. ${SENTENCE}`)) +
+    section('Boats run on Sundays too.') +
+    section('© Harbour Post. All rights reserved.');
   expect(read(`${DECLARED}<div>${section('<h1>Pier shut</h1>')}${sections}</div>`).text).toMatch(/Sundays too\.$/);
 });
 

@@ -5,7 +5,7 @@ import { isCount } from '../prepare/line-numbers.ts';
 
 const NUMBER = /^\d{1,6}:?$/;
 /** Some editors write a margin of 0 on every element. */
-const SET_APART = /user-select|select-none|display: ?inline-block|(?:padding|margin)[\w-]*:[^;]*[1-9]/;
+const SET_APART = /user-select|select-none|(?<![\w-])(?:min-)?width:|(?:padding|margin)[\w-]*:[^;]*[1-9]/;
 const PADDED = /^(?: +\d+|0\d{3,}) $/;
 
 export interface NumberPlace {

@@ -13,6 +13,7 @@ import { lookOf, type Run, runsIn } from './runs.ts';
 export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
+const COPYRIGHT = /©|copyright|rights reserved/i;
 const MIN_UPDATES = 3;
 
 /** One of a live blog's updates, which has a time in figures and leads nowhere. */
@@ -84,6 +85,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
   const titled = withAncestors([heading]);
   const holders = new Set(run.holders);
   const path = withAncestors(holders);
+  const isInTables = holders.size > 1 && run.holders.every(({ holds }) => holds & Holds.TABLE);
 
   const belongs = ({ element, place, isClose, isAlike }: Sibling): boolean => {
     const { size, linked, prose, holds } = element;
@@ -95,8 +97,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     // The story starts under its heading, and goes on in `main`.
     if (holds & Holds.MAIN && prose > 0 && place === 'after') return true;
     const isSection = prose > 0 || (holds & Holds.HEADING) !== 0;
-    // An e-mail's layout has a box for each paragraph, however short.
-    if (isAlike && place !== 'above' && holds & Holds.TABLE && linked === 0 && isSentence(element)) return true;
+    if (isAlike && place !== 'above' && isInTables && isSectionOfEmail(element)) return true;
     const isWeighty = prose > run.prose * (isClose ? 0.3 : 1) || (holds & (Holds.CODE | Holds.TABLE_HEADER)) !== 0;
     if (place === 'above') return isWeighty && isGuessed;
     if (isWeighty || (isClose && (isGuessed || (isAlike && isSection)))) return true;
@@ -138,6 +139,13 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     outer = inner;
   }
   return unwanted;
+}
+
+/** An e-mail's layout has a table for each paragraph, however short. */
+function isSectionOfEmail(box: Element): boolean {
+  if (box.size > MAX_HEADER_PROSE || box.linked > 0 || (box.holds & (Holds.TABLE | Holds.HEADING)) !== Holds.TABLE)
+    return false;
+  return named(box, 'div').length > 0 && isSentence(box) && !COPYRIGHT.test(lineOf(box));
 }
 
 const endsWithFullStop = (element: Element): boolean => element.name === 'p' && /\p{L}\)?[.。]$/u.test(lineOf(element));

@@ -4,7 +4,7 @@ import { keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
 import { blocksIn, elementsOf, linksIn, SENTENCE_END } from './landmarks.ts';
-import { linksToSite } from './link-targets.ts';
+import { isSponsored, linksToSite } from './link-targets.ts';
 import { DATA, MAX_CAPTION_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 
@@ -39,7 +39,7 @@ const isPlainList = ({ name, className, size, linked }: Element): boolean =>
 export function isPreviewOfLink(figure: Element, site: string): boolean {
   const [link] = linksIn(figure);
   if (link?.size !== figure.size || !(link.holds & Holds.BLOCK)) return false;
-  return !linksToSite(link, site) && !link.get('rel')?.includes('sponsored');
+  return !linksToSite(link, site) && !isSponsored(link);
 }
 
 /** The few words beside a picture. The picture stays. */

@@ -6,7 +6,7 @@ import { ADMONITION, PANEL } from '../prepare/labels.ts';
 import { isPreviewOfLink } from './captions.ts';
 import { blocksIn, isHeading, isLine, isSentence, linksIn, total } from './landmarks.ts';
 import { linksOf, linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
-import { isRequest, speaksToReader } from './requests.ts';
+import { isRequest } from './requests.ts';
 import { MAX_CAPTION_SIZE, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 
@@ -15,6 +15,7 @@ const CORRECTION =
 const SOURCE = /^\P{L}*(?:sources?|quellen?|fuentes?|fontes?) ?:/iu;
 /** A review may end with its verdict, as a heading. */
 const SCORE = /\d ?\/ ?(?:5|10|100)$/;
+const PAGE_AS_PDF = /^(?:(?:print|download|save)(?: as)? )?pdf$/i;
 const MAX_TAG_LABEL_SIZE = 30;
 const MIN_VERSES = 4;
 /** The share of a story that may go from its start, and from its end. */
@@ -40,7 +41,6 @@ export function dropEdges(region: Element, story: Set<Element>, site: string, te
     !(line.holds & Holds.MATH) &&
     !TEXT_BLOCK.test(line.name) &&
     !((line.className === '' || text.isDivParagraph(line)) && isSentence(line)) &&
-    !isAttachment(line, site) &&
     !closest(
       line,
       ({ name, size, labels }) =>
@@ -54,30 +54,30 @@ export function dropEdges(region: Element, story: Set<Element>, site: string, te
     });
     return from.slice(0, Math.max(0, end));
   };
+  const isNote = (line: Element): boolean => isTagLine(line) || isClosingNote(line, site, text);
+  const isLoose = (line: Element): boolean => (isHeading(line) && !SCORE.test(lineOf(line))) || isFragment(line);
+  const isSpared = (line: Element): boolean => isAttachment(line, site) || headsPicture(line);
+  const opening = edge(lines, ({ prose }) => prose === 0);
+  const closing = edge(lines.toReversed(), (line) => isLoose(line) || isNote(line));
+  // Above a line that stays, a heading has something under it.
+  const lastSpared = closing.findIndex(isSpared);
   dropAll([
-    ...edge(lines, ({ prose }) => prose === 0).filter((line) => isFragment(line) || isTagLine(line)),
-    ...edge(
-      lines.toReversed(),
-      (line) =>
-        (isHeading(line) && !SCORE.test(lineOf(line)) && !headsPicture(line)) ||
-        isFragment(line) ||
-        isTagLine(line) ||
-        isClosingNote(line, site),
-    ),
+    ...opening.filter((line) => (isFragment(line) && !isSpared(line)) || isTagLine(line)),
+    ...closing.filter((line, at) => lastSpared < 0 || at < lastSpared || (isNote(line) && !isSpared(line))),
   ]);
 }
 
 /** A file to download, or a part of a source's preview, or the caption of a table. */
 function isAttachment(line: Element, site: string): boolean {
+  if (linksToDocument(line)) return !PAGE_AS_PDF.test(lineOf(line));
   const figure = closest(line, ({ name }) => name === 'figure');
-  return (
-    linksToDocument(line) || (figure !== undefined && (!!(figure.holds & Holds.TABLE) || isPreviewOfLink(figure, site)))
-  );
+  if (!figure) return false;
+  return (figure.holds & Holds.TABLE) !== 0 || (figure.size < 3 * MAX_CAPTION_SIZE && isPreviewOfLink(figure, site));
 }
 
-function headsPicture(heading: Element): boolean {
-  const { name, holds = 0 } = siblingsOf(heading)?.after.find(isElement) ?? {};
-  return name === 'figure' && (holds & (Holds.IMAGE | Holds.PLAYER)) !== 0 && !(holds & Holds.LINK);
+function headsPicture(line: Element): boolean {
+  const next = isHeading(line) ? siblingsOf(line)?.after.find(isElement) : undefined;
+  return next?.name === 'figure' && (next.holds & (Holds.IMAGE | Holds.LINK)) === Holds.IMAGE;
 }
 
 /** "Filed under Travel, Food". */
@@ -94,15 +94,15 @@ const citesSource = (line: Element, site: string): boolean =>
   (SOURCE.test(lineOf(line)) || linksIn(line).some((link) => link.get('href')?.includes('doi.org/')));
 
 /** "Follow us on…", in italics or with the words of a request. */
-function isClosingNote(line: Element, site: string): boolean {
+function isClosingNote(line: Element, site: string, text: StoryText): boolean {
   const { size, linked, name } = line;
   if (linked === 0 || CORRECTION.test(lineOf(line)) || citesSource(line, site)) return false;
-  // Footnotes and lists of books have their titles in italics.
-  if ((name === 'li' || line.parent?.name === 'li') && !linksToSite(line, site) && !speaksToReader(line)) return false;
   const italics = total(
     findAll(line, (part) => part.name === 'em' || part.name === 'i', false),
     'size',
   );
-  if (italics > 0 && italics >= (size - linked) * 0.9) return true;
-  return name === 'p' && size < MAX_CAPTION_SIZE && isRequest(line, site);
+  // Footnotes and lists of books have their linked titles in italics.
+  const isTitle = (name === 'li' || line.parent?.name === 'li') && italics <= linked && !linksToSite(line, site);
+  if (italics > 0 && italics >= (size - linked) * 0.9 && !isTitle) return true;
+  return (name === 'p' || text.isDivParagraph(line)) && size < MAX_CAPTION_SIZE && isRequest(line, site);
 }

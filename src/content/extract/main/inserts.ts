@@ -7,7 +7,7 @@ import { MAX_HEADER_PROSE } from './article.ts';
 import { dropCaptions } from './captions.ts';
 import { dropEdges } from './edges.ts';
 import { blocksIn, holdsInput, holdsTabs, isHeading, linksIn, total, withAncestors } from './landmarks.ts';
-import { linksToDocument, linksToSite } from './link-targets.ts';
+import { isSponsored, linksToDocument, linksToSite } from './link-targets.ts';
 import { ADVERT_NOTICE, isRequest, speaksToReader } from './requests.ts';
 import { lookOf, type Run } from './runs.ts';
 import { DATA, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
@@ -39,10 +39,10 @@ export function dropInserts(region: Element, heading: Element | undefined, run: 
     const { size, linked, holds, name } = element;
     if (size < 30 && ADVERT_NOTICE.test(lineOf(element))) return !headsSection(element);
     if (isHeading(element)) return linked === size && size > 30 && linksToSite(element, site) && !namesSection(element);
-    if (text.isDivParagraph(element)) return (linked > size * 0.8 || isPointer(element)) && linksToSite(element, site);
     if (linked > size * 0.8) {
       const isFigure = name === 'figure' || closest(element, (outer) => outer.name === 'figure' && !story.has(outer));
-      return !(TEXT_BLOCK.test(name) || isFigure) || linksToSite(element, site);
+      const isParagraph = text.isDivParagraph(element) && !linksIn(element).some(isSponsored);
+      return !(TEXT_BLOCK.test(name) || isFigure || isParagraph) || linksToSite(element, site);
     }
     if (name === 'p') return isPointer(element) && linksToSite(element, site);
     if (name === 'ul') return linked > size * 0.6 && linksToSite(element, site);

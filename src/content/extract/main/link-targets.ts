@@ -40,3 +40,5 @@ export function linksToSite(element: Element, site: string): boolean {
 
 export const linksToTag = (link: Element): boolean =>
   isTagLink({ href: link.get('href') ?? '', rel: link.get('rel') ?? '' });
+
+export const isSponsored = (link: Element): boolean => link.get('rel')?.includes('sponsored') ?? false;

@@ -16,7 +16,10 @@ const isOfReview = (element: Element): boolean => liesInBox(element, (box) => /r
 
 /** One of a list of buttons. Those that buy or count stand alone. */
 const isChoice = ({ parent, size }: Element): boolean =>
-  parent?.name === 'li' && parent.size === size && VARIANT.test(`${parent.className} ${parent.parent?.className}`);
+  size > 0 &&
+  parent?.name === 'li' &&
+  parent.size === size &&
+  VARIANT.test(`${parent.className} ${parent.parent?.className}`);
 
 /** Makes the choices plain text. */
 export function writeOutOptions(region: Element): void {

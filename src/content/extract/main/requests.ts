@@ -1,6 +1,6 @@
 // Text that asks the reader to sign up, give, buy or agree.
 import { type Element, findFirst, lineOf } from '../../html/tree.ts';
-import { isHeading, isSentence } from './landmarks.ts';
+import { isHeading, isSentence, linksIn } from './landmarks.ts';
 import { linksToSite } from './link-targets.ts';
 
 const REQUEST =
@@ -36,7 +36,8 @@ export function isHeadedAsAppeal(box: Element): boolean {
 /** Where its links lead away from `site`, "log in" is a step of an instruction. */
 export function isRequest(element: Element, site?: string): boolean {
   if (element.size >= MAX_REQUEST_SIZE) return false;
-  const text = lineOf(element).replace(OWN_PAST, '');
+  const linksToRequest = (): boolean => linksIn(element).some((link) => REQUEST.test(lineOf(link)));
+  const text = lineOf(element).replace(OWN_PAST, (words) => (linksToRequest() ? words : ''));
   const asksToLogIn = LOG_IN.test(text) && (site === undefined || linksToSite(element, site));
   const asks = asksToLogIn || REQUEST.test(text) || (BROWSER_MATTER.test(text) && OF_SETTINGS.test(text));
   return asks && (TO_READER.test(text) || (element.prose === 0 && !isSentence(element)));

@@ -1,10 +1,12 @@
 // Tells the lines that a story's writer typed from the captions, labels and widgets around them.
-import type { Element } from '../../html/tree.ts';
+import { type Element, lineOf } from '../../html/tree.ts';
 import { blocksIn, isLine, isPlainSentence } from './landmarks.ts';
 import { lookOf, type Run } from './runs.ts';
+import { MAX_CAPTION_SIZE } from './story-blocks.ts';
 
 /** WordPress gives a paragraph its size, colour and alignment in these. */
 const ONLY_STYLED = /^(?:(?:has-\S+|wp-block-paragraph)(?: |$))*$/;
+const CREDIT = /^(?:photo|foto|image|picture|bild)\S* ?(?:by |von |:)|©/i;
 const MIN_PARAGRAPHS = 2;
 
 export class StoryText {
@@ -24,6 +26,7 @@ export class StoryText {
 
   /** A sentence that is set like the rest of the story. */
   isSentence(line: Element): boolean {
+    if (line.className !== '' && line.size < MAX_CAPTION_SIZE && CREDIT.test(lineOf(line))) return false;
     return (ONLY_STYLED.test(line.className) && isPlainSentence(line)) || (line.size > 0 && this.isDivParagraph(line));
   }
 }

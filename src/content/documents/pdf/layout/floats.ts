@@ -3,10 +3,11 @@ import { isLevel, type Line, overlaps, widthOf } from './run.ts';
 
 /** In units of the font's size. */
 const MAX_WIDTH = 14;
+const MAX_WRAP_GAP = 8;
 /** Finding what is level takes time by the square of this. */
 const MAX_LINES = 500;
-/** An amount or a date may have a short word, such as a currency or a month. */
-const NUMBER_OR_LABEL = /^(?=.*\d)\P{L}*\p{L}{0,3}\P{L}*$|:$/u;
+/** A number with at most a short unit, anything with a year or a currency's sign, or a label. */
+const NUMBER_OR_LABEL = /^(?=.*\d)\P{L}*\p{L}{0,3}\P{L}*$|\b(?:19|20)\d\d\b|\p{Sc}|:$/u;
 const MAX_LENGTH = 60;
 
 const gapBetween = (one: Line, other: Line): number => Math.max(one.x - other.right, other.x - one.right);
@@ -35,8 +36,14 @@ function anchorsOf(early: readonly Line[], later: readonly Line[]): Line[] | und
   // A float at the end of a line that wraps would come to stand within a sentence.
   const wraps = (line: Line, at: number): boolean => {
     const [float, next] = [early[at] as Line, later[later.indexOf(line) + 1] as Line];
-    const isFull = line.x < float.x && gapBetween(line, float) < widthOf(line) / 2;
-    return isFull && isJustAbove(line, next) && !anchors.includes(next);
+    const isFull = line.x < float.x && gapBetween(line, float) < MAX_WRAP_GAP * line.size;
+    return (
+      isFull &&
+      isJustAbove(line, next) &&
+      !anchors.includes(next) &&
+      next.isBold === line.isBold &&
+      next.size === line.size
+    );
   };
   if (anchors.some(wraps)) return undefined;
   const runOn = anchors.filter(({ text }) => /^\p{Ll}/u.test(text));

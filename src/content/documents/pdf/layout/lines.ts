@@ -24,7 +24,7 @@ interface Group extends Box {
 function isExponentIn(group: Group, run: Run): boolean {
   const base = group.runs.at(-2);
   const touches = base !== undefined && /[\p{L}\d]$/u.test(base.text) && Math.abs(run.x - base.right) < run.size / 4;
-  return touches && run.size > group.size / 2 && scriptOf(run, group) === 'sup';
+  return touches && /^[−+-]?\d+$/.test(run.text) && run.size > group.size / 2 && scriptOf(run, group) === 'sup';
 }
 
 function addRun(group: Group, run: Run): void {
