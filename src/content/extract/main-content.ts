@@ -5,7 +5,6 @@ import { keepDeclared } from './certain/declared.ts';
 import type { DeclaredPart } from './certain/parts.ts';
 import { keepQuantities } from './certain/quantities.ts';
 import { dropHidden } from './hidden/hidden.ts';
-import { besideStory, dropOtherStories, storyRun } from './main/article.ts';
 import { keepColumns } from './main/asides.ts';
 import { dropCopies, dropLabelled, hasReadersComments, hasSortedEntries } from './main/boilerplate.ts';
 import { fragmentsAfterBody, isToldInCaptions, withBriefStory } from './main/brief.ts';
@@ -13,7 +12,6 @@ import { dropTeasers } from './main/cards.ts';
 import { writeOutDiagrams } from './main/diagrams.ts';
 import { trimManual } from './main/documentation.ts';
 import { trimThread } from './main/forum.ts';
-import { dropInserts } from './main/inserts.ts';
 import { type Context, type Kind, kindOf } from './main/kind.ts';
 import {
   elementsOf,
@@ -30,12 +28,14 @@ import { writeOutOptions } from './main/options.ts';
 import type { PageKind } from './main/page-kinds.ts';
 import { dropPagers } from './main/pagers.ts';
 import { keepBookingBox, keepOffers } from './main/prices.ts';
-import { dropWhatReadabilityLeaves } from './main/readability.ts';
 import { keepMainSeries, keepRecurringDetails } from './main/series.ts';
 import { dropMenusAbove, dropSiteBoilerplate } from './main/site-boilerplate.ts';
 import { drop, dropAll, remove, replaceChildren } from './prepare/drop.ts';
 import * as Holds from './prepare/holds.ts';
 import * as Label from './prepare/labels.ts';
+import { besideStory, dropOtherStories, storyRun } from './story/article.ts';
+import { dropInserts } from './story/inserts.ts';
+import { dropWhatReadabilityLeaves } from './story/readability.ts';
 
 const ON_ANY_PAGE = Label.SIDEBAR | Label.SHARING | Label.CONTROL | Label.TOOLTIP;
 const PROMOTIONS = Label.RELATED | Label.ADVERT | Label.SIGN_UP;

@@ -1,12 +1,12 @@
 // What stands before a story's first paragraph and after its last.
 import { closest, type Element, findAll, isElement, lineOf, siblingsOf } from '../../html/tree.ts';
+import { blocksIn, isHeading, isLine, isSentence, linksIn, total } from '../main/landmarks.ts';
+import { linksOf, linksToDocument, linksToSite, linksToTag } from '../main/link-targets.ts';
+import { isRequest } from '../main/requests.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, PANEL } from '../prepare/labels.ts';
 import { isPreviewOfLink } from './captions.ts';
-import { blocksIn, isHeading, isLine, isSentence, linksIn, total } from './landmarks.ts';
-import { linksOf, linksToDocument, linksToSite, linksToTag } from './link-targets.ts';
-import { isRequest } from './requests.ts';
 import { MAX_CAPTION_SIZE, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 

@@ -1,15 +1,15 @@
 // What publishers put into a story that is no part of it, and that only its shape gives away.
 import { closest, type Element, findAll, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
+import { blocksIn, holdsInput, holdsTabs, isHeading, linksIn, total, withAncestors } from '../main/landmarks.ts';
+import { isSponsored, linksToDocument, linksToSite } from '../main/link-targets.ts';
+import { ADVERT_NOTICE, isRequest, speaksToReader } from '../main/requests.ts';
+import { lookOf, type Run } from '../main/runs.ts';
 import { drop } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, PANEL } from '../prepare/labels.ts';
 import { MAX_HEADER_PROSE } from './article.ts';
 import { dropCaptions } from './captions.ts';
 import { dropEdges } from './edges.ts';
-import { blocksIn, holdsInput, holdsTabs, isHeading, linksIn, total, withAncestors } from './landmarks.ts';
-import { isSponsored, linksToDocument, linksToSite } from './link-targets.ts';
-import { ADVERT_NOTICE, isRequest, speaksToReader } from './requests.ts';
-import { lookOf, type Run } from './runs.ts';
 import { DATA, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
 import { StoryText } from './story-text.ts';
 

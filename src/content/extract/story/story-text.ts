@@ -1,7 +1,7 @@
 // Tells the lines that a story's writer typed from the captions, labels and widgets around them.
 import { type Element, lineOf } from '../../html/tree.ts';
-import { blocksIn, isLine, isPlainSentence } from './landmarks.ts';
-import { lookOf, type Run } from './runs.ts';
+import { blocksIn, isLine, isPlainSentence } from '../main/landmarks.ts';
+import { lookOf, type Run } from '../main/runs.ts';
 import { MAX_CAPTION_SIZE } from './story-blocks.ts';
 
 /** WordPress gives a paragraph its size, colour and alignment in these. */

@@ -1,13 +1,13 @@
 // Finds an article's bounds: from the region down to the run of paragraphs, keeping what belongs with that run.
 import { type Element, lineOf, named } from '../../html/tree.ts';
+import { MIN_STORY } from '../main/brief.ts';
+import type { Kind } from '../main/kind.ts';
+import { best, blocksIn, elementsOf, isSentence, withAncestors } from '../main/landmarks.ts';
+import { linksToDocument } from '../main/link-targets.ts';
+import { lookOf, type Run, runsIn } from '../main/runs.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { BODY, PANEL, UNREAD } from '../prepare/labels.ts';
-import { MIN_STORY } from './brief.ts';
-import type { Kind } from './kind.ts';
-import { best, blocksIn, elementsOf, isSentence, withAncestors } from './landmarks.ts';
-import { linksToDocument } from './link-targets.ts';
-import { lookOf, type Run, runsIn } from './runs.ts';
 
 /** The block of the headline also holds its summary, byline and date. With more prose, it holds an introduction. */
 export const MAX_HEADER_PROSE = 400;

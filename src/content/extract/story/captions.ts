@@ -1,10 +1,10 @@
 // The captions of a story's pictures that no tag or class names.
 import { type Element, isElement, lineOf, named } from '../../html/tree.ts';
+import { blocksIn, elementsOf, linksIn, SENTENCE_END } from '../main/landmarks.ts';
+import { isSponsored, linksToSite } from '../main/link-targets.ts';
 import { keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { blocksIn, elementsOf, linksIn, SENTENCE_END } from './landmarks.ts';
-import { isSponsored, linksToSite } from './link-targets.ts';
 import { DATA, MAX_CAPTION_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 

@@ -2,12 +2,12 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom/worker';
 import { closest, type Element, isElement } from '../../html/tree.ts';
+import { blocksIn, withAncestors } from '../main/landmarks.ts';
+import type { Run } from '../main/runs.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { UNREAD } from '../prepare/labels.ts';
 import { holdsPanel } from './article.ts';
-import { blocksIn, withAncestors } from './landmarks.ts';
-import type { Run } from './runs.ts';
 
 /** Elements and runs of text in the DOM, which Readability builds up to four times. */
 const MAX_NODES = 5000;
