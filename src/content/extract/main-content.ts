@@ -104,10 +104,10 @@ function introductionBeside(
   const around = withAncestors([main]);
   const box = [...withAncestors([heading])].findLast((outer) => !around.has(outer));
   if (!box || box.linked * 2 >= box.size) return undefined;
-  if (!isTitle) return box.prose > MAX_MASTHEAD_PROSE ? box : undefined;
+  if (box.prose > (isTitle ? 0 : MAX_MASTHEAD_PROSE)) return box;
+  if (!isTitle || !description || box.linked > 0) return undefined;
   // A subtitle is too short for prose, but is often what the page gives as its description.
-  const hasSubtitle = description && !lineOf(heading).includes(description) && lineOf(box).includes(description);
-  return box.prose > 0 || (hasSubtitle && box.linked === 0) ? box : undefined;
+  return !lineOf(heading).includes(description) && lineOf(box).includes(description) ? box : undefined;
 }
 
 /** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */

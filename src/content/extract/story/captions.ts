@@ -5,7 +5,7 @@ import { isSponsored, linksToSite } from '../main/link-targets.ts';
 import { keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CAPTION, PANEL } from '../prepare/labels.ts';
-import { DATA, MAX_CAPTION_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
+import { DATA, MAX_CAPTION_SIZE, MAX_FIGURE_SIZE, NUMBERED, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 
 /** The layouts of WordPress, TYPO3, Drupal and Shopify that put a picture beside the text itself. */
@@ -47,7 +47,7 @@ export function dropCaptions(region: Element, story: Set<Element>, site: string,
   const isPicture = (element: Element): boolean => {
     const { name, holds, size, labels, parent } = element;
     if (story.has(element) || !(holds & (Holds.IMAGE | Holds.PLAYER)) || holds & (DATA | Holds.QUOTE)) return false;
-    if (name === 'figure' || labels & CAPTION) return size < 3 * MAX_CAPTION_SIZE && !isPreviewOfLink(element, site);
+    if (name === 'figure' || labels & CAPTION) return size < MAX_FIGURE_SIZE && !isPreviewOfLink(element, site);
     const isBox = !TEXT_BLOCK.test(name) && !(holds & Holds.HEADING) && !(labels & (ADMONITION | PANEL));
     return (
       isBox &&

@@ -7,7 +7,7 @@ import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, PANEL } from '../prepare/labels.ts';
 import { isPreviewOfLink } from './captions.ts';
-import { MAX_CAPTION_SIZE, TEXT_BLOCK } from './story-blocks.ts';
+import { MAX_CAPTION_SIZE, MAX_FIGURE_SIZE, TEXT_BLOCK } from './story-blocks.ts';
 import type { StoryText } from './story-text.ts';
 
 const CORRECTION =
@@ -72,7 +72,7 @@ function isAttachment(line: Element, site: string): boolean {
   if (linksToDocument(line)) return !PAGE_AS_PDF.test(lineOf(line));
   const figure = closest(line, ({ name }) => name === 'figure');
   if (!figure) return false;
-  return (figure.holds & Holds.TABLE) !== 0 || (figure.size < 3 * MAX_CAPTION_SIZE && isPreviewOfLink(figure, site));
+  return (figure.holds & Holds.TABLE) !== 0 || (figure.size < MAX_FIGURE_SIZE && isPreviewOfLink(figure, site));
 }
 
 function headsPicture(line: Element): boolean {

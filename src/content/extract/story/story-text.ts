@@ -1,6 +1,6 @@
 // Tells the lines that a story's writer typed from the captions, labels and widgets around them.
 import { type Element, lineOf } from '../../html/tree.ts';
-import { blocksIn, isLine, isPlainSentence } from '../main/landmarks.ts';
+import { elementsOf, isLine, isPlainSentence } from '../main/landmarks.ts';
 import { lookOf, type Run } from '../main/runs.ts';
 import { MAX_CAPTION_SIZE } from './story-blocks.ts';
 
@@ -14,8 +14,7 @@ export class StoryText {
 
   constructor({ holders }: Run) {
     const isClassed = (line: Element): boolean => line.name === 'div' && line.className !== '' && line.prose > 0;
-    const lines = holders.flatMap((holder) => blocksIn(holder, isLine).filter(({ parent }) => parent === holder));
-    const byLook = [...Map.groupBy(lines.filter(isClassed), lookOf)];
+    const byLook = [...Map.groupBy(holders.flatMap(elementsOf).filter(isClassed).filter(isLine), lookOf)];
     this.#looks = new Set(byLook.flatMap(([look, { length }]) => (length >= MIN_PARAGRAPHS ? look : [])));
   }
 
@@ -26,7 +25,8 @@ export class StoryText {
 
   /** A sentence that is set like the rest of the story. */
   isSentence(line: Element): boolean {
-    if (line.className !== '' && line.size < MAX_CAPTION_SIZE && CREDIT.test(lineOf(line))) return false;
-    return (ONLY_STYLED.test(line.className) && isPlainSentence(line)) || (line.size > 0 && this.isDivParagraph(line));
+    const { className, size } = line;
+    const isAlike = (ONLY_STYLED.test(className) && isPlainSentence(line)) || (size > 0 && this.isDivParagraph(line));
+    return isAlike && !(className !== '' && size < MAX_CAPTION_SIZE && CREDIT.test(lineOf(line)));
   }
 }

@@ -13,6 +13,8 @@ interface CffIndex {
 }
 
 interface CffHead {
+  /** The operands of its top DICT. */
+  top: Map<number, number[]>;
   strings: CffIndex;
   /** Up to 2, this and `encodingAt` name a predefined table. */
   charsetAt: number;
@@ -65,18 +67,15 @@ export function cffList(font: Buffer, start: number, count: number, valueBytes: 
   return values;
 }
 
-const topDicts = (font: Buffer): CffIndex => cffIndex(font, cffIndex(font, font[2] as number).end);
-
 export function cffHead(font: Buffer): CffHead {
-  const dicts = topDicts(font);
+  const dicts = cffIndex(font, cffIndex(font, font[2] as number).end);
   const top = cffOperands(dicts.item(0));
   const [charsetAt = 0, encodingAt = 0, glyphsAt = 0] = [15, 16, 17].map((operator) => top.get(operator)?.[0]);
-  return { strings: cffIndex(font, dicts.end), charsetAt, encodingAt, glyphsAt, isCidKeyed: top.has(REGISTRY) };
+  return { top, strings: cffIndex(font, dicts.end), charsetAt, encodingAt, glyphsAt, isCidKeyed: top.has(REGISTRY) };
 }
 
 /** The height of one unit of its outlines, at a font size of 1. The font or its first subfont may state it, or both. */
-export function cffUnit(font: Buffer): number {
-  const top = cffOperands(topDicts(font).item(0));
+export function cffUnit(font: Buffer, { top }: CffHead): number {
   const subfontsAt = top.get(SUBFONTS)?.[0];
   const own = subfontsAt === undefined ? undefined : cffOperands(cffIndex(font, subfontsAt).item(0));
   const stated = [top, own].flatMap((dict) => dict?.get(MATRIX)?.[3] ?? []);

@@ -84,9 +84,10 @@ function charstringBottom(code: Buffer, unit: number): number | undefined {
 /** Its glyphs are asked for by their CIDs. */
 export function cffBottoms(bytes: Uint8Array, meter: Meter): BottomOf {
   const font = bufferOf(bytes);
-  const { charsetAt, glyphsAt, isCidKeyed } = cffHead(font);
+  const head = cffHead(font);
+  const { charsetAt, glyphsAt, isCidKeyed } = head;
   const count = font.readUInt16BE(glyphsAt);
-  const unit = cffUnit(font);
+  const unit = cffUnit(font, head);
   meter.hold(8 * count);
   const cids = isCidKeyed && charsetAt > 2 && cffList(font, charsetAt + 1, count - 1, 2, font[charsetAt] as number);
   return (cid) => {

@@ -98,7 +98,8 @@ function spansOf(group: Group): Span[] {
       const space = last && (isOverrun || isSpace(gap, last.text, run.text, run.followsSpace)) ? ' ' : '';
       // The A of LaTeX's logo is raised into the letter before it, which no exponent is.
       const isKerned = last && gap < -0.25 && !scriptOf(last, group) && /^\p{Lu}$/u.test(run.text);
-      const isNumerator = (!last || space !== '') && /^[/⁄]\d/.test(runs[at + 1]?.text ?? '');
+      const script = isKerned ? undefined : scriptOf(run, group);
+      const isNumerator = script && (!last || space !== '') && /^[/⁄]\d/.test(runs[at + 1]?.text ?? '');
       reached = last ? Math.max(reached, run.right) : run.right;
       last = run;
       const { isBold, isItalic, isCode, href } = run;
@@ -108,7 +109,7 @@ function spansOf(group: Group): Span[] {
         isItalic,
         isCode,
         href,
-        script: isKerned || isNumerator ? undefined : scriptOf(run, group),
+        script: isNumerator ? undefined : script,
       };
     });
 }
