@@ -69,6 +69,8 @@ interface RecrawlHint extends Omit<Fingerprint, keyof Validators> {
   validators?: Validators;
   /** How many earlier runs it has failed in. */
   failures?: number;
+  /** It is a list that has named an article in an earlier run. */
+  hadArticles?: boolean;
   /** It redirected to an article that an earlier run delivered. */
   isDiverted?: boolean;
   /** What `since` stood for in the run that first tried it. */

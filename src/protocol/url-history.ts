@@ -29,20 +29,24 @@ export interface LinkEdits {
 /** What a schedule remembers of one URL. It keeps this as it is given, and hands it back to later runs. */
 export interface UrlHistory extends Fingerprint {
   /**
-   * `page` is used in site mode, `list` in both modes, and the others in news mode. `text` is about no URL: see
-   * stories.ts. `due` is never stored, and is how one whose `dueAt` has come is handed back.
+   * `page` and `redirect` are used in site mode, `list` in both modes, and the others in news mode. `text` is about no
+   * URL: see stories.ts. `due` is never stored, and is how one whose `dueAt` has come is handed back.
    */
-  kind: 'page' | 'article' | 'list' | 'other' | 'dead' | 'due' | 'text';
+  kind: 'page' | 'redirect' | 'article' | 'list' | 'other' | 'dead' | 'due' | 'text';
   /** When it may be asked for again. */
   dueAt?: number;
   /** After this time it counts as unknown, and may be dropped. */
   expiresAt?: number;
   copy?: RecordLocation;
+  /** Of a redirect: the address of the page that it led to. */
+  target?: string;
   linkEdits?: LinkEdits;
   /** Its validators are newer than its links, as they may be while links are not followed. */
   hasStaleLinks?: boolean;
   /** Since when runs have found something that may only stand in for the page. */
   unconfirmedAt?: number;
+  /** What the last of those runs found, if it was hollow. */
+  unconfirmedAs?: Fingerprint['hollow'];
   /** What the list is, unless it is a web page. */
   source?: FoundLinks['source'];
   /** Whether the list has ever named an article. */

@@ -1,6 +1,7 @@
 // Finds the pages that are gone after a run in site mode, by merging the history with the run's results in id order.
 // It goes through them twice: first to count what each site has lost, and then to conclude.
 
+import { isNotice } from '../content/documents/hollow.ts';
 import { urlId } from '../content/url/url.ts';
 import type { TaskResult } from '../protocol/url-history.ts';
 import type { Listing } from '../protocol/views.ts';
@@ -20,13 +21,18 @@ interface Verdict {
 }
 
 /** The keys of the sites that seem to have lost most of their pages in the run. */
-export function lostSites({ losses = {} }: Run): string[] {
-  return Object.keys(losses).filter((site) => isSuddenLoss(losses[site] ?? [0, 0]));
+function lostSites({ losses = {} }: Run): Set<string> {
+  return new Set(Object.keys(losses).filter((site) => isSuddenLoss(losses[site] ?? [0, 0])));
 }
 
 /** Those of them for which the run before did not find the same. */
 export function heldSites({ status }: ScheduleStore, run: Run): Set<string> {
-  return new Set(lostSites(run)).difference(new Set(status.lostSites));
+  return lostSites(run).difference(new Set(status.lostSites));
+}
+
+/** Those of them for which the next run may find the same. A site that says it is out of order has lost nothing yet. */
+export function sitesToConfirm(run: Run): string[] {
+  return [...lostSites(run).difference(new Set(run.noticeSites))];
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
@@ -72,6 +78,9 @@ export function countLosses(store: ScheduleStore, run: Run, listing: Listing<Tas
     counts[1]++;
     run.hasLosses = true;
   }
+  const notices = listing.items.filter(({ end, hollow }) => end === 'unconfirmed' && isNotice(hollow));
+  const sites = notices.map(({ source }) => siteKey(source)).filter((site) => run.losses?.[site]);
+  run.noticeSites = [...new Set(sites).union(new Set(run.noticeSites))];
   return next;
 }
 

@@ -50,6 +50,8 @@ export interface Run {
   lists?: Record<string, [count: number]>;
   /** By the key of a site: how many of its pages are known, and how many of those seem to be lost. */
   losses?: Record<string, [known: number, lost: number]>;
+  /** The keys of the sites that show a notice in place of a page. */
+  noticeSites?: string[];
   /** Whether any page seems to be lost. */
   hasLosses?: boolean;
   /** Known once its crawling has ended. */

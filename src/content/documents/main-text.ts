@@ -52,9 +52,9 @@ export function hashOfWords(text: string, length = HASH_LENGTH): string {
   return hashOfLines(text, withoutSpaces, length);
 }
 
-/** As in "3 hours ago" and "vor 3 Stunden". */
+/** As in "3 hours ago", "3h ago", "just now" and "vor 3 Stunden". */
 const AGE =
-  /\b(?:\d+|an?) (?:second|minute|min|hour|day|week|month|year)s? ago\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) (?:sekunde|seconde|segundo|minut[eo]|stunde|heure|hora|tage?|jour|d[ií]a|woche|semaine|semana|monate?|mois|m[eê]s|mese|jahre?|an|a[ñn]o)[ns]?\b(?! d[e'’])/gi;
+  /\b(?:\d+|an?) (?:second|minute|min|hour|day|week|month|year)s? ago\b|\b\d+ ?(?:[smhdwy]|secs?|hrs?|mo) ago\b|\b(?:just now|gerade eben|(?:a few seconds|moments) ago)\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) (?:sekunde|seconde|segundo|minut[eo]|stunde|heure|hora|tage?|jour|d[ií]a|woche|semaine|semana|monate?|mois|m[eê]s|mese|jahre?|an|a[ñn]o)[ns]?\b(?! d[e'’])/gi;
 const ENDS_SENTENCE = /\p{L}[.!?]\P{L}?$/u;
 const MAX_DATELINE_LENGTH = 100;
 

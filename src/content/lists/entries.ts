@@ -3,7 +3,7 @@ import { Buffer } from 'node:buffer';
 import { decodeHTMLStrict } from 'entities/decode';
 import { LIMITS } from '../../platform/limits.ts';
 import { parseDate } from '../dates.ts';
-import { findDate } from '../page/written-dates.ts';
+import { findDate, ZONE_SLACK_MS } from '../page/written-dates.ts';
 import { hostnameOf, MAX_URL_LENGTH, resolveLink } from '../url/url.ts';
 
 export interface ListEntry {
@@ -77,7 +77,9 @@ function dateOf(raw: string | undefined): number | null {
   if (!raw) return null;
   const text = decode(raw);
   // With a short year, a feed's date could be in any order, and a wrong one would rule its entry out.
-  return parseDate(text) ?? (/\d{4}/.test(text) ? findDate(text) : null);
+  const time = parseDate(text) ?? (/\d{4}/.test(text) ? findDate(text) : null);
+  // Systems write the start of their epoch, in any zone, for "no date".
+  return time !== null && Math.abs(time) <= ZONE_SLACK_MS ? null : time;
 }
 
 function plainText(raw: string | undefined): string | null {

@@ -20,15 +20,15 @@ const SHORTEST_PAID_PART = 600;
 const TIER_METAS = ['article:content_tier', 'og:article:content_tier'];
 const LOCKED = setOf('locked premium paid');
 const OFFER =
-  /subscri|sign in|log in|\bmember|continue reading|\babo(?!ut|ve|ard|rt|li|de|und)|weiterlesen|anmelden|suscr|assin|abbona|prenumer|подпис|会員|订阅|訂閱|구독/i;
+  /subscri|sign in|log in|\bmember|continue reading|\babo(?!ut|ve|ard|rt|li|de|und)|weiterlesen|anmelden|suscr|assin|abbona|prenumer|lees verder|inloggen|wykup|czyta[ćj] dalej|подпис|会員|订阅|訂閱|구독/i;
 
 const SPEAKS_TO_READER = /subscri|unlimited|\b(?:our|your|unsere[mnr]?|ihre?[mnr]?|notre|votre)\b/i;
 
 /** Ask before the content is extracted, which changes the tree. */
 export function paywallOf(parsed: ParsedPage, page: Page): Paywall | null {
   const { linkedData, metas } = page;
-  const isMarked = linkedData.isPaid || TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
-  if (isMarked) {
+  const isLocked = TIER_METAS.some((name) => LOCKED.has(metas.get(name)?.toLowerCase() ?? ''));
+  if (linkedData.isPaid || page.isPaid || isLocked) {
     const paidText = paidTextOf(parsed, linkedData.paidParts);
     const paid = paidText.length;
     const isCut = OFFER.test(paidText.slice(-SHORTEST_PAID_PART)) && hasOffer(page);

@@ -9,20 +9,20 @@ export const OUTAGE_TITLES = setOf(`back-soon back-shortly be-right-back be-back
   down-for-maintenance site-maintenance website-maintenance site-under-maintenance site-offline temporarily-unavailable
   service-unavailable 503-service-unavailable service-temporarily-unavailable 503-service-temporarily-unavailable
   500-internal-server-error 502-bad-gateway 504-gateway-timeout error-establishing-a-database-connection
-  account-suspended welcome-to-nginx it-works apache2-debian-default-page apache2-ubuntu-default-page iis-windows-server
+  request-rejected you-are-now-in-line account-suspended welcome-to-nginx it-works apache2-debian-default-page apache2-ubuntu-default-page iis-windows-server
   bald-wieder-da gleich-wieder-da wir-sind-bald-wieder-da wir-sind-gleich-wieder-da site-en-maintenance
   sitio-en-mantenimiento volvemos-pronto site-em-manutenção voltamos-já sito-in-manutenzione przerwa-techniczna
   сайт-на-обслуживании メンテナンス中 网站维护中`);
 
 /** Headings that a chapter of a manual or a short story may have too. */
 export const DOUBTFUL_TITLES = setOf(`maintenance maintenance-mode scheduled-maintenance coming-soon under-construction
-  offline error server-error internal-server-error database-error bad-gateway something-went-wrong oops sorry wartung
+  offline error server-error internal-server-error database-error bad-gateway something-went-wrong oops sorry waiting-room wartung
   wartungsarbeiten wartungsmodus fehler erreur mantenimiento manutenção manutenzione onderhoud underhåll bakım
   технические-работы メンテナンス 系统维护 점검-안내`);
 
 /** That the site itself is out of service. */
 export const OUTAGE = anyOf(String.raw`
-  \b(?:we(?:['’]re| are)|(?:this|our|the) (?:web ?)?(?:site|page|service|server) is|^(?:web)?site is) (?:currently |temporarily |briefly |now )?(?:down|offline|unavailable|not available|(?:under(?:going)?|performing|doing|carrying out|in) (?:\w+ ){0,2}(?:maintenance|construction)|being (?:updated|upgraded)|(?:experiencing|having) (?:\w+ ){0,2}(?:difficulties|problems|issues))
+  \b(?:we(?:['’]re| are)|(?:this|our|the) (?:web ?)?(?:site|page|service|server) is|^(?:web)?site is) (?:currently |temporarily |briefly |now )?(?:down|offline|unavailable|not available|(?:under(?:going)?|performing|doing|carrying out|in) (?:\w+ ){0,2}(?:maintenance|construction)|being (?:updated|upgraded)|making (?:some |a few )?(?:improvements|updates)|(?:experiencing|having) (?:\w+ ){0,2}(?:difficulties|problems|issues))
   (?:^|site (?:is )?)(?:\w+ly )?(?:down|closed|offline|unavailable) for (?:\w+ )?maintenance
   ^maintenance mode is on|(?:^|th(?:is|e) |our )(?:web)?site will be (?:available|back) (?:soon|shortly|again)|doing some work on (?:the|this|our) (?:web)?site
   \bwe(?:['’]ll| will| should) be (?:right )?back\b
@@ -34,6 +34,7 @@ export const OUTAGE = anyOf(String.raw`
   (?:site|página|estamos) (?:\S+ ){0,2}em manutenção|volta(?:re)?mos em breve
   sito (?:\S+ ){0,2}in manutenzione|torneremo (?:presto|online)
   (?:site|website) is (?:\S+ )?(?:in onderhoud|niet bereikbaar)|zijn (?:zo|snel|binnenkort) (?:weer )?terug
+  (?:webbplatsen|sajten|sidan) (?:är|ligger) (?:\S+ ){0,2}(?:nere|stängd|otillgänglig)|vi är (?:snart|strax) tillbaka|vi er (?:snart|straks) til?ba[gk]e
   trwają prace (?:techniczne|konserwacyjne|serwisowe)|site(?:miz)? (?:\S+ ){0,2}bakımda|sedang dalam (?:pemeliharaan|perbaikan)
   (?:ведутся|проводятся) технические работы|сайт (?:временно (?:недоступен|не работает)|на (?:\S+ )?обслуживании)
   الموقع (?:تحت|قيد) الصيانة|メンテナンス(?:中|を(?:実施|行))|(?:网站|系统|網站|系統)(?:正在)?(?:维护|維護)|(?:서비스|시스템|서버) 점검 ?중`);

@@ -81,6 +81,7 @@ class OutlineBuilder {
     title: '',
     language: '',
     isSinglePost: false,
+    isPaid: false,
     asksForPassword: false,
     base: null,
     metas: new Map(),
@@ -253,6 +254,7 @@ class OutlineBuilder {
       outline.related.push({ rel, type, href: hrefOf(element), title });
     } else if (name === 'meta' && outline.metas.size < MAX_HEAD_TAGS) {
       const content = attributeOf(element, 'content');
+      outline.isPaid ||= element.get('itemprop') === 'isAccessibleForFree' && /false$/i.test(content);
       for (const attribute of ['property', 'name', 'http-equiv']) {
         const key = attributeOf(element, attribute, 60).toLowerCase();
         if (!key || !content) continue;

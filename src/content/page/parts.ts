@@ -157,6 +157,8 @@ export type Outline = {
   isSinglePost: boolean;
   /** Whether it has the form that WordPress shows in place of a post with a password. */
   asksForPassword: boolean;
+  /** Whether its microdata says that it is not free. */
+  isPaid: boolean;
   base: string | null;
   /** By `name`, `property` or `http-equiv`, in lower case. */
   metas: Map<string, string>;

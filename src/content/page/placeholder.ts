@@ -51,8 +51,10 @@ export function placeholderOf(page: Page): Placeholder | null {
   const names = namesOf(page, own);
   if (!page.isSinglePost && names.some((name) => NOT_FOUND.has(name)))
     return { kind: 'not-found', why: 'it says that the page was not found' };
-  if (own.filter(isHeadline).length >= MIN_HEADLINES) return null;
-  if (isOutageNotice(page, own, names))
+  // A notice may offer some stories, but a list under a banner keeps its own title.
+  const isList = own.filter(isHeadline).length >= MIN_HEADLINES;
+  if (isList && !titlesOf(page).some((name) => OUTAGE_TITLES.has(name) || DOUBTFUL_TITLES.has(name))) return null;
+  if (isOutageNotice(page, isList ? own.filter((block) => block.linkWeight === 0) : own, isList ? [] : names))
     return { kind: 'maintenance', why: 'the site shows a maintenance or error notice in place of the page' };
   const hasLinks = page.links.some(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
   return own.length === 0 && !hasLinks ? { kind: 'empty', why: 'the page has no text of its own' } : null;
@@ -71,17 +73,20 @@ export function isBareMessage({ title, heading, links, blocks }: Page): boolean 
   return title === '' && heading === null && links.length === 0 && total(blocks) <= MAX_NOTICE;
 }
 
-/** Whether it has only a sentence or two, and neither a story's markup nor a list's links. */
+/** Whether it has only a sentence or two, or a short apology, and neither a story's markup nor a list's links. */
 export function isBriefMessage(page: Page): boolean {
   const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
   const isList = page.links.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY))).length >= MIN_HEADLINES;
-  return total(own) <= BRIEF_NOTICE && !isList && !isStory(page);
+  const apologises = total(own) <= MAX_NOTICE && own.some(({ start }) => APOLOGY.test(start));
+  return (total(own) <= BRIEF_NOTICE || apologises) && !isList && !isStory(page);
 }
 
+const titlesOf = ({ title }: Page): string[] => [title, ...title.split(TITLE_SEPARATOR)].map(squeeze);
+
 /** What the page calls itself: in its first heading, or else in its title. */
-function namesOf({ title, heading }: Page, own: Block[]): string[] {
+function namesOf(page: Page, own: Block[]): string[] {
   const first = own.find(({ zone }) => zone & HEADING)?.text ?? (own.length === 1 ? own[0]?.text : undefined);
-  return [heading?.text ?? '', first ?? '', title, ...title.split(TITLE_SEPARATOR)].map(squeeze);
+  return [squeeze(page.heading?.text ?? ''), squeeze(first ?? ''), ...titlesOf(page)];
 }
 
 /** A brief story may report an outage and quote the apology, but it has a date or an article's markup. */

@@ -33,6 +33,8 @@ export interface History {
     known: UrlHistory | undefined,
     found: Pick<OutcomeOf<'unchanged'>, 'print' | 'note'>,
   ): TaskHint | null;
+  /** The hint of a task that has led to the page at `target`, with what is to be remembered of that. */
+  hintOfRedirect(task: Task, target: string, now: number): TaskHint | null;
   /** The article as it has been stored before. If there is none, it is noted as stored under `url`. */
   claimStory(url: string, story: Story): Twin | undefined;
   /** Whether the task counts as unchanged if it leads to a page that is stored already. */
@@ -54,6 +56,7 @@ export function noHistory(stories: JsonTable<UrlHistory>): History {
     hintOfNew: (_, hint) => hint ?? null,
     hintOfList: (task) => task.hint,
     hintOfUnchanged: () => null,
+    hintOfRedirect: (task) => task.hint,
     // With nothing delivered before, even a long text is another story's if its headline differs.
     claimStory: (url, story) =>
       claimStory(url, { ...story, text: story.text + story.headline }, stories, () => undefined),

@@ -168,14 +168,16 @@ export class Outcomes {
     held.delete(id);
     const { depth, parent } = target && target.depth < task.depth ? target : task;
     frontier.tasks.put({ ...result, id, depth, parent }, target);
-    return { ...ended(task, 'done', reason('redirect', `stored as ${alias}`), endedAt), hop: firstHop(alias) };
+    const hint = history.hintOfRedirect(task, alias, endedAt);
+    return { ...ended(task, 'done', reason('redirect', `stored as ${alias}`), endedAt), hop: firstHop(alias), hint };
   }
 
   #duplicate(task: Task, url: string): Task {
     const { frontier, history } = this.#parts;
-    if (history.isUnchangedDuplicate(task)) return { ...ended(task, 'done', UNCHANGED, this.#now), hop: null };
+    const hint = history.hintOfRedirect(task, url, this.#now);
+    if (history.isUnchangedDuplicate(task)) return { ...ended(task, 'done', UNCHANGED, this.#now), hop: null, hint };
     const why = reason('duplicate', `leads to ${url}, which is stored`);
-    const skipped = { ...ended(task, 'skipped', why, this.#now), hop: firstHop(url) };
+    const skipped = { ...ended(task, 'skipped', why, this.#now), hop: firstHop(url), hint };
     if (frontier.settings.maxDepth !== undefined) lowerTargetDepth(frontier, skipped);
     return skipped;
   }

@@ -43,14 +43,17 @@ export class HistoryLookups {
     return lookUpAll(this.#lookUp, [...more, ...found.flatMap((some) => this.#candidates(some)).map(urlId)]);
   }
 
-  /** Looks up the report's tasks, pages, stories, sitemaps and links in one go. */
-  ofReport({ outcomes, slices, found }: Report): Promise<UrlHistories> {
+  /** Looks up the report's tasks, pages, stories, sitemaps and links in one go, and then where its tasks once led. */
+  async ofReport({ outcomes, slices, found }: Report): Promise<UrlHistories> {
     const pages = outcomes.flatMap((one) => {
       if (one.kind !== 'page') return [];
       const { alias = one.url, story } = one.page;
       return [urlId(alias), ...(story ? storyIds(alias, story) : [])];
     });
     const sitemaps = slices.flatMap(({ robots }) => (robots && 'robots' in robots ? robots.robots.sitemaps : []));
-    return this.ofLinks(found, [...outcomes.map(({ task }) => task), ...pages, ...sitemaps.map(urlId)]);
+    const known = await this.ofLinks(found, [...outcomes.map(({ task }) => task), ...pages, ...sitemaps.map(urlId)]);
+    const targets = outcomes.flatMap(({ task }) => known[task]?.target ?? []).map(urlId);
+    const unknown = targets.filter((id) => !known[id]);
+    return Object.assign(known, await lookUpAll(this.#lookUp, unknown));
   }
 }

@@ -53,10 +53,17 @@ export function lastCopyUnread({ task, startedAt, endedAt }: Outcome): Outcome {
 /** A page that may only stand in for the real one is not stored before a later run has found it so too. */
 function onceConfirmed(outcome: OutcomeOf<'page'>, history: UrlHistory, doubt: string): Outcome {
   const { page, ...answered } = outcome;
-  if (isConfirmed(page.print?.hollow, history.unconfirmedAt, outcome.endedAt)) return outcome;
+  if (isConfirmed(page.print?.hollow, history, outcome.endedAt)) return outcome;
   history.unconfirmedAt ??= outcome.endedAt;
+  history.unconfirmedAs = page.print?.hollow;
   const note = formatReason(reason('unconfirmed', `${doubt}, so its last copy is kept until a later run agrees`));
   return { ...answered, kind: 'unchanged', print: { hollow: page.print?.hollow }, note };
+}
+
+/** The copy of the page that a task gave in the last run, also by way of a redirect. */
+function lastCopyOf({ id }: Task, known: UrlHistories): RecordLocation | undefined {
+  const target = known[id]?.target;
+  return known[target === undefined ? id : urlId(target)]?.copy;
 }
 
 export class PageComparison {
@@ -122,7 +129,7 @@ export class PageComparison {
     location: RecordLocation,
   ): Promise<Pick<Changed, 'before' | 'after'> | null> {
     const own = known[urlId(url)];
-    const copy = own?.copy ?? known[task.id]?.copy;
+    const copy = own?.copy ?? lastCopyOf(task, known);
     const { print } = page;
     if (!copy || !print || isSameContent(own, print)) return null;
     const last = await this.#textOf(copy, task).then((text) => text && { before: sampleOf(text), old: held(text) });
@@ -136,8 +143,8 @@ export class PageComparison {
     print.hollow ??= after.hollow;
     const [was, is] = [before.hash ?? old.textHash, after.hash ?? current.textHash];
     if (was === undefined || was !== is) {
-      const diff = textDiff(restored(old), current);
-      page.diff = diff.text === '' ? undefined : diff;
+      const diff = own?.copy && textDiff(restored(old), current);
+      page.diff = diff?.text ? diff : undefined;
       return { before, after };
     }
     if (own) own.contentHash = print.contentHash;
@@ -153,6 +160,6 @@ export class PageComparison {
       mayBeWholeSite: isSeed(task) || !this.#working.has(hostKey(task.url)),
       followsLinks: (this.#frontier.settings.follow ?? 'all') === 'all',
     });
-    return doubt && history?.copy ? onceConfirmed(outcome, history, doubt) : outcome;
+    return doubt && history && lastCopyOf(task, known) ? onceConfirmed(outcome, history, doubt) : outcome;
   }
 }

@@ -127,6 +127,8 @@ export class ReportReview {
     if (!this.#lacksLinks(outcome)) return outcome;
     if (known.lists) found.push({ task, from: known.url ?? '', links: [], leads: known.lists });
     if (known.entries) found.push({ task, from: known.url ?? '', links: [], ...known.entries });
+    // The page that it led to is then asked for under its own address.
+    if (known.target) found.push({ task, from: this.#frontier.tasks.get(task)?.url ?? '', links: [known.target] });
     if (!known.copy || (this.#frontier.settings.follow ?? 'all') !== 'all') return outcome;
     try {
       const links = editedLinks(await this.#ports.readLinks(known.copy), known.linkEdits);

@@ -53,7 +53,9 @@ function isWithheld(task: Task): boolean {
 
 /** Most links that lead to another page always will, but an offer or an error may stand in for a story. */
 function isDoubtful(task: Task): boolean {
-  const { type, attempts, reason, hint } = task;
+  const { type, attempts, status, reason, hint } = task;
+  // No later run may reach a list's next page, since the page before it then has nothing new.
+  if (hint?.isNext && (status === 401 || status === 403)) return true;
   const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
   const isOtherAnswer = type === 'page' && (isOtherPage || mayBeErrorMessage(task));
   return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
@@ -91,6 +93,8 @@ export function newsHistory(task: Task, end: End, now: number): UrlHistory | und
   };
   if (isSeed(task) || end === 'open') return undefined;
   if (isWithheld(task)) return resting('dead');
+  // While a feed rested, its entries could come and go unseen.
+  if (task.hint?.hadArticles && isList && !task.hop && !hasCode(task.reason, 'since')) return undefined;
   if (task.attempts === 0) return undefined;
   if (end === 'missing' || end === 'failed')
     return isList ? { kind: 'dead', expiresAt: at + RESTS_MS.deadList } : resting('dead');

@@ -12,7 +12,16 @@ import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task
 import { isSentToLogin, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
-const RUN_HINTS = ['memo', 'validators', 'textHash', 'contentHash', 'linksHash', 'failures', 'isDiverted'];
+const RUN_HINTS = [
+  'memo',
+  'validators',
+  'textHash',
+  'contentHash',
+  'linksHash',
+  'failures',
+  'hadArticles',
+  'isDiverted',
+];
 const TASKS_AT_ONCE = 100;
 /** A list's history can be large, so a listing ends early, far below the limit on a call between objects. */
 const LISTING_LENGTH = 4_000_000;

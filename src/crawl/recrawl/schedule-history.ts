@@ -18,13 +18,14 @@ const MAX_REMEMBERED_LINKS = 300;
 const MAX_REMEMBERED_LENGTH = 24_000;
 const MAX_NEW_STORIES = 20;
 const OLDER_LIST_KEPT_MS = 7 * 86_400_000;
+const REDIRECT_KEPT_MS = 90 * 86_400_000;
 const LONGEST_NEWS_WAIT_MS = 900_000;
 
 function canRemember(links: readonly AnnotatedLink[]): boolean {
   return links.length <= MAX_REMEMBERED_LINKS && JSON.stringify(links).length <= MAX_REMEMBERED_LENGTH;
 }
 
-/** Systems write the start of their epoch for "no date". */
+/** A member of the first release passes on the start of the epoch, which systems write for "no date". */
 const FIRST_REAL_DATE = Date.UTC(1971, 0);
 
 /** The latest that a list's articles can date from. A dated list within it may go unread, so it leaves that open. */
@@ -109,7 +110,7 @@ export class ScheduleHistory implements History {
     const { url, etag, lastModified, textHash, contentHash, linksHash } = known;
     const isConditional = (etag || lastModified) && !(known.hasStaleLinks && this.#followsLinks);
     const validators = isConditional ? { url, etag, lastModified } : undefined;
-    return { ...hint, textHash, contentHash, linksHash, validators };
+    return { ...hint, textHash, contentHash, linksHash, validators, hadArticles: known.hasArticles };
   }
 
   /** New validators are kept only if the page's links are known too. Otherwise a 304 would hide the new links. */
@@ -125,6 +126,12 @@ export class ScheduleHistory implements History {
     if (!print || (!hasSameLinks && this.#followsLinks)) return { hollow, memo };
     const { url, etag, lastModified } = print;
     return { hollow, memo: { ...memo, url, etag, lastModified, hasStaleLinks: hasSameLinks ? undefined : true } };
+  }
+
+  hintOfRedirect({ id, hint }: Task, target: string, now: number): TaskHint | null {
+    // A page that has turned into a redirect keeps its history until it is reported as gone.
+    if (this.#isNews || (this.get(id)?.kind ?? 'redirect') !== 'redirect') return hint;
+    return { ...hint, memo: { kind: 'redirect', target, expiresAt: now + REDIRECT_KEPT_MS } };
   }
 
   claimStory(url: string, story: Story): Twin | undefined {

@@ -1,6 +1,7 @@
 // When a changed page may only be standing in for the real one, as a "Back soon" page does.
-import type { HollowKind } from '../../content/documents/hollow.ts';
+import { type HollowKind, isNotice } from '../../content/documents/hollow.ts';
 import { HOLLOW_REASONS } from '../../protocol/reasons.ts';
+import type { UrlHistory } from '../../protocol/url-history.ts';
 
 /** What is compared of one copy of a page. */
 export interface Sample {
@@ -39,8 +40,9 @@ export function doubtOf(before: Sample, after: Sample, circumstances: Circumstan
   return isEmptied ? 'it has lost its title and most of its text' : null;
 }
 
-/** `unconfirmedAt` is when an earlier run first doubted the page. */
-export function isConfirmed(hollow: HollowKind | undefined, unconfirmedAt: number | undefined, now: number): boolean {
-  const isNotice = hollow === 'maintenance' || hollow === 'consent';
-  return unconfirmedAt !== undefined && (!isNotice || now - unconfirmedAt >= NOTICE_MS);
+/** A run that found another kind of fault does not agree. */
+export function isConfirmed(hollow: HollowKind | undefined, history: UrlHistory, now: number): boolean {
+  const { unconfirmedAt, unconfirmedAs } = history;
+  if (unconfirmedAt === undefined) return false;
+  return now - unconfirmedAt >= NOTICE_MS || (hollow === unconfirmedAs && !isNotice(hollow));
 }

@@ -1,5 +1,6 @@
 // News mode: lists are read for their links, and articles are stored.
 
+import { isNotice } from '../../content/documents/hollow.ts';
 import { HtmlDocument } from '../../content/documents/html.ts';
 import { isSameHeadline } from '../../content/headlines.ts';
 import type { Classification } from '../../content/news/classify.ts';
@@ -105,7 +106,7 @@ export const newsParser: Parser = {
     if (kind !== 'article' && isSentHome(page))
       return page.missed('skipped', reason('not-article', 'it redirects to the front page'));
     // As failures, these are asked for again by a schedule's later runs.
-    if (placeholder?.kind === 'maintenance' || placeholder?.kind === 'consent')
+    if (placeholder && isNotice(placeholder.kind))
       return page.missed('failed', reason(placeholder.kind, placeholder.why));
     const lack = placeholder?.why ?? doubtOf(page, document, kind);
     if (lack && (placeholder?.kind === 'password' || (kind !== 'list' && awaitsText(page, kind))))

@@ -1,11 +1,13 @@
 // Site mode: every page is stored, and all of its links are taken.
 
+import { isNotice } from '../../content/documents/hollow.ts';
 import { HtmlDocument } from '../../content/documents/html.ts';
+import { hollowKindOf } from '../../content/documents/main-text.ts';
 import { pageLinks } from '../../content/html/page-links.ts';
 import { variantHash } from '../../content/html/variant-hash.ts';
 import { isFeed } from '../../content/lists/format.ts';
 import type { ListBatch } from '../../content/lists/reader.ts';
-import { formatReason, hasCode } from '../../protocol/reasons.ts';
+import { formatReason, HOLLOW_REASONS, hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FetchedPage } from '../../protocol/report.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
 import { fingerprintOf, storeIfChanged } from './fingerprint.ts';
@@ -44,7 +46,11 @@ export const siteParser: Parser = {
     if (hasCode(page.note, 'challenge') && (page.noindex || settings.schedule)) return page.missed('failed', CHALLENGE);
     const { unwanted } = page;
     if (unwanted) return { kind: 'list', url, status: response.status, note: formatReason(page.note ?? unwanted) };
-    if (page.noindex) return page.store();
+    if (page.noindex) {
+      // The same holds for a notice, which would otherwise make a schedule report the page as gone.
+      const hollow = print && hollowKindOf(page.document, false);
+      return isNotice(hollow) ? page.missed('failed', HOLLOW_REASONS[hollow]) : page.store();
+    }
     if (!print) return page.store(variantOf(page));
     const result = storeIfChanged(page, print, variantOf(page));
     const hasAllLinks = sendsAllLinks && isFollowed && batch.isWhole;

@@ -146,6 +146,13 @@ describe('a paywall', () => {
   test.each([
     ['JSON-LD', true, article(prose('A', 2), paid())],
     ['a meta tag', true, article(prose('A', 2), '<meta property="article:content_tier" content="locked">')],
+    ['microdata', true, article(`${prose('A', 2)}<meta itemprop="isAccessibleForFree" content="False">`)],
+    [
+      'microdata for a free story',
+      false,
+      article(`${prose('A', 2)}<meta itemprop="isAccessibleForFree" content="true">`),
+    ],
+    ['a Dutch offer', true, article(`${prose('A', 3)}<div class="paywall"><p>Lees verder met Premium.</p></div>`)],
     ['an empty paid part', true, article(`${prose('A', 2)}<div class="rest"></div>`, PART)],
     ['an offer', true, article(`${prose('A', 3)}<div class="paywall"><p>Subscribe to read on.</p></div>`)],
     [

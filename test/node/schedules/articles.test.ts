@@ -227,21 +227,26 @@ describe('a new article that cannot be read at first', () => {
     expect(await schedule.runs(1)).toEqual([`new ${path}`]);
   });
 
-  test('is not replaced by a notice that its feed makes look like an article', async () => {
-    const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
-    const [hidden, brief] = paper.publishMany(2, 1000);
-    const items = paper.stories.map(
-      ({ path, title }) => `<item><title>${title}</title><link>${SITE}${path}</link></item>`,
-    );
-    paper.routes = {
-      '/feed': { body: `<rss><channel>${items.join('')}</channel></rss>`, headers: { 'content-type': 'text/xml' } },
-      [hidden.path]: ODD_NOTICE,
-      [brief.path]: `<title>Post</title><h1>${brief.title}</h1><p>It is back.</p>`,
-    };
-    expect((await schedule.run()).lines).toEqual([`new ${brief.path}`]);
-    delete paper.routes[hidden.path];
-    expect((await schedule.run()).lines).toEqual([`new ${hidden.path}`]);
-  });
+  const APOLOGY = `${ODD_NOTICE}${prose('the otters', 2)}<p>Thank you for your patience.</p>`;
+
+  test.for([ODD_NOTICE, APOLOGY])(
+    'is not replaced by a notice that its feed makes look like an article',
+    async (notice) => {
+      const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
+      const [hidden, brief] = paper.publishMany(2, 1000);
+      const items = paper.stories.map(
+        ({ path, title }) => `<item><title>${title}</title><link>${SITE}${path}</link></item>`,
+      );
+      paper.routes = {
+        '/feed': { body: `<rss><channel>${items.join('')}</channel></rss>`, headers: { 'content-type': 'text/xml' } },
+        [hidden.path]: notice,
+        [brief.path]: `<title>Post</title><h1>${brief.title}</h1><p>It is back.</p>`,
+      };
+      expect((await schedule.run()).lines).toEqual([`new ${brief.path}`]);
+      delete paper.routes[hidden.path];
+      expect((await schedule.run()).lines).toEqual([`new ${hidden.path}`]);
+    },
+  );
 
   test.for([
     ['is a message in plain text', { body: 'Database error', headers: { 'content-type': 'text/plain' } }],
@@ -304,4 +309,45 @@ describe('a new article that cannot be read at first', () => {
     expect(asked[dead.path]).toEqual([1, 2, 3, 4, 5, 7, 11, 19, 35, 67, 164, 261]);
     expect(asked[withdrawn.path]).toEqual([1, 98, 195]);
   });
+});
+
+describe('a list’s articles', () => {
+  const feedOf = (stories, date = '') => ({
+    body: `<rss><channel>${stories.map(({ path }) => `<item><link>${SITE}${path}</link>${date}</item>`).join('')}</channel></rss>`,
+    headers: { 'content-type': 'text/xml' },
+  });
+  const headlines = (stories) => stories.map(({ path, title }) => `<h2><a href="${path}">${title}</a></h2>`).join('');
+
+  test.for([{ status: 403 }, { status: 404 }, ''])('come in the run after its feed answered %j', async (answer) => {
+    const { paper, schedule } = fakePaper({}, { cron: '*/15 * * * *' });
+    const link = '<link rel="alternate" type="application/rss+xml" href="/feed">';
+    paper.routes['/'] = `<title>Post</title>${link}${headlines(paper.publishMany(3))}`;
+    paper.routes['/feed'] = feedOf(paper.stories);
+    await schedule.run();
+    paper.routes['/feed'] = answer;
+    await schedule.run();
+    const { path } = paper.publish();
+    paper.routes['/feed'] = feedOf(paper.stories);
+    expect((await schedule.run()).lines).toEqual([`new ${path}`]);
+  });
+
+  test('come in the run after its next page answered 403', async () => {
+    const { paper, schedule } = fakePaper({}, { cron: '*/15 * * * *' });
+    const [older, newer] = [paper.publishMany(3), paper.publishMany(3, 1000)];
+    paper.routes['/'] = `<title>Post</title>${headlines(newer)}<a href="/page/2/">Older posts</a>`;
+    paper.routes['/page/2/'] = { status: 403 };
+    await schedule.run();
+    paper.routes['/page/2/'] = `<title>Post</title>${headlines(older)}`;
+    expect((await schedule.run()).lines).toEqual(older.map(({ path }) => `new ${path}`));
+  });
+
+  test.for(['00:00:00 +0000', '00:00:00 +0100'])(
+    'are not too old where a feed writes 1970 for no date',
+    async (time) => {
+      const { paper, schedule } = fakePaper({ urls: [`${SITE}/feed`] });
+      const story = paper.publish();
+      paper.routes['/feed'] = feedOf([story], `<pubDate>Thu, 01 Jan 1970 ${time}</pubDate>`);
+      expect((await schedule.run()).lines).toEqual([`new ${story.path}`]);
+    },
+  );
 });

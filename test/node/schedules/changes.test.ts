@@ -21,7 +21,7 @@ describe('a change', () => {
   });
 
   test('is none where only the age of a post differs, unless a sentence states it', async () => {
-    const { site, schedule } = fakeManual(5);
+    const { site, schedule } = fakeManual(7);
     const run = (n) => {
       site.more = {
         1: `<p>By Mara, ${n} hours ago</p>`,
@@ -29,6 +29,8 @@ describe('a change', () => {
         3: `<p>It sank ${n} years ago.</p>`,
         4: `<p>“It sank ${n} years ago.”</p>`,
         5: `<h2>Il y a ${n} journalistes</h2>${prose('them')}`,
+        6: `<p>Updated ${n}h ago</p>`,
+        7: `<p>Updated ${n === 2 ? 'just now' : '5 minutes ago'}</p>`,
       };
       return schedule.run();
     };
@@ -259,6 +261,26 @@ describe('a site that suddenly loses most of its pages', () => {
     expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringMatching(/^maintenance/) });
   });
 
+  test('is waited for while its notice asks not to be indexed', async () => {
+    const { site, schedule } = fakeManual(4);
+    await schedule.run();
+    site.routes['*'] = `<meta name="robots" content="noindex,nofollow">${BACK_SOON}`;
+    expect(await schedule.runs(3)).toEqual([]);
+    expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringMatching(/^maintenance/) });
+    site.routes = {};
+    expect(await schedule.runs(1)).toEqual([]);
+  });
+
+  test.for(['', SHELL, { status: 404 }])('takes %j after a notice for a new fault', async (answer) => {
+    const { site, schedule } = fakeManual(4);
+    await schedule.run();
+    site.routes['*'] = BACK_SOON;
+    await schedule.run();
+    site.routes['*'] = answer;
+    expect(await schedule.runs(1)).toEqual([]);
+    expect(await schedule.runs(2)).not.toEqual([]);
+  });
+
   test('holds back neither a small loss, nor a page that is rewritten, nor another site', async () => {
     const other = 'https://other.example';
     const { site, schedule } = fakeManual(8, { urls: [SITE, other] });
@@ -267,5 +289,61 @@ describe('a site that suddenly loses most of its pages', () => {
     schedule.robots = ({ url }) => (url.startsWith(other) ? { status: 404 } : undefined);
     const expected = ['changed /2', `changed ${other}/2`, 'gone /1', `gone ${other}/1`];
     expect(await schedule.runs(1)).toEqual(expected);
+  });
+});
+
+describe('a page that is linked by an address which redirects', () => {
+  async function manualWithFolder(crawl = {}) {
+    const { site, schedule } = fakeManual(8, crawl);
+    const routes = {
+      '/1': moved('/1/'),
+      '/1/': site.page('Hitch', `${prose('the hitch')}<p>See <a href="/1/more">more</a>.</p>`),
+      '/1/more': site.page('More', prose('more')),
+    };
+    site.routes = routes;
+    expect((await schedule.run()).lines).toEqual(expect.arrayContaining(['new /1/', 'new /1/more']));
+    return { site, schedule, routes };
+  }
+
+  test.for(['/1', '/1/'].flatMap((path) => [{ status: 503 }, BACK_SOON, ''].map((answer) => [path, answer])))(
+    'is not gone when %s answers with %j',
+    async ([path, answer]) => {
+      const { site, schedule, routes } = await manualWithFolder();
+      for (const _ of ['first outage', 'second outage']) {
+        site.routes = { ...routes, [path]: answer };
+        expect(await schedule.runs(1)).toEqual([]);
+        site.routes = routes;
+        expect(await schedule.runs(1)).toEqual([]);
+      }
+    },
+  );
+
+  test.for(['/1', '/1/'])('is gone when %s answers 404', async (path) => {
+    const { site, schedule } = await manualWithFolder();
+    site.routes[path] = { status: 404 };
+    expect(await schedule.runs(2)).toEqual(['gone /1/', 'gone /1/more']);
+  });
+
+  test('is changed when its text is, and gone when the address leads elsewhere', async () => {
+    const { site, schedule } = await manualWithFolder();
+    site.routes['/1/'] = site.routes['/1/'].replace('the hitch', 'the clove hitch');
+    expect(await schedule.runs(2)).toEqual(['changed /1/']);
+    Object.assign(site.routes, { '/1': moved('/bend'), '/bend': site.page('Bend', prose('the bend')) });
+    expect(await schedule.runs(2)).toEqual(['gone /1/', 'gone /1/more', 'new /bend']);
+    expect(schedule.store.latestChanges(3).filter(({ diff }) => diff)).toEqual([]);
+  });
+
+  test.for(['/', '/en/'])('is waited for as a seed while %s shows a notice', async (path) => {
+    const { site, schedule } = fakeManual(4);
+    const links = upTo(4).map((n) => `<a href="/${n}">Knot ${n}</a>`);
+    const routes = { '/': moved('/en/'), '/en/': site.page('All knots', prose('the manual') + links.join(' ')) };
+    site.routes = routes;
+    await schedule.run();
+    site.routes = { ...routes, [path]: BACK_SOON };
+    expect(await schedule.runs(3)).toEqual([]);
+    expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringMatching(/^maintenance/) });
+    site.routes = routes;
+    expect(await schedule.runs(1)).toEqual([]);
+    expect(schedule.sources[0].state).toBe('healthy');
   });
 });
