@@ -1,6 +1,6 @@
 // What generators of reference manuals write, in the smallest page that shows it.
-import { expect, test } from 'vitest';
-import { p, prose, read, times } from '../support/extraction.ts';
+import { describe, expect, test } from 'vitest';
+import { DECLARED, p, prose, read, times } from '../support/extraction.ts';
 
 const MANUAL = '<meta name="generator" content="Docutils 0.19">';
 const at = (html, title = 'Pets') => read(`${MANUAL}<title>${title}</title>${html}`, true, 'https://m.example/a.html');
@@ -37,6 +37,52 @@ test.for([
     '<div id="short-nav"><dl><dd><code>import "errors"</code></dl><dl><dd><a href="#index">Index</a></dl></div>',
     '`import "errors"`',
   ],
+  [
+    'the sections that Texinfo lists as a menu',
+    '<table class="menu"><tr><td><a href="c.html">Cats</a><td>&nbsp;&nbsp;<td valign="top">How to feed them</table>',
+    'How to feed them',
+  ],
+  [
+    'a property in a button, whose type only narrow screens hide',
+    '<div><button aria-expanded="false"><code>depth?</code><span class="max-xl:hidden">number</span></button></div>',
+    '`depth?`',
+  ],
+  [
+    'a table without the hidden row that lwarp starts it with',
+    '<table><tr style="display:none"><th>.<tr><td>Pet<td>Age<tr><td>Cat<td>3<tr><td>Dog<td>5</table>',
+    '| Pet | Age |\n| ---',
+  ],
+  [
+    'the footnote in a popover, as text',
+    '<p>Cats purr.<a class="footnote-ref" data-bs-content="&lt;p&gt;Not &lt;b&gt;all&lt;/b&gt; *do*.&lt;/p&gt;"><sup>1</sup></a></p>',
+    'Cats purr.<sup>1</sup> (Not all \\*do\\*.)',
+  ],
+  [
+    'the footnote in a sentence of LaTeXML',
+    '<p>Cats purr.<sup>1</sup><span class="ltx_note_content"><sup class="ltx_note_mark">1</sup>Not all do.</span></p>',
+    'Cats purr.<sup>1</sup> (Not all do.)',
+  ],
+  ['a footnote without the arrow to its own page', '<p>Not all do.<a href="a.html#fnref1">↩︎</a></p>', 'Not all do.\n'],
+  [
+    'the listings of LaTeXML',
+    `<div class="ltx_listing ltx_lst_language_Python"><div class="ltx_listing_data"><a href="data:,">⬇</a></div>${[
+      'def f():',
+      '',
+      '&nbsp;&nbsp;<span class="ltx_lst_comment"># none</span>',
+    ]
+      .map(
+        (line, n) =>
+          `<div class="ltx_listingline"><span class="ltx_tag ltx_tag_listingline">${n + 1}</span>${line}</div>`,
+      )
+      .join('\n')}</div>`,
+    '```python\ndef f():\n\n  # none\n```',
+  ],
+  ['the listings of HeVeA', '<div class="lstlisting"><b>def</b> f():\n  pass</div>', '```\ndef f():\n  pass\n```'],
+  [
+    'the listings of TeX4ht',
+    `<pre>${['def f():', '  pass'].map((line, n) => `<span class="label"><a id="r${n}"></a>${n + 1}</span>${line}`).join('\n')}</pre>`,
+    '```\ndef f():\n  pass\n```',
+  ],
 ])('a manual gives %s', ([, html, expected]) => {
   expect(at(`<h1>Pets</h1>${html}${prose('Pets')}`).markdown).toContain(expected);
 });
@@ -65,4 +111,57 @@ test("the title is the page's where a toolbar links that to the front page", () 
 test('the title is not that of the template for a search', () => {
   const search = '<div class="has-results"><h1>results matching ""</h1></div><div class="no-results"></div>';
   expect(at(`${prose('Pets')}<div class="search-results">${search}</div>`).title).toBe('Pets');
+});
+
+test('a paragraph stays above the first of several sections', () => {
+  expect(at(`${p('Above')}<h1>Cats</h1>${prose('Cats')}<h1>Dogs</h1>${prose('Dogs')}`, '').text).toMatch(/^Above/);
+});
+
+test('a bar of signs and places is left out, and a list of operators is not', () => {
+  const bar = (...labels) =>
+    `<table><tr>${labels.map((label) => `<td>[<a href="b.html">${label}</a>]`).join('')}</table>`;
+  const textWith = (end) => at(`<h1>Pets</h1>${prose('Pets')}${end}`).text;
+  expect(textWith(bar('&lt;&lt;', '&gt;&gt;', 'Top', 'Contents', '?'))).not.toContain('Top');
+  expect(textWith(bar('&lt;&lt;', '&gt;&gt;', 'top', 'push'))).toContain('push');
+});
+
+test.for([
+  '<meta name="generator" content="plasTeX">',
+  '<p>This document was generated with <a href="https://code.example/Documenter.jl">Documenter.jl</a>.</p>',
+])('a long page with %s keeps its lists of links', (sign) => {
+  const modes = `<ul>${times(3, (n) => `<li><a href="b.html">Rounding mode ${n}</a>`)}</ul>`;
+  const page = `<title>Pets</title><article><h1>Pets</h1>${prose('Pets', 10)}${modes}${prose('More', 10)}</article>`;
+  expect(read(page + sign)).toMatchObject({ kind: 'documentation', text: expect.stringContaining('Rounding mode 2') });
+});
+
+test.for(['<div id="footnotes">', '<section class="ltx_bibliography">'])('a paper keeps its %s', (box) => {
+  const paper = `${DECLARED}<div><h1>Pier shut</h1>${prose('Paper', 10)}</div>${box}<ol><li>Tides. Harbour Press, 1984.</ol>`;
+  expect(read(paper)).toMatchObject({ kind: 'article', text: expect.stringContaining('Harbour Press') });
+});
+
+describe('a page by Doxygen', () => {
+  const page = (title, line) =>
+    read(
+      `<meta name="generator" content="Doxygen 1.9.4"><title>${title}</title>
+      <div id="titlearea"><table><tr><td><div id="projectname">Pets <span>2.4</span></div><div>A zoo in C++</div></table></div>
+      ${line && `<div class="header"><div class="headertitle"><div class="title">${line}</div></div></div>`}
+      <div class="contents">${p('Keep')}</div>`,
+    );
+
+  test.for([
+    ['Pets: Member List', 'Cat Member List', 'Cat Member List'],
+    ['Pets', 'Cat Class Reference', 'Cat Class Reference'],
+    ['Pets: Cat', 'Cat<span class="mlabels"><span>abstract</span></span><div class="ingroups">Mammals</div>', 'Cat'],
+    ['Pets: Class Members - Functions', '', 'Class Members - Functions'],
+  ])('with the window title %j has its own name, and not the project’s banner', ([window, line, title]) => {
+    expect(page(window, line)).toMatchObject({ title, text: expect.not.stringContaining('zoo') });
+    expect(page(window, line).text).toContain('Keep');
+  });
+});
+
+test.for([
+  ['Pets Reference Manual : Cat', '<h1>Module <a href="type_Cat.html">Cat</a></h1>', 'Module Cat'],
+  ['', '<h1>NAME</h1><p>Pets::Cat - a cat</p><h1>SYNOPSIS</h1>', 'Pets::Cat - a cat'],
+])('the title of a module with the window title %j', ([window, html, title]) => {
+  expect(at(html + prose('Cats'), window).title).toBe(title);
 });

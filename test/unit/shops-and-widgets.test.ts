@@ -34,6 +34,8 @@ test.each([
     '<variant-selects><p><input type="radio" id="a"><label for="a">Red</label><input type="radio" id="b"><label for="b">Blue</label></p></variant-selects>',
     'Red Blue',
   ],
+  ['the choices of a list that is named for them', '<select class="product-opt"><option>S<option>M</select>', 'S, M'],
+  ['the button that says it is sold out', '<button disabled>Sold out</button>', 'Sold out'],
   ['no list of quantities', '<div class="variations"><select name="quantity"><option>1<option>2</select></div>', ''],
   ['no list of countries', '<div><select name="country"><option>Chile<option>Peru</select></div>', ''],
   [

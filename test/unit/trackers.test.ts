@@ -14,6 +14,7 @@ describe('one long post with short replies', () => {
   test.for([
     ['/issues/10', TRACKER],
     ['/ann/export/pulls/10', '<meta name="author" content="Gitea - Git with a cup of tea">'],
+    ['/ticket/10', '<div id="footer">Powered by\n   <a href="/about"><strong>Trac 1.6</strong></a></div>'],
     ['/show_bug.cgi?id=10', ''],
     ['/forumpost/0006cec4f5', ''],
   ])('is a thread at %s, whose notes are no admonitions', ([path, footer]) => {
@@ -28,6 +29,46 @@ describe('one long post with short replies', () => {
   ])('is an article at /issues/10 if the page %s', ([, more]) => {
     expect(at('/issues/10', issue + more).kind).toBe('article');
   });
+});
+
+describe('one long post among boxes like its own', () => {
+  const box = (text, n) => `<div class="entry n${n}"><span class="user">user${n}</span><div>${text}</div></div>`;
+  const page = `${H}<div>${[prose('Report', 20), ...REPLIES].map(box).join('')}</div>`;
+  const DATED = '<meta property="article:published_time" content="2026-03-01T08:00:00Z">';
+
+  test.for(['/Ticket/Display.html?id=10', '/topic/10/export-stops'])('is a thread at %s', (path) => {
+    expect(at(path, DATED + page)).toMatchObject({ kind: 'forum', text: expect.stringMatching(/user2\s+Fixed in/) });
+  });
+
+  test.for([
+    ['its address is no forum’s', '/live/export-stops', DATED + page],
+    ['it is declared as one', '/topic/10/export-stops', DECLARED + page],
+    ['the other boxes name no writer', '/topic/10/export-stops', DATED + page.replace('"user">user1', '"">')],
+  ])('is an article if %s', ([, path, html]) => expect(at(path, html).kind).toBe('article'));
+});
+
+test('replies beside the `main` element are kept in a forum, and not under a story', () => {
+  const reply = '<div class="comment"><div>Try channel 7.</div><span class="author">aiko</span></div>';
+  const page = `${H}<main>${prose('Report', 2)}</main><div id="comments" role="complementary">${reply}</div><p>Legal</p>`;
+  expect(at('/forum/export', page).text).toMatch(/Try channel 7\.\s+aiko$/);
+  expect(at('/news/export', DECLARED + page).text).not.toContain('channel');
+});
+
+test('a ticket keeps the linked status above its title', () => {
+  const status = '<h2><a href="/ticket/5">#5</a> <span class="trac-status"><a href="/query?new">new</a></span></h2>';
+  expect(at('/show_bug.cgi?id=5', status + H + prose('Report')).text).toMatch(/^#5 new/);
+});
+
+test('the icons of a form in a cell are no tick and no cross', () => {
+  const form = '<form><span class="far fa-times-circle"></span><span class="far fa-check-circle"></span></form>';
+  const table = `<table><tr><th>Id<th>Status<tr><td>5<td>${form}<div>new</div></table>`;
+  expect(at('/list', H + table).markdown).toContain('| 5 | new |');
+});
+
+test('the first of the many who hold the copyright of a tracker is not a report’s author', () => {
+  const notice = (holders) => at('/bug', `${H}${prose('Report')}<address>Copyright © 1999 ${holders}</address>`).author;
+  expect(notice('Martin Keller')).toBe('Martin Keller');
+  expect(notice('Martin Keller, 2005 Ann Berg, and many other contributors.')).toBeNull();
 });
 
 describe('a thread keeps', () => {

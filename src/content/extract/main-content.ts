@@ -11,7 +11,7 @@ import { fragmentsAfterBody, isToldInCaptions, withBriefStory } from './main/bri
 import { dropTeasers } from './main/cards.ts';
 import { writeOutDiagrams } from './main/diagrams.ts';
 import { trimManual } from './main/documentation.ts';
-import { trimThread } from './main/forum.ts';
+import { repliesBeside, trimThread } from './main/forum.ts';
 import { type Context, type Kind, kindOf } from './main/kind.ts';
 import {
   elementsOf,
@@ -110,22 +110,22 @@ function introductionBeside(
   return !lineOf(heading).includes(description) && lineOf(box).includes(description) ? box : undefined;
 }
 
-/** Where an introduction or certain content lies outside `main`, the region is the body, with nothing else left in it. */
-function withContentBeside(main: Element, body: Element, introduction: Element | undefined): Element {
-  if (!introduction && !(body.holds & Holds.CERTAIN)) return main;
+/** Where `wanted` or certain content lies outside `main`, the region is the body, with nothing else left in it. */
+function withContentBeside(main: Element, body: Element, wanted: Element | undefined): Element {
+  if (!wanted && !(body.holds & Holds.CERTAIN)) return main;
   const path = [...withAncestors([main])];
   const inners = path.slice(0, path.indexOf(body));
   const certainBeside = (inner: Element): Element[] =>
     elementsOf(inner.parent as Element).filter(
-      (other) => other !== inner && other !== introduction && other.holds & Holds.CERTAIN,
+      (other) => other !== inner && other !== wanted && other.holds & Holds.CERTAIN,
     );
   const beside = new Set(inners.flatMap(certainBeside));
-  if (!introduction && beside.size === 0) return main;
+  if (!wanted && beside.size === 0) return main;
   for (const inner of inners) {
     const parent = inner.parent as Element;
     replaceChildren(
       parent,
-      elementsOf(parent).filter((child) => child === inner || child === introduction || beside.has(child)),
+      elementsOf(parent).filter((child) => child === inner || child === wanted || beside.has(child)),
     );
   }
   dropAll(beside);
@@ -144,7 +144,9 @@ export type Survey = Region & Kind;
 /** Finds the content's region and the page's kind. Changes `body`, which must have been prepared. */
 export function survey(body: Element, context: Context): Survey {
   const found = findRegion(body, context);
-  return { ...found, ...kindOf(context, found.region, found.heading) };
+  const kind = kindOf(context, found.region, found.heading);
+  const replies = kind.kind === 'forum' ? repliesBeside(found.region, body) : undefined;
+  return { ...found, ...kind, region: replies ? withContentBeside(found.region, body, replies) : found.region };
 }
 
 /** Unless `isWhole`, the survey is only of the first part of a very large page. */

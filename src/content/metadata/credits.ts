@@ -1,6 +1,14 @@
 // Where a page shows its own byline and date, as opposed to the masthead's date, a comment's or another story's.
 import type { Page } from '../page/page.ts';
-import { type Block, isOwnParagraph, type Link, type Mark, type Place, type Teaser } from '../page/parts.ts';
+import {
+  type Block,
+  isHeadingMark,
+  isOwnParagraph,
+  type Link,
+  type Mark,
+  type Place,
+  type Teaser,
+} from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
 import { findDate } from '../page/written-dates.ts';
 import {
@@ -113,7 +121,7 @@ export function creditsOf(page: Page): Credits {
       : [];
   });
   const marks = page.marks.flatMap((mark) => {
-    const position = mark.kind === 'h1' || mark.kind === 'headline' ? null : positionOf(mark);
+    const position = isHeadingMark(mark) ? null : positionOf(mark);
     const { kind, text, value, names, zone, block } = mark;
     return position ? [{ kind, text, value, names, zone: zone & ownZones, block, position }] : [];
   });

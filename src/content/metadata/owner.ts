@@ -9,7 +9,8 @@ const REACH = 12;
 const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |von )?(.+)/i;
 /** The copyright that follows is that of the software, the theme or a logo. */
 const OF_OTHER_WORK = /^[^©]*\b(?:powered by|theme|template|logos?|icons)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
-const SEVERAL = /©[^©|]*\| (?:copyright )?©/i;
+/** Of several holders, the first is not the writer any more than the others are. */
+export const SEVERAL_HOLDERS = /©[^©|]*\| (?:copyright )?©|©[^©|]*\bcontributors\b/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {
@@ -21,8 +22,7 @@ export function ownerOf({ blocks, title, url, metas }: Page): string | undefined
   const holders = blocks
     .slice(-REACH)
     .filter(({ zone, line }) => !(zone & (CITED | CODE | COMMENTS | CONTENT)) && !OF_OTHER_WORK.test(line))
-    // Of several holders, the first is not the writer any more than the others are.
-    .filter(({ line }) => !SEVERAL.test(line))
+    .filter(({ line }) => !SEVERAL_HOLDERS.test(line))
     .map(({ line }) => COPYRIGHT.exec(line)?.[1]?.split(FIELD_END, 1)[0] ?? '');
   return named ?? holders.find((name) => isPerson(name) && name.split(' ').length <= 3);
 }

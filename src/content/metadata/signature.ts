@@ -9,6 +9,7 @@ import { type Credits, type Line, linksInBlock, PROFILE_PATH } from './credits.t
 import { isGivenName } from './given-names.ts';
 import { isFullName, isPerson, nameIn, splitNames } from './names.ts';
 import { beforeControls } from './no-names.ts';
+import { SEVERAL_HOLDERS } from './owner.ts';
 
 /** How many blocks from either end of the story a signature may be. */
 const REACH = 20;
@@ -104,7 +105,7 @@ function inBareLines({ lines, blocks, links, top, isSubject }: Story): string[] 
     if (position === 'above' ? findDate(text) === null : position !== 'head' && blocks[block]?.linkWeight !== 0)
       return false;
     const isOfContact = [block - 1, block, block + 1].some((at) => CONTACT.test(blocks[at]?.text ?? ''));
-    return !isOfContact && !OTHER_LABEL.test(blocks[block - 1]?.text ?? '');
+    return !isOfContact && !SEVERAL_HOLDERS.test(text) && !OTHER_LABEL.test(blocks[block - 1]?.text ?? '');
   };
   const namesOf = ({ text, block }: Line): string[] => {
     const fields = text

@@ -1,8 +1,8 @@
 import { decodeHTML } from 'entities/decode';
 import type { FeedEntry, Page } from '../page/page.ts';
-import { type Mark, openingHeading } from '../page/parts.ts';
+import { type Block, type Mark, openingHeading } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
-import { NOT_OWN } from '../page/zones.ts';
+import { MASTHEAD, NOT_OWN } from '../page/zones.ts';
 import { siteNameTest } from './site-name.ts';
 
 const SEPARATOR = /( [-–—·•»«/:~]{1,2} | ?[|｜ㅣ] ?|(?<=\p{sc=Han})[_-](?=\p{sc=Han}))/u;
@@ -83,12 +83,29 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
   const stated = [linkedData.headline ?? '', metas.get('og:title'), metas.get('twitter:title')].find(
     (text) => text && !isSite(text),
   );
-  if (heading && !isSite(heading.text) && showsTitle(page, heading, stated)) return heading.text;
+  if (heading?.kind === 'title') return heading.text;
+  if (heading && !isSite(heading.text) && showsTitle(page, heading, stated)) return nameOfManPage(page) ?? heading.text;
   if (!stated && feed?.title) return feed.title;
   if (!stated && (title === '' || FILE_NAME.test(title))) return (heading?.text ?? plainHeading(page)) || title || null;
   // A post may have no title. Any other page that has only the site's name is known by that.
   if (!stated && splitTitle?.own === '') return plainHeading(page) ?? (page.isSinglePost ? null : title);
-  return withoutSiteName(page, stated, isSite) || heading?.text || null;
+  return (!stated && afterManualName(page)) || withoutSiteName(page, stated, isSite) || heading?.text || null;
+}
+
+/** Its first heading is always the same word. */
+function nameOfManPage({ heading, blocks }: Page): string | undefined {
+  return (heading?.text === 'NAME' && blocks[heading.block + 1]?.text) || undefined;
+}
+
+/** The page's part of a title such as "Tides: Class Members", where the banner or the heading shows which that is. */
+function afterManualName({ title, blocks, marks, metas }: Page): string | undefined {
+  const [, manual = '', own = ''] = /^(.+?) ?: (.+)/.exec(title) ?? [];
+  if (own === '') return undefined;
+  const isBanner = ({ zone, text }: Block): boolean => (zone & MASTHEAD) !== 0 && text.startsWith(manual);
+  if (/^doxygen/i.test(metas.get('generator') ?? '') && blocks.slice(0, 2).some(isBanner)) return own;
+  // OCamldoc's heading is "Module Name", with a link to the module's type.
+  const heading = marks.find(({ kind, zone, isLinked }) => kind === 'h1' && isLinked && !(zone & NOT_OWN));
+  return heading?.text.endsWith(` ${own}`) && !heading.text.includes(manual) ? heading.text : undefined;
 }
 
 function plainHeading({ blocks }: Page): string | undefined {

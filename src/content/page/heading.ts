@@ -27,7 +27,9 @@ export function headingOf(
   url: string,
   isSelf: (link: Link) => boolean,
 ): Mark | null {
-  const { blocks } = outline;
+  const { blocks, marks } = outline;
+  const line = marks.find(({ kind, text }) => kind === 'title' && text !== '');
+  if (line) return { ...line, isLinked: false };
   const stated = statedHeading(outline, data, split);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
   if (isOwn && !stated.isLinked) return postHeadingAbove(outline, stated, isSelf) ?? stated;
@@ -156,7 +158,7 @@ function statedHeading(
       isInText(part) ||
       (inContent && part < inContent.block && !isSectionBelow(part, inContent)) ||
       (best && best.block > part && best.text.length > shown.text.length);
-    // Doxygen shows the page's name as a plain line, and keeps `h1` for its sections.
+    // A template for Doxygen may lack the usual box around the page's name.
     const isLineEnough = headings.length === 0 || /^doxygen/i.test(metas.get('generator') ?? '');
     if (shown.zone & HEADING ? !hasBetter : isLineEnough)
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);

@@ -1,5 +1,6 @@
 import type { Element } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
+import { isTitleLine } from './doxygen.ts';
 import type { Mark } from './parts.ts';
 
 /** The title of the link from a post to its writer's other posts, as WordPress and others word it. */
@@ -16,6 +17,7 @@ function matches(element: Element, attribute: string, pattern: RegExp): boolean 
 export function markKind(element: Element, hints: ClassHints, around: Mark[]): Mark['kind'] | null {
   const { name } = element;
   if (name === 'h1') return 'h1';
+  if (isTitleLine(element)) return 'title';
   const property = element.get('itemprop')?.toLowerCase();
   if (property?.includes('datepublished') || element.has('pubdate')) return 'published';
   if (name === 'time' || (element.has('datetime') && name !== 'ins' && name !== 'del')) return 'time';

@@ -7,6 +7,7 @@ import { MAX_URL_LENGTH } from '../url/url.ts';
 import { namesMember, spellsHeading } from './anchors.ts';
 import { Cards } from './cards.ts';
 import { type ClassHints, hintsOf, NO_HINTS } from './class-hints.ts';
+import { isBesideTitle } from './doxygen.ts';
 import { markKind } from './marks.ts';
 import {
   Block,
@@ -114,6 +115,7 @@ class OutlineBuilder {
     if (name === 'rt' || name === 'rp') return;
     if (around & HEADING && isSecondLine(element)) this.#addText(' ', around);
     if (around & HEADING && name === 'sup' && isExponent(this.#block.end, textOf(element))) this.#addText('^', around);
+    if (this.#openMarks.length > 0 && isBesideTitle(element)) return;
     const hints = around & CODE ? NO_HINTS : this.#hintsOf(element);
     // Half of a manual's elements are the tokens of its code, which say nothing.
     if (name === 'span' && hints.isEmpty && element.isPlain) {

@@ -135,7 +135,8 @@ export function openingHeading(blocks: Block[]): Block | undefined {
 
 /** An element that says what its text is. */
 export type Mark = Place & {
-  kind: 'h1' | 'headline' | 'time' | 'date' | 'published' | 'author' | 'authorName' | 'byline' | 'bio';
+  /** A `title` is surely the page's name. */
+  kind: 'h1' | 'title' | 'headline' | 'time' | 'date' | 'published' | 'author' | 'authorName' | 'byline' | 'bio';
   text: string;
   /** Its `datetime` or `content`, or else its text. */
   value: string;
@@ -176,3 +177,5 @@ export type Outline = {
 /** The blocks of the innermost `article` element that holds the block `at`. */
 export const articleAround = ({ articles }: Outline, at: number): Outline['articles'][number] | undefined =>
   articles.find(({ from, to }) => from <= at && at < to);
+
+export const isHeadingMark = ({ kind }: Mark): boolean => kind === 'h1' || kind === 'title' || kind === 'headline';

@@ -9,7 +9,7 @@ import {
   OUTAGE_TITLES,
 } from './notices.ts';
 import type { Page } from './page.ts';
-import { type Block, isOwnParagraph } from './parts.ts';
+import { type Block, isHeadingMark, isOwnParagraph } from './parts.ts';
 import { TITLE_SEPARATOR } from './title-parts.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze } from './words.ts';
 import { CITED, CODE, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
@@ -93,7 +93,7 @@ function namesOf(page: Page, own: Block[]): string[] {
 const isStory = ({ linkedData, metas, marks }: Page): boolean =>
   linkedData.isArticle ||
   metas.has('article:published_time') ||
-  marks.some(({ kind, zone }) => kind !== 'h1' && kind !== 'headline' && !(zone & NOT_OWN));
+  marks.some((mark) => !isHeadingMark(mark) && !(mark.zone & NOT_OWN));
 
 function isOutageNotice(page: Page, own: Block[], names: string[]): boolean {
   const text = own.map(({ start }) => start).join(' ');

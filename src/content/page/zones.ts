@@ -2,6 +2,7 @@
 import { HEADING as HEADING_TAG } from '../html/tags.ts';
 import { type Element, isElement } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
+import { isProjectBanner } from './doxygen.ts';
 
 /** Menus and footers. */
 export const MENU = 1;
@@ -62,7 +63,7 @@ export function zoneOf(element: Element, hints: ClassHints, around: number): num
   if (!(zone & CONTENT) && !isOfPost(element)) {
     zone |= hints.outerZone;
     if (name === 'footer' || role === 'contentinfo') zone |= MENU;
-    if (name === 'header' || role === 'banner') zone |= MASTHEAD;
+    if (name === 'header' || role === 'banner' || isProjectBanner(element)) zone |= MASTHEAD;
   }
   if (name !== 'article') zone |= hints.zone;
   const type = element.get('itemtype');

@@ -11,7 +11,7 @@ import { withoutControls } from './escape.ts';
 import { mayBeLineNumber, type NumberPlace, removeLineNumbers } from './numbered-lines.ts';
 
 const LANGUAGE =
-  /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|brush: ?|sourceCode )([\w+#.-]{1,30})/;
+  /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|ltx_lst_language_|brush: ?|sourceCode )([\w+#.-]{1,30})/;
 /** Hexo puts the language's bare name on the figure around a table of code. */
 const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 /** GeSHi, which MediaWiki used, names the language twice. */
@@ -19,10 +19,10 @@ const GESHI = /^(\w+) source-\1$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
-const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line)(?:\s|$)/;
+const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line|ltx_listingline)(?:\s|$)/;
 /** Doxygen's and Twoslash's tooltips, the dots that unfold Nim's pragmas, and the buttons and captions that others put within a `pre`. */
 const NOT_CODE =
-  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|pragmadots|twoslash-popup-container)(?:\s|$)/;
+  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|pragmadots|ltx_listing_data|twoslash-popup-container)(?:\s|$)/;
 /** React Email follows each with two characters of no width. */
 const HARD_SPACE = /\u00a0(?:\u200d\u200b)?/g;
 const MAX_WRAPPERS = 7;

@@ -15,19 +15,22 @@ export interface NumberPlace {
   element?: Element;
 }
 
+/** TeX4ht's number is a label, with an anchor before it. */
+const numberIn = (element: Element): string => (element.className === 'label' ? textOf(element) : soleText(element));
+
 /** An element that holds only a number, and that is set apart from its line as no number in the code would be. */
 export function mayBeLineNumber(element: Element): boolean {
-  const text = soleText(element);
+  const text = numberIn(element);
   if (!NUMBER.test(text) || element.flags & BLOCK) return false;
   const { name, className } = element;
   if (name === 'a') return (element.get('href') ?? '#').startsWith('#');
-  if (SET_APART.test(`${className} ${element.get('style')}`)) return true;
+  if (className === 'label' || SET_APART.test(`${className} ${element.get('style')}`)) return true;
   return text.endsWith(':') ? name === 'font' : PADDED.test(textOf(element));
 }
 
 /** They count up, each line has one, and they are not all that there is. */
 function numbersEveryLine(parts: string[], elements: Element[]): boolean {
-  const texts = elements.map(soleText);
+  const texts = elements.map(numberIn);
   const lines = parts.join('').trim().split('\n');
   const numbers = texts.map((text) => Number.parseInt(text, 10));
   return (

@@ -1,10 +1,12 @@
 // A manual's page is kept whole, but for its navigation.
 import { closest, type Element, isElement, isFilled, lineOf, named, siblingsOf } from '../../html/tree.ts';
+import { isProjectBanner } from '../../page/doxygen.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CONTROL, PANEL, SIDEBAR, STATED } from '../prepare/labels.ts';
 import { namesRow } from './boilerplate.ts';
 import {
+  blocksIn,
   elementsAbove,
   elementsOf,
   hasTitle,
@@ -57,6 +59,7 @@ export function trimManual(region: Element, heading: Element | undefined, title:
   if (heading && region.name === 'body' && hasTitle(heading, title))
     dropBanner(elementsAbove(heading, region), heading);
   const titled = withAncestors([heading]);
+  dropAll(blocksIn(region, isProjectBanner).filter((banner) => !titled.has(banner)));
   dropAll(besideContent(region, titled));
   const isNavigation = (element: Element): boolean => {
     const { labels, size, prose, holds, parent } = element;
@@ -92,7 +95,10 @@ function dropBanner(above: Element[], heading: Element): void {
   // A section may have the page's name, and follow other sections.
   const isSection = heading.name !== 'h1' && above.flatMap(headingsIn).some(({ name }) => name === heading.name);
   if (isSection || total(above, 'size') >= MAX_BANNER_SIZE) return;
-  const isIntroduction = (element: Element): boolean => isParagraph(element) && element.parent?.name === 'article';
+  // A page with no title of its own is named for the first of its sections.
+  const hasPeers = elementsOf(heading.parent as Element).some((one) => one !== heading && one.name === heading.name);
+  const isIntroduction = (element: Element): boolean =>
+    isParagraph(element) && (element.parent?.name === 'article' || (hasPeers && element.parent === heading.parent));
   dropAll(above.filter((one) => !(one.holds & (Holds.LIST | Holds.CODE | Holds.TABLE_HEADER) || isIntroduction(one))));
   dropSeparatorsAbove(heading);
 }

@@ -2,9 +2,10 @@
 import { type Element, isElement, isFilled, previousElement } from '../../html/tree.ts';
 import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADMONITION, UNREAD } from '../prepare/labels.ts';
+import { ADMONITION, COMMENTS, SIDEBAR, UNREAD } from '../prepare/labels.ts';
 import {
   blocksIn,
+  elementsBelow,
   elementsOf,
   headingsIn,
   isHeading,
@@ -35,6 +36,27 @@ export function isThread(region: Element): boolean {
   const groups = [...Map.groupBy(blocksIn(region, isPost), ({ parent }) => parent).values()];
   const thread = groups.find((posts) => posts.length >= 2 && total(posts, 'prose') > region.prose * 0.8);
   return thread !== undefined && !hasBlogPost(region, thread);
+}
+
+/** Whether the longest text lies in one of several like boxes that each name a writer. A live blog's updates do too. */
+export function hasLikePosts(region: Element): boolean {
+  const kindOf = ({ name, className }: Element): string => `${name}.${className.split(' ', 1)[0]}`;
+  for (let outer: Element | undefined = region; outer; ) {
+    const children = elementsOf(outer);
+    const inner: Element | undefined = children.find(({ prose }) => prose * 2 > region.prose);
+    const posts = inner ? children.filter((child) => kindOf(child) === kindOf(inner)) : [];
+    const isPlain = inner?.name === 'div' && inner.className === '';
+    if (posts.length > 1 && !isPlain && posts.every((post) => has(post, 'writer'))) return true;
+    outer = inner;
+  }
+  return false;
+}
+
+/** The replies to a post, where the page has only that post in its `main`. */
+export function repliesBeside(main: Element, body: Element): Element | undefined {
+  const replies = elementsBelow(main, body).find((box) => box.labels & COMMENTS && has(box, 'writer'));
+  if (replies) replies.labels &= ~SIDEBAR;
+  return replies;
 }
 
 /** A blog's post may be far shorter than the comments beside it. */

@@ -9,13 +9,15 @@ import type { Page } from '../../page/page.ts';
 import { isTagLink } from '../../page/tags.ts';
 import { NOT_OWN } from '../../page/zones.ts';
 import * as Holds from '../prepare/holds.ts';
-import { isThread } from './forum.ts';
+import { hasLikePosts, isThread } from './forum.ts';
 import { best, hasTitle, headingsIn } from './landmarks.ts';
 import { PAGE_KINDS, type PageKind } from './page-kinds.ts';
 import { shapeOf } from './shape.ts';
 
 const MANUAL_GENERATOR =
-  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka)/i;
+  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka|documenter\.j|plastex|ecmarkup|latexml)/i;
+/** A comment or a footer may say what the meta tag does not. */
+const GENERATED_BY = /[Gg]enerated (?:on [^<>]{0,40} )?(?:by|with|using) (?:<[^<>]{0,200}>){0,2}([\w.-]+)/;
 const MANUAL_ADDRESS =
   /\/\/(?:docs?|developers?|wiki|man)\.|\/(?:docs?|documentation|manual|reference|api|wiki|man)\//i;
 const FORUM_GENERATOR = /discourse|phpbb|vbulletin|xenforo|mybb|flarum|nodebb|vanilla|invision/i;
@@ -24,7 +26,9 @@ const FORUM_ADDRESS =
 /** Newsletters have numbered issues too, so the page must also name a tracker as its maker. */
 const ISSUE_ADDRESS = /\/(?:issues|pulls|merge_requests|ticket)\/\d+\/?(?:$|[?#])|\/issue\d+$/;
 const TRACKER = /^(?:redmine|gitea|forgejo|gogs|gitlab|trac|roundup)\b/i;
-const POWERED_BY = /powered by (?:<[^<>]{0,200}>){0,2}(\w+)/i;
+/** A help desk's, or one to an event. */
+const TICKET_ADDRESS = /\/tickets?\/\D*\d/i;
+const POWERED_BY = /powered by\s+(?:<[^<>]{0,200}>){0,2}(\w+)/i;
 /** Those of Bugzilla, Debbugs and Fossil. */
 const REPORT_ADDRESS = /\/(?:show_bug|bugreport)\.cgi\?|\/(?:tktview|forumpost)\/[\da-f]/;
 const PRODUCT_ADDRESS = /\/(?:products?|p|dp|itm|item|ip|pd)\/[^/]/i;
@@ -67,7 +71,7 @@ const points = (...evidence: [points: number, holds: boolean][]): number =>
 export function kindOf({ page, metadata, edges }: Context, region: Element, heading: Element | undefined): Kind {
   const { metas, linkedData, itemTypes, url } = page;
   const count = (type: RegExp): number => [...linkedData.types, ...itemTypes].filter((name) => type.test(name)).length;
-  const generator = metas.get('generator') ?? '';
+  const generator = metas.get('generator') ?? GENERATED_BY.exec(edges)?.[1] ?? '';
   const isDeclared = linkedData.isArticle || itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1;
   const isDated = declaredDate(page) !== null;
   const hasCode = (region.holds & Holds.CODE) !== 0;
@@ -131,6 +135,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
       [8, FORUM_GENERATOR.test(generator)],
       [4.5, FORUM_ADDRESS.test(url)],
       [5, !isDeclared && cardShare < 0.3 && isThread(region)],
+      [10, !isDeclared && (FORUM_ADDRESS.test(url) || TICKET_ADDRESS.test(url)) && hasLikePosts(region)],
     ),
     product: points(
       [4, isCalledProduct],

@@ -69,13 +69,21 @@ function isAroundSteps(element: Element): boolean {
   );
 }
 
+/** As in "<< >> Top Contents ?". */
+function hasOnlyPlaces(links: Element[]): boolean {
+  const { words = [], signs = [] } = Object.groupBy(links.map(labelOf), (label) =>
+    /^[<>?«»]{1,2}$/.test(label) ? 'signs' : 'words',
+  );
+  return signs.length > 0 && new Set(words).size > 1 && words.every((label) => PLACE.test(label));
+}
+
 /** For a bar whose links have no `rel` or `accesskey`. */
 function readsAsBar(element: Element): boolean {
   if (!(element.holds & Holds.LINK) || !mayBeBar(element)) return false;
   const text = lineOf(element);
   if (CALL.test(text)) return false;
   const links = linksIn(element);
-  if (new Set(stepsAmong(links)).size >= 2) return true;
+  if (new Set(stepsAmong(links)).size >= 2 || hasOnlyPlaces(links)) return true;
   const unlinked = element.size - element.linked;
   return (
     (unlinked < (links.length > 1 ? 80 : 20) && new Set(text.match(STEP_IN_TEXT)).size >= 2) ||

@@ -173,8 +173,14 @@ export function dropMenusAbove(region: Element, heading: Element | undefined, is
   // Where the heading is a section's, the page's text has begun with its first paragraph.
   const isInText = (element: Element): boolean =>
     !isTitle && (siblingsOf(element)?.before.some((node) => isElement(node) && node.prose > 0) ?? false);
-  dropAll(above.filter((element) => (isTitle && isMasthead(element)) || (isMenu(element) && !isInText(element))));
+  const isUnwanted = (element: Element): boolean =>
+    (isTitle && isMasthead(element)) || (isMenu(element) && !isInText(element) && !statesStatus(element));
+  dropAll(above.filter(isUnwanted));
 }
+
+/** A ticket's number, status and type each link to a search. */
+const statesStatus = (line: Element): boolean =>
+  isHeading(line) && elementsOf(line).some(({ className }) => className.includes('status'));
 
 /** A heading of the same rank that starts with a section's number. */
 const isNumberedLike = (element: Element, heading: Element): boolean =>

@@ -34,7 +34,7 @@ import { isSignInNumber, spellsOutNumber } from './screen-readers.ts';
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
-  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|view-lines|ace_text-layer|ql-code-block-container|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table)(?:\s|$)/;
+  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|view-lines|ace_text-layer|ql-code-block-container|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table|ltx_listing)(?:\s|$)/;
 const LINE_OF_CODE = /(?<![a-z])(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
@@ -99,6 +99,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'div':
     case 'table':
     case 'code':
+      if (className === 'menu' && name === 'table' && isTexinfoMenu(element)) return 0;
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
       if (isSearchTemplate(element)) return UNREAD;
       return isCodeInLines(element) ? CODE_BLOCK : labels;
@@ -123,8 +124,14 @@ function opensLightbox(element: Element): boolean {
 function isRow(button: Element): boolean {
   const parts = button.children.filter((child) => isElement(child) && child.name !== 'svg' && /\S/.test(textOf(child)));
   const isShown = (part: Node): boolean =>
-    isElement(part) && !/hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
+    isElement(part) && !/(?<!:)hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
   return parts.length > 1 && parts.every(isShown) && !button.has('aria-label') && !button.has('aria-haspopup');
+}
+
+/** It lists a chapter's sections, each with a gap and then a few words about it. */
+function isTexinfoMenu(table: Element): boolean {
+  const [, gap, about] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
+  return gap !== undefined && about?.get('valign') === 'top' && gap.children.every((node) => node === '\u00a0\u00a0');
 }
 
 /** Mermaid draws in the place of the diagram's source. */
@@ -153,7 +160,8 @@ const linksToSource = (link: Element): boolean =>
   /^(?:source)?link$/i.test(link.className) && /^\W*source\W*$/i.test(soleText(link));
 
 /** The arrow from a footnote to the place that cites it. */
-const isWayBack = (link: Element): boolean => link.get('href')?.[0] === '#' && /^↩\P{L}{0,3}$/u.test(soleText(link));
+const isWayBack = (link: Element): boolean =>
+  (link.get('href') ?? '').includes('#') && /^↩\P{L}{0,3}$/u.test(soleText(link));
 
 /** It holds the sign, or a link that shows only an icon. */
 function wrapsPermalink(element: Element): boolean {
@@ -171,6 +179,8 @@ function nextElement(element: Element): Element | undefined {
   }
   return undefined;
 }
+
+const isBlock = (node: Node): boolean => isElement(node) && (node.flags & BLOCK) !== 0;
 
 const wrapsCode = ({ name, children }: Element): boolean =>
   name === 'pre' || (children.length < 4 && children.some((child) => isElement(child) && wrapsCode(child)));
@@ -203,7 +213,7 @@ function hasLinesInRows(table: Element): boolean {
 }
 
 const isLineOfCode = ({ className, children }: Element): boolean =>
-  LINE_OF_CODE.test(className) && !children.some((child) => isElement(child) && child.flags & BLOCK);
+  LINE_OF_CODE.test(className) && !children.some(isBlock);
 
 /** Its code follows the old and the new number, and a sign. */
 function isRowOfDiff({ children }: Element): boolean {
@@ -228,14 +238,15 @@ function hasPreformattedLines({ children }: Element): boolean {
 
 /** Its lines end in `br`, and it has no blocks. */
 export const hasBreaks = ({ children }: Element): boolean =>
-  children.some((child) => isElement(child) && child.name === 'br') &&
-  !children.some((child) => isElement(child) && child.flags & BLOCK);
+  children.some((child) => isElement(child) && child.name === 'br') && !children.some(isBlock);
 
 /** Code that is set without `pre`. */
 function isCodeInLines(element: Element): boolean {
   const { name, className, children, parent } = element;
   if (name === 'table' && hasLinesInRows(element)) return true;
   if (name === 'div' && className === 'code') return hasBreaks(element);
+  // HeVeA's.
+  if (name === 'div' && className === 'lstlisting') return !element.children.some(isBlock);
   if (isPatch(element) || (name === 'div' && hasPreformattedLines(element))) return true;
   if (name !== 'code') {
     if (className.length < 7 || !CODE_IN_LINES.test(className)) return false;

@@ -39,7 +39,7 @@ function placeOf(icon: Element): Place | undefined {
   let [isFirst, isAlone] = [true, true];
   for (let inner = icon, step = 0; inner.parent && step < MAX_WRAPPERS; inner = inner.parent, step++) {
     const row = inner.parent;
-    if (row.name === 'button' || isOutOfSight(inner) || !siblingsOf(inner)) return undefined;
+    if (row.name === 'button' || row.name === 'form' || isOutOfSight(inner) || !siblingsOf(inner)) return undefined;
     const others = row.children.filter((child) => child !== inner && isFilled(child));
     isFirst &&= row.children.find(isFilled) === inner;
     isAlone &&= others.every((other) => isElement(other) && other.children.length === 0);

@@ -1,7 +1,7 @@
 import { type Element, textOf } from '../../html/tree.ts';
 
 const LINE_NUMBER =
-  /(?:^|[\s_-])(?:(?:source)?line-?(?:no|nr|num|number|count)s?|gutter|lin|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
+  /(?:^|[\s_-])(?:(?:source)?line-?(?:no|nr|num|number|count)s?|tag_listingline|gutter|lin|lnt?|lnum|num|numbers?)(?:[\s_-]|$)/i;
 /** To a highlighter, `number` and `num` alone are literals in the code. */
 const LITERAL = /(?:^|\s)(?:(?:hljs|cm|hl|hs|tok|token|syntax|json)-|sh_|ace_)?(?:number|num)(?:\s|$)/;
 /** Prism names the code itself, or each line of it, for the numbers that a style draws beside it. */

@@ -3,6 +3,7 @@ import { type Element, isElement, lineOf, type Node, setChildren } from '../../h
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
+import { bracketInlineNote, writeOutPopoverNote } from './footnotes.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { RaisedText } from './raised-text.ts';
@@ -34,7 +35,9 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
     if (mayBeIcon(element)) icons.push(element);
     if (element.className.includes('whitespace-pre')) keepLines(element);
     if (element.className.includes('line-through')) strikeText(element);
+    if (element.className === 'ltx_note_content') bracketInlineNote(element);
     if (!element.isPlain) {
+      if (element.className === 'footnote-ref') writeOutPopoverNote(element);
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
       if (element.has('hidden') && STREAMED_ID.test(id ?? '')) streamed.push(element);

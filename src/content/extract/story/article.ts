@@ -2,7 +2,7 @@
 import { type Element, lineOf, named } from '../../html/tree.ts';
 import { MIN_STORY } from '../main/brief.ts';
 import type { Kind } from '../main/kind.ts';
-import { best, blocksIn, elementsOf, isSentence, withAncestors } from '../main/landmarks.ts';
+import { best, blocksIn, elementsOf, isSentence, namesOf, withAncestors } from '../main/landmarks.ts';
 import { linksToDocument } from '../main/link-targets.ts';
 import { lookOf, type Run, runsIn } from '../main/runs.ts';
 import { dropAll } from '../prepare/drop.ts';
@@ -14,6 +14,7 @@ export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
 const COPYRIGHT = /©|copyright|rights reserved/i;
+const REFERENCES = /(?:^|[\s_])(?:footnotes|bibliography)(?:\s|$)/;
 const MIN_UPDATES = 3;
 
 /** One of a live blog's updates, which has a time in figures and leads nowhere. */
@@ -93,6 +94,7 @@ export function besideStory(region: Element, heading: Element | undefined, run: 
     if (size === 0) return place === 'intro' && heading !== undefined;
     if (isClose && place !== 'above' && linked > 0 && linksToDocument(element) && !titled.has(element)) return true;
     if (isGuessed && isAlike && element.name === 'section' && holds & Holds.HEADING) return true;
+    if (place === 'after' && REFERENCES.test(namesOf(element)) && linked * 2 < size) return true;
     if (linked >= size * 0.4) return isGuessed && isClose && place !== 'above' && endsWithFullStop(element);
     // The story starts under its heading, and goes on in `main`.
     if (holds & Holds.MAIN && prose > 0 && place === 'after') return true;
