@@ -44,8 +44,8 @@ test.for([
   ],
   [
     'a property in a button, whose type only narrow screens hide',
-    '<div><button aria-expanded="false"><code>depth?</code><span class="max-xl:hidden">number</span></button></div>',
-    '`depth?`',
+    '<div><button class="flex" aria-expanded="false"><code>depth?</code><span class="max-xl:hidden">number</span></button></div>',
+    '`depth?` number',
   ],
   [
     'a table without the hidden row that lwarp starts it with',
@@ -164,4 +164,28 @@ test.for([
   ['', '<h1>NAME</h1><p>Pets::Cat - a cat</p><h1>SYNOPSIS</h1>', 'Pets::Cat - a cat'],
 ])('the title of a module with the window title %j', ([window, html, title]) => {
   expect(at(html + prose('Cats'), window).title).toBe(title);
+});
+
+test.for([
+  '<hr>Next <a href="b.html">Previous</a> <a href="c.html">Contents</a>',
+  '<hr><a href="b.html"><img src="n.png"></a><br><b>Next:</b> <a href="b.html">Dogs</a> <b>Up:</b> <a href="c.html">All</a><address></address>',
+])('a bar with no box is left out: %s', (bar) => {
+  expect(at(`<h1>Pets</h1>${prose('Pets')}${bar}`).text).toMatch(/done\.$/);
+});
+
+test('a line that only starts with the words of a bar stays', () => {
+  const line = '<hr><b>Up:</b> <a href="b.html">the lift</a> rises. <b>Next:</b> the doors open.';
+  expect(at(`<h1>Pets</h1>${prose('Pets')}${line}`).text).toContain('the doors open');
+});
+
+test.for([
+  ['<p><a href="../contributor/index.html">Developer Guide</a></p>', null],
+  ['<p><a href="/contributor/mara-quill">Mara Quill</a></p>', 'Mara Quill'],
+  ['<h2>Author Information</h2>', null],
+  ['<h2>AUTHORS</h2><h2>POD ERRORS</h2>', null],
+  ['<div class="fragment"><div class="line">author: i18n.tr</div></div>', null],
+  ['<p>Author: "Mara Quill"</p>', 'Mara Quill'],
+  ['<p>By Mara Quill and<br>others</p>', 'Mara Quill'],
+])('the author of a manual with %s is %s', ([html, author]) => {
+  expect(at(`<h1>Pets</h1>${html}${prose('Pets')}`).author).toBe(author);
 });

@@ -80,7 +80,8 @@ export function leadingNames(text: string, isSite: (text: string) => boolean): s
     .replace(/^(\S+ .+|.{5,}) \1$/, '$1')
     .replace(/^([^([]*)[)\]]$/, '$1')
     .replace(/ (?=[,;])/g, '')
-    .replace(/[ ,;:/]+$|(?<=\p{L}{3})\.$/u, '')
+    .replace(/^"([^"]+)"$/, '$1')
+    .replace(/(?:[ ,;:/*]| and| und)+$|(?<=\p{L}{3})\.$/u, '')
     .split(SEPARATOR);
   // What follows the names is a role, a place or the site.
   const isTail = (part: string, at: number): boolean =>

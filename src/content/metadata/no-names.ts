@@ -8,7 +8,8 @@ const PLACEHOLDERS =
   unbekannt null undefined none n-a default name author-name your-name test by von posted written-by posted-by
   published about-the-author autor-in autoreninfo author-info author-bio deleted-member deleted-user archives home news
   nachrichten share follow view more nama agencies agenturen publisher owner system gast comments kommentare note notes
-  see-also reporting-bugs gastautor gastautorin gastbeitrag guest-author guest-post guest-contributor shopify-api
+  see-also reporting-bugs pod-errors copyright information names string
+  gastautor gastautorin gastbeitrag guest-author guest-post guest-contributor shopify-api
   admin-user super-admin site-administrator unknown-user beheerder amministratore yönetici anónimo администратор админ
   管理员 管理者 관리자 array object-object`);
 

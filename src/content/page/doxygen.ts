@@ -1,4 +1,4 @@
-// Doxygen shows the names of a project and of a page as plain lines, and keeps `h1` for the page's sections.
+// Doxygen writes its banner, a page's name and its code as plain `div` elements, and keeps `h1` for sections.
 import type { Element } from '../html/tree.ts';
 
 export const isProjectBanner = (element: Element): boolean => !element.isPlain && element.get('id') === 'titlearea';
@@ -9,3 +9,6 @@ export const isTitleLine = ({ className, parent }: Element): boolean =>
 /** Badges such as "abstract", and the groups that the page is in. */
 export const isBesideTitle = ({ className, parent }: Element): boolean =>
   (className === 'mlabels' || className === 'ingroups') && parent !== null && isTitleLine(parent);
+
+export const isLineOfCode = ({ className, parent }: Element): boolean =>
+  className === 'line' && parent?.className === 'fragment';

@@ -2,7 +2,7 @@
 import { HEADING as HEADING_TAG } from '../html/tags.ts';
 import { type Element, isElement } from '../html/tree.ts';
 import type { ClassHints } from './class-hints.ts';
-import { isProjectBanner } from './doxygen.ts';
+import { isLineOfCode, isProjectBanner } from './doxygen.ts';
 
 /** Menus and footers. */
 export const MENU = 1;
@@ -53,7 +53,7 @@ export function zoneOf(element: Element, hints: ClassHints, around: number): num
   let zone = around;
   if (name === 'main' || role === 'main') return CONTENT;
   if (name === 'article') zone |= CONTENT;
-  else if (name === 'pre') zone |= CODE;
+  else if (name === 'pre' || isLineOfCode(element)) zone |= CODE;
   else if (name === 'p') zone |= PARAGRAPH;
   else if (name === 'nav' || name === 'select' || role === 'navigation') zone |= MENU;
   else if (name === 'aside' || role === 'complementary') zone |= ASIDE;

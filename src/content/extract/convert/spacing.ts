@@ -5,6 +5,7 @@ import { UNREAD } from '../prepare/labels.ts';
 import { emphasisOf } from './emphasis.ts';
 
 const BOX_CLASS = /(?:^|\s)(?:d-)?block(?:\s|$)/;
+const FLEX_CLASS = /(?:^|\s)(?:d-)?flex(?:\s|$)/;
 const FLOAT_CLASS = /(?:^|\s)(?:float|pull)-(?:right|end)(?:\s|$)/;
 const CLAUSE_NUMBER = /^\((?:\d+|[a-z]|[ivx]+)\)$/;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}/u;
@@ -105,6 +106,7 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   )
     return true;
   if (left.size < 2 || right.size < 2) return false;
+  if (left.name === 'code' && FLEX_CLASS.test(left.parent?.className ?? '')) return true;
   const joint = textBefore.slice(-1) + textAfter.slice(0, 1);
   const areTwoLinks = left.name === 'a' && right.name === 'a' && left.get('href') !== right.get('href');
   if (areTwoLinks) return TWO_WORDS.test(joint);

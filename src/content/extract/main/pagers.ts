@@ -1,5 +1,5 @@
 // The bars of links to the previous and next page, which manuals and blogs put above and below their text.
-import { type Element, isElement, lineOf, type Node, named } from '../../html/tree.ts';
+import { type Element, isElement, lineOf, type Node, named, soleText } from '../../html/tree.ts';
 import { dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
 import { CODE_BLOCK, UNREAD } from '../prepare/labels.ts';
@@ -22,6 +22,7 @@ const PLACE = new RegExp(`^\\P{L}*(?:${WORDS}|(?:Table of )?Contents|Index|Home|
 const ONE_STEP =
   /^\P{L}*(?:Prev(?:ious)?|Next)(?: ?(?:[Pp]age|[Pp]ost|[Aa]rticle|[Cc]hapter|[Tt]opic)(?!\p{Ll})| ?[:»›→>]|$)/u;
 
+const HAS_WORDS = /[\p{L}\p{N}]/u;
 /** An iterator's methods have the names of a bar's links. */
 const CALL = /\b(?:prev(?:ious)?|next)\(/;
 
@@ -102,7 +103,8 @@ function looseBar({ children }: Element, isFromEnd: boolean): Node[] {
 
 /** Each of its links and icons is named by a word such as "Next" or "Index". */
 function mayBeInBar(node: Node): boolean {
-  if (!isElement(node)) return !/[\p{L}\p{N}]/u.test(node);
+  // On a last page, "Next" is no link.
+  if (!isElement(node)) return !HAS_WORDS.test(node) || ONLY_STEP.test(node);
   if (node.name === 'br' || node.name === 'hr') return true;
   return (node.name === 'a' || node.name === 'img') && PLACE.test(labelOf(node));
 }
@@ -116,7 +118,28 @@ function dropLooseBar(parent: Element, isFromEnd: boolean): void {
   dropAll(bar.filter(isElement));
 }
 
+/** LaTeX2HTML writes "Next:" and "Up:" in bold, each before a link to that page, with no box around them. */
+function dropLabelledBars(content: Element): void {
+  const isLabel = (node: Node): boolean =>
+    isElement(node) &&
+    node.name === 'b' &&
+    node.size < 12 &&
+    soleText(node).endsWith(':') &&
+    ONLY_STEP.test(soleText(node));
+  if (!content.children.some(isLabel)) return;
+  const runs: Node[][] = [[]];
+  for (const node of content.children) {
+    if (isBlock(node)) runs.push([]);
+    else runs.at(-1)?.push(node);
+  }
+  const isPart = (node: Node): boolean =>
+    isElement(node) ? node.linked === node.size || isLabel(node) : !HAS_WORDS.test(node);
+  const bars = runs.filter((run) => run.filter(isLabel).length > 1 && run.every(isPart));
+  dropAll(bars.flat().filter(isElement));
+}
+
 export function dropPagers(content: Element): void {
+  dropLabelledBars(content);
   const isPart = (element: Element): boolean => element.size < content.size;
   dropAll(
     search(content, Holds.PAGER_LINK, (element) => isPart(element) && mayBeBar(element) && isAroundSteps(element)),
