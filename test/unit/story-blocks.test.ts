@@ -102,3 +102,10 @@ test('code from React Email has no numbers and no characters after its spaces', 
     `<span style="width:2em;display:inline-block">${n}</span><span>let\u00a0\u200d\u200ba${n}</span><br>`;
   expect(story(`${prose('Story')}<pre><code>${times(2, line)}</code></pre>`)).toMatch(/```\nlet a1\nlet a2\n```$/);
 });
+
+test('a numbered step keeps its sentence, however deep that lies beside its picture', () => {
+  const step = (label) =>
+    `<div class="step"><div><span>${label}</span><p>Pin the moss to the foam.</p></div>${PICTURE}</div>`;
+  expect(story(prose('Story') + step('Step 4') + prose('More'))).toContain('Pin the moss');
+  expect(story(prose('Story') + step('Above') + prose('More'))).not.toContain('Pin the moss');
+});

@@ -1,6 +1,6 @@
 // The captions of a story's pictures that no tag or class names.
 import { type Element, isElement, lineOf, named } from '../../html/tree.ts';
-import { blocksIn, elementsOf, linksIn, SENTENCE_END } from '../main/landmarks.ts';
+import { blocksIn, elementsOf, holdsSentence, linksIn, SENTENCE_END } from '../main/landmarks.ts';
 import { isSponsored, linksToSite } from '../main/link-targets.ts';
 import { keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -24,6 +24,7 @@ function isParagraphWithPicture(box: Element): boolean {
 /** A numbered step is no caption, and nor is a plain sentence or list beside a `figure`, which would hold its own. */
 function isTextBesidePicture(box: Element, text: StoryText): boolean {
   if (blocksIn(box, (line) => line.prose > 0 && text.isDivParagraph(line)).length > 0) return true;
+  if (NUMBERED.test(lineOf(box)) && holdsSentence(box)) return true;
   const children = elementsOf(box);
   const [inner] = children;
   if (children.length === 1 && inner?.className.includes('inner-container')) return isTextBesidePicture(inner, text);
