@@ -128,3 +128,5 @@ export function mayBeOutage(failure: Reason, status = 0): boolean {
   if (failure.code === 'http') return status === 403 || isRetryable(failure, status);
   return hasCode(failure, 'network', 'timeout', 'challenge');
 }
+
+export const NOINDEX: Reason = reason('noindex', 'the page asks not to be indexed');

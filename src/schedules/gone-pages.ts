@@ -8,7 +8,7 @@ import type { Listing } from '../protocol/views.ts';
 import type { ChangeRow } from './history/change-log.ts';
 import { isGone, isSuddenLoss } from './history/history-rules.ts';
 import { LAST_ID } from './history/history-table.ts';
-import type { Run, ScheduleStore } from './store.ts';
+import type { Losses, Run, ScheduleStore } from './store.ts';
 import { siteKey, sourceKey, talliesIn } from './tallies.ts';
 
 const KNOWN_PER_STEP = 2000;
@@ -16,23 +16,24 @@ const KNOWN_PER_STEP = 2000;
 interface Verdict {
   id: string;
   site: string;
-  /** `unreached`: its seed is missing. `doubted`: it or its seed seems to have been replaced, or a list is missing. */
-  fate: 'kept' | 'gone' | 'unreached' | 'doubted';
+  /**
+   * `unreached`: its seed is missing. `doubted`: it or its seed seems to have been replaced, or a list is missing.
+   * `awaited`: what has replaced it or its seed is a notice.
+   */
+  fate: 'kept' | 'gone' | 'unreached' | 'doubted' | 'awaited';
 }
 
-/** The keys of the sites that seem to have lost most of their pages in the run. */
-function lostSites({ losses = {} }: Run): Set<string> {
-  return new Set(Object.keys(losses).filter((site) => isSuddenLoss(losses[site] ?? [0, 0])));
-}
+const sitesWith = ({ losses = {} }: Run, test: (losses: Losses) => boolean): string[] =>
+  Object.entries(losses).flatMap(([site, own]) => (test(own) ? site : []));
 
-/** Those of them for which the run before did not find the same. */
+/** The keys of the sites that seem to have lost most of their pages in the run, unless the run before found the same. */
 export function heldSites({ status }: ScheduleStore, run: Run): Set<string> {
-  return lostSites(run).difference(new Set(status.lostSites));
+  return new Set(sitesWith(run, ([known, lost]) => isSuddenLoss(known, lost))).difference(new Set(status.lostSites));
 }
 
-/** Those of them for which the next run may find the same. A site that says it is out of order has lost nothing yet. */
+/** Those whose loss the next run may confirm. A site that says it is out of order has lost nothing yet. */
 export function sitesToConfirm(run: Run): string[] {
-  return [...lostSites(run).difference(new Set(run.noticeSites))];
+  return sitesWith(run, ([known, lost, awaited]) => isSuddenLoss(known, lost - awaited));
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
@@ -40,8 +41,10 @@ function fateOfUnreached({ seeds }: ScheduleStore, { number, end, lists }: Run, 
   const row = seeds.get(source);
   if (!row || row.firstRun > number) return 'kept';
   const trouble = row.health.trouble?.run === number ? row.health.trouble : undefined;
-  if (trouble?.seemsLost)
-    return trouble.failures.some(({ isSeed, code }) => isSeed && /^http/.test(code)) ? 'unreached' : 'doubted';
+  if (trouble?.seemsLost) {
+    const code = trouble.failures.find(({ isSeed }) => isSeed)?.code ?? '';
+    return code.startsWith('http') ? 'unreached' : isNotice(code) ? 'awaited' : 'doubted';
+  }
   if (!end?.isWhole || trouble?.hidesPages) return 'kept';
   const [listsRead = 0] = lists?.[sourceKey(source)] ?? [];
   return listsRead < (row.health.lists ?? 0) ? 'doubted' : 'gone';
@@ -57,7 +60,7 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
     const isFeed = store.history.lookUp([seedId], run.startedAt)[seedId]?.source === 'feed';
     return own.map(({ id }): Verdict => {
       const result = results.get(id);
-      if (result?.end === 'unconfirmed') return { id, site, fate: 'doubted' };
+      if (result?.end === 'unconfirmed') return { id, site, fate: isNotice(result.hollow) ? 'awaited' : 'doubted' };
       // A feed lists only the latest pages.
       if (isFeed && !result) return { id, site, fate: 'kept' };
       return { id, site, fate: isGone(result, unreached === 'gone') ? 'gone' : result ? 'kept' : unreached };
@@ -70,17 +73,15 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
 export function countLosses(store: ScheduleStore, run: Run, listing: Listing<TaskResult>): string | null {
   const { items, next } = verdictsOn(store, run, listing);
   run.losses ??= {};
-  const countsOf = talliesIn<[number, number]>(run.losses, () => [0, 0]);
+  const countsOf = talliesIn<Losses>(run.losses, () => [0, 0, 0]);
   for (const { site, fate } of items) {
     const counts = countsOf(site);
     counts[0]++;
     if (fate === 'kept') continue;
     counts[1]++;
+    if (fate === 'awaited') counts[2]++;
     run.hasLosses = true;
   }
-  const notices = listing.items.filter(({ end, hollow }) => end === 'unconfirmed' && isNotice(hollow));
-  const sites = notices.map(({ source }) => siteKey(source)).filter((site) => run.losses?.[site]);
-  run.noticeSites = [...new Set(sites).union(new Set(run.noticeSites))];
   return next;
 }
 
@@ -91,7 +92,8 @@ export function logGone(store: ScheduleStore, run: Run, listing: Listing<TaskRes
   const held = heldSites(store, run);
   const copies: ChangeRow[] = [];
   for (const { id, site, fate } of items) {
-    if (fate === 'doubted' || (fate !== 'kept' && held.has(site))) run.unconfirmed = (run.unconfirmed ?? 0) + 1;
+    if (fate === 'doubted' || fate === 'awaited' || (fate !== 'kept' && held.has(site)))
+      run.unconfirmed = (run.unconfirmed ?? 0) + 1;
     else if (fate === 'gone') copies.push(...[log.copyOf(id) ?? []].flat());
   }
   for (const copy of copies) {

@@ -31,6 +31,8 @@ const MIGRATIONS: readonly (readonly string[])[] = [
 ];
 
 /** The run that is under way, or whose results are being ingested. */
+export type Losses = [known: number, lost: number, awaited: number];
+
 export interface Run {
   number: number;
   crawl: string;
@@ -48,10 +50,8 @@ export interface Run {
   readings?: Record<string, Readings>;
   /** By the key of a source: how many of its lists were of use. See `isUsefulList`. */
   lists?: Record<string, [count: number]>;
-  /** By the key of a site: how many of its pages are known, and how many of those seem to be lost. */
-  losses?: Record<string, [known: number, lost: number]>;
-  /** The keys of the sites that show a notice in place of a page. */
-  noticeSites?: string[];
+  /** By the key of a site: how many of its pages are known, seem to be lost, and only lie behind a notice. */
+  losses?: Record<string, Losses>;
   /** Whether any page seems to be lost. */
   hasLosses?: boolean;
   /** Known once its crawling has ended. */

@@ -16,13 +16,14 @@ export const OUTAGE_TITLES = setOf(`back-soon back-shortly be-right-back be-back
 
 /** Headings that a chapter of a manual or a short story may have too. */
 export const DOUBTFUL_TITLES = setOf(`maintenance maintenance-mode scheduled-maintenance coming-soon under-construction
-  offline error server-error internal-server-error database-error bad-gateway something-went-wrong oops sorry waiting-room wartung
+  offline error server-error internal-server-error database-error bad-gateway something-went-wrong oops sorry
+  we-re-making-some-improvements we-are-making-some-improvements wartung
   wartungsarbeiten wartungsmodus fehler erreur mantenimiento manutenção manutenzione onderhoud underhåll bakım
   технические-работы メンテナンス 系统维护 점검-안내`);
 
 /** That the site itself is out of service. */
 export const OUTAGE = anyOf(String.raw`
-  \b(?:we(?:['’]re| are)|(?:this|our|the) (?:web ?)?(?:site|page|service|server) is|^(?:web)?site is) (?:currently |temporarily |briefly |now )?(?:down|offline|unavailable|not available|(?:under(?:going)?|performing|doing|carrying out|in) (?:\w+ ){0,2}(?:maintenance|construction)|being (?:updated|upgraded)|making (?:some |a few )?(?:improvements|updates)|(?:experiencing|having) (?:\w+ ){0,2}(?:difficulties|problems|issues))
+  \b(?:we(?:['’]re| are)|(?:this|our|the) (?:web ?)?(?:site|page|service|server) is|^(?:web)?site is) (?:currently |temporarily |briefly |now )?(?:down|offline|unavailable|not available|(?:under(?:going)?|performing|doing|carrying out|in) (?:\w+ ){0,2}(?:maintenance|construction)|being (?:updated|upgraded)|(?:experiencing|having) (?:\w+ ){0,2}(?:difficulties|problems|issues))
   (?:^|site (?:is )?)(?:\w+ly )?(?:down|closed|offline|unavailable) for (?:\w+ )?maintenance
   ^maintenance mode is on|(?:^|th(?:is|e) |our )(?:web)?site will be (?:available|back) (?:soon|shortly|again)|doing some work on (?:the|this|our) (?:web)?site
   \bwe(?:['’]ll| will| should) be (?:right )?back\b
@@ -44,6 +45,9 @@ export const APOLOGY = anyOf(String.raw`
   \bsorry\b|apologi[sz]e|inconvenience|your patience|bear with us|(?:check|come) back|try again|stay tuned|back (?:online|soon|shortly|in a)
   später (?:noch|erneut|wieder)|verständnis|geduld|réessaye|revenez|désolés?|patience|más tarde|disculp|mais tarde|desculp
   più tardi|scusiamo|later opnieuw|excuses|przepraszamy|daha sonra|позже|извинения|لاحق|しばらく|ご迷惑|稍后|稍後|불편`);
+
+/** Of those words, the ones that even a brief story lacks. */
+export const PATIENCE = /your patience|bear with us|ihre geduld|votre patience|su paciencia/i;
 
 /** A site asking for consent, as opposed to a text about consent. */
 export const CONSENT_REQUEST = anyOf(String.raw`

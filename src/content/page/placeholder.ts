@@ -7,6 +7,7 @@ import {
   DOUBTFUL_TITLES,
   OUTAGE,
   OUTAGE_TITLES,
+  PATIENCE,
 } from './notices.ts';
 import type { Page } from './page.ts';
 import { type Block, isHeadingMark, isOwnParagraph } from './parts.ts';
@@ -51,10 +52,8 @@ export function placeholderOf(page: Page): Placeholder | null {
   const names = namesOf(page, own);
   if (!page.isSinglePost && names.some((name) => NOT_FOUND.has(name)))
     return { kind: 'not-found', why: 'it says that the page was not found' };
-  // A notice may offer some stories, but a list under a banner keeps its own title.
   const isList = own.filter(isHeadline).length >= MIN_HEADLINES;
-  if (isList && !titlesOf(page).some((name) => OUTAGE_TITLES.has(name) || DOUBTFUL_TITLES.has(name))) return null;
-  if (isOutageNotice(page, isList ? own.filter((block) => block.linkWeight === 0) : own, isList ? [] : names))
+  if (isList ? isNoticeWithHeadlines(page, own) : isOutageNotice(page, own, names))
     return { kind: 'maintenance', why: 'the site shows a maintenance or error notice in place of the page' };
   const hasLinks = page.links.some(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
   return own.length === 0 && !hasLinks ? { kind: 'empty', why: 'the page has no text of its own' } : null;
@@ -73,12 +72,12 @@ export function isBareMessage({ title, heading, links, blocks }: Page): boolean 
   return title === '' && heading === null && links.length === 0 && total(blocks) <= MAX_NOTICE;
 }
 
-/** Whether it has only a sentence or two, or a short apology, and neither a story's markup nor a list's links. */
+/** Whether it has only a sentence or two, or a few that ask for patience, and neither a story's markup nor a list's links. */
 export function isBriefMessage(page: Page): boolean {
   const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
   const isList = page.links.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY))).length >= MIN_HEADLINES;
-  const apologises = total(own) <= MAX_NOTICE && own.some(({ start }) => APOLOGY.test(start));
-  return (total(own) <= BRIEF_NOTICE || apologises) && !isList && !isStory(page);
+  const asksToWait = total(own) <= MAX_NOTICE && own.some(({ start }) => PATIENCE.test(start));
+  return (total(own) <= BRIEF_NOTICE || asksToWait) && !isList && !isStory(page);
 }
 
 const titlesOf = ({ title }: Page): string[] => [title, ...title.split(TITLE_SEPARATOR)].map(squeeze);
@@ -107,6 +106,13 @@ function isOutageNotice(page: Page, own: Block[], names: string[]): boolean {
   if (isNamed) return isBrief || saysOutage || apologises || page.links.length <= 3;
   if (mayBeNamed) return saysOutage || apologises || (isBrief && page.links.length === 0 && own.length <= 1);
   return saysOutage && (apologises || isBrief);
+}
+
+/** A notice may offer some stories. A list under a banner keeps its own title, and a list of outages has no apology. */
+function isNoticeWithHeadlines(page: Page, own: Block[]): boolean {
+  const says = (words: RegExp): boolean => own.some(({ start, linkWeight }) => linkWeight === 0 && words.test(start));
+  const isNamed = titlesOf(page).some((name) => OUTAGE_TITLES.has(name) || DOUBTFUL_TITLES.has(name));
+  return isNamed && says(OUTAGE) && says(APOLOGY);
 }
 
 function isConsentWall(page: Page, own: Block[]): boolean {

@@ -7,6 +7,7 @@ import type { HistoryLookup, UrlHistories } from '../../protocol/url-history.ts'
 import { isTooOld } from '../filters/link-filters.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { seenKey } from '../frontier/seen-links.ts';
+import { lastCopyOf } from './redirects.ts';
 
 const IDS_PER_CALL = 1000;
 
@@ -54,6 +55,9 @@ export class HistoryLookups {
     const known = await this.ofLinks(found, [...outcomes.map(({ task }) => task), ...pages, ...sitemaps.map(urlId)]);
     const targets = outcomes.flatMap(({ task }) => known[task]?.target ?? []).map(urlId);
     const unknown = targets.filter((id) => !known[id]);
-    return Object.assign(known, await lookUpAll(this.#lookUp, unknown));
+    Object.assign(known, await lookUpAll(this.#lookUp, unknown));
+    // A redirect says nothing once the page that it led to is gone.
+    for (const { task } of outcomes) if (known[task]?.target && !lastCopyOf(task, known)) delete known[task];
+    return known;
   }
 }

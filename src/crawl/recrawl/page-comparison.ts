@@ -5,17 +5,19 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { isLongText } from '../../archive/long-text.ts';
 import { readStoredText, type StoredText, type TextPorts } from '../../archive/stored-text.ts';
+import { isNotice } from '../../content/documents/hollow.ts';
 import { contentHashOf, hashOfWords } from '../../content/documents/main-text.ts';
 import { textDiff } from '../../content/documents/text-diff.ts';
 import { hostKey, urlId } from '../../content/url/url.ts';
-import { formatReason, reason } from '../../protocol/reasons.ts';
+import { formatReason, NOINDEX, parseReason, reason } from '../../protocol/reasons.ts';
 import { isSameContent, type Outcome, type OutcomeOf } from '../../protocol/report.ts';
 import type { RecordLocation, UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import { Secrets } from '../../runner/download/redact.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
 import { forEachRead } from './reads.ts';
-import { doubtOf, isConfirmed, type Sample } from './unconfirmed.ts';
+import { lastCopyOf, redirectHistory } from './redirects.ts';
+import { doubtOf, noteOfDoubt, type Sample } from './unconfirmed.ts';
 
 interface Changed {
   index: number;
@@ -53,17 +55,20 @@ export function lastCopyUnread({ task, startedAt, endedAt }: Outcome): Outcome {
 /** A page that may only stand in for the real one is not stored before a later run has found it so too. */
 function onceConfirmed(outcome: OutcomeOf<'page'>, history: UrlHistory, doubt: string): Outcome {
   const { page, ...answered } = outcome;
-  if (isConfirmed(page.print?.hollow, history, outcome.endedAt)) return outcome;
-  history.unconfirmedAt ??= outcome.endedAt;
-  history.unconfirmedAs = page.print?.hollow;
-  const note = formatReason(reason('unconfirmed', `${doubt}, so its last copy is kept until a later run agrees`));
-  return { ...answered, kind: 'unchanged', print: { hollow: page.print?.hollow }, note };
+  const hollow = page.print?.hollow;
+  const note = noteOfDoubt(history, hollow, doubt, outcome.endedAt);
+  return note === null ? outcome : { ...answered, kind: 'unchanged', print: { hollow }, note };
 }
 
-/** The copy of the page that a task gave in the last run, also by way of a redirect. */
-function lastCopyOf({ id }: Task, known: UrlHistories): RecordLocation | undefined {
-  const target = known[id]?.target;
-  return known[target === undefined ? id : urlId(target)]?.copy;
+/** A notice that says `noindex` is waited out like any other, if it stands in for a stored page. */
+function ofUnindexedNotice(outcome: OutcomeOf<'skipped'>, known: UrlHistories): Outcome {
+  const { reason: why, status = 200, ...answered } = outcome;
+  const { code: hollow, detail } = parseReason(why);
+  if (!isNotice(hollow)) return outcome;
+  const [history, copy] = [known[outcome.task], lastCopyOf(outcome.task, known)];
+  const note = history && copy && noteOfDoubt(history, hollow, detail, outcome.endedAt);
+  if (!copy || !note) return { ...outcome, reason: formatReason(NOINDEX) };
+  return { ...answered, kind: 'unchanged', url: copy.url, status, print: { hollow }, note };
 }
 
 export class PageComparison {
@@ -88,6 +93,7 @@ export class PageComparison {
     const changed: Changed[] = [];
     const check = async ([index, outcome]: [number, Outcome]): Promise<void> => {
       if (outcome.kind === 'unchanged' && known[outcome.task]?.copy) this.#working.set(hostKey(outcome.url), true);
+      if (outcome.kind === 'skipped') outcomes[index] = ofUnindexedNotice(outcome, known);
       const task = outcome.kind === 'page' && this.#frontier.tasks.get(outcome.task);
       if (!task) return;
       const history = known[task.id];
@@ -129,7 +135,7 @@ export class PageComparison {
     location: RecordLocation,
   ): Promise<Pick<Changed, 'before' | 'after'> | null> {
     const own = known[urlId(url)];
-    const copy = own?.copy ?? lastCopyOf(task, known);
+    const copy = own?.copy ?? lastCopyOf(task.id, known);
     const { print } = page;
     if (!copy || !print || isSameContent(own, print)) return null;
     const last = await this.#textOf(copy, task).then((text) => text && { before: sampleOf(text), old: held(text) });
@@ -147,19 +153,25 @@ export class PageComparison {
       page.diff = diff?.text ? diff : undefined;
       return { before, after };
     }
-    if (own) own.contentHash = print.contentHash;
-    if (own && print.contentHash === undefined) own.textHash = print.textHash;
+    if (own?.copy) own.contentHash = print.contentHash;
+    if (own?.copy && print.contentHash === undefined) own.textHash = print.textHash;
     this.#working.set(hostKey(url), true);
     return null;
   }
 
   #confirmed({ outcome, task, before, after }: Changed, known: UrlHistories): Outcome {
-    const history: UrlHistory | undefined = known[task.id];
+    const { url, endedAt } = outcome;
+    const isKnownPage = known[urlId(url)]?.copy !== undefined;
+    // An address such as `/latest` leads to another page each time, which may well be shorter.
+    const isOtherPage = !isKnownPage && url !== task.url && known[task.id]?.kind === 'redirect';
     const doubt = doubtOf(before, after, {
       isShared: this.#replaced.get(after.bodyHash ?? '') === true,
-      mayBeWholeSite: isSeed(task) || !this.#working.has(hostKey(task.url)),
+      mayBeWholeSite: !isOtherPage && (isSeed(task) || !this.#working.has(hostKey(task.url))),
       followsLinks: (this.#frontier.settings.follow ?? 'all') === 'all',
     });
-    return doubt && history && lastCopyOf(task, known) ? onceConfirmed(outcome, history, doubt) : outcome;
+    if (!doubt) return outcome;
+    const history = known[task.id] ?? redirectHistory(url, endedAt);
+    known[task.id] = history;
+    return onceConfirmed(outcome, history, doubt);
   }
 }

@@ -53,12 +53,17 @@ function isWithheld(task: Task): boolean {
 
 /** Most links that lead to another page always will, but an offer or an error may stand in for a story. */
 function isDoubtful(task: Task): boolean {
-  const { type, attempts, status, reason, hint } = task;
-  // No later run may reach a list's next page, since the page before it then has nothing new.
-  if (hint?.isNext && (status === 401 || status === 403)) return true;
+  const { type, attempts, reason, hint } = task;
   const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
   const isOtherAnswer = type === 'page' && (isOtherPage || mayBeErrorMessage(task));
   return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
+}
+
+/** While a list rests, its entries may come and go unseen. No later run may even reach a list's next page. */
+function isWantedList({ type, attempts, status, hop, reason, hint }: Task, end: End): boolean {
+  if (type !== 'list' || attempts === 0 || hop || hasCode(reason, 'since')) return false;
+  const isDown = end === 'missing' || end === 'failed' || end === 'skipped';
+  return (isDown && hint?.hadArticles === true) || (hint?.isNext === true && (status === 401 || status === 403));
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
@@ -68,7 +73,8 @@ export function runsToWait(task: Task, end: End, failures: number): number | nul
   if (isWithheld(task)) return failures < PROMPT_TRIES ? 0 : 2 ** (failures - PROMPT_TRIES + 1) - 1;
   if (isDoubtful(task)) return failures < DOUBTFUL_TRIES ? 0 : null;
   // A bot challenge is not retried at once, but may be gone by the next run.
-  return end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined)) ? 0 : null;
+  if (end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined))) return 0;
+  return failures < DOUBTFUL_TRIES && isWantedList(task, end) ? 0 : null;
 }
 
 /** Whether a feed dates a link after the run that found it to be no article, or too old. */
@@ -93,8 +99,6 @@ export function newsHistory(task: Task, end: End, now: number): UrlHistory | und
   };
   if (isSeed(task) || end === 'open') return undefined;
   if (isWithheld(task)) return resting('dead');
-  // While a feed rested, its entries could come and go unseen.
-  if (task.hint?.hadArticles && isList && !task.hop && !hasCode(task.reason, 'since')) return undefined;
   if (task.attempts === 0) return undefined;
   if (end === 'missing' || end === 'failed')
     return isList ? { kind: 'dead', expiresAt: at + RESTS_MS.deadList } : resting('dead');

@@ -10,6 +10,7 @@ import type { Frontier } from '../frontier/frontier.ts';
 import type { History } from '../frontier/history.ts';
 import { isSeed, type Task } from '../frontier/task.ts';
 import { HistoryLookups } from './history-lookup.ts';
+import { redirectHistory } from './redirects.ts';
 import { type LookupPorts, ReportReview } from './report-review.ts';
 import { hasNewEntry, MAX_FAILURES } from './retries.ts';
 
@@ -18,7 +19,6 @@ const MAX_REMEMBERED_LINKS = 300;
 const MAX_REMEMBERED_LENGTH = 24_000;
 const MAX_NEW_STORIES = 20;
 const OLDER_LIST_KEPT_MS = 7 * 86_400_000;
-const REDIRECT_KEPT_MS = 90 * 86_400_000;
 const LONGEST_NEWS_WAIT_MS = 900_000;
 
 function canRemember(links: readonly AnnotatedLink[]): boolean {
@@ -128,10 +128,11 @@ export class ScheduleHistory implements History {
     return { hollow, memo: { ...memo, url, etag, lastModified, hasStaleLinks: hasSameLinks ? undefined : true } };
   }
 
-  hintOfRedirect({ id, hint }: Task, target: string, now: number): TaskHint | null {
+  hintOfRedirect({ id, url, hint }: Task, target: string, now: number): TaskHint | null {
     // A page that has turned into a redirect keeps its history until it is reported as gone.
     if (this.#isNews || (this.get(id)?.kind ?? 'redirect') !== 'redirect') return hint;
-    return { ...hint, memo: { kind: 'redirect', target, expiresAt: now + REDIRECT_KEPT_MS } };
+    // A query may be new in every run, and each would leave a row.
+    return url.includes('?') ? hint : { ...hint, memo: redirectHistory(target, now) };
   }
 
   claimStory(url: string, story: Story): Twin | undefined {

@@ -1,6 +1,6 @@
 // When a changed page may only be standing in for the real one, as a "Back soon" page does.
 import { type HollowKind, isNotice } from '../../content/documents/hollow.ts';
-import { HOLLOW_REASONS } from '../../protocol/reasons.ts';
+import { formatReason, HOLLOW_REASONS, reason } from '../../protocol/reasons.ts';
 import type { UrlHistory } from '../../protocol/url-history.ts';
 
 /** What is compared of one copy of a page. */
@@ -41,8 +41,21 @@ export function doubtOf(before: Sample, after: Sample, circumstances: Circumstan
 }
 
 /** A run that found another kind of fault does not agree. */
-export function isConfirmed(hollow: HollowKind | undefined, history: UrlHistory, now: number): boolean {
+function isConfirmed(hollow: HollowKind | undefined, history: UrlHistory, now: number): boolean {
   const { unconfirmedAt, unconfirmedAs } = history;
   if (unconfirmedAt === undefined) return false;
   return now - unconfirmedAt >= NOTICE_MS || (hollow === unconfirmedAs && !isNotice(hollow));
+}
+
+/** Null once a later run has agreed. Until then, the doubt is added to `history`. */
+export function noteOfDoubt(
+  history: UrlHistory,
+  hollow: HollowKind | undefined,
+  doubt: string,
+  now: number,
+): string | null {
+  if (isConfirmed(hollow, history, now)) return null;
+  history.unconfirmedAt ??= now;
+  history.unconfirmedAs = hollow;
+  return formatReason(reason('unconfirmed', `${doubt}, so its last copy is kept until a later run agrees`));
 }

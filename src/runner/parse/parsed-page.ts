@@ -6,7 +6,7 @@ import { extractsAny } from '../../content/extract/extract.ts';
 import { isChallenge } from '../../content/html/challenge.ts';
 import { directivesOf, NO_DIRECTIVES } from '../../content/html/directives.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { formatReason, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
+import { formatReason, NOINDEX, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
 import type { FetchedPage } from '../../protocol/report.ts';
 import { isBefore, sinceFor } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
@@ -108,9 +108,7 @@ export class ParsedPage {
 
   /** Like `extract`, unless the page may not be stored. */
   store(more?: Partial<FetchedPage>, lacking?: Reason): PageToStore | Missed {
-    const refusal = this.noindex
-      ? reason('noindex', 'the page asks not to be indexed')
-      : (this.unwanted ?? this.tooOld);
+    const refusal = this.noindex ? NOINDEX : (this.unwanted ?? this.tooOld);
     return refusal ? this.missed('skipped', refusal) : this.extract(more, lacking);
   }
 }

@@ -47,9 +47,9 @@ export const siteParser: Parser = {
     const { unwanted } = page;
     if (unwanted) return { kind: 'list', url, status: response.status, note: formatReason(page.note ?? unwanted) };
     if (page.noindex) {
-      // The same holds for a notice, which would otherwise make a schedule report the page as gone.
+      // So do notices. The crawl knows whether one stands in for a page that its schedule has stored.
       const hollow = print && hollowKindOf(page.document, false);
-      return isNotice(hollow) ? page.missed('failed', HOLLOW_REASONS[hollow]) : page.store();
+      return isNotice(hollow) ? page.missed('skipped', HOLLOW_REASONS[hollow]) : page.store();
     }
     if (!print) return page.store(variantOf(page));
     const result = storeIfChanged(page, print, variantOf(page));

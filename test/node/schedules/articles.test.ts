@@ -331,6 +331,20 @@ describe('a list’s articles', () => {
     expect((await schedule.run()).lines).toEqual([`new ${path}`]);
   });
 
+  test('are asked for only once an hour after three runs have found no feed', async () => {
+    const { paper, schedule } = fakePaper({}, { cron: '*/15 * * * *' });
+    const link = '<link rel="alternate" type="application/rss+xml" href="/feed">';
+    paper.routes = {
+      '/': `<title>Post</title>${link}${headlines(paper.publishMany(3))}`,
+      '/feed': feedOf(paper.stories),
+    };
+    await schedule.run();
+    paper.routes['/feed'] = { status: 410 };
+    const hits = [];
+    for (const _ of upTo(5)) hits.push(await schedule.run().then(() => schedule.hits('/feed').length));
+    expect(hits).toEqual([1, 1, 1, 0, 0]);
+  });
+
   test('come in the run after its next page answered 403', async () => {
     const { paper, schedule } = fakePaper({}, { cron: '*/15 * * * *' });
     const [older, newer] = [paper.publishMany(3), paper.publishMany(3, 1000)];

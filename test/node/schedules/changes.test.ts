@@ -271,6 +271,35 @@ describe('a site that suddenly loses most of its pages', () => {
     expect(await schedule.runs(1)).toEqual([]);
   });
 
+  test('loses a page after a week of such a notice, and is healthy with one where it never had a page', async () => {
+    const { site, schedule } = fakeManual(4, {}, { cron: '@daily' });
+    const notice = `<meta name="robots" content="noindex">${BACK_SOON}`;
+    site.routes['/1'] = notice;
+    await schedule.run();
+    site.routes['/2'] = notice;
+    expect(await schedule.runs(6)).toEqual([]);
+    expect([schedule.hits('/1').length, schedule.hits('/2').length, schedule.sources[0].state]).toEqual([
+      1,
+      1,
+      'healthy',
+    ]);
+    expect(await schedule.runs(3)).toEqual(['gone /2']);
+  });
+
+  test('has lost them after two runs although one other page shows a notice', async () => {
+    const { site, schedule } = fakeManual(9);
+    await schedule.run();
+    site.routes = { ...Object.fromEntries(upTo(6).map((n) => [`/${n}`, { status: 410 }])), '/9': BACK_SOON };
+    expect(await schedule.runs(2)).toEqual(upTo(6).map((n) => `gone /${n}`));
+  });
+
+  test('does not lose a page whose redirects go round in a loop', async () => {
+    const { site, schedule } = fakeManual(4);
+    await schedule.run();
+    site.routes = { '/1': moved('/loop'), '/loop': moved('/1') };
+    expect(await schedule.runs(2)).toEqual([]);
+  });
+
   test.for(['', SHELL, { status: 404 }])('takes %j after a notice for a new fault', async (answer) => {
     const { site, schedule } = fakeManual(4);
     await schedule.run();
@@ -331,6 +360,49 @@ describe('a page that is linked by an address which redirects', () => {
     Object.assign(site.routes, { '/1': moved('/bend'), '/bend': site.page('Bend', prose('the bend')) });
     expect(await schedule.runs(2)).toEqual(['gone /1/', 'gone /1/more', 'new /bend']);
     expect(schedule.store.latestChanges(3).filter(({ diff }) => diff)).toEqual([]);
+  });
+
+  test('is not brought back by a 503 once it is gone', async () => {
+    const { site, schedule } = await manualWithFolder();
+    site.routes['/1'] = { status: 404 };
+    await schedule.run();
+    site.routes['/1'] = { status: 503 };
+    expect(await schedule.runs(1)).toEqual([]);
+  });
+
+  test('is new under that address in the run in which the redirect ends', async () => {
+    const { site, schedule } = await manualWithFolder();
+    site.routes['/1'] = site.routes['/1/'];
+    expect(await schedule.runs(1)).toEqual(['gone /1/', 'new /1']);
+  });
+
+  test('is not changed by a notice that a new address leads to', async () => {
+    const { site, schedule } = fakeManual(8, { concurrency: 1 });
+    await schedule.run();
+    site.menu.push('/alias');
+    site.routes = { '/alias': moved('/5'), '/5': BACK_SOON };
+    expect(await schedule.runs(2)).toEqual([]);
+  });
+
+  test('may be a shorter one in each run', async () => {
+    const { site, schedule } = fakeManual(0, { urls: [`${SITE}/latest`], follow: 'none' });
+    site.routes = { '/latest': moved('/a'), '/a': site.page('A', prose('a', 9)), '/b': site.page('B', prose('b', 1)) };
+    await schedule.run();
+    site.routes['/latest'] = moved('/b');
+    expect(await schedule.runs(1)).toContain('new /b');
+  });
+
+  test('leaves no row for a query that is new in each run', async () => {
+    const { site, schedule } = fakeManual(2);
+    const rows = [];
+    for (const nonce of upTo(3)) {
+      site.more[1] = `<p><a href="/go?nonce=${nonce}">Next knot</a></p>`;
+      site.routes[`/go?nonce=${nonce}`] = moved('/2');
+      await schedule.run();
+      expect(schedule.hits(`/go?nonce=${nonce}`)).toHaveLength(1);
+      rows.push(schedule.disk.all('SELECT 1 FROM urls').length);
+    }
+    expect(rows).toEqual([3, 3, 3]);
   });
 
   test.for(['/', '/en/'])('is waited for as a seed while %s shows a notice', async (path) => {

@@ -110,7 +110,7 @@ export class FolderSync {
     if ('whyPartial' in verdicts) {
       report.whyPartial = verdicts.whyPartial;
       this.#hadSuddenLoss = notes.hadSuddenLoss;
-    } else if (!verdicts.isConfirmed && !notes.hadSuddenLoss && isSuddenLoss([this.pages + own, this.#gone.size])) {
+    } else if (!verdicts.isConfirmed && !notes.hadSuddenLoss && isSuddenLoss(this.pages + own, this.#gone.size)) {
       report.unconfirmed = [...this.#gone.keys()];
       this.#hadSuddenLoss = true;
       this.#gone = new Map();
