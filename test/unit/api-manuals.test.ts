@@ -53,9 +53,19 @@ test.for([
     '| Pet | Age |\n| ---',
   ],
   [
-    'the footnote in a popover, as text',
+    'the footnote in a popover',
     '<p>Cats purr.<a class="footnote-ref" data-bs-content="&lt;p&gt;Not &lt;b&gt;all&lt;/b&gt; *do*.&lt;/p&gt;"><sup>1</sup></a></p>',
-    'Cats purr.<sup>1</sup> (Not all \\*do\\*.)',
+    'Cats purr.<sup>1</sup> (Not **all** \\*do\\*.)',
+  ],
+  [
+    'the formulas of an algorithm',
+    '<div class="ltx_listing"><div class="ltx_listingline">return <math alttext="n^{2}"><msup><mi>n</mi><mn>2</mn></msup></math></div></div>',
+    'return $n^{2}$',
+  ],
+  [
+    'no button whose words change with its state',
+    '<p>Run it.</p><div><button><span class="copied:hidden">Copy</span><span class="idle:hidden">Copied</span></button></div>',
+    'Run it.\n\nPets 1',
   ],
   [
     'the footnote in a sentence of LaTeXML',
@@ -65,7 +75,7 @@ test.for([
   ['a footnote without the arrow to its own page', '<p>Not all do.<a href="a.html#fnref1">↩︎</a></p>', 'Not all do.\n'],
   [
     'the listings of LaTeXML',
-    `<div class="ltx_listing ltx_lst_language_Python"><div class="ltx_listing_data"><a href="data:,">⬇</a></div>${[
+    `<div class="ltx_listing ltx_lst_language_Python ltx_lstlisting"><div class="ltx_listing_data"><a href="data:,">⬇</a></div>${[
       'def f():',
       '',
       '&nbsp;&nbsp;<span class="ltx_lst_comment"># none</span>',
@@ -161,6 +171,8 @@ describe('a page by Doxygen', () => {
 
 test.for([
   ['Pets Reference Manual : Cat', '<h1>Module <a href="type_Cat.html">Cat</a></h1>', 'Module Cat'],
+  ['Gallery: Iceland', '<h1><a href="/blog/">Walking in Iceland</a></h1>', 'Gallery: Iceland'],
+  ['', '<h1>NAME</h1><h1>SYNOPSIS</h1>', 'NAME'],
   ['', '<h1>NAME</h1><p>Pets::Cat - a cat</p><h1>SYNOPSIS</h1>', 'Pets::Cat - a cat'],
 ])('the title of a module with the window title %j', ([window, html, title]) => {
   expect(at(html + prose('Cats'), window).title).toBe(title);
@@ -168,7 +180,7 @@ test.for([
 
 test.for([
   '<hr>Next <a href="b.html">Previous</a> <a href="c.html">Contents</a>',
-  '<hr><a href="b.html"><img src="n.png"></a><br><b>Next:</b> <a href="b.html">Dogs</a> <b>Up:</b> <a href="c.html">All</a><address></address>',
+  '<hr><a href="b.html"><img src="n.png" alt="next"></a><br><b>Next:</b> <a href="b.html">Dogs</a> <b>Up:</b> <a href="c.html">All</a><address></address>',
 ])('a bar with no box is left out: %s', (bar) => {
   expect(at(`<h1>Pets</h1>${prose('Pets')}${bar}`).text).toMatch(/done\.$/);
 });
@@ -188,4 +200,20 @@ test.for([
   ['<p>By Mara Quill and<br>others</p>', 'Mara Quill'],
 ])('the author of a manual with %s is %s', ([html, author]) => {
   expect(at(`<h1>Pets</h1>${html}${prose('Pets')}`).author).toBe(author);
+});
+
+test('a figure stays above a bar with no box', () => {
+  const bar = '<b>Next:</b> <a href="b.html">Dogs</a> <b>Up:</b> <a href="c.html">All</a>';
+  expect(at(`<h1>Pets</h1>${prose('Pets')}<img src="cat.png"><br>${bar}`).markdown).toMatch(/cat\.png\)$/);
+});
+
+test('a dated post is an article, whatever it says was generated', () => {
+  const post = `<article><h1>Pier shut</h1><time>2026-03-01</time>${prose('Post', 20)}</article>`;
+  expect(read(`${post}<footer>Generated with Pandoc</footer>`).kind).toBe('article');
+});
+
+test('another site may use the names of Doxygen’s boxes', () => {
+  const masthead = '<div class="headertitle"><div class="title">Harbour News</div></div>';
+  const page = `${masthead}<div id="titlearea"><h1>Pets</h1>${p('Intro')}</div>${prose('Pets')}`;
+  expect(at(page)).toMatchObject({ title: 'Pets', text: expect.stringContaining('Intro') });
 });

@@ -35,7 +35,7 @@ test.each([
     'Red Blue',
   ],
   ['the choices of a list that is named for them', '<select class="product-opt"><option>S<option>M</select>', 'S, M'],
-  ['the button that says it is sold out', '<button disabled>Sold out</button>', 'Sold out'],
+  ['no “Sold out” beside the button that buys it', '<button disabled>Sold out</button>', ''],
   ['no list of quantities', '<div class="variations"><select name="quantity"><option>1<option>2</select></div>', ''],
   ['no list of countries', '<div><select name="country"><option>Chile<option>Peru</select></div>', ''],
   [
@@ -215,4 +215,9 @@ test.each([
 ])('the price in the column %s is content: %s', (column, isKept) => {
   const html = `<main><h1>Lake cabin</h1><div>${prose('A', 2)}</div>${column}</main>`;
   expect(read(html, true, 'https://inn.example/cabins/lake').text.includes('€120')).toBe(isKept);
+});
+
+test('a product that cannot be bought says so', () => {
+  const page = `<meta property="og:type" content="product"><h1>Kettle</h1><p>£9.99</p><button disabled>Sold out</button>`;
+  expect(read(page).text).toBe('£9.99\n\nSold out');
 });

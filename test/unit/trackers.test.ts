@@ -43,6 +43,7 @@ describe('one long post among boxes like its own', () => {
   test.for([
     ['its address is no forum’s', '/live/export-stops', DATED + page],
     ['it is declared as one', '/topic/10/export-stops', DECLARED + page],
+    ['the boxes are rows of the layout', '/topic/10/export-stops', DATED + page.replaceAll('entry', 'row')],
     ['the other boxes name no writer', '/topic/10/export-stops', DATED + page.replace('"user">user1', '"">')],
   ])('is an article if %s', ([, path, html]) => expect(at(path, html).kind).toBe('article'));
 });
@@ -51,6 +52,7 @@ test('replies beside the `main` element are kept in a forum, and not under a sto
   const reply = '<div class="comment"><div>Try channel 7.</div><span class="author">aiko</span></div>';
   const page = `${H}<main>${prose('Report', 2)}</main><div id="comments" role="complementary">${reply}</div><p>Legal</p>`;
   expect(at('/forum/export', page).text).toMatch(/Try channel 7\.\s+aiko$/);
+  expect(at('/forum/export', page.replace('"comments"', '"latest-comments"')).text).not.toContain('channel');
   expect(at('/news/export', DECLARED + page).text).not.toContain('channel');
 });
 
@@ -63,6 +65,7 @@ test('the icons of a form in a cell are no tick and no cross', () => {
   const form = '<form><span class="far fa-times-circle"></span><span class="far fa-check-circle"></span></form>';
   const table = `<table><tr><th>Id<th>Status<tr><td>5<td>${form}<div>new</div></table>`;
   expect(at('/list', H + table).markdown).toContain('| 5 | new |');
+  expect(at('/list', H + table.replace(/<span.*?span>/, '')).markdown).toContain('✓');
 });
 
 test('the first of the many who hold the copyright of a tracker is not a report’s author', () => {

@@ -59,9 +59,9 @@ const BLOCKS_IN_FOOT = 6;
 const MAX_GAP = 12;
 const MAX_BLOCKS = 1500;
 const MAX_TEASER_LINKS = 60;
-/** A manual's `contributor` folder holds its pages for developers. */
+/** A manual links to its pages for developers as `../contributor/`. */
 export const PROFILE_PATH =
-  /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors|contributor(?!\/[^?#]*\.html)|reporters?|staff|by|byline|av|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
+  /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors|(?<!\.\.\/)contributor|reporters?|staff|by|byline|av|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
 
 export function creditsOf(page: Page): Credits {
   const { blocks, heading } = page;

@@ -10,7 +10,7 @@ const COPYRIGHT = /(?:©|\(c\)|\bcopyright\b)(?:[ ©\d,–-]|since|seit)*(?:by |
 /** The copyright that follows is that of the software, the theme or a logo. */
 const OF_OTHER_WORK = /^[^©]*\b(?:powered by|theme|template|logos?|icons)(?:(?![.,] | [-–—] )[^|•·©]){0,40}©/i;
 /** Of several holders, the first is not the writer any more than the others are. */
-export const SEVERAL_HOLDERS = /©[^©|]*\| (?:copyright )?©|©[^©|]*\bcontributors\b/i;
+export const SEVERAL_HOLDERS = /©[^©|]*\| (?:copyright )?©|©[^©|]* and (?:\w+ ){0,2}contributors\b/i;
 const FIELD_END = / ?[|•·] ?| [-–—] |[,:] |(?<=\p{Ll}{3})\.(?: |$)| \d| All(?:e)? [Rr]| Powered /u;
 
 export function ownerOf({ blocks, title, url, metas }: Page): string | undefined {

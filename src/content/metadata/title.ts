@@ -94,18 +94,20 @@ export function titleOf(page: Page, feed?: FeedEntry): string | null {
 
 /** Its first heading is always the same word. */
 function nameOfManPage({ heading, blocks }: Page): string | undefined {
-  return (heading?.text === 'NAME' && blocks[heading.block + 1]?.text) || undefined;
+  const line = heading?.text === 'NAME' ? blocks[heading.block + 1]?.text : undefined;
+  return line && /^\S+(?:, \S+)* [-–—]+ |^\w+::/.test(line) ? line : undefined;
 }
 
 /** The page's part of a title such as "Tides: Class Members", where the banner or the heading shows which that is. */
-function afterManualName({ title, blocks, marks, metas }: Page): string | undefined {
+function afterManualName({ title, blocks, links, marks, metas }: Page): string | undefined {
   const [, manual = '', own = ''] = /^(.+?) ?: (.+)/.exec(title) ?? [];
   if (own === '') return undefined;
   const isBanner = ({ zone, text }: Block): boolean => (zone & MASTHEAD) !== 0 && text.startsWith(manual);
   if (/^doxygen/i.test(metas.get('generator') ?? '') && blocks.slice(0, 2).some(isBanner)) return own;
   // OCamldoc's heading is "Module Name", with a link to the module's type.
   const heading = marks.find(({ kind, zone, isLinked }) => kind === 'h1' && isLinked && !(zone & NOT_OWN));
-  return heading?.text.endsWith(` ${own}`) && !heading.text.includes(manual) ? heading.text : undefined;
+  const isOfModule = heading?.text.endsWith(` ${own}`) && links.some(({ href }) => href === `type_${own}.html`);
+  return isOfModule ? heading?.text : undefined;
 }
 
 function plainHeading({ blocks }: Page): string | undefined {

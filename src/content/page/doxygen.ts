@@ -1,10 +1,13 @@
 // Doxygen writes its banner, a page's name and its code as plain `div` elements, and keeps `h1` for sections.
-import type { Element } from '../html/tree.ts';
+import { type Element, findFirst } from '../html/tree.ts';
 
-export const isProjectBanner = (element: Element): boolean => !element.isPlain && element.get('id') === 'titlearea';
+export const isProjectBanner = (element: Element): boolean =>
+  !element.isPlain &&
+  element.get('id') === 'titlearea' &&
+  findFirst(element, (part) => part.get('id')?.startsWith('project') === true) !== undefined;
 
 export const isTitleLine = ({ className, parent }: Element): boolean =>
-  className === 'title' && parent?.className === 'headertitle';
+  className === 'title' && parent?.className === 'headertitle' && parent.parent?.className === 'header';
 
 /** Badges such as "abstract", and the groups that the page is in. */
 export const isBesideTitle = ({ className, parent }: Element): boolean =>

@@ -28,8 +28,8 @@ export function headingOf(
   isSelf: (link: Link) => boolean,
 ): Mark | null {
   const { blocks, marks } = outline;
-  const line = marks.find(({ kind, text }) => kind === 'title' && text !== '');
-  if (line) return { ...line, isLinked: false };
+  const line = marks.find(({ kind, text, zone }) => kind === 'title' && text !== '' && !(zone & NOT_OWN));
+  if (line && !data.headline) return { ...line, isLinked: false };
   const stated = statedHeading(outline, data, split);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
   if (isOwn && !stated.isLinked) return postHeadingAbove(outline, stated, isSelf) ?? stated;

@@ -135,7 +135,7 @@ export function openingHeading(blocks: Block[]): Block | undefined {
 
 /** An element that says what its text is. */
 export type Mark = Place & {
-  /** A `title` is surely the page's name. */
+  /** A `title` is the line in which a generator names the page. */
   kind: 'h1' | 'title' | 'headline' | 'time' | 'date' | 'published' | 'author' | 'authorName' | 'byline' | 'bio';
   text: string;
   /** Its `datetime` or `content`, or else its text. */

@@ -88,8 +88,9 @@ export function isApart(left: Element | null, right: Element, textBefore: string
   const isPart = right.className === 'num' || right.className === 'tion';
   const isFraction = right.className === 'frac' || (isPart && /frac/.test(right.parent?.className ?? ''));
   if (isFraction && /\d$/.test(textBefore)) return true;
-  // JSDoc marks a parameter as optional in small capitals.
-  if (right.size > 0 && (isFloated(right) || right.className === 'signature-attributes')) return true;
+  // JSDoc marks a parameter as optional in small capitals, and Doxygen puts badges after a name.
+  const isMark = right.className === 'signature-attributes' || right.className === 'mlabels';
+  if (right.size > 0 && (isFloated(right) || isMark)) return true;
   if (!left) return right.className.includes('badge') && isBadge(right) && /[\p{L}\p{N}]$/u.test(textBefore.slice(-1));
   if (isBox(left) || isBox(right)) return true;
   if (left.size === 0 || right.size === 0 || right.name === 'sup' || right.name === 'sub') return false;

@@ -2,7 +2,7 @@
 import { type Element, isElement, isFilled, previousElement } from '../../html/tree.ts';
 import { dropAll, keepOnly } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
-import { ADMONITION, COMMENTS, SIDEBAR, UNREAD } from '../prepare/labels.ts';
+import { ADMONITION, SIDEBAR, UNREAD } from '../prepare/labels.ts';
 import {
   blocksIn,
   elementsBelow,
@@ -22,6 +22,9 @@ const BLOG_POST = /\b(?:hentry|h-entry|type-post)\b/;
 const BLOG_TEXT = /(?:^|\s)(?:entry|e)-content(?:\s|$)/;
 const POST_BODY =
   /(?:post|message|comment|msg|reply|answer|question)[_-]{0,2}(?:body|content|text|message|copy)(?:\s|$|_\d)|(?:^|\s)(?:bbWrapper|cooked|ipsType_richText)(?:\s|$)/i;
+const REPLIES = /(?:^|\s)(?:comments|replies)(?:\s|$)/;
+/** As opposed to a part of the layout, such as a `section` or a row. */
+const KIND_OF_POST = /^li\.|\..*(?:post|message|comment|reply|entry|transaction)/i;
 const SIGNATURE = /signature|(?:^|\s)sig(?:\s|$|_)/i;
 const WRITER = /user-?name|author|creator|poster|(?:^|[\s_-])(?:name|user)(?:\s|$)/i;
 const PROFILE = /\/(?:u|users?|members?|profile)\/|member(?:list)?\.php/;
@@ -45,8 +48,8 @@ export function hasLikePosts(region: Element): boolean {
     const children = elementsOf(outer);
     const inner: Element | undefined = children.find(({ prose }) => prose * 2 > region.prose);
     const posts = inner ? children.filter((child) => kindOf(child) === kindOf(inner)) : [];
-    const isPlain = inner?.name === 'div' && inner.className === '';
-    if (posts.length > 1 && !isPlain && posts.every((post) => has(post, 'writer'))) return true;
+    const isPost = inner !== undefined && KIND_OF_POST.test(kindOf(inner)) && !BLOG_POST.test(inner.className);
+    if (isPost && posts.length > 1 && posts.every((post) => has(post, 'writer'))) return true;
     outer = inner;
   }
   return false;
@@ -54,7 +57,7 @@ export function hasLikePosts(region: Element): boolean {
 
 /** The replies to a post, where the page has only that post in its `main`. */
 export function repliesBeside(main: Element, body: Element): Element | undefined {
-  const replies = elementsBelow(main, body).find((box) => box.labels & COMMENTS && has(box, 'writer'));
+  const replies = elementsBelow(main, body).find((box) => REPLIES.test(namesOf(box)) && has(box, 'writer'));
   if (replies) replies.labels &= ~SIDEBAR;
   return replies;
 }

@@ -16,7 +16,7 @@ import { shapeOf } from './shape.ts';
 
 const MANUAL_GENERATOR =
   /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka|documenter\.j|plastex|ecmarkup|latexml)/i;
-/** A comment or a footer may say what the meta tag does not. */
+/** A comment or a footer may say what the meta tag does not. A blog's may say so too. */
 const GENERATED_BY = /[Gg]enerated (?:on [^<>]{0,40} )?(?:by|with|using) (?:<[^<>]{0,200}>){0,2}([\w.-]+)/;
 const MANUAL_ADDRESS =
   /\/\/(?:docs?|developers?|wiki|man)\.|\/(?:docs?|documentation|manual|reference|api|wiki|man)\//i;
@@ -26,8 +26,7 @@ const FORUM_ADDRESS =
 /** Newsletters have numbered issues too, so the page must also name a tracker as its maker. */
 const ISSUE_ADDRESS = /\/(?:issues|pulls|merge_requests|ticket)\/\d+\/?(?:$|[?#])|\/issue\d+$/;
 const TRACKER = /^(?:redmine|gitea|forgejo|gogs|gitlab|trac|roundup)\b/i;
-/** A help desk's, or one to an event. */
-const TICKET_ADDRESS = /\/tickets?\/\D*\d/i;
+const TICKET_ADDRESS = /\/tickets?\/(?:\d+(?![\w-])|[\w.]+\?id=\d)/i;
 const POWERED_BY = /powered by\s+(?:<[^<>]{0,200}>){0,2}(\w+)/i;
 /** Those of Bugzilla, Debbugs and Fossil. */
 const REPORT_ADDRESS = /\/(?:show_bug|bugreport)\.cgi\?|\/(?:tktview|forumpost)\/[\da-f]/;
@@ -71,18 +70,18 @@ const points = (...evidence: [points: number, holds: boolean][]): number =>
 export function kindOf({ page, metadata, edges }: Context, region: Element, heading: Element | undefined): Kind {
   const { metas, linkedData, itemTypes, url } = page;
   const count = (type: RegExp): number => [...linkedData.types, ...itemTypes].filter((name) => type.test(name)).length;
-  const generator = metas.get('generator') ?? GENERATED_BY.exec(edges)?.[1] ?? '';
+  const generator = metas.get('generator') ?? '';
   const isDeclared = linkedData.isArticle || itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1;
   const isDated = declaredDate(page) !== null;
   const hasCode = (region.holds & Holds.CODE) !== 0;
   const hasPermalinks = (region.holds & Holds.PERMALINK) !== 0;
-  const isGenerated = MANUAL_GENERATOR.test(generator);
+  const hasDate = metadata.publishedAt !== null;
+  const isGenerated = MANUAL_GENERATOR.test(generator || (hasDate ? '' : (GENERATED_BY.exec(edges)?.[1] ?? '')));
   if (isGenerated && !isDeclared && !isDated) return { kind: 'documentation', story: 'guessed' };
 
   const type = metas.get('og:type') ?? '';
   const role = roleByAddress(url);
   const isFront = isFrontPage(url);
-  const hasDate = metadata.publishedAt !== null;
   const products = count(/Product(?:Group)?$/);
   const { prices, buyButtons, eventDetails, terms, crossReferences, cardShare, runProse, runShare } = shapeOf(region);
   const isForSale = prices > 0 || buyButtons > 0 || count(/Offer$/) > 0;

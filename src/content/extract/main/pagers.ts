@@ -134,8 +134,12 @@ function dropLabelledBars(content: Element): void {
   }
   const isPart = (node: Node): boolean =>
     isElement(node) ? node.linked === node.size || isLabel(node) : !HAS_WORDS.test(node);
-  const bars = runs.filter((run) => run.filter(isLabel).length > 1 && run.every(isPart));
-  dropAll(bars.flat().filter(isElement));
+  const barIn = (run: Node[]): Node[] => {
+    const icons = run.slice(0, run.findIndex(isLabel));
+    const bar = run.slice(icons.findLastIndex((node) => !mayBeInBar(node)) + 1);
+    return bar.filter(isLabel).length > 1 && bar.every(isPart) ? bar : [];
+  };
+  dropAll(runs.flatMap(barIn).filter(isElement));
 }
 
 export function dropPagers(content: Element): void {

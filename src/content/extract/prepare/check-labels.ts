@@ -34,7 +34,7 @@ import { isSignInNumber, spellsOutNumber } from './screen-readers.ts';
 const PERMALINK_SIGN = /^[¶#§🔗◆⚓\u200b\ue000-\uf8ff]{1,2}$/u;
 const PERMALINK_WORDS = /^\P{L}*(?:perma(?:nent )?link|anchor|link to|direct link|section titled)|^[^\p{L}\p{N}]*$/iu;
 const CODE_IN_LINES =
-  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|view-lines|ace_text-layer|ql-code-block-container|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table|ltx_listing)(?:\s|$)/;
+  /(?:^|\s)(?:fragment|cm-content|CodeMirror-code|view-lines|ace_text-layer|ql-code-block-container|syntaxhighlighter|hljs-ln|js-file-line-container|crayon-table|ltx_lstlisting)(?:\s|$)/;
 const LINE_OF_CODE = /(?<![a-z])(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
@@ -125,7 +125,15 @@ function isRow(button: Element): boolean {
   const parts = button.children.filter((child) => isElement(child) && child.name !== 'svg' && /\S/.test(textOf(child)));
   const isShown = (part: Node): boolean =>
     isElement(part) && !/(?<!:)hidden|sr-only|screen-?reader|icon|count/i.test(part.className);
-  return parts.length > 1 && parts.every(isShown) && !button.has('aria-label') && !button.has('aria-haspopup');
+  // Tailwind hides a part at some widths, or each part in one of the button's states.
+  const isAlways = (part: Node): boolean => isElement(part) && !part.className.includes('hidden');
+  return (
+    parts.length > 1 &&
+    parts.every(isShown) &&
+    parts.some(isAlways) &&
+    !button.has('aria-label') &&
+    !button.has('aria-haspopup')
+  );
 }
 
 /** It lists a chapter's sections, each with a gap and then a few words about it. */
@@ -161,7 +169,7 @@ const linksToSource = (link: Element): boolean =>
 
 /** The arrow from a footnote to the place that cites it. */
 const isWayBack = (link: Element): boolean =>
-  (link.get('href') ?? '').includes('#') && /^↩\P{L}{0,3}$/u.test(soleText(link));
+  /^#|#fnref/.test(link.get('href') ?? '') && /^↩\P{L}{0,3}$/u.test(soleText(link));
 
 /** It holds the sign, or a link that shows only an icon. */
 function wrapsPermalink(element: Element): boolean {

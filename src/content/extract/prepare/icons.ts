@@ -17,6 +17,7 @@ const SIGNS: [names: RegExp, sign: string][] = [
 ];
 const MAX_WRAPPERS = 4;
 const MAX_LABEL_LENGTH = 40;
+const MAX_FORM_PARTS = 20;
 const MAX_ICONS = 5000;
 
 export const mayBeIcon = ({ name, attributes, children }: Element): boolean =>
@@ -35,11 +36,15 @@ function fillsItem(element: Element): boolean {
   return siblings !== null && !siblings.before.some(isFilled) && !siblings.after.some(isFilled);
 }
 
+/** Such as a cross that cancels and a tick that saves. */
+const hasCommandIcons = (box: Element): boolean =>
+  box.name === 'form' && box.children.slice(0, MAX_FORM_PARTS).filter(isElement).filter(signOf).length > 1;
+
 function placeOf(icon: Element): Place | undefined {
   let [isFirst, isAlone] = [true, true];
   for (let inner = icon, step = 0; inner.parent && step < MAX_WRAPPERS; inner = inner.parent, step++) {
     const row = inner.parent;
-    if (row.name === 'button' || row.name === 'form' || isOutOfSight(inner) || !siblingsOf(inner)) return undefined;
+    if (row.name === 'button' || hasCommandIcons(row) || isOutOfSight(inner) || !siblingsOf(inner)) return undefined;
     const others = row.children.filter((child) => child !== inner && isFilled(child));
     isFirst &&= row.children.find(isFilled) === inner;
     isAlone &&= others.every((other) => isElement(other) && other.children.length === 0);

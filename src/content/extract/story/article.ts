@@ -14,7 +14,7 @@ export const MAX_HEADER_PROSE = 400;
 const MIN_LIST_SIZE = 60;
 const MAX_RIVALS = 5;
 const COPYRIGHT = /©|copyright|rights reserved/i;
-const REFERENCES = /(?:^|[\s_])(?:footnotes|bibliography)(?:\s|$)/;
+const REFERENCES = /(?:^|\s)(?:footnotes|(?:ltx_)?bibliography)(?:\s|$)/;
 const MIN_UPDATES = 3;
 
 /** One of a live blog's updates, which has a time in figures and leads nowhere. */
