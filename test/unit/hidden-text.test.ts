@@ -24,6 +24,18 @@ const CASES = [
   ['a text in place of its preview', `<p>Keep1 ${SENTENCE}…</p><div hidden><p>Keep1 ${SENTENCE} Keep2</p></div>`],
   ['a short rest that is named "read more"', `<p class="read-more-wrap">Keep1 ${SENTENCE}</p>`],
   ['a spoiler', `<div class="spoiler"><input type="button" value="Show"><div ${NONE}>Keep1 did it</div></div>`],
+  [
+    'a section that a script opens by its id',
+    `<div><span onclick="showContent(this, 'c7')">Keep1</span><br><div id="c7" ${NONE}>Keep2 was changed</div></div>`,
+  ],
+  [
+    'an abstract that a link opens by its id',
+    `<div><p>Keep1 ${SENTENCE} <a href="javascript:toggle('a3')">Abstract</a></p><p id="a3" ${NONE}>Keep2</p></div>`,
+  ],
+  [
+    'no dialog that a script opens by its id',
+    `<div><span onclick="show('m')">Keep1</span><br><div id="m" class="modal" ${NONE}>Drop</div></div>`,
+  ],
   ['folded footnotes', `<div id="footnote_references" ${NONE}><ol><li>Keep1, page 4</ol></div>`],
   [
     'answers in a definition list',
