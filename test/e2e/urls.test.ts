@@ -137,6 +137,12 @@ describe.concurrent('redirects', () => {
     expect(site.log.length).toBeLessThan(50);
   });
 
+  test('a page that starts a download after a moment is a page', async () => {
+    const thanks = '<meta http-equiv="refresh" content="5; url=/tides.zip"><a href="/guide">Read the guide</a>';
+    const site = await serve({ '/': thanks, '/guide': leaf });
+    expect((await api.crawl({ url: site.url })).paths).toEqual(['/', '/guide']);
+  });
+
   test('a page that refreshes itself is a page', async () => {
     const site = await serve({ '/': '<meta http-equiv="refresh" content="30"><title>Live</title>' });
     expect((await api.crawl({ url: site.url })).records).toMatchObject([{ title: 'Live' }]);

@@ -326,3 +326,13 @@ test('a section’s h1 is not the title of a page by Doxygen', () => {
   expect(title).toBe('Tides');
   expect(text).toMatch(/Keep 1.*Units/s);
 });
+
+test('a frameset gives a note, and not the source of what it has for browsers without frames', () => {
+  const html = '<frameset><frame src="a.html"><noframes><body><p>This needs frames.</p></body></noframes></frameset>';
+  expect(read(html)).toMatchObject({ text: null, problem: 'no article text was found in the page' });
+});
+
+test('characters that could not be decoded give a note, if they are in the content', () => {
+  expect(read('<main><p>Viele Gr\ufffd\ufffde</p></main>').problem).toMatch(/could not be decoded/);
+  expect(read('<main><p>Viele Grüße</p></main><!-- \ufffd -->').problem).toBeNull();
+});

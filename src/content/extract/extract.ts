@@ -94,6 +94,7 @@ export function extractPage(
       Object.assign(article, { kind: found.kind, text: found.text || null, markdown: found.markdown || null });
       for (const problem of found.problems) problems.add(problem);
       if (article.text === null) problems.add('no article text was found in the page');
+      else if (article.text.includes('\ufffd')) problems.add('the text has characters that could not be decoded');
     });
   }
   return { ...extracted, problem: [...problems].join('; ') || null };

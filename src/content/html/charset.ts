@@ -1,4 +1,6 @@
 import { Buffer, isAscii, isUtf8 } from 'node:buffer';
+// Node's own decoders lack thousands of Korean and Chinese characters that browsers and workerd have.
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { mediaTypeOf } from '../sniff.ts';
 import { RAW_TEXT_TAGS } from './raw-text.ts';
 import { allTagsBut, TagReader } from './tag-reader.ts';

@@ -1,4 +1,5 @@
 // Sitemaps and feeds, read as a stream.
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { LIMITS } from '../../platform/limits.ts';
 import { decodeBody, detectStreamEncoding } from '../html/charset.ts';
 import { plainBlocks, plainHead, TooManyBytes } from './bytes.ts';

@@ -31,6 +31,7 @@ const NOTICE_MS = 7 * 86_400_000;
 export function doubtOf(before: Sample, after: Sample, circumstances: Circumstances): string | null {
   const { isShared, mayBeWholeSite, followsLinks } = circumstances;
   if (after.hollow && !before.hollow) return HOLLOW_REASONS[after.hollow].detail;
+  if (before.length > 0 && after.length === 0) return 'it has lost all of its text';
   if (isShared) return 'several different pages now show the same text';
   if (before.title !== '' && after.title === '' && after.links === 0) return 'it has lost its title and has no link';
   if (!mayBeWholeSite) return null;

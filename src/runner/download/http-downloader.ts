@@ -2,6 +2,7 @@
 
 import { baseOf } from '../../content/html/page-links.ts';
 import { parseRefresh } from '../../content/html/refresh.ts';
+import { typeByEnding } from '../../content/media.ts';
 import { resolveLink, urlKey, withoutFragment } from '../../content/url/url.ts';
 import { firstHop } from '../../protocol/report.ts';
 import type { Download, Downloader, DownloadOptions, FetchedResponse } from './downloader.ts';
@@ -24,7 +25,9 @@ function refreshTarget({ response, scan, url }: FetchedResponse): string | null 
   const refresh = header ?? scan?.refresh;
   if (!refresh || refresh.delaySeconds > MAX_REFRESH_SECONDS) return null;
   const target = resolveLink(refresh.url, header || !scan ? url : baseOf(scan, url));
-  return target !== null && urlKey(target) !== urlKey(withoutFragment(url)) ? target : null;
+  if (target === null || urlKey(target) === urlKey(withoutFragment(url))) return null;
+  // A page that starts a download stays on the screen.
+  return !header && refresh.delaySeconds > 0 && typeByEnding(target) !== null ? null : target;
 }
 
 function conditions({ task: { hint }, submission }: DownloadOptions, url: string): Record<string, string> {

@@ -49,7 +49,10 @@ function tableOf(...entries: [label: number, words: string][]): ReadonlyMap<stri
 }
 
 export const BY_TAG = tableOf(
-  [UNREAD, 'iframe object embed canvas audio video select textarea datalist link meta title rp rt noembed map'],
+  [
+    UNREAD,
+    'iframe object embed canvas audio video select textarea datalist link meta title rp rt noembed noframes map',
+  ],
   [CODE_BLOCK, 'pre xmp listing plaintext'],
   [MATH, 'math mjx-container math-renderer'],
   [MAIN | STATED, 'main'],
