@@ -17,23 +17,28 @@ interface Verdict {
   id: string;
   site: string;
   /**
-   * `unreached`: its seed is missing. `doubted`: it or its seed seems to have been replaced, or a list is missing.
-   * `awaited`: what has replaced it or its seed is a notice.
+   * `missing`: it answers 404 or 410. `unreached`: its seed does. `doubted`: it or its seed seems to have been
+   * replaced, or a list is missing. `awaited`: what has replaced it or its seed is a notice.
    */
-  fate: 'kept' | 'gone' | 'unreached' | 'doubted' | 'awaited';
+  fate: 'kept' | 'gone' | 'missing' | 'unreached' | 'doubted' | 'awaited';
 }
 
-const sitesWith = ({ losses = {} }: Run, test: (losses: Losses) => boolean): string[] =>
-  Object.entries(losses).flatMap(([site, own]) => (test(own) ? site : []));
+/** A site's key, with the way in which it has lost its pages. Two runs agree only if that is the same. */
+const keyOfLoss = ([site, [, lost, , missing]]: [string, Losses]): string =>
+  2 * missing > lost ? `${site} 404` : site;
 
 /** The keys of the sites that seem to have lost most of their pages in the run, unless the run before found the same. */
-export function heldSites({ status }: ScheduleStore, run: Run): Set<string> {
-  return new Set(sitesWith(run, ([known, lost]) => isSuddenLoss(known, lost))).difference(new Set(status.lostSites));
+export function heldSites({ status }: ScheduleStore, { losses = {} }: Run): Set<string> {
+  const earlier = new Set(status.lostSites);
+  const lost = Object.entries(losses).filter(([, [known, lost]]) => isSuddenLoss(known, lost));
+  return new Set(lost.filter((loss) => !earlier.has(keyOfLoss(loss))).map(([site]) => site));
 }
 
-/** Those whose loss the next run may confirm. A site that says it is out of order has lost nothing yet. */
-export function sitesToConfirm(run: Run): string[] {
-  return sitesWith(run, ([known, lost, awaited]) => isSuddenLoss(known, lost - awaited));
+/** The losses that the next run may confirm. A site that says it is out of order has lost nothing yet. */
+export function lossesToConfirm({ losses = {} }: Run): string[] {
+  return Object.entries(losses)
+    .filter(([, [known, lost, awaited]]) => isSuddenLoss(known, lost - awaited))
+    .map(keyOfLoss);
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
@@ -63,7 +68,9 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
       if (result?.end === 'unconfirmed') return { id, site, fate: isNotice(result.hollow) ? 'awaited' : 'doubted' };
       // A feed lists only the latest pages.
       if (isFeed && !result) return { id, site, fate: 'kept' };
-      return { id, site, fate: isGone(result, unreached === 'gone') ? 'gone' : result ? 'kept' : unreached };
+      if (isGone(result, unreached === 'gone'))
+        return { id, site, fate: result?.end === 'missing' ? 'missing' : 'gone' };
+      return { id, site, fate: result ? 'kept' : unreached };
     });
   });
   return { items, next: known.length === KNOWN_PER_STEP ? (known.at(-1)?.id as string) : listing.next };
@@ -73,13 +80,14 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
 export function countLosses(store: ScheduleStore, run: Run, listing: Listing<TaskResult>): string | null {
   const { items, next } = verdictsOn(store, run, listing);
   run.losses ??= {};
-  const countsOf = talliesIn<Losses>(run.losses, () => [0, 0, 0]);
+  const countsOf = talliesIn<Losses>(run.losses, () => [0, 0, 0, 0]);
   for (const { site, fate } of items) {
     const counts = countsOf(site);
     counts[0]++;
     if (fate === 'kept') continue;
     counts[1]++;
     if (fate === 'awaited') counts[2]++;
+    if (fate === 'missing' || fate === 'unreached') counts[3]++;
     run.hasLosses = true;
   }
   return next;
@@ -94,7 +102,7 @@ export function logGone(store: ScheduleStore, run: Run, listing: Listing<TaskRes
   for (const { id, site, fate } of items) {
     if (fate === 'doubted' || fate === 'awaited' || (fate !== 'kept' && held.has(site)))
       run.unconfirmed = (run.unconfirmed ?? 0) + 1;
-    else if (fate === 'gone') copies.push(...[log.copyOf(id) ?? []].flat());
+    else if (fate === 'gone' || fate === 'missing') copies.push(...[log.copyOf(id) ?? []].flat());
   }
   for (const copy of copies) {
     log.add({ ...copy, kind: 'gone', at: now, datedAt: now, run: run.number, crawl: run.crawl, diff: undefined });

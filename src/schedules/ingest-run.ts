@@ -6,7 +6,7 @@ import type { CrawlSummary } from '../crawl/summary.ts';
 import type { PageEntry } from '../protocol/page-entry.ts';
 import type { TaskResult, UrlHistory } from '../protocol/url-history.ts';
 import { hasEnded, type Listing } from '../protocol/views.ts';
-import { countLosses, heldSites, logGone, sitesToConfirm } from './gone-pages.ts';
+import { countLosses, heldSites, logGone, lossesToConfirm } from './gone-pages.ts';
 import { datesOf } from './history/dating.ts';
 import { bestCarried, isWhole, stillWaiting } from './history/history-rules.ts';
 import type { Crawls } from './ports.ts';
@@ -185,7 +185,7 @@ export class RunIngest {
     this.#store.change(() => {
       runs.close(number, Date.parse(view.endedAt), current !== null && owesExport(current));
       status.sweptTo = history.sweep(status.sweptTo, HISTORIES_PER_SWEEP, this.#now);
-      status.lostSites = sitesToConfirm(this.#run);
+      status.lostSites = lossesToConfirm(this.#run);
       // The latest run stays whole, so that users can see what became of each of its URLs.
       if (status.last?.isIdle && this.#store.mayCompact(status.last.number)) status.toCompact = status.last.view.id;
       status.last = { number, startedAt, view, isIdle: view.pages + gone === 0 };

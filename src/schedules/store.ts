@@ -31,7 +31,8 @@ const MIGRATIONS: readonly (readonly string[])[] = [
 ];
 
 /** The run that is under way, or whose results are being ingested. */
-export type Losses = [known: number, lost: number, awaited: number];
+/** Of the pages that seem to be lost, the `awaited` only lie behind a notice, and the `missing` behind a 404 or 410. */
+export type Losses = [known: number, lost: number, awaited: number, missing: number];
 
 export interface Run {
   number: number;
@@ -50,7 +51,7 @@ export interface Run {
   readings?: Record<string, Readings>;
   /** By the key of a source: how many of its lists were of use. See `isUsefulList`. */
   lists?: Record<string, [count: number]>;
-  /** By the key of a site: how many of its pages are known, seem to be lost, and only lie behind a notice. */
+  /** By the key of a site: how many of its pages are known, and how many of those seem to be lost. */
   losses?: Record<string, Losses>;
   /** Whether any page seems to be lost. */
   hasLosses?: boolean;
@@ -75,7 +76,7 @@ export interface Status {
   exportersFrom?: number;
   /** For each exporter, the first run that had it. Missing until the options are changed. */
   exporterRuns?: number[];
-  /** The keys of the sites that seemed to have lost most of their pages in the last run. */
+  /** The sites that seemed to have lost most of their pages in the last run. See `keyOfLoss`. */
   lostSites?: string[];
   /** See `ChangeLog`. */
   expiredTo?: number;

@@ -47,7 +47,7 @@ export class HistoryLookups {
   /** Looks up the report's tasks, pages, stories, sitemaps and links in one go, and then where its tasks once led. */
   async ofReport({ outcomes, slices, found }: Report): Promise<UrlHistories> {
     const pages = outcomes.flatMap((one) => {
-      if (one.kind !== 'page') return [];
+      if (one.kind !== 'page') return (one.via?.slice(-1) ?? []).map(urlId);
       const { alias = one.url, story } = one.page;
       return [urlId(alias), ...(story ? storyIds(alias, story) : [])];
     });

@@ -60,15 +60,16 @@ function onceConfirmed(outcome: OutcomeOf<'page'>, history: UrlHistory, doubt: s
   return note === null ? outcome : { ...answered, kind: 'unchanged', print: { hollow }, note };
 }
 
-/** A notice that says `noindex` is waited out like any other, if it stands in for a stored page. */
+/** A notice that says `noindex` is waited out like any other, if it stands in for a stored page or a sitemap. */
 function ofUnindexedNotice(outcome: OutcomeOf<'skipped'>, known: UrlHistories): Outcome {
   const { reason: why, status = 200, ...answered } = outcome;
   const { code: hollow, detail } = parseReason(why);
   if (!isNotice(hollow)) return outcome;
-  const [history, copy] = [known[outcome.task], lastCopyOf(outcome.task, known)];
-  const note = history && copy && noteOfDoubt(history, hollow, detail, outcome.endedAt);
-  if (!copy || !note) return { ...outcome, reason: formatReason(NOINDEX) };
-  return { ...answered, kind: 'unchanged', url: copy.url, status, print: { hollow }, note };
+  const history = known[outcome.task];
+  const url = history?.source ? history.url : lastCopyOf(outcome.task, known)?.url;
+  const note = history && url && noteOfDoubt(history, hollow, detail, outcome.endedAt);
+  if (!url || !note) return { ...outcome, reason: formatReason(NOINDEX) };
+  return { ...answered, kind: 'unchanged', url, status, print: { hollow }, note };
 }
 
 export class PageComparison {
@@ -161,13 +162,14 @@ export class PageComparison {
 
   #confirmed({ outcome, task, before, after }: Changed, known: UrlHistories): Outcome {
     const { url, endedAt } = outcome;
-    const isKnownPage = known[urlId(url)]?.copy !== undefined;
+    const followsLinks = (this.#frontier.settings.follow ?? 'all') === 'all';
     // An address such as `/latest` leads to another page each time, which may well be shorter.
-    const isOtherPage = !isKnownPage && url !== task.url && known[task.id]?.kind === 'redirect';
+    const isOtherPage = !known[urlId(url)]?.copy && url !== task.url && known[task.id]?.kind === 'redirect';
+    const mayStandIn = !isOtherPage && (isSeed(task) || !this.#working.has(hostKey(task.url)));
     const doubt = doubtOf(before, after, {
       isShared: this.#replaced.get(after.bodyHash ?? '') === true,
-      mayBeWholeSite: !isOtherPage && (isSeed(task) || !this.#working.has(hostKey(task.url))),
-      followsLinks: (this.#frontier.settings.follow ?? 'all') === 'all',
+      mayBeWholeSite: mayStandIn || (isSeed(task) && followsLinks),
+      followsLinks,
     });
     if (!doubt) return outcome;
     const history = known[task.id] ?? redirectHistory(url, endedAt);

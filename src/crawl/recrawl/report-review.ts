@@ -2,7 +2,7 @@
 
 import { readStoredText, type TextPorts } from '../../archive/stored-text.ts';
 import { isHtml } from '../../content/sniff.ts';
-import { originOf } from '../../content/url/url.ts';
+import { originOf, urlId } from '../../content/url/url.ts';
 import { Mutex } from '../../platform/mutex.ts';
 import { formatReason, reason } from '../../protocol/reasons.ts';
 import type { FoundLinks, Outcome, OutcomeOf, Report } from '../../protocol/report.ts';
@@ -57,6 +57,7 @@ export class ReportReview {
         const [history, found] = [known[outcome.task], report.found.filter(({ task }) => task === outcome.task)];
         if (outcome.kind === 'list' && isNews) this.#noteEmptySeed(outcome, history, found);
         if (outcome.kind === 'unchanged' && history) await this.#noteLinks(outcome, history, found);
+        if (!isNews) stored.push(...this.#linkToTarget(outcome, known));
         if (history) outcomes[index] = await this.#addStoredLinks(outcome, history, stored);
       });
     });
@@ -121,14 +122,21 @@ export class ReportReview {
     return outcome.note ? this.#frontier.tasks.get(outcome.task)?.parent !== null : outcome.status === 304;
   }
 
+  /** A stored page that a failing task led to, now or in the last run, is asked for under its own address. */
+  #linkToTarget(outcome: Outcome, known: UrlHistories): FoundLinks[] {
+    const { task, kind, via } = outcome;
+    const now = kind === 'failed' || kind === 'skipped' ? via?.at(-1) : undefined;
+    const before = this.#lacksLinks(outcome) ? known[task]?.target : undefined;
+    const links = [now, before].flatMap((url) => (url && known[urlId(url)]?.copy ? url : []));
+    return links.length > 0 ? [{ task, from: this.#frontier.tasks.get(task)?.url ?? '', links }] : [];
+  }
+
   /** Without the stored links of an unchanged or failing page, the pages that it links to would seem gone. */
   async #addStoredLinks(outcome: Outcome, known: UrlHistory, found: FoundLinks[]): Promise<Outcome> {
     const { task } = outcome;
     if (!this.#lacksLinks(outcome)) return outcome;
     if (known.lists) found.push({ task, from: known.url ?? '', links: [], leads: known.lists });
     if (known.entries) found.push({ task, from: known.url ?? '', links: [], ...known.entries });
-    // The page that it led to is then asked for under its own address.
-    if (known.target) found.push({ task, from: this.#frontier.tasks.get(task)?.url ?? '', links: [known.target] });
     if (!known.copy || (this.#frontier.settings.follow ?? 'all') !== 'all') return outcome;
     try {
       const links = editedLinks(await this.#ports.readLinks(known.copy), known.linkEdits);

@@ -129,10 +129,11 @@ export class ScheduleHistory implements History {
   }
 
   hintOfRedirect({ id, url, hint }: Task, target: string, now: number): TaskHint | null {
+    const known = this.get(id);
     // A page that has turned into a redirect keeps its history until it is reported as gone.
-    if (this.#isNews || (this.get(id)?.kind ?? 'redirect') !== 'redirect') return hint;
+    if (this.#isNews || (known && known.kind !== 'redirect')) return hint;
     // A query may be new in every run, and each would leave a row.
-    return url.includes('?') ? hint : { ...hint, memo: redirectHistory(target, now) };
+    return !known && url.includes('?') ? hint : { ...hint, memo: redirectHistory(target, now) };
   }
 
   claimStory(url: string, story: Story): Twin | undefined {

@@ -11,7 +11,7 @@ import { hostKey } from '../../content/url/url.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { isListed } from '../../protocol/hints.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
-import { formatReason, hasCode, reason } from '../../protocol/reasons.ts';
+import { formatReason, hasCode, type Reason, reason } from '../../protocol/reasons.ts';
 import { firstHop } from '../../protocol/report.ts';
 import { mayBeCopy } from '../../protocol/stories.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
@@ -66,10 +66,17 @@ function doubtOf({ fetched, context }: ParsedPage, document: HtmlDocument, kind:
     : undefined;
 }
 
+/** Why the page seems to have no story. A shell with a story's markup may have the text there. */
+function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): Reason | undefined {
+  if (page.note) return hasCode(page.note, 'shell') && document.isBriefMessage ? page.note : undefined;
+  const why = document.placeholder?.why ?? doubtOf(page, document, kind);
+  return why === undefined ? undefined : reason('empty', why);
+}
+
 /** A schedule asks again for an article that came empty. If it stays so, it may be all pictures, and is stored. */
-function awaitsText({ context: { settings, task }, note }: ParsedPage, kind: string): boolean {
+function awaitsText({ context: { settings, task } }: ParsedPage, kind: string): boolean {
   const isGivenUp = kind === 'article' && (task.hint?.failures ?? 0) >= EMPTY_TRIES;
-  return settings.schedule !== undefined && !task.isSeed && note === undefined && !isGivenUp;
+  return settings.schedule !== undefined && !task.isSeed && !isGivenUp;
 }
 
 /** Sites send their readers there from an article that is withdrawn, closed to them or not yet public. */
@@ -108,9 +115,9 @@ export const newsParser: Parser = {
     // As failures, these are asked for again by a schedule's later runs.
     if (placeholder && isNotice(placeholder.kind))
       return page.missed('failed', reason(placeholder.kind, placeholder.why));
-    const lack = placeholder?.why ?? doubtOf(page, document, kind);
-    if (lack && (placeholder?.kind === 'password' || (kind !== 'list' && awaitsText(page, kind))))
-      return page.missed('skipped', reason('empty', lack));
+    if (placeholder?.kind === 'password') return page.missed('skipped', reason('empty', placeholder.why));
+    const lack = kind !== 'list' && awaitsText(page, kind) ? lackOf(page, document, kind) : undefined;
+    if (lack) return page.missed('skipped', lack);
     if (kind === 'article') return withStory(page, storeArticle(page, document, found));
     if (kind === 'other')
       return page.missed('skipped', note?.code === 'shell' ? note : reason('not-article', found.why));

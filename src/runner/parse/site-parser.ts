@@ -32,8 +32,8 @@ export const siteParser: Parser = {
     const { scan, url, response } = page.fetched;
     const { settings, known, task } = page.context;
     const print = settings.schedule === undefined ? undefined : fingerprintOf(page);
-    // New validators are of use only once the schedule knows how the page's links have changed.
-    const sendsAllLinks = print?.url !== undefined && (task.hint?.linksHash ?? print.linksHash) !== print.linksHash;
+    // The schedule needs the page's present links for a later run in which it fails or answers 304.
+    const sendsAllLinks = print !== undefined && (task.hint?.linksHash ?? print.linksHash) !== print.linksHash;
     // With maxDepth, a link counts again on each page, since that page may be the nearer one.
     const isOnce = settings.maxDepth === undefined && !page.nofollow && !sendsAllLinks;
     const isFollowed = (settings.follow ?? 'all') === 'all';

@@ -35,7 +35,7 @@ export interface Health {
   rhythm?: Rhythm;
   /** In news mode, when its lists were first read, and the latest date before then that they allow for. */
   listed?: { firstAt: number; newestAt: number };
-  /** In site mode, how many of its lists the last run read whole. */
+  /** In site mode, how many of its lists were read whole, by the last run that could ask for them. */
   lists?: number;
   /** In news mode, why a list failed, for as long as no other list names an article. */
   unlisted?: string;

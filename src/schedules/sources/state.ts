@@ -58,12 +58,13 @@ function unreadAfter({ unread, trouble }: Health, { run, isNews, readings }: Obs
 
 /** A list that failed rests for some runs, so its failure is kept until a list is of use again. */
 function listsAfter(
-  { trouble, unlisted }: Health,
+  { trouble, unlisted, lists: before = 0 }: Health,
   { run, isNews, lists }: Observed,
 ): Pick<Health, 'lists' | 'unlisted'> {
-  if (!isNews) return { lists: lists || undefined };
-  const failure = trouble?.run === run ? trouble.listFailure : undefined;
-  return { unlisted: lists > 0 ? undefined : (failure ?? unlisted) };
+  const own = trouble?.run === run ? trouble : undefined;
+  // A run that could not ask for its lists has not found them missing.
+  if (!isNews) return { lists: Math.max(lists, own?.hidesPages ? before : 0) || undefined };
+  return { unlisted: lists > 0 ? undefined : (own?.listFailure ?? unlisted) };
 }
 
 function whyFailing(health: Health, { run, isNews, isHeld }: Observed): string | null {

@@ -76,7 +76,7 @@ describe('a change', () => {
   );
 
   test.for(['', '<h1>Error</h1>'])('is none where a PDF is %j for a run', async (body) => {
-    const { site, schedule } = fakeManual(2, { documents: true });
+    const { site, schedule } = fakeManual(2, { accept: [PDF] });
     const headers = { 'content-type': PDF };
     site.more[1] = '<p>See <a href="/tides.pdf">the tides</a>.</p>';
     const whole = { body: pdf([shown('High water is at noon.')]), headers };

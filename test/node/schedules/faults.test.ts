@@ -1,0 +1,98 @@
+// Faults that follow each other, or that meet a redirect or a change of links.
+import { expect, test } from 'vitest';
+import { moved, SITE } from '../../support/fake-crawl.ts';
+import { BACK_SOON, fakeManual, fakePaper, ODD_NOTICE, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
+
+const NOINDEX_NOTICE = `<meta name="robots" content="noindex">${BACK_SOON}`;
+
+/** After a first run with `base`, the changes of one run for each of `steps`. */
+async function changes({ site, schedule }, base, ...steps) {
+  site.routes = base;
+  await schedule.run();
+  const lines = [];
+  for (const routes of steps) {
+    site.routes = { ...base, ...routes };
+    lines.push(...(await schedule.run()).lines);
+  }
+  return lines;
+}
+
+test.for(['feed', 'sitemap'])('a shell is not delivered in place of an article that a %s names', async (kind) => {
+  const { paper, schedule } = fakePaper({ urls: [`${SITE}/list.xml`] });
+  const { path, title, at } = paper.publish();
+  const date = new Date(at);
+  const body =
+    kind === 'feed'
+      ? `<rss><channel><item><title>${title}</title><link>${SITE}${path}</link><pubDate>${date.toUTCString()}</pubDate></item></channel></rss>`
+      : `<urlset xmlns:news="http://www.google.com/schemas/sitemap-news/0.9"><url><loc>${SITE}${path}</loc><news:news><news:publication_date>${date.toISOString()}</news:publication_date><news:title>${title}</news:title></news:news></url></urlset>`;
+  paper.routes = { '/list.xml': { body, headers: { 'content-type': 'text/xml' } }, [path]: SHELL };
+  expect(await schedule.runs(1)).toEqual([]);
+  delete paper.routes[path];
+  expect(await schedule.runs(1)).toEqual([`new ${path}`]);
+});
+
+function withOrphan() {
+  const manual = fakeManual(8, { sitemaps: true });
+  manual.schedule.robots = () => ({ body: `Sitemap: ${SITE}/sitemap.xml` });
+  return [manual, { '/sitemap.xml': sitemap([`${SITE}/orphan`]), '/orphan': manual.site.page('Orphan', prose('it')) }];
+}
+
+test('a sitemap that is missing once, after a run in which it failed, loses no page', async () => {
+  const steps = [503, 404].map((status) => ({ '/sitemap.xml': { status } }));
+  expect(await changes(...withOrphan(), ...steps, {})).toEqual([]);
+});
+
+test('a notice with noindex in place of a sitemap is waited out', async () => {
+  const notice = { '/sitemap.xml': NOINDEX_NOTICE };
+  expect(await changes(...withOrphan(), notice, notice, {})).toEqual([]);
+});
+
+test.for(['', SHELL])('a 404 does not confirm a run that found %j', async (answer) => {
+  const all = (given) => Object.fromEntries(upTo(8).map((n) => [`/${n}`, given]));
+  expect(await changes(fakeManual(8), {}, all(answer), all({ status: 404 }), {})).toEqual([]);
+});
+
+function behindQuery() {
+  const manual = fakeManual(8);
+  manual.site.more[1] = '<p><a href="/go?id=9">Next knot</a></p>';
+  return [manual, { '/go?id=9': moved('/nine'), '/nine': manual.site.page('Nine', prose('nine')) }];
+}
+
+test.for([{ status: 503 }, NOINDEX_NOTICE])('a page behind a query is not gone when it answers %j', async (answer) => {
+  expect(await changes(...behindQuery(), { '/nine': answer }, {})).toEqual([]);
+});
+
+test('a page is not gone if it fails in the run in which its link begins to redirect', async () => {
+  const manual = fakeManual(8);
+  const linking = (href) => manual.site.page('One', `${prose('one')}<p><a href="${href}">Next knot</a></p>`);
+  const base = { '/1': linking('/nine'), '/alias': moved('/nine'), '/nine': manual.site.page('Nine', prose('nine')) };
+  expect(await changes(manual, base, { '/1': linking('/alias'), '/nine': { status: 503 } })).toEqual([]);
+});
+
+test('a doubt behind a query ends when the page is back', async () => {
+  expect(await changes(...behindQuery(), { '/nine': '' }, {}, {}, { '/nine': '' }, {})).toEqual([]);
+});
+
+test('a seed that always redirects is doubted when it leads to a notice in unknown words', async () => {
+  const manual = fakeManual(8);
+  const links = upTo(8).map((n) => `<a href="/${n}">Knot ${n}</a>`);
+  const base = {
+    '/': moved('/en/'),
+    '/en/': manual.site.page('All', prose('all') + links.join(' ')),
+    '/wait': ODD_NOTICE,
+  };
+  expect(await changes(manual, base, { '/': { status: 302, headers: { location: '/wait' } } }, {})).toEqual([]);
+});
+
+test.for([false, true])('a page that fails keeps the links of its last answer (ETags: %j)', async (hasEtags) => {
+  const manual = fakeManual(8);
+  const { site, schedule } = manual;
+  site.hasEtags = hasEtags;
+  const linking = (href) => ({
+    '/1': site.page('One', `${prose('one')}<p><a href="${href}">Next knot</a></p>`),
+    [href]: site.page('Nine', prose('nine')),
+  });
+  site.routes = linking('/old');
+  await schedule.run();
+  expect(await changes(manual, linking('/new'), { '/1': { status: 503 } }, {})).toEqual([]);
+});
