@@ -141,4 +141,22 @@ describe.concurrent('documents', () => {
     const changed = (await schedule.changes()).filter(({ change }) => change === 'changed');
     expect(changed.map(({ url }) => pathOf(url)).sort()).toEqual(['/edited.pdf', '/scan.pdf']);
   });
+
+  test('are not changed by an empty answer or an error that lasts for one run', async () => {
+    const failingOnce =
+      (body) =>
+      ({ nth }) =>
+        typed(PDF, nth === 2 ? body : pdf([shown('High water is at noon.')]));
+    const site = await serve({
+      '/': page('Home', '/empty.pdf', '/error.pdf', '/a', '/b'),
+      '/empty.pdf': failingOnce(''),
+      '/error.pdf': failingOnce('<h1>Error</h1>'),
+      '/a': page('A'),
+      '/b': page('B'),
+    });
+    const schedule = await Schedule.create(api, { url: site.url, documents: true });
+    expect((await schedule.run()).changes).toMatchObject({ new: 5 });
+    expect((await schedule.run()).changes).toMatchObject({ changed: 0, gone: 0, unconfirmed: 2 });
+    expect((await schedule.run()).changes).toMatchObject({ changed: 0, unchanged: 5 });
+  });
 });

@@ -28,7 +28,7 @@ export const moved = (location: string) => ({ status: 301, headers: { location }
 /** `answer` is what a `site` gives. */
 export function fakeResponse(time: Time, answer = { status: 404 }, signal: AbortSignal): Promise<Response> {
   const { status = 200, body = '', delayMs = 20, ...rest } = typeof answer === 'string' ? { body: answer } : answer;
-  const bytes = typeof body === 'string' ? new TextEncoder().encode(body) : body;
+  const bytes = new TextEncoder().encode(body);
   const init = {
     status,
     headers: { 'content-type': 'text/html', 'content-length': `${bytes.length}`, ...rest.headers },

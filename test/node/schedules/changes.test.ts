@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { PDF, pdf, shown } from '../../support/documents.ts';
 import { moved, SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOOK } from '../../support/fake-schedule.ts';
 import { BACK_SOON, fakeManual, ODD_NOTICE, PHP_ERROR, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
@@ -74,19 +73,6 @@ describe('a change', () => {
       expect([lines, changes.unconfirmed, await schedule.runs(2)]).toEqual([[], 1, []]);
     },
   );
-
-  test.for(['', '<h1>Error</h1>'])('is none where a PDF is %j for a run', async (body) => {
-    const { site, schedule } = fakeManual(2, { accept: [PDF] });
-    const headers = { 'content-type': PDF };
-    site.more[1] = '<p>See <a href="/tides.pdf">the tides</a>.</p>';
-    const whole = { body: pdf([shown('High water is at noon.')]), headers };
-    site.routes['/tides.pdf'] = whole;
-    expect((await schedule.run()).lines).toContain('new /tides.pdf');
-    site.routes['/tides.pdf'] = { body, headers };
-    expect(await schedule.runs(1)).toEqual([]);
-    site.routes['/tides.pdf'] = whole;
-    expect(await schedule.runs(1)).toEqual([]);
-  });
 
   test('is none where a page with no text has a hash that another version made', async () => {
     const { site, schedule } = fakeManual(2);
