@@ -217,3 +217,11 @@ test('another site may use the names of Doxygen’s boxes', () => {
   const page = `${masthead}<div id="titlearea"><h1>Pets</h1>${p('Intro')}</div>${prose('Pets')}`;
   expect(at(page)).toMatchObject({ title: 'Pets', text: expect.stringContaining('Intro') });
 });
+
+test('very many footnotes in popovers all keep their text', () => {
+  const note = (n) =>
+    `<p>Cats purr.<a class="footnote-ref" data-content="<b>Note ${n}</b> ${'and so on '.repeat(50)}">*</a></p>`;
+  const { markdown } = at(`<h1>Pets</h1>${times(200, note)}`);
+  expect(markdown).toContain('(**Note 1** and');
+  expect(markdown).toContain('(Note 200 and');
+});

@@ -30,6 +30,7 @@ export function dropHidden(body: Element, heading: Element | undefined): boolean
     // Others hide everything until a script has run.
     if (holds & Holds.MAIN || element.size > size * (titled.has(element) ? 0.2 : 0.8)) return false;
     if (labels & Label.BODY && element.prose > prose * 0.3) return false;
+    // lwarp starts each table with a hidden row that holds a full stop.
     if (name === 'tr') return repeatsHeader(element) || (element.size === 1 && lineOf(element) === '.');
     if (/^t(?:head|h|d)$/.test(name) && isForScreenReaders(element)) return false;
     if (holds & Holds.CODE || namesIcon(element)) return false;

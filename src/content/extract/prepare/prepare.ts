@@ -3,7 +3,7 @@ import { type Element, isElement, lineOf, type Node, setChildren } from '../../h
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
-import { bracketInlineNote, writeOutPopoverNote } from './footnotes.ts';
+import { bracketInlineNote, writeOutPopoverNotes } from './footnotes.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { RaisedText } from './raised-text.ts';
@@ -26,6 +26,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   const streamed: Element[] = [];
   const clones: Element[] = [];
   const icons: Element[] = [];
+  const noteMarks: Element[] = [];
   const replacements = new Map<Element, Node>();
   const scripts: Element[] = [];
   const raised = new RaisedText();
@@ -37,7 +38,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
     if (element.className.includes('line-through')) strikeText(element);
     if (element.className === 'ltx_note_content') bracketInlineNote(element);
     if (!element.isPlain) {
-      if (element.className === 'footnote-ref') writeOutPopoverNote(element);
+      if (element.className === 'footnote-ref') noteMarks.push(element);
       const id = element.get('id');
       if (id !== undefined) identified.push(element);
       if (element.has('hidden') && STREAMED_ID.test(id ?? '')) streamed.push(element);
@@ -61,6 +62,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   removeClones(clones);
   replaceAll(replacements);
   writeOutIcons(icons);
+  writeOutPopoverNotes(noteMarks);
   unfenceListing(body);
   measure(body);
   nameTabs(tabRows, byId);
