@@ -1,4 +1,5 @@
 import { withoutQuery } from '../content/url/url.ts';
+import { followsAllLinks } from '../protocol/options.ts';
 import { TIER, VariantRanks } from './filters/variant-ranks.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import type { CrawlStrategy } from './frontier/strategy.ts';
@@ -11,7 +12,7 @@ export function siteStrategy(frontier: Frontier, leases: LeaseTable): CrawlStrat
     seedType: 'page',
     hostLimitAppliesToLists: false,
     listsWaitForBacklog: true,
-    followsStoredPages: (frontier.settings.follow ?? 'all') === 'all',
+    followsStoredPages: followsAllLinks(frontier.settings),
     ranker(links, from) {
       if (from === null) return (_, serial) => serial;
       const isFruitless = from.includes('?') && links.every(({ url }) => withoutQuery(url) === withoutQuery(from));

@@ -283,3 +283,5 @@ export function splitOptions(
 export function wantsRecentOnly({ sinceAt, schedule }: Pick<Settings, 'sinceAt' | 'schedule'>): boolean {
   return sinceAt !== undefined || schedule !== undefined;
 }
+
+export const followsAllLinks = ({ follow }: Pick<Settings, 'follow'>): boolean => (follow ?? 'all') === 'all';

@@ -30,10 +30,10 @@ const MIGRATIONS: readonly (readonly string[])[] = [
   ['ALTER TABLE changes ADD COLUMN dated_at INTEGER', 'ALTER TABLE changes ADD COLUMN diff TEXT'],
 ];
 
-/** The run that is under way, or whose results are being ingested. */
 /** Of the pages that seem to be lost, the `awaited` only lie behind a notice, and the `missing` behind a 404 or 410. */
 export type Losses = [known: number, lost: number, awaited: number, missing: number];
 
+/** The run that is under way, or whose results are being ingested. */
 export interface Run {
   number: number;
   crawl: string;

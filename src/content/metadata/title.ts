@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { isByDoxygen } from '../page/doxygen.ts';
 import type { FeedEntry, Page } from '../page/page.ts';
 import { type Block, type Mark, openingHeading } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
@@ -103,7 +104,7 @@ function afterManualName({ title, blocks, links, marks, metas }: Page): string |
   const [, manual = '', own = ''] = /^(.+?) ?: (.+)/.exec(title) ?? [];
   if (own === '') return undefined;
   const isBanner = ({ zone, text }: Block): boolean => (zone & MASTHEAD) !== 0 && text.startsWith(manual);
-  if (/^doxygen/i.test(metas.get('generator') ?? '') && blocks.slice(0, 2).some(isBanner)) return own;
+  if (isByDoxygen(metas) && blocks.slice(0, 2).some(isBanner)) return own;
   // OCamldoc's heading is "Module Name", with a link to the module's type.
   const heading = marks.find(({ kind, zone, isLinked }) => kind === 'h1' && isLinked && !(zone & NOT_OWN));
   const isOfModule = heading?.text.endsWith(` ${own}`) && links.some(({ href }) => href === `type_${own}.html`);

@@ -15,3 +15,6 @@ export const isBesideTitle = ({ className, parent }: Element): boolean =>
 
 export const isLineOfCode = ({ className, parent }: Element): boolean =>
   className === 'line' && parent?.className === 'fragment';
+
+export const isByDoxygen = (metas: ReadonlyMap<string, string>): boolean =>
+  /^doxygen/i.test(metas.get('generator') ?? '');

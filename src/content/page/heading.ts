@@ -1,4 +1,5 @@
 // Which heading names the page, as opposed to the site or a teaser.
+import { isByDoxygen } from './doxygen.ts';
 import type { LinkedData } from './json-ld.ts';
 import {
   type Block,
@@ -159,7 +160,7 @@ function statedHeading(
       (inContent && part < inContent.block && !isSectionBelow(part, inContent)) ||
       (best && best.block > part && best.text.length > shown.text.length);
     // A template for Doxygen may lack the usual box around the page's name.
-    const isLineEnough = headings.length === 0 || /^doxygen/i.test(metas.get('generator') ?? '');
+    const isLineEnough = headings.length === 0 || isByDoxygen(metas);
     if (shown.zone & HEADING ? !hasBetter : isLineEnough)
       return headings.find((mark) => mark.block === part) ?? markOf(blocks, part);
   }

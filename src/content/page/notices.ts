@@ -9,7 +9,8 @@ export const OUTAGE_TITLES = setOf(`back-soon back-shortly be-right-back be-back
   down-for-maintenance site-maintenance website-maintenance site-under-maintenance site-offline temporarily-unavailable
   service-unavailable 503-service-unavailable service-temporarily-unavailable 503-service-temporarily-unavailable
   500-internal-server-error 502-bad-gateway 504-gateway-timeout error-establishing-a-database-connection
-  request-rejected you-are-now-in-line account-suspended welcome-to-nginx it-works apache2-debian-default-page apache2-ubuntu-default-page iis-windows-server
+  request-rejected you-are-now-in-line account-suspended welcome-to-nginx it-works apache2-debian-default-page
+  apache2-ubuntu-default-page iis-windows-server
   bald-wieder-da gleich-wieder-da wir-sind-bald-wieder-da wir-sind-gleich-wieder-da site-en-maintenance
   sitio-en-mantenimiento volvemos-pronto site-em-manutenção voltamos-já sito-in-manutenzione przerwa-techniczna
   сайт-на-обслуживании メンテナンス中 网站维护中`);

@@ -7,7 +7,7 @@ import type { HistoryLookup, UrlHistories } from '../../protocol/url-history.ts'
 import { isTooOld } from '../filters/link-filters.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { seenKey } from '../frontier/seen-links.ts';
-import { lastCopyOf } from './redirects.ts';
+import { failedTargetOf, lastCopyOf } from './redirects.ts';
 
 const IDS_PER_CALL = 1000;
 
@@ -47,7 +47,8 @@ export class HistoryLookups {
   /** Looks up the report's tasks, pages, stories, sitemaps and links in one go, and then where its tasks once led. */
   async ofReport({ outcomes, slices, found }: Report): Promise<UrlHistories> {
     const pages = outcomes.flatMap((one) => {
-      if (one.kind !== 'page') return (one.via?.slice(-1) ?? []).map(urlId);
+      const target = failedTargetOf(one);
+      if (one.kind !== 'page') return target ? [urlId(target)] : [];
       const { alias = one.url, story } = one.page;
       return [urlId(alias), ...(story ? storyIds(alias, story) : [])];
     });

@@ -9,6 +9,7 @@ import { isNotice } from '../../content/documents/hollow.ts';
 import { contentHashOf, hashOfWords } from '../../content/documents/main-text.ts';
 import { textDiff } from '../../content/documents/text-diff.ts';
 import { hostKey, urlId } from '../../content/url/url.ts';
+import { followsAllLinks } from '../../protocol/options.ts';
 import { formatReason, NOINDEX, parseReason, reason } from '../../protocol/reasons.ts';
 import { isSameContent, type Outcome, type OutcomeOf } from '../../protocol/report.ts';
 import type { RecordLocation, UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
@@ -162,13 +163,15 @@ export class PageComparison {
 
   #confirmed({ outcome, task, before, after }: Changed, known: UrlHistories): Outcome {
     const { url, endedAt } = outcome;
-    const followsLinks = (this.#frontier.settings.follow ?? 'all') === 'all';
+    const followsLinks = followsAllLinks(this.#frontier.settings);
     // An address such as `/latest` leads to another page each time, which may well be shorter.
     const isOtherPage = !known[urlId(url)]?.copy && url !== task.url && known[task.id]?.kind === 'redirect';
-    const mayStandIn = !isOtherPage && (isSeed(task) || !this.#working.has(hostKey(task.url)));
+    const mayBeWholeSite = isOtherPage
+      ? isSeed(task) && followsLinks
+      : isSeed(task) || !this.#working.has(hostKey(task.url));
     const doubt = doubtOf(before, after, {
       isShared: this.#replaced.get(after.bodyHash ?? '') === true,
-      mayBeWholeSite: mayStandIn || (isSeed(task) && followsLinks),
+      mayBeWholeSite,
       followsLinks,
     });
     if (!doubt) return outcome;

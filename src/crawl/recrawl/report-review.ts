@@ -4,6 +4,7 @@ import { readStoredText, type TextPorts } from '../../archive/stored-text.ts';
 import { isHtml } from '../../content/sniff.ts';
 import { originOf, urlId } from '../../content/url/url.ts';
 import { Mutex } from '../../platform/mutex.ts';
+import { followsAllLinks } from '../../protocol/options.ts';
 import { formatReason, reason } from '../../protocol/reasons.ts';
 import type { FoundLinks, Outcome, OutcomeOf, Report } from '../../protocol/report.ts';
 import { storyOf } from '../../protocol/stories.ts';
@@ -14,6 +15,7 @@ import type { HistoryLookups } from './history-lookup.ts';
 import { editedLinks, linkEdits } from './link-edits.ts';
 import { lastCopyUnread, PageComparison } from './page-comparison.ts';
 import { forEachRead } from './reads.ts';
+import { failedTargetOf } from './redirects.ts';
 import { isTemporaryRedirect } from './retries.ts';
 
 export interface LookupPorts extends TextPorts {
@@ -124,10 +126,9 @@ export class ReportReview {
 
   /** A stored page that a failing task led to, now or in the last run, is asked for under its own address. */
   #linkToTarget(outcome: Outcome, known: UrlHistories): FoundLinks[] {
-    const { task, kind, via } = outcome;
-    const now = kind === 'failed' || kind === 'skipped' ? via?.at(-1) : undefined;
+    const { task } = outcome;
     const before = this.#lacksLinks(outcome) ? known[task]?.target : undefined;
-    const links = [now, before].flatMap((url) => (url && known[urlId(url)]?.copy ? url : []));
+    const links = [failedTargetOf(outcome), before].flatMap((url) => (url && known[urlId(url)]?.copy ? url : []));
     return links.length > 0 ? [{ task, from: this.#frontier.tasks.get(task)?.url ?? '', links }] : [];
   }
 
@@ -137,7 +138,7 @@ export class ReportReview {
     if (!this.#lacksLinks(outcome)) return outcome;
     if (known.lists) found.push({ task, from: known.url ?? '', links: [], leads: known.lists });
     if (known.entries) found.push({ task, from: known.url ?? '', links: [], ...known.entries });
-    if (!known.copy || (this.#frontier.settings.follow ?? 'all') !== 'all') return outcome;
+    if (!known.copy || !followsAllLinks(this.#frontier.settings)) return outcome;
     try {
       const links = editedLinks(await this.#ports.readLinks(known.copy), known.linkEdits);
       found.push({ task, from: known.copy.url, links });

@@ -1,6 +1,6 @@
 import { urlId } from '../../content/url/url.ts';
 import { isListed, type TaskHint } from '../../protocol/hints.ts';
-import type { Profile } from '../../protocol/options.ts';
+import { followsAllLinks, type Profile } from '../../protocol/options.ts';
 import { hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
 import { claimStory, type Twin } from '../../protocol/stories.ts';
@@ -54,7 +54,7 @@ export class ScheduleHistory implements History {
     this.#frontier = frontier;
     this.#reader = new HistoryLookups(frontier, ports.lookUp);
     this.#review = new ReportReview(frontier, ports, this.#reader);
-    this.#followsLinks = (frontier.settings.follow ?? 'all') === 'all';
+    this.#followsLinks = followsAllLinks(frontier.settings);
     this.#isNews = frontier.settings.mode === 'news';
     this.#rereadsLists = rereadsLists;
     this.longestWaitMs = this.#isNews ? LONGEST_NEWS_WAIT_MS : Infinity;

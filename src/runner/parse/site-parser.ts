@@ -7,6 +7,7 @@ import { pageLinks } from '../../content/html/page-links.ts';
 import { variantHash } from '../../content/html/variant-hash.ts';
 import { isFeed } from '../../content/lists/format.ts';
 import type { ListBatch } from '../../content/lists/reader.ts';
+import { followsAllLinks } from '../../protocol/options.ts';
 import { formatReason, HOLLOW_REASONS, hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FetchedPage } from '../../protocol/report.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
@@ -36,7 +37,7 @@ export const siteParser: Parser = {
     const sendsAllLinks = print !== undefined && (task.hint?.linksHash ?? print.linksHash) !== print.linksHash;
     // With maxDepth, a link counts again on each page, since that page may be the nearer one.
     const isOnce = settings.maxDepth === undefined && !page.nofollow && !sendsAllLinks;
-    const isFollowed = (settings.follow ?? 'all') === 'all';
+    const isFollowed = followsAllLinks(settings);
     const links = scan ? pageLinks(scan, url, isOnce ? known : undefined) : page.file?.links;
     for (const link of (isFollowed && links) || []) {
       batch.addLink(link);
@@ -47,7 +48,7 @@ export const siteParser: Parser = {
     const { unwanted } = page;
     if (unwanted) return { kind: 'list', url, status: response.status, note: formatReason(page.note ?? unwanted) };
     if (page.noindex) {
-      // So do notices. The crawl knows whether one stands in for a page that its schedule has stored.
+      // Notices often carry it too. The crawl knows whether one stands in for a page that its schedule has stored.
       const hollow = print && hollowKindOf(page.document, false);
       return isNotice(hollow) ? page.missed('skipped', HOLLOW_REASONS[hollow]) : page.store();
     }

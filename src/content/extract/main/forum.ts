@@ -44,15 +44,16 @@ export function isThread(region: Element): boolean {
 /** Whether the longest text lies in one of several like boxes that each name a writer. A live blog's updates do too. */
 export function hasLikePosts(region: Element): boolean {
   const kindOf = ({ name, className }: Element): string => `${name}.${className.split(' ', 1)[0]}`;
-  for (let outer: Element | undefined = region; outer; ) {
+  for (let outer = region; ; ) {
     const children = elementsOf(outer);
-    const inner: Element | undefined = children.find(({ prose }) => prose * 2 > region.prose);
-    const posts = inner ? children.filter((child) => kindOf(child) === kindOf(inner)) : [];
-    const isPost = inner !== undefined && KIND_OF_POST.test(kindOf(inner)) && !BLOG_POST.test(inner.className);
-    if (isPost && posts.length > 1 && posts.every((post) => has(post, 'writer'))) return true;
+    const inner = children.find(({ prose }) => prose * 2 > region.prose);
+    if (!inner) return false;
+    const kind = kindOf(inner);
+    const isPost = KIND_OF_POST.test(kind) && !BLOG_POST.test(inner.className);
+    const posts = isPost ? children.filter((child) => kindOf(child) === kind) : [];
+    if (posts.length > 1 && posts.every((post) => has(post, 'writer'))) return true;
     outer = inner;
   }
-  return false;
 }
 
 /** The replies to a post, where the page has only that post in its `main`. */

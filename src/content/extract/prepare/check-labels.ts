@@ -3,6 +3,7 @@ import { BLOCK } from '../../html/tags.ts';
 import {
   type Element,
   findFirst,
+  isBlockElement,
   isElement,
   isFilled,
   lineOf,
@@ -188,8 +189,6 @@ function nextElement(element: Element): Element | undefined {
   return undefined;
 }
 
-const isBlock = (node: Node): boolean => isElement(node) && (node.flags & BLOCK) !== 0;
-
 const wrapsCode = ({ name, children }: Element): boolean =>
   name === 'pre' || (children.length < 4 && children.some((child) => isElement(child) && wrapsCode(child)));
 
@@ -221,7 +220,7 @@ function hasLinesInRows(table: Element): boolean {
 }
 
 const isLineOfCode = ({ className, children }: Element): boolean =>
-  LINE_OF_CODE.test(className) && !children.some(isBlock);
+  LINE_OF_CODE.test(className) && !children.some(isBlockElement);
 
 /** Its code follows the old and the new number, and a sign. */
 function isRowOfDiff({ children }: Element): boolean {
@@ -246,7 +245,7 @@ function hasPreformattedLines({ children }: Element): boolean {
 
 /** Its lines end in `br`, and it has no blocks. */
 export const hasBreaks = ({ children }: Element): boolean =>
-  children.some((child) => isElement(child) && child.name === 'br') && !children.some(isBlock);
+  children.some((child) => isElement(child) && child.name === 'br') && !children.some(isBlockElement);
 
 /** Code that is set without `pre`. */
 function isCodeInLines(element: Element): boolean {
@@ -254,7 +253,7 @@ function isCodeInLines(element: Element): boolean {
   if (name === 'table' && hasLinesInRows(element)) return true;
   if (name === 'div' && className === 'code') return hasBreaks(element);
   // HeVeA's.
-  if (name === 'div' && className === 'lstlisting') return !element.children.some(isBlock);
+  if (name === 'div' && className === 'lstlisting') return !children.some(isBlockElement);
   if (isPatch(element) || (name === 'div' && hasPreformattedLines(element))) return true;
   if (name !== 'code') {
     if (className.length < 7 || !CODE_IN_LINES.test(className)) return false;

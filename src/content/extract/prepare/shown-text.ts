@@ -3,6 +3,7 @@ import { BLOCK, UNSHOWN } from '../../html/tags.ts';
 import {
   createElement,
   type Element,
+  isBlockElement,
   isElement,
   isFilled,
   lineOf,
@@ -83,7 +84,7 @@ export function keepLines(element: Element): void {
 /** Marks the text of an element that a style strikes out. A `span` stands for that by itself. */
 export function strikeText(element: Element): void {
   const { name, children } = element;
-  const holdsBlocks = children.some((child) => isElement(child) && child.flags & BLOCK);
+  const holdsBlocks = children.some(isBlockElement);
   if (name === 'span' || holdsBlocks || !STRUCK.test(stylesOf(element))) return;
   // A task's checkbox must stay at the start of its item.
   const first = children.find(isFilled);

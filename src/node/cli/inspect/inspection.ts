@@ -8,6 +8,7 @@ import { type StoreOption, storeCheck } from '../../../content/url/patterns.ts';
 import { hostKey, urlKey } from '../../../content/url/url.ts';
 import { filterLink, linkRules } from '../../../crawl/filters/link-filters.ts';
 import { parseCrawlOptions, splitOptions } from '../../../protocol/options.ts';
+import { formatReason, NOINDEX } from '../../../protocol/reasons.ts';
 import { scrapeRequestSchema } from '../../../protocol/scrape-request.ts';
 import type { PageRecord } from '../../../protocol/views.ts';
 import { ParsedPage } from '../../../runner/parse/parsed-page.ts';
@@ -54,7 +55,7 @@ export async function inspectPage(
 
   const notes = [
     record.note,
-    page.noindex && 'noindex: the page asks not to be indexed, so a crawl does not store it',
+    page.noindex && `${formatReason(NOINDEX)}, so a crawl does not store it`,
     scan?.refresh && `the page refreshes to ${scan.refresh.url}`,
   ].filter((note) => typeof note === 'string');
   const rules = linkRules(settings);
