@@ -1,6 +1,6 @@
 // Which media types a crawl stores, and what an address says of the type behind it.
 
-import { hasBinaryBytes, isHtml } from './sniff.ts';
+import { hasBinaryBytes, hasBinaryPart, isHtml, isPlainXml } from './sniff.ts';
 import { targetOf, withoutQuery } from './url/url.ts';
 
 function typed(family: string, extensions: string): [string, string][] {
@@ -68,7 +68,13 @@ export function mayBeAccepted(typeOfEnding: string, accept: readonly string[]): 
   return isAccepted(typeOfEnding, accept) || accept.some(isRelative);
 }
 
-export const isVague = (declared: string): boolean => VAGUE_TYPE.test(declared);
+const isVague = (declared: string): boolean => VAGUE_TYPE.test(declared);
+
+/** Whether a body of a type that is not accepted may prove to be one that is. */
+export function mayBeMistyped(declared: string, url: string, accept: readonly string[]): boolean {
+  if (isPlainXml(declared) || (accept.length > 0 && isVague(declared))) return true;
+  return isAccepted(PDF, accept) && (declared.includes('pdf') || typeByEnding(url) === PDF);
+}
 
 export const isMarkdownName = (url: string): boolean => MARKDOWN_NAME.test(withoutQuery(url));
 
@@ -76,7 +82,8 @@ export const isTextType = (type: string): boolean => /^text\/|^application\/(?:.
 
 /** Whether a body is no text, so that decoding it would give nonsense. A PDF may look like text, and is none. */
 export function isBinary(type: string, body: Uint8Array, encoding: string): boolean {
-  return type === PDF || (!isHtml(type) && !encoding.startsWith('utf-16') && hasBinaryBytes(body));
+  if (type === PDF) return true;
+  return !isHtml(type) && !encoding.startsWith('utf-16') && (hasBinaryBytes(body) || hasBinaryPart(body));
 }
 
 /**

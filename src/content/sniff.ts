@@ -4,6 +4,7 @@ import { Buffer } from 'node:buffer';
 export const SNIFF_BYTES = 1445;
 
 const MAX_STRAY_SHARE = 0.01;
+const MAX_KINDS_OF_STRAY = 8;
 
 const MEDIA_TYPE = /^[\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+$/;
 const MEANINGLESS = new Set(['*/*', 'unknown/unknown', 'application/unknown']);
@@ -13,6 +14,8 @@ const MARKUP = /^(?:\xff\xfe|\xfe\xff)|<(?:!doctype|html|meta|div|a href|[a-z]{1
 const PDF_START = /^%PDF-\d\.\d\s+(?:%[\x80-\xff]{4}|\d+ 0 obj[\s\S]*stream\r?\n)/;
 const BEFORE_PDF = /^(?:\xef\xbb\xbf|\s)*$|\b(?:Warning|Notice|Deprecated|Strict Standards)(?:<\/b>)?:.*\n$/s;
 const MAX_PDF_OFFSET = 1024;
+const XHTML_ROOT =
+  /^(?:\xef\xbb\xbf)?(?:\s|<\?[^>]*>|<!doctype[^>]*>|<!--(?:(?!-->).)*-->)*<html\s[^>]*xmlns=["']http:\/\/www\.w3\.org\/1999\/xhtml/is;
 const HTML_ROOT = /<(?:!doctype\s+html|html[\s>])/i;
 
 /** First bytes that no page starts with. */
@@ -92,6 +95,7 @@ export function mediaTypeOf(contentType: string | null): string | null {
 export function sniffType(declared: string | null, head: Uint8Array): string {
   const bytes = Buffer.from(head.buffer, head.byteOffset, Math.min(head.byteLength, SNIFF_BYTES));
   if (isPdfAfterWarning(bytes)) return 'application/pdf';
+  if (isPlainXml(declared) && XHTML_ROOT.test(bytes.toString('latin1'))) return 'application/xhtml+xml';
   // No signature starts like a tag.
   if (declared !== null && head[0] === 0x3c) return declared;
   const raw = bytes.toString('latin1');
@@ -113,6 +117,9 @@ function isPdfAfterWarning(bytes: Buffer): boolean {
   return BEFORE_PDF.test(before) && !/<(?:html|body|title|pre|code)\b/i.test(before) && PDF_START.test(rest);
 }
 
+/** A browser shows XHTML as a page under these types too. */
+export const isPlainXml = (type: string | null): boolean => type === 'application/xml' || type === 'text/xml';
+
 export function isHtml(type: string): boolean {
   return type === 'text/html' || type === 'application/xhtml+xml';
 }
@@ -121,6 +128,13 @@ export function isHtml(type: string): boolean {
 export function hasBinaryBytes(body: Uint8Array): boolean {
   const head = body.subarray(0, SNIFF_BYTES);
   return head.includes(0) || head.filter(isBinaryByte).length > 1 + head.length * MAX_STRAY_SHARE;
+}
+
+/** As a script with an archive after it has. A log may have many backspaces or zeros, but few kinds of control byte. */
+export function hasBinaryPart(body: Uint8Array): boolean {
+  return [body.length >> 1, Math.max(0, body.length - SNIFF_BYTES)].some(
+    (start) => new Set(body.subarray(start, start + SNIFF_BYTES).filter(isBinaryByte)).size > MAX_KINDS_OF_STRAY,
+  );
 }
 
 function isBinaryByte(byte: number): boolean {

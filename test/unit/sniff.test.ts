@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { isHtml, mediaTypeOf, sniffType } from '../../src/content/sniff.ts';
 
+const XHTML = '<html lang="en" xmlns="http://www.w3.org/1999/xhtml">';
+
 test.each([
   [' Text/HTML ; charset=utf-8', 'text/html'],
   ['text/plain, text/html; a="b,c/d", */*', 'text/html'],
@@ -21,6 +23,9 @@ test.each([
   [null, '', 'text/plain'],
   [null, 'a\0b', 'application/octet-stream'],
   ['text/plain', '<html>', 'text/plain'],
+  ['application/xml', `<?xml version="1.0"?>\n<!-- <a> -->\n<!DOCTYPE html>\n${XHTML}`, 'application/xhtml+xml'],
+  ['text/xml', `<rss><description>${XHTML}`, 'text/xml'],
+  ['text/xml', '<html><b>Only data</b></html>', 'text/xml'],
   ['text/html', '%PDF-1.4\n', 'application/pdf'],
   ['text/html', '\x89PNG\r\n\x1a\n', 'image/png'],
   ['text/html', 'RIFF\x01\0\0\0WEBPVP8 ', 'image/webp'],

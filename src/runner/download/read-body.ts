@@ -1,10 +1,10 @@
 // Reads a 2xx response: as a list, as a page, or not at all.
 
-import { withoutCodings } from '../../content/codings.ts';
+import { isDecoded, withoutCodings } from '../../content/codings.ts';
 import { detectEncoding } from '../../content/html/charset.ts';
 import { scanPage } from '../../content/html/page-links.ts';
 import { looksLikeList } from '../../content/lists/reader.ts';
-import { DOCUMENT_TYPES, documentType, isAccepted, isVague } from '../../content/media.ts';
+import { DOCUMENT_TYPES, documentType, isAccepted, mayBeMistyped } from '../../content/media.ts';
 import { mediaTypeOf, sniffType } from '../../content/sniff.ts';
 import { type ReasonCode, reason } from '../../protocol/reasons.ts';
 import type { DownloadOptions, FetchedResponse, ListResponse } from './downloader.ts';
@@ -46,9 +46,9 @@ export async function readBody(
   ) {
     return { kind: 'list-response', url, response, request };
   }
-  if (declared === null || (accept.length > 0 && isVague(declared) && !isAccepted(declared, accept))) {
+  if (declared === null || (!isAccepted(declared, accept) && mayBeMistyped(declared, url, accept))) {
     const type = typeOf(await request.peek(response, PEEK_BYTES), true);
-    if (!isAccepted(type, accept) && !headers.has('content-encoding')) return unwanted(type);
+    if (!isAccepted(type, accept) && isDecoded(headers.get('content-encoding'))) return unwanted(type);
   } else if (!isAccepted(declared, accept)) return unwanted(declared);
   if ((knownLength(response) ?? 0) > maxBytes) return tooLarge();
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { documentType } from '../../../src/content/media.ts';
+import { documentType, mayBeMistyped, PDF } from '../../../src/content/media.ts';
 import { DOCX, docx, paragraph, times, zip } from '../../support/documents.ts';
 import { openFile } from '../../support/open-file.ts';
 
@@ -56,6 +56,24 @@ test.for([
   ['text/html', '<p>Notes', '/notes.md', null, 'text/html'],
 ] as const)('a body of type %s (case %#) is seen for what it is', ([type, body, path, disposition, expected]) => {
   expect(documentType(type, Buffer.from(body), `https://tides.example${path}`, disposition, false)).toBe(expected);
+});
+
+test('a script with an archive after it is no text, and a log with backspaces and zeros is', async () => {
+  const start = 'echo Unpacking the charts\n'.repeat(100);
+  const archive = String.fromCharCode(...Array.from({ length: 2000 }, (_, index) => (index * 37) % 128));
+  for (const rest of [archive, archive.repeat(5) + '\0'.repeat(2000)])
+    expect((await openFile('text/plain', start + rest)).problem).toMatch(/is no text/);
+  const log = await openFile('text/plain', `${start}${'10%\b\b\b'.repeat(500)}Done${'\0'.repeat(500)}`);
+  expect(log.text).toContain('Done');
+});
+
+test.for([
+  ['application/vnd.pdf', '/get', [PDF], true],
+  ['application/x-httpd-php', '/report.pdf', [PDF], true],
+  ['application/vnd.pdf', '/report.pdf', [], false],
+  ['image/png', '/get', [PDF], false],
+] as const)('whether %s at %s is looked into for %j', ([type, path, accept, expected]) => {
+  expect(mayBeMistyped(type, `https://tides.example${path}`, accept)).toBe(expected);
 });
 
 test('bytes that are not valid in the stated encoding give a note', async () => {
