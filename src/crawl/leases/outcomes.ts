@@ -106,7 +106,19 @@ export class Outcomes {
     if (outcome.kind !== 'list')
       return { ...ended(task, outcome.kind, this.#reasonOf(task, outcome), endedAt), hop: null };
     const hint = history.hintOfList(task, outcome, this.#found);
-    return { ...ended(task, 'done', noteOf(outcome.note), endedAt), type: 'list', hop: null, hint };
+    const note = noteOf(outcome.note) ?? this.#noteOnScope(task);
+    return { ...ended(task, 'done', note, endedAt), type: 'list', hop: null, hint };
+  }
+
+  /** A link out of scope gets no task, but whoever gives a feed as a seed expects all of its entries. */
+  #noteOnScope(task: Task): Reason | null {
+    const feed = isSeed(task) && this.#found.find((some) => some.task === task.id && some.source === 'feed');
+    if (!feed) return null;
+    const taken = new Set(this.#parts.frontier.scope.select(feed, true).map(({ url }) => url));
+    const left = feed.leads?.filter(({ url, type }) => type === 'page' && !taken.has(url)) ?? [];
+    return left[0]
+      ? reason('scope', `entries out of scope were left out: ${left.length}, such as ${left[0].url}`)
+      : null;
   }
 
   /** A refusal may be due to the user's headers, which are not sent to other sites. */

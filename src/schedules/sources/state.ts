@@ -39,7 +39,7 @@ export function readingOf({ isSeed, type, end, reason: why, unreadable }: TaskRe
 /** In site mode that is one which was read whole. In news mode it names an article or is one itself. */
 export function isUsefulList({ isSeed, type, end, reason: why, namesArticles }: TaskResult, isNews: boolean): boolean {
   if (isNews) return namesArticles === true || (isSeed && type === 'page');
-  return type === 'list' && end === 'read' && (why === null || hasCode(why, 'unchanged'));
+  return type === 'list' && end === 'read' && (why === null || hasCode(why, 'unchanged', 'scope'));
 }
 
 function duration(ms: number): string {
