@@ -18,7 +18,7 @@ interface Verdict {
   site: string;
   /**
    * `missing`: it answers 404 or 410. `unreached`: its seed does. `doubted`: it or its seed seems to have been
-   * replaced, or a list is missing. `awaited`: what has replaced it or its seed is a notice.
+   * replaced, a list is missing, or a new address fails. `awaited`: what has replaced it or its seed is a notice.
    */
   fate: 'kept' | 'gone' | 'missing' | 'unreached' | 'doubted' | 'awaited';
 }
@@ -42,7 +42,11 @@ export function lossesToConfirm({ losses = {} }: Run): string[] {
 }
 
 /** What the run says of a seed's pages that it did not reach. Nothing, if it lacked the seed or could not read its lists. */
-function fateOfUnreached({ seeds }: ScheduleStore, { number, end, lists }: Run, source: string): Verdict['fate'] {
+function fateOfUnreached(
+  { seeds, status }: ScheduleStore,
+  { number, end, lists }: Run,
+  source: string,
+): Verdict['fate'] {
   const row = seeds.get(source);
   if (!row || row.firstRun > number) return 'kept';
   const trouble = row.health.trouble?.run === number ? row.health.trouble : undefined;
@@ -52,7 +56,10 @@ function fateOfUnreached({ seeds }: ScheduleStore, { number, end, lists }: Run, 
   }
   if (!end?.isWhole || trouble?.hidesPages) return 'kept';
   const [listsRead = 0] = lists?.[sourceKey(source)] ?? [];
-  return listsRead < (row.health.lists ?? 0) ? 'doubted' : 'gone';
+  // The page may have moved behind a new address that fails. One run is waited, since there may always be such a one.
+  const mayHaveMoved =
+    trouble?.unseen !== undefined && trouble.unseen !== trouble.unseenBefore && !status.last?.hadDoubts;
+  return listsRead < (row.health.lists ?? 0) || mayHaveMoved ? 'doubted' : 'gone';
 }
 
 function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>): Listing<Verdict> {

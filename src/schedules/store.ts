@@ -67,7 +67,13 @@ export interface Status {
   /** The request that started the latest run, if no tick did. */
   request: string | null;
   /** The last run whose results were ingested. */
-  last: { number: number; startedAt: number; view: NonNullable<ScheduleView['lastRun']>; isIdle?: boolean } | null;
+  last: {
+    number: number;
+    startedAt: number;
+    view: NonNullable<ScheduleView['lastRun']>;
+    isIdle?: boolean;
+    hadDoubts?: boolean;
+  } | null;
   /** The crawl of an earlier run that found nothing, and is yet to be made compact. */
   toCompact?: string;
   /** The runs before this one were stored by the first release, and stay whole. */

@@ -63,7 +63,10 @@ function isDoubtful(task: Task): boolean {
 function isWantedList({ type, attempts, status, hop, reason, hint }: Task, end: End): boolean {
   if (type !== 'list' || attempts === 0 || hop || hasCode(reason, 'since')) return false;
   const isDown = end === 'missing' || end === 'failed' || end === 'skipped';
-  return (isDown && hint?.hadArticles === true) || (hint?.isNext === true && (status === 401 || status === 403));
+  const isBlank = hasCode(reason, 'empty') || (hint?.isIndex === true && hasCode(reason, 'content-type'));
+  return (
+    (isDown && (hint?.hadArticles === true || isBlank)) || (hint?.isNext === true && (status === 401 || status === 403))
+  );
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */
@@ -105,5 +108,6 @@ export function newsHistory(task: Task, end: End, now: number): UrlHistory | und
   if (end === 'read' && !task.hop) return undefined;
   // A URL that redirects to an article does not expire, just as the article does not.
   if (task.hop && (end === 'read' || hasCode(task.reason, 'duplicate'))) return { kind: 'other' };
-  return isList && !hasCode(task.reason, 'since') ? { kind: 'other', expiresAt: at + RESTS_MS.list } : resting('other');
+  if (!isList || hasCode(task.reason, 'since')) return resting('other');
+  return { kind: 'other', expiresAt: at + (task.hint?.hadArticles ? RESTS_MS.deadList : RESTS_MS.list) };
 }

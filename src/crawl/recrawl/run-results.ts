@@ -91,6 +91,12 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
     : undefined;
 }
 
+/** A page that failed and has no copy, or that is first found as a notice. */
+function isUnseen({ type, page, hint }: Task, end: TaskResult['end']): boolean {
+  if (page) return !page.isChanged && page.print?.hollow !== undefined;
+  return type === 'page' && end === 'failed' && (hint?.contentHash ?? hint?.textHash) === undefined;
+}
+
 function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
   const stories = hint?.newStories?.length ? [...frontier.tasks.getMany(hint.newStories).values()] : [];
   return stories.some((story) => story.page !== null && story.profile !== profile);
@@ -135,6 +141,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     sharesArticle: sharesArticle(run, task) || undefined,
     duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),
+    isUnseen: (!isNews && isUnseen(task, end)) || undefined,
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),
     carry,
   };

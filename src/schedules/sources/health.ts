@@ -1,6 +1,14 @@
 // How a seed is doing. A seed that is read run after run keeps the same health, and so costs no row.
 
-import { formatReason, HOLLOW_REASONS, hasCode, type ReasonCode, reason, summaryCode } from '../../protocol/reasons.ts';
+import {
+  formatReason,
+  HOLLOW_REASONS,
+  hasCode,
+  type Reason,
+  type ReasonCode,
+  reason,
+  summaryCode,
+} from '../../protocol/reasons.ts';
 import type { TaskResult } from '../../protocol/url-history.ts';
 import { type Rhythm, withDates } from './rhythm.ts';
 
@@ -12,24 +20,29 @@ export interface Failure {
   isSeed: boolean;
 }
 
+interface Trouble {
+  run: number;
+  failures: Failure[];
+  hidesPages: boolean;
+  /** The seed was missing, or seemed to be replaced. */
+  seemsLost?: boolean;
+  /** Why a page could not be read. */
+  unreadable?: string;
+  /** Why a list could not be read. */
+  listFailure?: string;
+  /** A checksum of the addresses that the run could not see behind, and the same of the run before. */
+  unseen?: number;
+  unseenBefore?: number;
+}
+
 export interface Health {
   /** The seed was read in the last run, whose time is then its last success. */
   isWell: boolean;
   /** Its last success, while it is failing. */
   wellAt: number | null;
   newAt: number | null;
-  /**
-   * The last run in which any of its tasks failed. With `seemsLost`, the seed was missing or seemed to be replaced.
-   * `unreadable` is why a page could not be read, and `listFailure` why a list could not.
-   */
-  trouble?: {
-    run: number;
-    failures: Failure[];
-    hidesPages: boolean;
-    seemsLost?: boolean;
-    unreadable?: string;
-    listFailure?: string;
-  };
+  /** Of the last run in which any of its tasks failed. */
+  trouble?: Trouble;
   /** The first release stored none of the following. See state.ts. */
   state?: { name: 'healthy' | 'quiet' | 'failing'; reason: string | null; since: number | null };
   rhythm?: Rhythm;
@@ -47,6 +60,8 @@ export const UNTRIED: Health = { isWell: false, wellAt: null, newAt: null };
 
 /** The seed answered, though it is not stored. */
 const ANSWERED: readonly ReasonCode[] = ['duplicate', 'noindex', 'since'];
+/** Something other than a list answered. */
+const NO_LIST: readonly ReasonCode[] = ['empty', 'shell', 'content-type'];
 const UNREAD = reason('unread', 'the run ended before its turn, as when the host asks for a long pause');
 
 function isFailure({ end, reason: why, isSeed, hollow, unreadable }: TaskResult): boolean {
@@ -69,15 +84,31 @@ function withSharedArticle(health: Health, { sharesArticle, endedAt }: TaskResul
   return { ...health, newAt: Math.max(endedAt, health.newAt ?? 0), rhythm: withDates(health.rhythm, [endedAt]) };
 }
 
+function troubleIn({ trouble }: Health, run: number): Trouble {
+  if (trouble?.run === run) return trouble;
+  return { run, failures: [], hidesPages: false, unseenBefore: trouble?.run === run - 1 ? trouble.unseen : undefined };
+}
+
+/** What a result adds to the run's trouble, whether or not it counts as a failure. */
+function detailsOf(trouble: Trouble, result: TaskResult, why: Reason): Partial<Trouble> {
+  const { id, url, type, end, unreadable, isUnseen } = result;
+  const isLostList = type === 'list' && (isFailure(result) || (end === 'skipped' && hasCode(why, ...NO_LIST)));
+  return {
+    ...(unreadable && { unreadable: trouble.unreadable ?? formatReason(why) }),
+    ...(isLostList && { listFailure: trouble.listFailure ?? `${formatReason(why)} (${url})` }),
+    ...(isUnseen && { unseen: (trouble.unseen ?? 0) ^ Number(id.slice(-9)) }),
+  };
+}
+
 /** `lastRunAt` is the time of the run before this one. */
 export function afterResult(before: Health, result: TaskResult, run: number, lastRunAt: number | null): Health {
   const health = withSharedArticle(withListed(before, result), result);
-  const { isSeed, url, type, end, hollow, unreadable } = result;
-  const trouble = health.trouble?.run === run ? health.trouble : { run, failures: [], hidesPages: false };
+  const { isSeed, url, type, end, hollow } = result;
+  const trouble = troubleIn(health, run);
   const why = hollow ? HOLLOW_REASONS[hollow] : (result.reason ?? (end === 'stored' ? HOLLOW_REASONS.empty : UNREAD));
-  const example = unreadable && { unreadable: trouble.unreadable ?? formatReason(why) };
+  const details = detailsOf(trouble, result, why);
   if (!isFailure(result)) {
-    if (example) return { ...health, trouble: { ...trouble, ...example } };
+    if (Object.keys(details).length > 0) return { ...health, trouble: { ...trouble, ...details } };
     const isSeedDown = trouble.failures.some((failure) => failure.isSeed);
     return isSeed && !isSeedDown ? { ...health, isWell: true, wellAt: null } : health;
   }
@@ -92,9 +123,8 @@ export function afterResult(before: Health, result: TaskResult, run: number, las
   const isAccepted = end === 'stored' || end === 'unchanged';
   const hidesPages = trouble.hidesPages || (isSeed ? !isAccepted : type === 'list' && end !== 'missing');
   const loss = isSeed && (end === 'missing' || end === 'unconfirmed') && { seemsLost: true };
-  const list = type === 'list' && { listFailure: trouble.listFailure ?? `${formatReason(why)} (${url})` };
   const state = isSeed && health.isWell ? { isWell: false, wellAt: lastRunAt } : {};
-  return { ...health, ...state, trouble: { ...trouble, ...example, ...loss, ...list, failures, hidesPages } };
+  return { ...health, ...state, trouble: { ...trouble, ...details, ...loss, failures, hidesPages } };
 }
 
 /** The seed's own failure, or else the most common one. */

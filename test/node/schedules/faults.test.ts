@@ -96,3 +96,64 @@ test.for([false, true])('a page that fails keeps the links of its last answer (E
   await schedule.run();
   expect(await changes(manual, linking('/new'), { '/1': { status: 503 } }, {})).toEqual([]);
 });
+
+function withNinth() {
+  const manual = fakeManual(8);
+  const linking = (...hrefs) => ({
+    '/1': manual.site.page(
+      'One',
+      prose('one') + hrefs.map((href) => `<p><a href="${href}">Next knot</a></p>`).join(''),
+    ),
+  });
+  return { manual, linking, nine: { '/nine': manual.site.page('Nine', prose('nine')) } };
+}
+
+test.for([{ status: 503 }, { status: 403 }])('a page is not gone if its new link answers %j once', async (answer) => {
+  const { manual, linking, nine } = withNinth();
+  const base = { ...linking('/nine'), ...nine, '/alias': moved('/nine') };
+  expect(await changes(manual, base, { ...linking('/alias'), '/alias': answer }, linking('/alias'))).toEqual([]);
+});
+
+test('an address that always fails does not delay the report of a page that is no longer linked', async () => {
+  const { manual, linking, nine } = withNinth();
+  const base = { ...linking('/nine', '/staff'), ...nine, '/staff': { status: 403 } };
+  expect(await changes(manual, base, linking('/staff'))).toEqual(['changed /1', 'gone /nine']);
+});
+
+test('a new address that fails in every run delays that report by one run', async () => {
+  const { manual, linking, nine } = withNinth();
+  const failing = (href) => ({ ...linking(href), [href]: { status: 403 } });
+  const lines = await changes(manual, { ...linking('/nine'), ...nine }, failing('/staff-1'), failing('/staff-2'));
+  expect(lines).toEqual(['gone /nine']);
+});
+
+function withFeed() {
+  const { paper, schedule } = fakePaper();
+  const [onFront] = paper.publishMany(1);
+  const front = `<title>Post</title><link rel="alternate" type="application/rss+xml" href="/feed">
+    <h2><a href="${onFront.path}">${onFront.title}</a></h2>`;
+  const feed = () => {
+    const items = paper.stories.map(({ path }) => `<item><link>${SITE}${path}</link></item>`);
+    return { body: `<rss><channel>${items.join('')}</channel></rss>`, headers: { 'content-type': 'text/xml' } };
+  };
+  const runs = (count, answer = feed()) => {
+    paper.routes = { '/': front, '/feed': answer };
+    return schedule.runs(count);
+  };
+  return { paper, runs };
+}
+
+test('a feed that comes empty the first time is read in the next run', async () => {
+  const { paper, runs } = withFeed();
+  const { path } = paper.publish();
+  await runs(1, '');
+  expect(await runs(1)).toEqual([`new ${path}`]);
+});
+
+test('a feed that was a shell for three runs is read again within about an hour', async () => {
+  const { paper, runs } = withFeed();
+  await runs(1);
+  await runs(3, SHELL);
+  const { path } = paper.publish();
+  expect(await runs(5)).toEqual([`new ${path}`]);
+});

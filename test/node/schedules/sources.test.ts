@@ -294,3 +294,11 @@ describe('a source with no article that is recent enough', () => {
     expect((await afterFirstRun(400, front)).schedule.sources[0].state).toBe('healthy');
   });
 });
+
+test('a site that answers everything with nothing is failing from its first run, though it names a sitemap', async () => {
+  const { paper, schedule } = fakePaper();
+  schedule.robots = () => ({ body: `Sitemap: ${SITE}/sitemap.xml` });
+  paper.routes['*'] = '';
+  await schedule.run();
+  expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringContaining('/sitemap.xml') });
+});
