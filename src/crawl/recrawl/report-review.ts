@@ -26,6 +26,14 @@ export interface LookupPorts extends TextPorts {
   readLinks(location: RecordLocation): Promise<Iterable<string>>;
 }
 
+/** A page that may only stand in for the real one leads to no new page, such as a login or a parked domain's adverts. */
+function trustedLinks({ outcomes, found }: Report, known: UrlHistories): FoundLinks[] {
+  const doubted = new Set(outcomes.filter((one) => one.kind === 'unchanged' && one.note).map(({ task }) => task));
+  return found.map((some) =>
+    doubted.has(some.task) ? { ...some, links: some.links.filter((url) => known[urlId(url)]) } : some,
+  );
+}
+
 export class ReportReview {
   /** How many reports are being reviewed, or wait for that. */
   pending = 0;
@@ -64,7 +72,7 @@ export class ReportReview {
       });
     });
     const more = await this.#lookups.ofLinks(stored);
-    return { report: { ...report, found: [...report.found, ...stored] }, known: { ...more, ...known } };
+    return { report: { ...report, found: [...trustedLinks(report, known), ...stored] }, known: { ...more, ...known } };
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {

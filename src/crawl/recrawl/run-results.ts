@@ -9,7 +9,7 @@ import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-his
 import type { Listing } from '../../protocol/views.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task } from '../frontier/task.ts';
-import { isSentToLogin, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
+import { isSentToLogin, isTemporaryRedirect, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
 const RUN_HINTS = [
@@ -77,13 +77,22 @@ function reasonOf({ origins, health, stats }: Frontier, task: Task): Reason | nu
   return cause ? parseReason(cause) : null;
 }
 
+/** In site mode, whether an earlier run has stored its page. */
+const hasCopy = ({ hint }: Task): boolean => (hint?.contentHash ?? hint?.textHash) !== undefined;
+
+const hasMovedAway = ({ reason: why, hop, status }: Task): boolean =>
+  hasCode(why, 'scope') && hop !== null && !isTemporaryRedirect(status);
+
 function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): TaskResult['unreadable'] {
   const { type, reason: why, page, hint } = task;
   if (type !== 'page' || isSeed(task)) return undefined;
   if (page?.story?.length === 0) return 'surely';
   if (isNews && hint?.failures) return undefined;
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
-  if (!isNews) return (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
+  if (!isNews) {
+    const isReplaced = hasCopy(task) && hasCode(why, 'content-type', 'scope') && !hasMovedAway(task);
+    return isReplaced || (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
+  }
   if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
   const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex');
   return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || mayBeErrorMessage(task))
@@ -92,9 +101,10 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
 }
 
 /** A page that failed and has no copy, or that is first found as a notice. */
-function isUnseen({ type, page, hint }: Task, end: TaskResult['end']): boolean {
+function isUnseen(task: Task, end: TaskResult['end']): boolean {
+  const { type, page } = task;
   if (page) return !page.isChanged && page.print?.hollow !== undefined;
-  return type === 'page' && end === 'failed' && (hint?.contentHash ?? hint?.textHash) === undefined;
+  return type === 'page' && end === 'failed' && !hasCopy(task);
 }
 
 function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
@@ -141,6 +151,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     sharesArticle: sharesArticle(run, task) || undefined,
     duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),
+    hasMovedAway: hasMovedAway(task) || undefined,
     isUnseen: (!isNews && isUnseen(task, end)) || undefined,
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),
     carry,

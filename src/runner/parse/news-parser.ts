@@ -90,7 +90,11 @@ export const newsParser: Parser = {
 
   async readPage(page, batch) {
     const { document, context, note } = page;
-    if (!(document instanceof HtmlDocument)) return siteParser.readPage(page, batch);
+    if (!(document instanceof HtmlDocument)) {
+      // A seed may be a document, but one that has listed articles is then only a server's message.
+      if (!context.task.isSeed || !context.task.hint?.hadArticles) return siteParser.readPage(page, batch);
+      return page.missed('failed', reason('empty', `it is no longer a list, but ${page.fetched.contentType}`));
+    }
     if (hasCode(note, 'challenge')) return page.missed('failed', CHALLENGE);
     const { url, response } = page.fetched;
     const { task, override } = context;

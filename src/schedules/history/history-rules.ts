@@ -56,10 +56,13 @@ export function isWhole({ state, reason, reasons }: Pick<CrawlView, 'state' | 'r
 }
 
 /** For a known page in site mode. `isTrusted` says that the run was whole, and read all lists of the page's seed. */
-export function isGone(result: Pick<TaskResult, 'end' | 'reason'> | undefined, isTrusted: boolean): boolean {
+export function isGone(
+  result: Pick<TaskResult, 'end' | 'reason' | 'hasMovedAway'> | undefined,
+  isTrusted: boolean,
+): boolean {
   if (result?.end === 'missing') return true;
   if (!isTrusted || result?.end === 'stored' || result?.end === 'failed') return false;
-  return result === undefined || hasCode(result.reason, ...DISPLACED);
+  return result === undefined || result.hasMovedAway === true || hasCode(result.reason, ...DISPLACED);
 }
 
 /** Whether a site seems to have lost so many of its known pages that it may only be out of order. */

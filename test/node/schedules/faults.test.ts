@@ -157,3 +157,49 @@ test('a feed that was a shell for three runs is read again within about an hour'
   const { path } = paper.publish();
   expect(await runs(5)).toEqual([`new ${path}`]);
 });
+
+const redirect = (status: number, location: string) => ({ status, headers: { location } });
+const MESSAGE = { body: 'no available server', headers: { 'content-type': 'text/plain' } };
+
+test.for([
+  ['a login', { '*': redirect(302, '/login'), '/login': '<title>Sign in</title><a href="/forgot">Forgot it?</a>' }],
+  ['a folder listing', { '*': '<title>Index of /</title><h1>Index of /</h1><a href="/cgi-bin/">cgi-bin/</a>' }],
+  ['a notice with a link', { '*': `${BACK_SOON}<a href="/admin">Staff</a>` }],
+])('no page is new while %s stands in for the site', async ([, routes]) => {
+  expect(await changes(fakeManual(8), {}, routes, {}, {})).toEqual([]);
+});
+
+test('a site that was really replaced has its new pages reported by the run that agrees', async () => {
+  const manual = fakeManual(8);
+  const routes = {
+    '/': manual.site.page('Sails', '<p>We make <a href="/sails">sails</a> now.</p>'),
+    '/sails': manual.site.page('Our sails', prose('sails')),
+  };
+  expect(await changes(manual, {}, routes)).toEqual([]);
+  expect(await manual.schedule.runs(1)).toEqual(['changed /', ...upTo(8).map((n) => `gone /${n}`), 'new /sails']);
+});
+
+test.for([
+  [301, ['gone /1']],
+  [302, []],
+])('a page that answers %d with another site', async ([status, lines]) => {
+  expect(await changes(fakeManual(8), {}, { '/1': redirect(status, 'https://other.example/') })).toEqual(lines);
+});
+
+test.for([MESSAGE, redirect(302, 'https://status.example/'), redirect(301, 'https://status.example/')])(
+  'a source whose inner pages all answer %j is failing, and loses none',
+  async (answer) => {
+    const manual = fakeManual(8);
+    expect(await changes(manual, {}, Object.fromEntries(upTo(8).map((n) => [`/${n}`, answer])))).toEqual([]);
+    expect(manual.schedule.sources[0].state).toBe('failing');
+  },
+);
+
+test("a server's message in plain text is not delivered in place of a front page", async () => {
+  const { paper, schedule } = fakePaper();
+  paper.publishMany(3);
+  await schedule.run();
+  paper.routes['/'] = MESSAGE;
+  expect(await schedule.runs(2)).toEqual([]);
+  expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringContaining('text/plain') });
+});
