@@ -15,7 +15,7 @@ import { PAGE_KINDS, type PageKind } from './page-kinds.ts';
 import { shapeOf } from './shape.ts';
 
 const MANUAL_GENERATOR =
-  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|typedoc|godoc|yardoc|dokka|documenter\.j|plastex|ecmarkup|latexml)/i;
+  /\b(?:sphinx|docutils|rustdoc|javadoc|doxygen|docbook|asciidoc|mkdocs|docusaurus|v(?:ite|ue)press|texi(?:nfo|2)|makeinfo|mdbook|pandoc|latex2html|groff|mandoc|man2html|gtk-doc|gi-docgen|publican|mediawiki|gitbook|antora|starlight|docfx|ex_?doc|[opr]doc\b|hevea|mintlify|rspress|haddock|scribble|jsdoc|pydoctor|typedoc|godoc|yardoc|dokka|documenter\.j|plastex|ecmarkup|latexml)/i;
 /** A comment or a footer may say what the meta tag does not. A blog's may say so too. */
 const GENERATED_BY = /[Gg]enerated (?:on [^<>]{0,40} )?(?:by|with|using) (?:<[^<>]{0,200}>){0,2}([\w.-]+)/;
 const MANUAL_ADDRESS =
@@ -71,12 +71,15 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const { metas, linkedData, itemTypes, url } = page;
   const count = (type: RegExp): number => [...linkedData.types, ...itemTypes].filter((name) => type.test(name)).length;
   const generator = metas.get('generator') ?? '';
-  const isDeclared = linkedData.isArticle || itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1;
+  const isThemed = itemTypes.length > 0 && [region, heading].some(liesInManualTheme);
+  const isDeclared =
+    linkedData.isArticle || (!isThemed && itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1);
   const isDated = declaredDate(page) !== null;
   const hasCode = (region.holds & Holds.CODE) !== 0;
   const hasPermalinks = (region.holds & Holds.PERMALINK) !== 0;
   const hasDate = metadata.publishedAt !== null;
-  const isGenerated = MANUAL_GENERATOR.test(generator || (hasDate ? '' : (GENERATED_BY.exec(edges)?.[1] ?? '')));
+  const isGenerated =
+    isThemed || MANUAL_GENERATOR.test(generator || (hasDate ? '' : (GENERATED_BY.exec(edges)?.[1] ?? '')));
   if (isGenerated && !isDeclared && !isDated) return { kind: 'documentation', story: 'guessed' };
 
   const type = metas.get('og:type') ?? '';
@@ -165,6 +168,10 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
     return { kind, story: 'declared' };
   return { kind, story: hasDate || isInArticle || /article/.test(type) ? 'marked' : 'guessed' };
 }
+
+/** Read the Docs' theme, for Sphinx and MkDocs, names no generator and declares every page an article. */
+const liesInManualTheme = (element: Element | undefined): boolean =>
+  element !== undefined && closest(element, ({ className }) => className.startsWith('rst-content')) !== undefined;
 
 function isIssue({ url, metas }: Page, edges: string): boolean {
   if (!ISSUE_ADDRESS.test(url)) return false;
