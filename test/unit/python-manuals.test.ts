@@ -22,3 +22,10 @@ test('a story in that theme may still be declared in JSON-LD', () => {
 test("pydoctor's pages are a manual's", () => {
   expect(read('<meta name="generator" content="pydoctor 24"><h1>piers</h1><p>Tools.</p>').kind).toBe('documentation');
 });
+
+test("the site's footer goes from the main element of a short page", () => {
+  const menu = `<nav>${times(40, (n) => `<a href="/${n}">Chapter ${n} of the book</a>`)}</nav>`;
+  const pager = '<nav><a href="/1">The chapter before this one</a><a href="/3">The chapter after this one</a></nav>';
+  const main = `<main>${pager}<article><h1>Pier shut</h1><p>Row.</p></article><footer><p>By Ann Lee</p><p>© 2026, Ann Lee</p></footer></main>`;
+  expect(read(`${MANUAL}${TITLE}<div>${menu}${main}</div>`).text).toBe('Row.');
+});

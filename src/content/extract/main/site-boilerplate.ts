@@ -57,6 +57,8 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
     !closest(element, (outer) => {
       if (/^(?:article|blockquote|figure)$/.test(outer.name) || outer.labels & Label.BODY) return true;
       if (element.name === 'footer' && outer.prose * 2 > prose && lineOf(element).startsWith('©')) return false;
+      // A short page's `main` is as small as a card.
+      if (element.name === 'footer' && outer.holds & Holds.MAIN && lineOf(element).includes('©')) return false;
       const isEdgeOfPage = outer.parent === body && outer.prose < 300;
       return outer.size < size * 0.5 && outer.size > element.size * 1.5 + 20 && !isEdgeOfPage;
     });
