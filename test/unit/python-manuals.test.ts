@@ -29,3 +29,20 @@ test("the site's footer goes from the main element of a short page", () => {
   const main = `<main>${pager}<article><h1>Pier shut</h1><p>Row.</p></article><footer><p>By Ann Lee</p><p>© 2026, Ann Lee</p></footer></main>`;
   expect(read(`${MANUAL}${TITLE}<div>${menu}${main}</div>`).text).toBe('Row.');
 });
+
+const markdownOf = (html) =>
+  read(`${MANUAL}${TITLE}<main><h1>Pier shut</h1>${prose('Lead')}${html}</main>`)
+    .markdown.replace(/^Lead .*/gm, '')
+    .trim();
+const CELL = '<pre>moor()</pre>';
+const fenced = (language = '') => `\`\`\`${language}\nmoor()\n\`\`\``;
+
+test.for([
+  ["JupyterLab's counter", `<div class="jp-InputPrompt">In&nbsp;[3]:</div>${CELL}`, fenced()],
+  ["an output's counter", `<div class="prompt output_prompt">Out[3]:</div>${CELL}`, fenced()],
+  ['a counter that is set as code', `<div class="prompt"><div><pre>[ ]:\n</pre></div></div>${CELL}`, fenced()],
+  ['a prompt with words', '<div class="prompt">Name a pier:</div>', 'Name a pier:'],
+  ['a copy for the clipboard', `${CELL}<div class="clipboard-copy-txt">moor()</div>`, fenced()],
+  ["a cell's language", `<div class="highlight-ipynb hl-python">${CELL}</div>`, fenced('python')],
+  ['an output in colours', `<div class="highlight-myst-ansi">${CELL}</div>`, fenced()],
+])('in a notebook, %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));

@@ -11,12 +11,12 @@ import { withoutControls } from './escape.ts';
 import { mayBeLineNumber, type NumberPlace, removeLineNumbers } from './numbered-lines.ts';
 
 const LANGUAGE =
-  /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|highlight hl-|src-|ltx_lst_language_|brush: ?|sourceCode )([\w+#.-]{1,30})/;
+  /(?:^|\s)(?:language-|lang-|highlight-source-|highlight(?:-ipynb)? hl-|highlight-|src-|ltx_lst_language_|brush: ?|sourceCode )([\w+#.-]{1,30})/;
 /** Hexo puts the language's bare name on the figure around a table of code. */
 const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 /** GeSHi, which MediaWiki used, names the language twice. */
 const GESHI = /^(\w+) source-\1$/;
-const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container');
+const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container myst-ansi');
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line|ltx_listingline)(?:\s|$)/;

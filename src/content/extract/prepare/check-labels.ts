@@ -40,6 +40,7 @@ const LINE_OF_CODE = /(?<![a-z])(?:lines?|blob)[-_](?:code|content)/;
 const KIND_OF_NOTE = /--(?:note|tip|caution|warning|danger)(?:\s|$)/;
 const FOOTNOTE = /footnote|endnote|citation|doc-biblio/;
 const HOLDS_NOTE = /^(?:div|aside|section|p|dl|table)$/;
+const CELL_COUNTER = /^(?:In|Out)? ?\[[\d *]*\]:$/;
 const MAX_SIBLINGS = 8;
 
 export function checkedLabels(element: Element, ofNames: number): number {
@@ -102,7 +103,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'code':
       if (className === 'menu' && name === 'table' && isTexinfoMenu(element)) return 0;
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
-      if (isSearchTemplate(element)) return UNREAD;
+      if (isSearchTemplate(element) || isCellCounter(element)) return UNREAD;
       return isCodeInLines(element) ? CODE_BLOCK : labels;
     default:
       return labels;
@@ -142,6 +143,10 @@ function isTexinfoMenu(table: Element): boolean {
   const [, gap, about] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
   return gap !== undefined && about?.get('valign') === 'top' && gap.children.every((node) => node === '\u00a0\u00a0');
 }
+
+/** The prompt beside a notebook's cell, such as `In [3]:`. */
+const isCellCounter = (element: Element): boolean =>
+  element.className.includes('rompt') && element.children.length <= 3 && CELL_COUNTER.test(lineOf(element));
 
 /** Mermaid draws in the place of the diagram's source. */
 const holdsDiagram = ({ children: [first, second] }: Element): boolean =>
