@@ -46,3 +46,10 @@ test.for([
   ["a cell's language", `<div class="highlight-ipynb hl-python">${CELL}</div>`, fenced('python')],
   ['an output in colours', `<div class="highlight-myst-ansi">${CELL}</div>`, fenced()],
 ])('in a notebook, %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));
+
+test.for([
+  '<b>depth</b><span class="classifier">float</span>',
+  'depth <span class="classifier-delimiter">:</span> <span class="classifier">float</span>',
+])('one colon stands between a parameter and its type', (term) => {
+  expect(markdownOf(`<dl><dt>${term}</dt><dd>In metres.</dd></dl>`)).toBe('**depth : float**\n\nIn metres.');
+});

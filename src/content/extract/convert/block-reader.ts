@@ -14,7 +14,7 @@ import { escapeText, inertTex } from './escape.ts';
 import { InlineWriter } from './inline-writer.ts';
 import { type Item, listOf } from './list-numbers.ts';
 import { type Formula, formulaIn, formulaOf, isDrawnFormula, TEX_IN_TEXT } from './math.ts';
-import { isApart, isApartFromText, scriptSign, visibleText } from './spacing.ts';
+import { isApart, isApartFromText, lacksColon, scriptSign, visibleText } from './spacing.ts';
 import { fillGrid, type Grid, gridOf, hasOnlyRowHeaders } from './tables.ts';
 
 /** Each level of a list or quote lengthens every line within it. */
@@ -77,7 +77,8 @@ export class BlockReader {
         else this.#line.addText(node);
         previous = null;
       } else if (!(node.labels & UNREAD)) {
-        if (this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
+        if (lacksColon(node, this.#line.last)) this.#line.addText(' : ');
+        else if (this.#line.isInWord && isApart(previous, node, this.#line.last)) this.#line.addSpace();
         this.#visit(node);
         if (node.size > 0 || node.name !== 'span') previous = node;
       } else if (node.holds & Holds.PLAYER) this.#addPlayer(node);

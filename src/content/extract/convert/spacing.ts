@@ -122,6 +122,10 @@ export function isApartFromText(left: Element, textBefore: string, text: string)
   return isStep || followsOldPrice(left, textBefore, text);
 }
 
+/** Docutils leaves the colon between a term and its classifier, such as a parameter's type, to a style sheet. */
+export const lacksColon = ({ className, parent, size }: Element, textBefore: string): boolean =>
+  className === 'classifier' && parent?.name === 'dt' && size > 0 && /[^:]$/.test(textBefore.slice(-1));
+
 /** What goes before and after a superscript or subscript in plain text, so that 2³² is not read as 232. */
 export function scriptSign({ name, linked, children }: Element, text: string, textBefore: string): [string, string] {
   const followsDigit = /\d$/.test(textBefore);
