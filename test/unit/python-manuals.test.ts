@@ -53,3 +53,17 @@ test.for([
 ])('one colon stands between a parameter and its type', (term) => {
   expect(markdownOf(`<dl><dt>${term}</dt><dd>In metres.</dd></dl>`)).toBe('**depth : float**\n\nIn metres.');
 });
+
+const numbered = (html) =>
+  `<div class="math"><span class="eqno">(2)<a class="headerlink" href="#e">¶</a></span>${html}</div>`;
+
+test.for([
+  ['a number', numbered('\\[h = 1\\]'), '$$\nh = 1 \\tag{2}\n$$'],
+  ['a number and a picture', numbered('<img src="e.png" alt="h = 1">'), '$$\nh = 1 \\tag{2}\n$$'],
+  [
+    'a number and lines of its own',
+    `<script src="mathjax.js"></script>${numbered('\\[\\begin{gather}h\\end{gather}\\]')}`,
+    '(2)\n\n$$\n\\begin{gather}h\\end{gather}\n$$',
+  ],
+  ['the class of code', '<p>So <code class="language-math">h</code>.</p>', 'So $h$.'],
+])('a formula with %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));

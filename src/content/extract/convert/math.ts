@@ -1,5 +1,5 @@
 // Formulas as TeX, from the forms in which MathML, KaTeX, MathJax and the makers of manuals leave them.
-import { collapse, type Element, findFirst, isElement, textOf } from '../../html/tree.ts';
+import { collapse, type Element, findFirst, isElement, isFilled, textOf } from '../../html/tree.ts';
 import { withoutControls } from './escape.ts';
 import { mathmlToTex } from './mathml.ts';
 
@@ -15,6 +15,10 @@ const USUAL = String.raw`\\\((?:(?!\\\().){1,2000}?\\\)|\\\[(?:(?!\\\[).){1,4000
 const DOLLARS = String.raw`(?<![\w\\/])\$[^\s$][^$]{0,500}(?<![\s\\])\$(?![\dA-Z])`;
 export const TEX_IN_TEXT = { usual: new RegExp(USUAL, 'gs'), dollars: new RegExp(`${USUAL}|${DOLLARS}`, 'gs') };
 const STARTS_EQUATION = new RegExp(String.raw`^\\begin${EQUATION}`);
+/** An environment that numbers its own lines takes no tag after its end. */
+const NUMBERS_ITSELF = /\\tag\b|\\begin\{(?:equation|(?:fl)?align(?:at)?|eqnarray|gather|multline)\*?\}/;
+/** R's manuals and Gitea have these classes for nothing else. */
+const ONLY_TEX = /^(?:reqn$|language-math)/;
 const DISPLAYED = /display|formulaDsp|equation/;
 
 /** TeX, with or without the signs around it. */
@@ -49,10 +53,20 @@ export function formulaOf(element: Element): Formula | null {
   const stated = element.get('data-latex') ?? element.get('data-tex') ?? element.get('data-math');
   if (stated) return formulaIn(stated, isDisplayed);
   if (name === 'img') return formulaIn(element.get('alt') ?? '', isDisplayed);
+  const number = isDisplayed ? findFirst(element, (inner) => inner.className === 'eqno') : undefined;
+  if (number) return numberedFormula(element, number);
   const text = textOf(element).trim();
   if (text === '') return formulaIn(findFirst(element, (inner) => inner.name === 'img')?.get('alt') ?? '', isDisplayed);
   if (element.children.some(isElement)) return null;
-  // R's manuals have this class for nothing else.
-  const isTex = className === 'reqn' || /^(?:\\[([]|\\begin|\$)/.test(text) || /[\\^_]/.test(text);
+  const isTex = ONLY_TEX.test(className) || /^(?:\\[([]|\\begin|\$)/.test(text) || /[\\^_]/.test(text);
   return isTex ? formulaIn(text, isDisplayed) : null;
+}
+
+/** Sphinx puts an equation's number beside its TeX, or beside its picture. */
+function numberedFormula(element: Element, number: Element): Formula | null {
+  const [first, ...rest] = (number.parent as Element).children.filter((node) => node !== number && isFilled(node));
+  const tag = /^\(([\w.]{1,12})\)/.exec(textOf(number))?.[1];
+  if (!tag || first === undefined || rest.length > 0 || number.parent?.size !== element.size) return null;
+  const formula = formulaIn(isElement(first) ? (first.get('alt') ?? '') : first, true);
+  return formula && !NUMBERS_ITSELF.test(formula.tex) ? { ...formula, tex: `${formula.tex} \\tag{${tag}}` } : null;
 }

@@ -104,6 +104,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
       if (className === 'menu' && name === 'table' && isTexinfoMenu(element)) return 0;
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
       if (isSearchTemplate(element) || isCellCounter(element)) return UNREAD;
+      if (name === 'code' && /^language-math(?: |$)/.test(className)) return labels | MATH;
       return isCodeInLines(element) ? CODE_BLOCK : labels;
     default:
       return labels;
