@@ -67,3 +67,20 @@ test.for([
   ],
   ['the class of code', '<p>So <code class="language-math">h</code>.</p>', 'So $h$.'],
 ])('a formula with %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));
+
+const choice = (name) => `<input type="radio"><label>${name}</label>`;
+const panel = (text) => `<div class="sd-tab-content"><p>${text}</p></div>`;
+
+test.for([
+  ['a rubric', '<p class="rubric">Examples</p>', '**Examples**'],
+  [
+    'tabs that each follow their label',
+    `<div>${choice('Day')}${panel('Row.')}${choice('Night')}${panel('Wait.')}</div>`,
+    '**Day**\n\nRow.\n\n**Night**\n\nWait.',
+  ],
+  [
+    'no label that stands before the panels of others',
+    `<div>${choice('Day')}${choice('Night')}${panel('Row.')}${panel('Wait.')}</div>`,
+    'Day Night\n\nRow.\n\nWait.',
+  ],
+])('bold marks %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));

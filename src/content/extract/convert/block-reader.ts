@@ -1,7 +1,8 @@
-import { BLOCK, HEADING } from '../../html/tags.ts';
+import { BLOCK, HEADING, names } from '../../html/tags.ts';
 import { collapse, type Element, isElement, isFilled, lineOf, type Node } from '../../html/tree.ts';
 import * as Holds from '../prepare/holds.ts';
 import { ADMONITION, CODE_BLOCK, MATH, SIGNATURE, UNREAD } from '../prepare/labels.ts';
+import { namesNextPanel } from '../prepare/tabs.ts';
 import { isTaskBox, taskSigns } from '../prepare/tasks.ts';
 import type { TexSigns } from '../prepare/tex-signs.ts';
 import type { Addresses } from './addresses.ts';
@@ -25,6 +26,7 @@ const MAX_TERM_SIZE = 300;
 /** A longer heading has lost its end tag. */
 const MAX_HEADING_SIZE = 1000;
 const PLAYER_NAMES: Record<string, string> = { audio: 'Audio', video: 'Video' };
+const TITLE_LINES = names('rubric topic-title sidebar-title blockquote-tag-title');
 const ENDS_CLAUSE = /^[.,)](?:\s|$)/;
 
 /** Reads a measured tree into blocks. */
@@ -123,6 +125,7 @@ export class BlockReader {
     else if (name === 'img') this.#addImage(element);
     else if (name === 'sup' || name === 'sub') this.#addScript(element);
     else if (name === 'input') this.#addCheckbox(element);
+    else if (name === 'label' && namesNextPanel(element)) this.#marked(element, '**', '**');
     else if (name === 'q') this.#visitAll(['“', ...children, '”']);
     else this.#visitAll(children);
   }
@@ -148,7 +151,8 @@ export class BlockReader {
       if (this.#blocks.length > 0 && this.#blocks.at(-1)?.kind !== 'rule') this.#add({ kind: 'rule' });
     } else if (mayNest && name === 'blockquote') this.#addQuote(element, null);
     else if (mayNest && isList(element)) this.#addList(element);
-    else if ((name === 'dt' || name === 'summary') && isTerm(element)) this.#marked(element, '**', '**');
+    else if ((name === 'dt' || name === 'summary' || isTitleLine(element)) && isTerm(element))
+      this.#marked(element, '**', '**');
     else this.#visitAll(children);
     this.#endLine();
   }
@@ -313,6 +317,10 @@ const isEmptyItem = (item: Element | undefined): boolean =>
 /** Some generators write out an item's bullet or number, in place of the browser's. */
 const isMarker = (block: Block, number: number): boolean =>
   block.kind === 'paragraph' && (block.markdown === '•' || block.markdown === `${number}.`);
+
+/** Docutils and mdBook write the title of a box, and a heading that is not in the contents, as a paragraph. */
+const isTitleLine = ({ name, className }: Element): boolean =>
+  name === 'p' && className !== '' && TITLE_LINES.has(className);
 
 const isTerm = ({ size, holds }: Element): boolean => size <= MAX_TERM_SIZE && !(holds & (Holds.HEADING | Holds.CODE));
 

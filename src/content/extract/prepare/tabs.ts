@@ -1,6 +1,15 @@
 // Tabs are shown one at a time, with their names in a row above. In a text, each name goes before its own panel.
 import { BLOCK, HEADING } from '../../html/tags.ts';
-import { contains, createElement, type Element, findAll, isElement, lineOf, prepend } from '../../html/tree.ts';
+import {
+  contains,
+  createElement,
+  type Element,
+  findAll,
+  isElement,
+  lineOf,
+  prepend,
+  siblingsOf,
+} from '../../html/tree.ts';
 import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
 /** The rows of names that common libraries and generators write with no role. */
@@ -65,6 +74,14 @@ function panelsOf(row: Element, tabs: Element[], byId: ReadonlyMap<string, Eleme
 function nameOf(tab: Element): string {
   const [first, second, ...rest] = tab.children.filter(isElement).map(lineOf);
   return first && first === second && rest.length === 0 ? first : lineOf(tab);
+}
+
+/** Tabs that need no script may each be a radio button, its label and its panel, and so are in order already. */
+export function namesNextPanel(label: Element): boolean {
+  const { before = [], after = [] } = siblingsOf(label) ?? {};
+  const [panel, next] = after.filter(isElement);
+  if (before.findLast(isElement)?.get('type') !== 'radio' || (next && next.name !== 'input')) return false;
+  return panel !== undefined && /tab(?:bed)?[-_]*(?:content|panel?)/.test(panel.className);
 }
 
 export function targetOf(control: Element): string {
