@@ -84,3 +84,18 @@ test.for([
     'Day Night\n\nRow.\n\nWait.',
   ],
 ])('bold marks %s', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));
+
+test.for([
+  [
+    'a link from the source to its manual',
+    '<pre><a class="viewcode-back" href="/api">[docs]</a>moor()</pre>',
+    fenced(),
+  ],
+  ['a link from a heading to the contents', '<h2><a class="toc-backref" href="#id7">Tides</a></h2>', '## Tides'],
+  ['a link from a term to itself', '<dl><dt id="ebb"><a href="#ebb">Ebb</a></dt></dl>', '**Ebb**'],
+  [
+    "the second title of a gallery's example",
+    '<div><p><a href="/ebb">Ebb</a></p><div class="sphx-glr-thumbnail-title">Ebb</div></div>',
+    '[Ebb](https://post.example/ebb)',
+  ],
+])('%s is left out', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));

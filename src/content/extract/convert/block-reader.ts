@@ -290,9 +290,11 @@ function levelOf(element: Element): number {
   return /^[1-6]$/.test(level) ? Number(level) : 2;
 }
 
-/** Many generators wrap a heading's text in its permalink. */
+/** Many generators wrap a heading's or a term's text in its permalink, and Docutils in a link to the contents. */
 function linksToOwnHeading(link: Element): boolean {
-  const id = link.parent && link.parent.flags & HEADING ? link.parent.get('id') : undefined;
+  const { className, parent } = link;
+  if (className === 'toc-backref') return true;
+  const id = parent && (parent.flags & HEADING || parent.name === 'dt') ? parent.get('id') : undefined;
   return id !== undefined && /^#(?:.*\?id=)?(.*)$/.exec(link.get('href') ?? '')?.[1] === id;
 }
 

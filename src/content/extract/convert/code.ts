@@ -20,9 +20,9 @@ const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight und
 const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
   lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line|ltx_listingline)(?:\s|$)/;
-/** Doxygen's and Twoslash's tooltips, the dots that unfold Nim's pragmas, and the buttons and captions that others put within a `pre`. */
+/** Doxygen's and Twoslash's tooltips, the dots that unfold Nim's pragmas, and the buttons, links and captions that others put within a `pre`. */
 const NOT_CODE =
-  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|pragmadots|ltx_listing_data|twoslash-popup-container)(?:\s|$)/;
+  /(?:^|\s)(?:ttc|copy-?button|copybtn|code-toolbar-label|line-numbers-rows|code-annotation-anchor|tooltip|pragmadots|ltx_listing_data|twoslash-popup-container|viewcode-back)(?:\s|$)/;
 /** React Email follows each with two characters of no width. */
 const HARD_SPACE = /\u00a0(?:\u200d\u200b)?/g;
 const MAX_WRAPPERS = 7;

@@ -92,7 +92,8 @@ export const BY_CLASS = tableOf(
   [
     UNREAD,
     `mathjax_preview mw-editsection mw-jump-link printfooter viewcode-link srclink hideme out-of-band ttc
-    method-click-advice codemirror-measure odometer-digit-spacer ltx_tag_note line-coverage clipboard-copy-txt`,
+    method-click-advice codemirror-measure odometer-digit-spacer ltx_tag_note line-coverage clipboard-copy-txt
+    sphx-glr-thumbnail-title`,
   ],
   [
     ADMONITION,
