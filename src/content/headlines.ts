@@ -26,3 +26,19 @@ export function hasSameWording(first: string | null, second: string | null): boo
   const [a, b] = [words(first), words(second)];
   return a === b || holds(first, b) || holds(second, a);
 }
+
+/** Shorter words are in any text. Of a longer one, the start is enough, since its ending may differ. */
+const MIN_WORD = 4;
+const STEM = 6;
+const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]{2}/gu;
+
+/** Whether the text has over a third of the headline's words. Null if the headline has too few to tell. */
+export function isAboutHeadline(text: string, headline: string): boolean | null {
+  const own = words(headline);
+  const spaced = own.replace(DENSE_SCRIPT, ' ').split(' ');
+  const stems = spaced.filter((word) => word.length >= MIN_WORD).map((word) => word.slice(0, STEM));
+  const terms = [...stems, ...(own.match(DENSE_SCRIPT) ?? [])];
+  if (terms.length < 2) return null;
+  const all = words(text);
+  return 3 * terms.filter((term) => all.includes(term)).length > terms.length;
+}

@@ -23,6 +23,8 @@ const newsHintSchema = z.object({
   at: z.number(),
   /** A list page shows it as a story. */
   isHeadlined: z.boolean(),
+  /** The start of its headline there. */
+  headline: z.string().max(200),
   /** It is the next page of its parent. */
   isNext: z.boolean(),
   /** It is a minor list, such as a tag's. */

@@ -51,6 +51,7 @@ export type ReasonCode =
   | 'unconfirmed'
   | 'unlinked'
   | 'unread'
+  | 'unrelated'
   | 'unreadable';
 
 /** It becomes text only where it is stored, sent or shown. The detail of `http` starts with the status. */

@@ -7,7 +7,13 @@ import { joinPages } from '../news/join-pages.ts';
 import { type Paywall, paywallOf } from '../news/paywall.ts';
 import { firstPageOf, type NextPage, nextPageOf, pageCountOf } from '../news/story-pages.ts';
 import { type FeedEntry, readPage } from '../page/page.ts';
-import { isBareMessage, isBriefMessage, type Placeholder, placeholderOf } from '../page/placeholder.ts';
+import {
+  isBareMessage,
+  isBriefMessage,
+  isUnrelatedMessage,
+  type Placeholder,
+  placeholderOf,
+} from '../page/placeholder.ts';
 import type { Document, Source } from './document.ts';
 
 const NO_METADATA: Metadata = { title: null, author: null, publishedAt: null, language: null };
@@ -53,6 +59,11 @@ export class HtmlDocument implements Document {
   /** Ask before `extract`, as for `placeholder`. */
   get isBriefMessage(): boolean {
     return isBriefMessage(readPage(this.#page, this.#source.url));
+  }
+
+  /** Ask before `extract`, as for `placeholder`. */
+  isUnrelatedTo(headline: string, listedUrl: string): boolean {
+    return isUnrelatedMessage(readPage(this.#page, this.#source.url), headline, listedUrl);
   }
 
   /** Ask before `extract`, as for `placeholder`. */

@@ -10,7 +10,7 @@ const MAX_BYTES = 1_000_000;
 const CHALLENGE_MARKS =
   /_cf_chl_opt|cf-browser-verification|challenge-platform\/[\w/]{0,12}orchestrate|captcha-delivery\.com|_Incapsula_Resource\?[A-Z]*UDNSAI|px-captcha|awsWafCookieDomainList|anubis_challenge|sucuri_cloudproxy_js|\/sgcaptcha\/|ddos-guard\/js-challenge/;
 const CHALLENGE_WORDS =
-  /\b(?:just a moment(?:\.\.\.|\xe2\x80\xa6)|checking (?:if the site connection|your browser)|attention required! \||verif(?:y|ying)(?: that)? you are (?:a )?(?:human|not a)|are you a (?:robot|human)|making sure you.{1,6}re not a bot|pardon our interruption|enable javascript and cookies to continue)/i;
+  /\b(?:just a moment(?:\.\.\.|\xe2\x80\xa6)|checking (?:if the site connection|your browser)|attention required! \||verif(?:y|ying)(?: that)? you are (?:a )?(?:human|not a)|are you a (?:robot|human)|making sure you.{1,6}re not a bot|your request is being verified|pardon our interruption|enable javascript and cookies to continue)/i;
 
 /** `links` is how many the page has, which spares most pages a second look. */
 export function isChallenge(body: Uint8Array, links = 0): boolean {

@@ -29,6 +29,8 @@ export interface PageLink {
   earliestAt?: number;
   /** Its date may mean either of two days, as 01/02/2024 does, so it says little about its order. */
   isAmbiguous?: boolean;
+  /** The start of an article's headline. */
+  headline?: string;
 }
 
 /** What a link points to. Links to one address share one target. */
@@ -128,6 +130,7 @@ export function pageLinksOf(page: Page, targets: Map<Link, Target>, isArticle: b
   }
   for (const pageLink of shortHeadlines(page, targets, found)) pageLink.role = 'article';
   addTimes(page, targets, found);
+  addHeadlines(page, targets, found);
   return [...found.values()];
 }
 
@@ -167,6 +170,15 @@ function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean
   // A headline or a section may be about older people.
   const mayBeLabel = weight < HEADLINE_WEIGHT && !(zone & HEADING);
   return mayBeLabel && ((OLDER.test(label) && /\d/.test(targetOf(url))) || (MORE.test(label) && isLaterPage(url)));
+}
+
+/** A link in a heading goes before one on a summary or on "Continue reading". */
+function addHeadlines(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
+  for (const [link, target] of targets) {
+    const pageLink = found.get(target.url);
+    const isWanted = pageLink?.role === 'article' && (link.zone & HEADING || pageLink.headline === undefined);
+    if (isWanted && isHeadline(page, link, target)) pageLink.headline = link.label;
+  }
 }
 
 function addTimes(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {

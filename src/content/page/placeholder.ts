@@ -1,4 +1,5 @@
 // Whether a page is hollow: it came with the status 200, and only stands in for the page that was asked for.
+import { isAboutHeadline } from '../headlines.ts';
 import {
   ACCEPT,
   APOLOGY,
@@ -78,6 +79,16 @@ export function isBriefMessage(page: Page): boolean {
   const isList = page.links.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY))).length >= MIN_HEADLINES;
   const asksToWait = total(own) <= MAX_NOTICE && own.some(({ start }) => PATIENCE.test(start));
   return (total(own) <= BRIEF_NOTICE || asksToWait) && !isList && !isStory(page);
+}
+
+/** Whether it is short, has no story's markup, and is about neither the headline nor the address that a list gave it. */
+export function isUnrelatedMessage(page: Page, headline: string, listedUrl: string): boolean {
+  if (isStory(page)) return false;
+  const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
+  if (total(own) > MAX_NOTICE) return false;
+  const text = [page.title, page.heading?.text, ...own.map(({ start }) => start)].join(' ');
+  const slug = URL.parse(listedUrl)?.pathname.split('/').findLast(Boolean) ?? '';
+  return isAboutHeadline(text, headline) === false && !isAboutHeadline(text, slug);
 }
 
 const titlesOf = ({ title }: Page): string[] => [title, ...title.split(TITLE_SEPARATOR)].map(squeeze);

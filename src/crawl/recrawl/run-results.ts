@@ -86,7 +86,7 @@ const hasMovedAway = ({ reason: why, hop, status }: Task): boolean =>
 function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): TaskResult['unreadable'] {
   const { type, reason: why, page, hint } = task;
   if (type !== 'page' || isSeed(task)) return undefined;
-  if (page?.story?.length === 0) return 'surely';
+  if (page?.story?.length === 0 || hasCode(why, 'unrelated')) return 'surely';
   if (isNews && hint?.failures) return undefined;
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
   if (!isNews) {

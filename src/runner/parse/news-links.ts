@@ -62,14 +62,14 @@ export function annotatePageLinks(found: readonly PageLink[], context: ListConte
   let tail = cursor;
   const articles = links
     .filter(({ role }) => role === 'article')
-    .map(({ url, latestAt, earliestAt, isAmbiguous }, position): AnnotatedLink => {
+    .map(({ url, latestAt, earliestAt, isAmbiguous, headline }, position): AnnotatedLink => {
       // A day counts as its start, or its articles would all go before the newer ones whose time a feed gives.
       cursor =
         latestAt === null || isAmbiguous
           ? cursor - STEP_MS
           : Math.min(earliestAt ?? latestAt, now) - depth * PAGE_STEP_MS - position;
       tail = Math.min(tail, cursor);
-      return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true } };
+      return { url, type: 'page', hint: { at: cursor, latestAt: latestAt ?? undefined, isHeadlined: true, headline } };
     });
   // The median date ignores old favourites in a sidebar, and errs towards reading the next page early.
   const dates = articles.flatMap((link) => (link.hint?.latestAt === undefined ? [] : (link.hint.at ?? [])));

@@ -24,6 +24,7 @@ import type { ParseResult, Parser } from './parser.ts';
 import { siteParser } from './site-parser.ts';
 
 const EMPTY_TRIES = 4;
+const UNRELATED = 'it is short and undated, and is not about the headline under which it was listed';
 
 function listContext({ task, settings, override, now }: ParseContext, url: string): ListContext {
   return { url, depth: task.depth, hint: task.hint, override, isRecentOnly: wantsRecentOnly(settings), now };
@@ -48,22 +49,27 @@ function storeArticle(page: ParsedPage, document: HtmlDocument, found: Classific
     firstPage && `it is a later page of the story at ${firstPage}, which could not be used`,
     story ? story.missing : nextPage && 'the story goes on, and the page has no link to the rest',
   ].filter(Boolean);
-  return page.store(
-    { alias },
-    lacks.length > 0 ? reason('partial', page.context.secrets.redactText(lacks.join('; '))) : undefined,
-  );
+  const partial = lacks.length > 0 && reason('partial', page.context.secrets.redactText(lacks.join('; ')));
+  return page.store({ alias }, partial || (isUnrelated(page, document) ? reason('unrelated', UNRELATED) : undefined));
+}
+
+/** Such a page is mostly a notice, for example on too many requests or on the reader's country. */
+function isUnrelated({ context: { task } }: ParsedPage, document: HtmlDocument): boolean {
+  const headline = task.hint?.entry?.title ?? task.hint?.headline;
+  return headline !== undefined && document.isUnrelatedTo(headline, task.url);
 }
 
 /** Says so if the page may be a notice in unknown words. */
-function doubtOf({ fetched, context }: ParsedPage, document: HtmlDocument, kind: string): string | undefined {
+function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string | undefined {
+  const { fetched, context } = page;
   if (document.isBareMessage) return 'it is only a short message, with no title and no link';
   const { hint } = context.task;
   // A feed makes an article of whatever its link leads to.
   const titles = [document.metadata.title, fetched.scan?.title ?? null];
   const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
-  return isListed(hint) && !isStory && document.isBriefMessage
-    ? 'it is only a short message, with no sign of a story'
-    : undefined;
+  if (isListed(hint) && !isStory && document.isBriefMessage)
+    return 'it is only a short message, with no sign of a story';
+  return isUnrelated(page, document) ? UNRELATED : undefined;
 }
 
 /** Why the page seems to have no story. A shell with a story's markup may have the text there. */
