@@ -80,3 +80,23 @@ test.for([
 
 test('under the story, a date that is called that of publication wins over one in a note', () =>
   expect(dayOf({ after: '<div>Die Zeit, 12.3.2009</div><div>Online seit 3. Mai 2015</div>' })).toBe(DAY));
+
+test.for(
+  lines(`
+  Previous: <a href="/a">Sommerfest</a> Next: <a href="/b">Protokoll vom 3. Mai 2015</a>
+  <a href="/">alle</a> <span class="trailnext">| <a href="/b">Das Protokoll vom 3. Mai 2015</a> →</span>
+`),
+)('the headline of the next post does not date this one: %s', (line) =>
+  expect(dayOf({ under: `<div>${line}</div>` })).toBeNull(),
+);
+
+test('a breadcrumb that repeats the title does not date the post', () => {
+  const title = 'Protokoll vom 3. Mai 2015';
+  const html = `<title>${title}</title><div><a href="/">Verein</a>/ ${title}</div><p>${TEXT}</p>`;
+  expect(readMetadata(html, 'https://flussblick.example/protokoll').publishedAt).toBeNull();
+});
+
+test('a date between the links to other posts is the post’s own', () =>
+  expect(
+    dayOf({ under: '<div class="post-nav"><a href="/a">Zurück</a> <a href="/bruecke">3. Mai 2015</a></div>' }),
+  ).toBe(DAY));

@@ -7,6 +7,7 @@ import {
   type Link,
   type Mark,
   type Place,
+  TEASER_LINK_WEIGHT,
   type Teaser,
 } from '../page/parts.ts';
 import { PUBLISHED } from '../page/words.ts';
@@ -23,8 +24,10 @@ import {
   MENU,
   NOT_OWN,
   OVERLAY,
+  PAGER,
 } from '../page/zones.ts';
 import { domainOf } from '../url/domain.ts';
+import { creditIn } from './credit-phrases.ts';
 
 /**
  * above: just before the heading. head: between the heading and the story's second paragraph. foot: just after the
@@ -59,6 +62,9 @@ const BLOCKS_IN_FOOT = 6;
 const MAX_GAP = 12;
 const MAX_BLOCKS = 1500;
 const MAX_TEASER_LINKS = 60;
+/** What a template writes before the headline of the post before or after. */
+const NEIGHBOUR_LABEL =
+  /^(?:prev(?:ious)?|next|older|newer|vorherige[rs]?|nächste[rs]?|zurück|weiter|précédent|suivant)(?: \p{L}+)? ?:/iu;
 /** A manual links to its pages for developers as `../contributor/`. */
 export const PROFILE_PATH =
   /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors|(?<!\.\.\/)contributor|reporters?|staff|by|byline|av|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
@@ -108,6 +114,7 @@ export function creditsOf(page: Page): Credits {
   const lines = near.flatMap((at): Line[] => {
     const block = blocks[at];
     if (!block?.isShort || at === heading?.block || (block.zone & HEADING && block.linkWeight > 30)) return [];
+    if (block.linkWeight > 0 && holdsHeadline(page, block, at)) return [];
     const position = positionOf({ block: at, zone: block.zone });
     // A short last paragraph may be the credit itself.
     return position
@@ -134,6 +141,20 @@ export function creditsOf(page: Page): Credits {
     openings: paragraphs.slice(0, 2).map((at) => blocks[at]?.start ?? ''),
   };
 }
+
+/** A date or a name in a headline is its subject, also in a breadcrumb and in the links to the posts before and after. */
+function holdsHeadline(page: Page, { text, weight, linkWeight }: Block, at: number): boolean {
+  const { heading, title } = page;
+  const own = heading?.text ?? title;
+  if (own.includes(' ') && text.endsWith(own) && /[/›»>] ?$/.test(text.slice(0, -own.length))) return true;
+  if (linkWeight * 2 < weight) return false;
+  // A wrapper of the whole post may be named like a pager.
+  const isPager = (): boolean => !((heading?.zone ?? 0) & PAGER) && linksInBlock(page, at).some(isNeighbour);
+  return NEIGHBOUR_LABEL.test(text) || (creditIn(text) === null && isPager());
+}
+
+/** A shorter link may be the post's own date. */
+const isNeighbour = ({ zone, weight }: Link): boolean => (zone & PAGER) !== 0 && weight >= TEASER_LINK_WEIGHT;
 
 /** Most blocks have none, and are spared the search of all links. */
 export const linksInBlock = ({ links, blocks }: Pick<Page, 'links' | 'blocks'>, at: number): Link[] =>
