@@ -169,6 +169,7 @@ describe('the author', () => {
     [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],
     ['Mara Quill', '<div>Mara Quill<!-- -->,<time datetime="2026-11-05">11/5/2026</time></div>'],
     ['Mara Quill', '<a title="Author" href="/m/">Mara Quill</a>'],
+    ['Mara Quill, Tom Reed', '<p>By <a href="/author/m.html">Mara Quill</a> <a href="/author/t.html">Tom Reed</a></p>'],
     [null, '<p>Created by Chronicle v4.6</p>'],
     [null, '<ul><li><a href="#a">AUTHOR</a></li><li><a href="#s">SEE ALSO</a></li></ul>'],
   ])('is %s in %s', (author, line) => expect(readPost(`<h1>Snow</h1>${line}${p('A')}${p('B')}`).author).toBe(author));
@@ -178,6 +179,14 @@ describe('the author', () => {
     [null, ['Mara Quill', 'Tom Reed']],
   ])('is %s where a distant menu has the bylines %j', (author, names) => {
     const menu = `<nav>${names.map((name) => `<div class="author">${name}</div>`).join('')}</nav>`;
+    expect(readPost(`${menu}<main><h1>Snow</h1>${p('A')}${p('B')}</main>`).author).toBe(author);
+  });
+
+  test.each([
+    ['Mara Quill, Tom Reed', 'Maintainer'],
+    ['Mara Quill', 'Photos:'],
+  ])('is %s where a menu’s byline has two cards, with "%s" between the names', (author, between) => {
+    const menu = `<nav><div class="post__authors"><div>Mara Quill<br>${between}</div><div>Tom Reed</div></div></nav>`;
     expect(readPost(`${menu}<main><h1>Snow</h1>${p('A')}${p('B')}</main>`).author).toBe(author);
   });
 

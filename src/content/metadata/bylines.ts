@@ -117,8 +117,8 @@ export function lineOffers(
     const weight = isByGuest(text, position, names)
       ? GUEST_WEIGHT
       : CREDIT_WEIGHTS[position] - Number(isMarked) - (isLogin(names) ? 0.1 : 0);
-    const linked = linkedName(page, block, names);
-    return isSentence && !linked ? [] : [['shown', weight, [linked ?? text]]];
+    const linked = linkedNames(page, block, names);
+    return isSentence && !linked ? [] : [['shown', weight, linked ?? [text]]];
   }
   // The word for a writer may have a line to itself.
   const before = blocks[block - 1]?.text ?? '';
@@ -154,15 +154,20 @@ export function lineOffers(
   return [['shown', (isDated || opens) && !hasCommonWord(page, name, block) ? BARE_WEIGHT : 1, [name]]];
 }
 
-/** The link that `names` start with, if only styles set it apart from what follows, such as a post's categories. */
-function linkedName(page: Page, block: number, names: string): string | undefined {
-  const labels = linksInBlock(page, block)
-    .filter(({ weight, label }) => weight > 0 && label.length < LABEL_LENGTH)
-    .map(({ label }) => label);
+/**
+ * The link that `names` start with, if only styles set it apart from what follows, such as a post's categories. Links
+ * to further writers count too.
+ */
+function linkedNames(page: Page, block: number, names: string): string[] | undefined {
+  const links = linksInBlock(page, block).filter(({ weight, label }) => weight > 0 && label.length < LABEL_LENGTH);
+  const writers = links.filter(({ href }) => PROFILE_PATH.test(href)).map(({ label }) => label);
+  if (writers.length > 1 && names.startsWith(writers.join(' '))) return writers;
+  const labels = links.map(({ label }) => label);
   const runsOn = (rest: string, next = ''): boolean => /^\p{L}/u.test(rest) || `${rest} `.startsWith(` ${next} `);
-  return labels.find(
+  const first = labels.find(
     (label, at) => isFullName(label) && names.startsWith(label) && runsOn(names.slice(label.length), labels[at + 1]),
   );
+  return first === undefined ? undefined : [first];
 }
 
 /** "Key Takeaways" is written like a name, but the title or the text has its words too, in lower case. */

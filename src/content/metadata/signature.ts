@@ -156,8 +156,18 @@ function inLoneByline({ marks }: Story): string[] {
         !(zone & (COMMENTS | OVERLAY | CITED)) &&
         !OTHER_CLASS.test(names),
     )
-    .map(({ text }) => nameIn(text))
+    .map(({ text }) => withFurtherWriters(text))
     .map((name) => (arePeople(name) ? name : ''));
+}
+
+/** A byline may have a card for each writer, with a name and a role. */
+function withFurtherWriters(byline: string): string {
+  const first = nameIn(byline);
+  const fields = byline.split(' | ');
+  const further = fields.filter(
+    (field, at) => at > 0 && isPerson(field) && !/(?::| by| von)$/i.test(fields[at - 1] ?? ''),
+  );
+  return first === fields[0] ? [...new Set([first, ...further])].join(', ') : first;
 }
 
 /** The surest comes first. Each gives '' for a writer whose name is in doubt. */
