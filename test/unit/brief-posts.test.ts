@@ -1,7 +1,7 @@
 // Posts of a sentence or two, in the markup of common blog engines.
 import { describe, expect, test } from 'vitest';
 import { classifyPage } from '../../src/content/news/classify.ts';
-import { p, read, SENTENCE, times } from '../support/extraction.ts';
+import { jsonLd, p, read, SENTENCE, times } from '../support/extraction.ts';
 
 const URL = 'https://blog.example/snow/';
 const TIME = '<time class="published" datetime="2026-03-01T10:00:00Z">1 March 2026</time>';
@@ -26,6 +26,12 @@ describe('news mode', () => {
       'a post beside the titles of its neighbours',
       post(LIST, `<div class="post-navigation">${headlines.replaceAll('h2', 'div')}</div>`),
     ],
+    [
+      'article',
+      'a line under a plain byline',
+      '<h1>Snow</h1><p>written by Mara Quill on 2026-03-01</p><p>It fell.</p>',
+    ],
+    ['other', 'a line under a plain date', '<h1>Hours</h1><p>As of 2026-03-01</p><p>9 to 5</p>'],
     ['other', 'a list with no date', `<h1>Snow</h1>${LIST}`],
     [
       'list',
@@ -69,6 +75,20 @@ describe('news mode', () => {
     expect(classifyPage(`<div>Notes / Snow</div>${times(2, p)}`, 'https://blog.example/posts/snow/').kind).toBe(
       'article',
     ));
+
+  test.each([
+    ['article', '/2026/03/01/snow/'],
+    ['other', '/2026/03/01/snow/picture/'],
+    ['list', '/2026/03/01/'],
+  ])('gives %s for a few words at %s', (kind, path) =>
+    expect(classifyPage('<h1>Snow</h1><p>It fell.</p>', `https://blog.example${path}`).kind).toBe(kind),
+  );
+
+  test('takes a declared post of a few words in a folder of posts for an article, beside links to others', () => {
+    const data = jsonLd({ '@type': 'BlogPosting', headline: 'Snow', datePublished: '2026-03-01T10:00:00Z' });
+    const html = `${data}<h1>Snow</h1><p>It fell.</p>${headlines.replaceAll('h2', 'div')}`;
+    expect(classifyPage(html, 'https://blog.example/posts/snow/').kind).toBe('article');
+  });
 
   test('takes no cloud of tags for an article', () => {
     const html = post('<a href="/tags/sea/">sea</a>').replace('<h1>Snow', '<h1>Tags');

@@ -121,7 +121,9 @@ export function kindOf(
     [2, isHeadlined && role === null && isBrief && shape.headlines < 2, 'a list gives it a headline'],
     [
       3,
-      role === 'article' && isDated && (isDeclared || isBrief) && page.heading?.isLinked === false,
+      (role === 'article' ? isDeclared || isBrief : isAmongStories && isDeclared) &&
+        isDated &&
+        page.heading?.isLinked === false,
       'it has its own heading',
     ],
     [3, hasOwnText, 'it has a body of text'],

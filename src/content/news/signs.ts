@@ -1,8 +1,10 @@
 // Single signs of what a page is, which `kind.ts` weighs against each other.
+import { creditIn } from '../metadata/credit-phrases.ts';
 import type { Metadata } from '../metadata/metadata.ts';
 import { isFrontPage } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import { isTime, type Link, openingHeading } from '../page/parts.ts';
+import { findDate } from '../page/written-dates.ts';
 import { FOREIGN, HEADING, MENU, NOT_OWN, PAGER } from '../page/zones.ts';
 import type { Target } from './links.ts';
 import type { Shape } from './shape.ts';
@@ -11,10 +13,12 @@ import type { Shape } from './shape.ts';
 const MAX_SECTIONS = 7;
 /** How many blocks, such as tags and a writer's name, may lie between a heading and its date. */
 const BYLINE_BLOCKS = 6;
+const NAME_AFTER_DAY = /\/20\d\d\/\d\d\/\d\d\/(?!index\.)[^/?]+\/?$/;
 
 /** It has a dated heading and little text. With links to other pages and no writer, it is more likely a section. */
 export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape: Shape, metadata: Metadata): boolean {
-  if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null || !hasTimeAtHeading(page)) return false;
+  if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null) return false;
+  if (!hasTimeAtHeading(page) && !isDatedWithoutMarkup(page)) return false;
   if (metadata.author !== null) return true;
   // A post links to its tags and its neighbours too.
   const others = [...targets].filter(([{ zone }, { byAddress }]) => !(zone & PAGER) && byAddress !== 'archive');
@@ -33,6 +37,13 @@ function hasTimeAtHeading({ heading, marks }: Page): boolean {
     lines.size <= 2 &&
     [...lines].some((at) => Math.abs(at - heading.block) <= BYLINE_BLOCKS)
   );
+}
+
+/** Its address has a day and then its name, or the line under its heading credits it and dates it. */
+function isDatedWithoutMarkup({ heading, blocks, url }: Page): boolean {
+  if (heading?.isLinked !== false) return false;
+  const line = blocks[heading.block + 1]?.text ?? '';
+  return NAME_AFTER_DAY.test(url) || (creditIn(line) !== null && findDate(line) !== null);
 }
 
 function opensWithHeadline({ blocks }: Page): boolean {
