@@ -100,3 +100,14 @@ test('a date between the links to other posts is the post’s own', () =>
   expect(
     dayOf({ under: '<div class="post-nav"><a href="/a">Zurück</a> <a href="/bruecke">3. Mai 2015</a></div>' }),
   ).toBe(DAY));
+
+const FILED = '<li>in <a href="../../category/stadt/">Stadt</a></li>';
+const WRITER = '<li>Author: <a href="../blog/author/katrin.html">Katrin</a></li>';
+const BARE = '<h2>03.05.2015</h2>';
+test.for([
+  [DAY, `${BARE}${WRITER}`],
+  [DAY, `<li><time datetime="2015-05-03 12:00:00+02:00">3. Mai 2015</time></li><li>7. August 2019</li>${FILED}`],
+  [null, `${BARE}<li><a href="/category/stadt/">Stadt</a></li>`],
+  [null, `<a href="/fest">Das Sommerfest fällt aus</a>${BARE}${FILED}`],
+  [null, `${BARE}${FILED}<h2>01.05.2015</h2>${FILED}`],
+])('a sidebar gives the day %s with %s', ([day, box]) => expect(dayOf({ head: `<nav>${box}</nav>` })).toBe(day));

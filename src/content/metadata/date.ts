@@ -7,6 +7,7 @@ import { type DateContext, findDate, hasZone, orderOf } from '../page/written-da
 import { CITED, CODE, CONTENT, FOREIGN, HEADING, OTHER_ITEM } from '../page/zones.ts';
 import { creditIn, isAboutPost } from './credit-phrases.ts';
 import type { Credits, Line, Position } from './credits.ts';
+import { dateInSidebar } from './sidebar-date.ts';
 import { isOfBook } from './signature.ts';
 
 /** Under any prefix and in any spelling, as in `article:published_time` and `parsely-pub-date`. */
@@ -110,6 +111,9 @@ export function publishedAtOf(page: Page, credits: Credits, language: string | n
       DAY_IN_PATH.exec(page.url)?.[1]?.replaceAll('-', '.') ?? MINUTE_IN_ID.exec(page.url)?.slice(1).join('-'),
     );
   if (candidates.length === 0 && !page.isIndex) add('shown', 1, statedFarBelow(page, credits));
+  // It yields to a feed or an address that names another day.
+  if (!page.isIndex && candidates.every(({ source }) => source === 'feed' || source === 'address'))
+    add('shown', 0.9, dateInSidebar(page));
   return choose(candidates);
 }
 
