@@ -120,6 +120,13 @@ test('a heading in the masthead is the title if the address spells it', () => {
   expect(read(html, true, 'https://blog.example/first-snow/').title).toBe('First snow');
 });
 
+test.each([
+  ['Schnee über Nacht – ein Bericht', 'Schnee über Nacht – ein Bericht', '', 'schnee-uber-nacht-ein-bericht'],
+  ['First snow', 'News from the quay: First snow', `${NAME}<div>First snow</div>`, 'First_snow.html'],
+])('the address shows that %s is the headline in %s', (headline, title, top, path) =>
+  expect(read(`<title>${title}</title>${top}${p('A')}`, true, `https://blog.example/${path}`).title).toBe(headline),
+);
+
 test('a byline in several parts, with a long name and a category, keeps its date', () => {
   const parts = [TIME, '—', 'by', '<a href="/author/u/">Dr. Ursula von der Heide</a>', '<a href="/walks/">Walks</a>'];
   const html = `<h1>Snow</h1><div>${parts.map((part) => `<div>${part}</div>`).join('')}</div>${p('A')}`;

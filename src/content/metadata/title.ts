@@ -1,5 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import { isByDoxygen } from '../page/doxygen.ts';
+import { isSlugOf } from '../page/heading.ts';
 import type { FeedEntry, Page } from '../page/page.ts';
 import { type Block, type Mark, openingHeading } from '../page/parts.ts';
 import { squeeze } from '../page/words.ts';
@@ -67,6 +68,8 @@ function withoutSiteName(page: Page, stated: string | undefined, isSite: (text: 
   const count = parts.length;
   while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
+  // A dash in a headline sets no site's name apart.
+  if (parts.length > 1 && isSlugOf(page.url, parts.join(''))) return parts.join('').trim();
   // Where the site's name comes first, it is a manual's, or the address spells the rest.
   const end = parts.at(-1) ?? '';
   const followsManual = parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !page.heading;

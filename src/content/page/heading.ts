@@ -33,7 +33,8 @@ export function headingOf(
   if (line && !data.headline) return { ...line, isLinked: false };
   const stated = statedHeading(outline, data, split);
   const isOwn = stated !== null && !(stated.zone & NOT_OWN);
-  if (isOwn && !stated.isLinked) return postHeadingAbove(outline, stated, isSelf) ?? stated;
+  if (isOwn && !stated.isLinked)
+    return postHeadingAbove(outline, stated, isSelf) ?? lineUnderTagline(outline, stated, url) ?? stated;
   const candidates = isOwn ? [stated.block] : headingsAboveStory(blocks);
   // Blogs link a post's heading to the post, on its own page too.
   const permalink = candidates.find((at) => {
@@ -63,11 +64,27 @@ const asSlug = (text: string): string =>
     .replaceAll('ß', 'ss')
     .replace(/(?<=[aou])e/g, '');
 
+/** Whether the page's address was made from this text. */
+export function isSlugOf(url: string, text: string): boolean {
+  const slug = SLUG.exec(url)?.[1];
+  return slug !== undefined && asSlug(slug) === asSlug(text);
+}
+
 /** The line above the story from which the page's address was made. */
 function lineOfSlug(blocks: Block[], url: string): number | undefined {
   const slug = asSlug(SLUG.exec(url)?.[1] ?? '');
   if (slug === '') return undefined;
   return linesAboveStory(blocks).find((at) => blocks[at]?.linkWeight === 0 && asSlug(blocks[at].text) === slug);
+}
+
+/** The title may have the tagline under the site's linked name, and then the line that the address spells. */
+function lineUnderTagline({ blocks, marks, title }: Outline, stated: Mark, url: string): Mark | null {
+  const isSiteName = ({ kind, block, isLinked }: Mark): boolean =>
+    kind === 'h1' && isLinked && block === stated.block - 1;
+  if (stated.kind === 'h1' || !marks.some(isSiteName)) return null;
+  const at = lineOfSlug(blocks, url);
+  const line = at === undefined ? null : markOf(blocks, at);
+  return line && squeeze(title) === squeeze(stated.text + line.text) ? line : null;
 }
 
 /** Whether what looks like a teaser is the page's own entry, so that its times are the page's. */
