@@ -71,6 +71,16 @@ describe('news mode', () => {
     ).toBe('list');
   });
 
+  test.each([
+    ['list', ''],
+    ['article', times(5, p)],
+  ])('gives %s for a heading above whole posts, of which one is long', (kind, own) => {
+    const entry = (n) =>
+      `<article><h2><a href="/blog/pier-${n}/">Pier ${n}</a></h2>${TIME}${times(n === 1 ? 20 : 3, p)}</article>`;
+    const html = `<meta property="og:type" content="article"><main><h1>Blog</h1>${own}${times(2, entry)}</main>`;
+    expect(classifyPage(html, 'https://blog.example/blog/2/').kind).toBe(kind);
+  });
+
   test('takes a brief post whose title is no heading for an article', () =>
     expect(classifyPage(`<div>Notes / Snow</div>${times(2, p)}`, 'https://blog.example/posts/snow/').kind).toBe(
       'article',

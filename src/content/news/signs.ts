@@ -25,9 +25,21 @@ export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape
   return !linksOnward(new Map(others));
 }
 
-/** It shows several posts, perhaps in full, and has no heading of its own. */
-export const looksLikeIndex = (page: Page, { headings, teasers }: Shape): boolean =>
-  page.heading?.isLinked !== false && headings >= 2 && teasers >= 2 && opensWithHeadline(page);
+/** It shows several posts, perhaps in full, and has nothing of its own but perhaps a heading. */
+export const looksLikeIndex = (page: Page, { headings, teasers, opening }: Shape): boolean =>
+  headings >= 2 &&
+  teasers >= 2 &&
+  (page.heading?.isLinked === false ? opening === 0 && headsPosts(page, page.heading.block) : opensWithHeadline(page));
+
+/** Right under the block `top`, one `article` follows another, and each opens with a linked heading. */
+function headsPosts({ articles, blocks }: Page, top: number): boolean {
+  const postAt = (at?: number): Page['articles'][number] | undefined => {
+    const block = blocks[at ?? -1];
+    const isHeadline = block && (block.zone & (HEADING | NOT_OWN)) === HEADING && block.linkWeight === block.weight;
+    return isHeadline ? articles.findLast(({ from }) => from === at) : undefined;
+  };
+  return postAt(postAt(top + 1)?.to) !== undefined;
+}
 
 /** Times on several lines are those of a list's entries. One more line may tell of a change. */
 function hasTimeAtHeading({ heading, marks }: Page): boolean {
