@@ -32,6 +32,11 @@ describe('news mode', () => {
       '<h1>Snow</h1><p>written by Mara Quill on 2026-03-01</p><p>It fell.</p>',
     ],
     ['other', 'a line under a plain date', '<h1>Hours</h1><p>As of 2026-03-01</p><p>9 to 5</p>'],
+    [
+      'article',
+      'a line beside the box of its details',
+      `<nav>${TIME}<div>in <a href="/category/sea/">Sea</a></div></nav><h1>Snow</h1><p>It fell.</p>`,
+    ],
     ['other', 'a list with no date', `<h1>Snow</h1>${LIST}`],
     [
       'list',

@@ -111,3 +111,8 @@ test.for([
   [null, `<a href="/fest">Das Sommerfest fällt aus</a>${BARE}${FILED}`],
   [null, `${BARE}${FILED}<h2>01.05.2015</h2>${FILED}`],
 ])('a sidebar gives the day %s with %s', ([day, box]) => expect(dayOf({ head: `<nav>${box}</nav>` })).toBe(day));
+
+test('a menu that repeats the headline’s day does not hide the date in the sidebar', () => {
+  const html = `<nav>Fest am 1.5.2014</nav><h1>Fest am 1.5.2014</h1><p>${TEXT}</p><nav>${BARE}${WRITER}</nav>`;
+  expect(readMetadata(html, 'https://flussblick.example/fest').publishedAt).toBe(Date.parse(DAY));
+});

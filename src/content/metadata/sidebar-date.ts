@@ -24,9 +24,11 @@ const isLabelledField = ({ link, weight, linkWeight }: Block): boolean =>
 
 /** The sidebars' only date, if such a field follows it. A second date right under it is that of a change. */
 export function dateInSidebar({ blocks, marks, heading }: Page): string | undefined {
-  const at = heading?.isLinked === false ? blocks.findIndex(isBareDate) : -1;
+  // A breadcrumb repeats the headline, which may name a day.
+  const isDate = (block: Block): boolean => isBareDate(block) && block.text !== heading?.text;
+  const at = heading?.isLinked === false ? blocks.findIndex(isDate) : -1;
   if (at < 0) return undefined;
-  const last = blocks.findLastIndex(isBareDate);
+  const last = blocks.findLastIndex(isDate);
   const [above, own, field] = [blocks[at - 1], blocks[at] as Block, blocks[last + 1]];
   if (last > at + 1 || !field || !isLabelledField(field) || UPDATED.test(own.text)) return undefined;
   // Under a headline, it is a teaser's.

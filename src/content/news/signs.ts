@@ -1,6 +1,7 @@
 // Single signs of what a page is, which `kind.ts` weighs against each other.
 import { creditIn } from '../metadata/credit-phrases.ts';
 import type { Metadata } from '../metadata/metadata.ts';
+import { dateInSidebar } from '../metadata/sidebar-date.ts';
 import { isFrontPage } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import { isTime, type Link, openingHeading } from '../page/parts.ts';
@@ -18,7 +19,7 @@ const NAME_AFTER_DAY = /\/20\d\d\/\d\d\/\d\d\/(?!index\.)[^/?]+\/?$/;
 /** It has a dated heading and little text. With links to other pages and no writer, it is more likely a section. */
 export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape: Shape, metadata: Metadata): boolean {
   if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null) return false;
-  if (!hasTimeAtHeading(page) && !isDatedWithoutMarkup(page)) return false;
+  if (!hasTimeAtHeading(page) && !isDatedElsewhere(page)) return false;
   if (metadata.author !== null) return true;
   // A post links to its tags and its neighbours too.
   const others = [...targets].filter(([{ zone }, { byAddress }]) => !(zone & PAGER) && byAddress !== 'archive');
@@ -51,11 +52,16 @@ function hasTimeAtHeading({ heading, marks }: Page): boolean {
   );
 }
 
-/** Its address has a day and then its name, or the line under its heading credits it and dates it. */
-function isDatedWithoutMarkup({ heading, blocks, url }: Page): boolean {
+/** Its address has a day and then its name, or a plain byline or the box of its details in a sidebar dates it. */
+function isDatedElsewhere(page: Page): boolean {
+  const { heading, blocks, url } = page;
   if (heading?.isLinked !== false) return false;
   const line = blocks[heading.block + 1]?.text ?? '';
-  return NAME_AFTER_DAY.test(url) || (creditIn(line) !== null && findDate(line) !== null);
+  return (
+    NAME_AFTER_DAY.test(url) ||
+    (creditIn(line) !== null && findDate(line) !== null) ||
+    dateInSidebar(page) !== undefined
+  );
 }
 
 function opensWithHeadline({ blocks }: Page): boolean {
