@@ -207,6 +207,7 @@ describe('the author', () => {
     ],
     ['Mara Quill', `${meta('Mara Quill')}${meta('Colorlib')}`],
     ['mquill', `${meta('mquill')}<div>Author</div><p>mquill</p>`],
+    ['mquill', `${meta('mquill')}<div>Auteur·rice</div><p>mquill</p>`],
     ['Mara Quill', '<p>Written by Mara Quill as the Pilots’ Guide</p>'],
     [null, `<div>${TIME} · Eine Minute Lesezeit</div>`],
     ['Mara Quill', '<div>Mara Quill<!-- -->,<time datetime="2026-11-05">11/5/2026</time></div>'],

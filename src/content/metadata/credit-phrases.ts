@@ -42,7 +42,7 @@ const MAY_CREDIT = new RegExp(
   String.raw`(?:^|[ ([])${BY}[ :]|\D[:：/／]|auth?or|автор|führte|stellte|berichte|from our`,
   'i',
 );
-const CREDIT_ALONE = new RegExp(`^(?:(?:${WORK} )?${BY}|${AUTHOR}|auteure?|text) ?:?$`, 'i');
+const CREDIT_ALONE = new RegExp(`^(?:(?:${WORK} )?${BY}|${AUTHOR}|auteur(?:e|·rice)?|text) ?:?$`, 'i');
 const WORK_ALONE = new RegExp(`^(?:${WORK}|updated|aktualisiert)(?: [^ ]+)?$`, 'i');
 const IS_ABOUT_POST = new RegExp(`^${ABOUT_POST}`, 'i');
 
