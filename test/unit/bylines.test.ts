@@ -199,3 +199,9 @@ test.for([{ under: '<p>Von Gastautor</p>' }, { under: '<p>This is a great articl
   'nobody is named by %j',
   (parts) => expect(authorOf(parts)).toBeNull(),
 );
+
+test('a byline under the story adds the second writer to the one that the feed names', () => {
+  const html = `<article><h1>Die Brücke</h1>${`<p>${TEXT}</p>`.repeat(5)}<p>Von ${NAME} und Peter Lang</p></article>`;
+  const entry = { isListed: true, title: null, author: NAME, publishedAt: null };
+  expect(readMetadata(html, 'https://flussblick.example/bruecke', entry).author).toBe(`${NAME} und Peter Lang`);
+});

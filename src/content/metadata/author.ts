@@ -37,6 +37,7 @@ const AROUND_SITE =
 /** The publisher's credit to itself yields to any name that is shown as a writer's. */
 const PUBLISHER_WEIGHT = 2.25;
 const BYLINE_WEIGHT = 3;
+const FOOT_BYLINE_WEIGHT = 2.5;
 const AGENCY_WEIGHT = 2.2;
 /** Templates put the publisher into the markup of every story that has no writer, an agency's too. */
 const UNSHOWN_PUBLISHER_WEIGHT = 2.15;
@@ -147,8 +148,10 @@ function scoreOf(one: Candidate, all: Candidate[]): number {
 
 /** Markup often has only the first of several writers, or a first name. */
 function fullest(best: Candidate, all: Candidate[]): Candidate {
+  // Feeds often name only the first, so a byline under the story may add to it too.
+  const least = best.source === 'feed' ? FOOT_BYLINE_WEIGHT : BYLINE_WEIGHT;
   const extend = ({ text, keys, weight }: Candidate): boolean =>
-    weight >= 3 &&
+    weight >= least &&
     splitNames(text).every(isFullName) &&
     new Set(keys).size === keys.length &&
     (best.text.includes(' ')
