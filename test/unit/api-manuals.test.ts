@@ -113,6 +113,11 @@ test('a diagram of syntax gives its labels outside a manual too', () => {
   expect(read(`<h1>Detach</h1>${DIAGRAM}${p('Use')}`).text).toContain('WORD1 · WORD2 · WORD3');
 });
 
+test("the title is the chapter's where a menu bar shows the book's name", () => {
+  const page = `<h1 class="menu-title">Pet Handbook</h1><main><h1>First steps</h1>${prose('Steps')}</main>`;
+  expect(at(page, 'Setup - Pet Handbook').title).toBe('First steps');
+});
+
 test("the title is the page's where a toolbar links that to the front page", () => {
   const toolbar = '<div role="navigation"><h1><a href=".">Setup</a></h1></div>';
   expect(at(`${toolbar}<h1>Setup</h1>${prose('Steps')}`, 'Setup · Pet Handbook').title).toBe('Setup');

@@ -1,8 +1,8 @@
 // A window's title is the page's name and the site's, in either order. The page's own lines tell which is which.
-import { type Block, isOwnParagraph, type Link, type Outline } from './parts.ts';
+import { type Block, isOwnParagraph, type Link, type Mark, type Outline } from './parts.ts';
 import { squeeze } from './words.ts';
 import { findDate } from './written-dates.ts';
-import { HEADING, MENU, NOT_OWN } from './zones.ts';
+import { CONTENT, HEADING, MENU, NOT_OWN } from './zones.ts';
 
 export const TITLE_SEPARATOR = / [-–—·•»«›/:~]{1,2} |: | ?[|｜] ?/;
 const SIGN = TITLE_SEPARATOR.source;
@@ -20,7 +20,11 @@ function endIn(line: string, ends: Set<string>): string | undefined {
   return forms.map(squeeze).find((form) => ends.has(form));
 }
 
-/** A title's two halves, where a link to the front page shows which of them is the site's name. The other may be empty. */
+/** mdBook shows the book's name above each chapter, with no link. */
+const isInMenuBar = ({ kind, names, zone }: Mark): boolean =>
+  kind === 'h1' && !(zone & CONTENT) && names.startsWith('menu-title ');
+
+/** A title's two halves, where a link to the front page or a menu bar shows which of them is the site's name. The other may be empty. */
 export type SplitTitle = { site: string; own: string };
 
 export function splitTitleOf({ title, links, marks }: Outline, leadsHome: (link: Link) => boolean): SplitTitle | null {
@@ -34,7 +38,7 @@ export function splitTitleOf({ title, links, marks }: Outline, leadsHome: (link:
   const link = links
     .slice(0, MAX_LINKS)
     .find((one) => one.weight > 0 && [title, start, end].includes(one.label) && leadsHome(one) && !namesPage(one));
-  if (!link) return null;
+  if (!link) return marks.some((mark) => isInMenuBar(mark) && mark.text === end) ? { site: end, own: beforeEnd } : null;
   if (link.label === title) return { site: title, own: '' };
   return { site: link.label, own: link.label === end ? beforeEnd : afterStart };
 }
