@@ -1,6 +1,7 @@
 // How an article is known again under another address. The ids and entries are stored.
 import { hashOfWords, type MainText, storyHashOf } from '../content/documents/main-text.ts';
 import { hasSameWording } from '../content/headlines.ts';
+import { ZONE_SLACK_MS } from '../content/page/written-dates.ts';
 import { domainOf } from '../content/url/domain.ts';
 import { urlId } from '../content/url/url.ts';
 import type { JsonTable } from '../platform/json-table.ts';
@@ -46,9 +47,10 @@ function isSameStory(story: Story, known: UrlHistory): boolean {
   if (!hasSameHeadline && (isShared || story.length < TELLING_TEXT_LENGTH)) return false;
   if (publishedAt === null || story.publishedAt === null) return true;
   const [first, second] = [Math.min(publishedAt, story.publishedAt), Math.max(publishedAt, story.publishedAt)];
-  return hasSameHeadline && story.length >= TELLING_TEXT_LENGTH
-    ? second - first < SAME_DAY_MS
-    : second - latestMeant(first) < SAME_TIME_MS;
+  if (hasSameHeadline && story.length >= TELLING_TEXT_LENGTH) return second - first < SAME_DAY_MS;
+  // A bare date is a local one, and in the east its day begins before it does in UTC.
+  const slack = isBareDate(second) && !isBareDate(first) ? ZONE_SLACK_MS : SAME_TIME_MS;
+  return second - latestMeant(first) < slack;
 }
 
 function twinOf(url: string, story: Story, get: StoryLookup): UrlHistory | undefined {

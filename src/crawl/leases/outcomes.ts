@@ -164,7 +164,9 @@ export class Outcomes {
       if (refusal) return { ...ended(task, 'skipped', refusal, endedAt), hop: null };
       const original = fetched.story && history.claimStory(alias, fetched.story);
       if (original) {
-        const why = reason('duplicate', `has the text of ${original.url}`);
+        const why = hasCode(noteOf(fetched.note), 'unrelated')
+          ? reason('unrelated', `it is not about its headline, and has the text of ${original.url}`)
+          : reason('duplicate', `has the text of ${original.url}`);
         const hint = original.isDoubtful ? { ...task.hint, duplicate: fetched.story } : task.hint;
         return { ...ended(task, 'skipped', why, endedAt), hop: null, hint };
       }

@@ -47,15 +47,16 @@ function isWithheld(task: Task): boolean {
     hasCode(reason, 'noindex', 'not-article') && (roleByAddress(finalUrl) === 'other' || isFrontPage(finalUrl));
   return (
     type === 'page' &&
-    (isRefused || isLedAway || isSentOff(task) || hasCode(reason, 'shell', 'empty', 'consent', 'robots'))
+    (isRefused || isLedAway || isSentOff(task) || hasCode(reason, 'shell', 'empty', 'consent', 'robots', 'unrelated'))
   );
 }
 
 /** Most links that lead to another page always will, but an offer or an error may stand in for a story. */
 function isDoubtful(task: Task): boolean {
   const { type, attempts, reason, hint } = task;
-  const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article', 'noindex');
-  const isOtherAnswer = type === 'page' && (isOtherPage || mayBeErrorMessage(task));
+  const isOtherPage = attempts > 0 && hint?.finalUrl !== undefined && hasCode(reason, 'not-article');
+  // A site may say `noindex` on all of its pages by mistake, as after a copy of its staging settings.
+  const isOtherAnswer = type === 'page' && (isOtherPage || mayBeErrorMessage(task) || hasCode(reason, 'noindex'));
   return hint?.isDiverted === true || (isListed(hint) && isOtherAnswer);
 }
 

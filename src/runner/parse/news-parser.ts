@@ -69,7 +69,9 @@ function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string
   const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
   if (isListed(hint) && !isStory && document.isBriefMessage)
     return 'it is only a short message, with no sign of a story';
-  return isUnrelated(page, document) ? UNRELATED : undefined;
+  // A link that redirects to something other than an article, such as an offer, mostly always will.
+  const isLedAway = (kind !== 'article' || page.noindex) && fetched.url !== context.task.url;
+  return !isLedAway && isUnrelated(page, document) ? UNRELATED : undefined;
 }
 
 /** Why the page seems to have no story. A shell with a story's markup may have the text there. */

@@ -25,6 +25,16 @@ describe('an article is delivered once', () => {
     expect(schedule.hits(story.path)).toEqual([]);
   });
 
+  test('when it is short, and only one of its two addresses has the time of day', async () => {
+    const { paper, schedule } = fakePaper();
+    const midnight = schedule.now - (schedule.now % (24 * HOUR));
+    const story = paper.publish({ text: '<p>The ferry is back, and sails again at six from the north quay.</p>' });
+    story.at = midnight - HOUR;
+    expect(await schedule.runs(1)).toEqual([`new ${story.path}`]);
+    paper.publish({ ...story, path: `${story.path}/index.html`, at: midnight });
+    expect(await schedule.runs(1)).toEqual([]);
+  });
+
   test('and bulletins for several places, with one headline and time, are all delivered', async () => {
     const { paper, schedule } = fakePaper();
     const same = { title: 'The weather for the coming week', at: schedule.now - HOUR };

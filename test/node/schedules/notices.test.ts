@@ -70,3 +70,13 @@ test.for([
   const crawl = await runCrawl({ mode: 'news' }, (hit) => ({ '/': front, [path]: page })[hit.path]);
   expect(crawl.page(path).note?.split(':')[0]).toBe(code);
 });
+
+test('an article that says noindex for one run is delivered by the next', async () => {
+  const { paper, schedule } = fakePaper();
+  const story = paper.publish();
+  const { text } = story;
+  story.text = `<meta name="robots" content="noindex">${text}`;
+  expect(await schedule.runs(1)).toEqual([]);
+  story.text = text;
+  expect(await schedule.runs(1)).toEqual([`new ${story.path}`]);
+});
