@@ -40,9 +40,7 @@ export function assemble(store: CrawlStore, ports: CrawlPorts, isNew: boolean): 
           read: ports.readAnyPack,
           clock: ports.clock,
         };
-  const history = lookups
-    ? new ScheduleHistory(frontier, lookups, spec.rereadsLists ?? false)
-    : noHistory(frontier.stories);
+  const history = lookups ? new ScheduleHistory(frontier, lookups, spec) : noHistory(frontier.stories);
   const strategy = mode === 'news' ? newsStrategy(frontier, leases, history) : siteStrategy(frontier, leases);
   const shared = { frontier, strategy, history, filters: new TaskFilters(frontier, strategy) };
   const permits = new Permits({

@@ -25,6 +25,7 @@ export interface CrawlSpec {
   mayBePrivate: boolean;
   /** See `RunPlan`. */
   rereadsLists?: boolean;
+  seedSince?: Record<string, number>;
 }
 
 /** What changes, in one row. The keys are stored. */

@@ -254,8 +254,8 @@ export interface Settings extends Omit<CrawlOptions, 'url' | 'urls'> {
   /** The schedule whose run it is. */
   schedule?: string;
 }
-/** In a schedule's run, each seed has a profile of its own, with its address as `source`. */
-export type Profile = z.output<typeof profileSchema> & { source?: string };
+/** In a schedule's run, each seed has a profile of its own, with its address as `source`. See also `RunPlan`. */
+export type Profile = z.output<typeof profileSchema> & { source?: string; sinceAt?: number };
 export type Seed = z.output<typeof seedObject>;
 
 /** Fills in the defaults, or throws an `InputError` that names the field. */

@@ -130,4 +130,5 @@ export function mayBeOutage(failure: Reason, status = 0): boolean {
   return hasCode(failure, 'network', 'timeout', 'challenge');
 }
 
+export const BROKEN_OFF = reason('cut-short', 'the page breaks off with an error of its server');
 export const NOINDEX: Reason = reason('noindex', 'the page asks not to be indexed');

@@ -91,6 +91,8 @@ export interface RunPlan {
   carried: CarriedTask[];
   /** Lists are read in full, since their last reading left links behind that were not carried over. */
   rereadsLists: boolean;
+  /** By a seed's id: a `sinceAt` of its own, which reaches back to before the seed began to fail. */
+  seedSince?: Record<string, number>;
 }
 
 /** What became of one task of a run that has ended. Between the two objects, its reason is text. */

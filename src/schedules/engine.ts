@@ -6,7 +6,7 @@ import { splitOptions } from '../protocol/options.ts';
 import { runDurationMs } from './cron.ts';
 import { RunIngest } from './ingest-run.ts';
 import type { SchedulePatch } from './options.ts';
-import { checkRetention, firstRunsOfExporters, patchedTemplate, runOptions } from './plan.ts';
+import { checkRetention, firstRunsOfExporters, patchedTemplate, runOptions, seedSinceOf } from './plan.ts';
 import type { Crawls } from './ports.ts';
 import { applyRetention, removeRuns, removeSomeRuns } from './retention.ts';
 import type { Run, ScheduleStore } from './store.ts';
@@ -15,6 +15,8 @@ import { afterTick, cronStateFrom, pausedCronState, type Tick } from './ticks.ts
 import { FULL, isFull } from './warnings.ts';
 
 /** After this many, the caller gets its answer and the alarm goes on. */
+/** A run's crawl stores them in one row. */
+const MAX_OWN_SINCE = 10_000;
 const STEPS_PER_TURN = 25;
 
 /** One schedule. Its methods must be called one at a time. */
@@ -208,6 +210,7 @@ export class ScheduleEngine {
         schedule: plan.id,
         carried: carried.filter(({ waitRuns }) => !waitRuns),
         rereadsLists: run.rereadsLists,
+        seedSince: status.failingSeeds ? seedSinceOf(plan, seeds.failing(MAX_OWN_SINCE), run.startedAt) : undefined,
       };
       await this.#crawls.create(options, plan.mayBePrivate, this.#keyOf(run.number), runPlan);
     } catch (error) {

@@ -14,8 +14,10 @@ import {
   seedsSchema,
   toSeeds,
 } from '../protocol/options.ts';
+import type { RunPlan } from '../protocol/url-history.ts';
 import type { Timing } from './cron.ts';
 import type { SchedulePatch } from './options.ts';
+import type { SeedRow } from './sources/seed-table.ts';
 
 type Json = Record<string, unknown>;
 
@@ -154,6 +156,17 @@ export function checkRetention(keepArticlesMs: number | null | undefined, { mode
 function newsSince(gapMs: number): string {
   const { least, overlap, most } = NEWS_HOURS;
   return `${Math.min(Math.max(least, Math.round(gapMs / HOUR_MS) + overlap), most)}h`;
+}
+
+/** For a source that has been failing for over a day, a news run looks as far back as the last run that could read it. */
+export function seedSinceOf({ crawl }: Plan, failing: readonly SeedRow[], now: number): RunPlan['seedSince'] {
+  if (crawl.mode !== 'news' || crawl.since !== undefined) return undefined;
+  const { least, overlap, most } = NEWS_HOURS;
+  const entries = failing.flatMap(({ seed, health: { wellAt, state } }): [string, number][] => {
+    const hours = (now - (wellAt ?? state?.since ?? now)) / HOUR_MS;
+    return hours > overlap ? [[urlId(seed.url), now - Math.round(Math.min(hours + least, most) * HOUR_MS)]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The options of a run that starts `gapMs` after the last. A limit that the user gave wins over `durationMs`. */

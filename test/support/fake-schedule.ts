@@ -135,10 +135,10 @@ export class FakeSchedule {
   /** What the Schedule object reaches through its bindings. */
   readonly port = {
     idOf: (key) => key.replace(/.* /, 'run-'),
-    create: async (options, mayBePrivate, key, { schedule, carried, rereadsLists }) => {
+    create: async (options, mayBePrivate, key, { schedule, carried, ...run }) => {
       const id = this.port.idOf(key);
       const { seeds, settings } = splitOptions(options, this.time.now());
-      const spec = { id, url: seeds[0].url, settings: { ...settings, schedule }, mayBePrivate, rereadsLists };
+      const spec = { id, url: seeds[0].url, settings: { ...settings, schedule }, mayBePrivate, ...run };
       const ids = [...seeds, ...carried].map(({ url }) => urlId(url));
       const start = { carried: structuredClone(carried), known: this.store.history.lookUp(ids, this.time.now()) };
       const disk = new SizedDisk();

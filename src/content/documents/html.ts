@@ -8,6 +8,7 @@ import { type Paywall, paywallOf } from '../news/paywall.ts';
 import { firstPageOf, type NextPage, nextPageOf, pageCountOf } from '../news/story-pages.ts';
 import { type FeedEntry, readPage } from '../page/page.ts';
 import {
+  hasOnlyHeading,
   isBareMessage,
   isBriefMessage,
   isUnrelatedMessage,
@@ -59,6 +60,11 @@ export class HtmlDocument implements Document {
   /** Ask before `extract`, as for `placeholder`. */
   get isBriefMessage(): boolean {
     return isBriefMessage(readPage(this.#page, this.#source.url));
+  }
+
+  /** Ask before `extract`, as for `placeholder`. */
+  get hasOnlyHeading(): boolean {
+    return hasOnlyHeading(readPage(this.#page, this.#source.url));
   }
 
   /** Ask before `extract`, as for `placeholder`. */

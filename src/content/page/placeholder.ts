@@ -91,6 +91,9 @@ export function isUnrelatedMessage(page: Page, headline: string, listedUrl: stri
   return isAboutHeadline(text, headline) === false && !isAboutHeadline(text, slug);
 }
 
+export const hasOnlyHeading = ({ blocks }: Page): boolean =>
+  blocks.every(({ zone }) => zone & (HEADING | NOT_OWN | OVERLAY));
+
 const titlesOf = ({ title }: Page): string[] => [title, ...title.split(TITLE_SEPARATOR)].map(squeeze);
 
 /** What the page calls itself: in its first heading, or else in its title. */

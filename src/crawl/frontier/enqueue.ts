@@ -242,7 +242,7 @@ export class Enqueuer {
   }
 
   #bringsWantedEntry(link: NewTask, before: Task): boolean {
-    return bringsEntry(link, before) && this.#parts.filters.ofHint(link.hint) === null;
+    return bringsEntry(link, before) && this.#parts.filters.ofHint(link.hint, link.profile) === null;
   }
 
   /** Whether a link to a URL that has a task already is a reason to make that task again. */
@@ -252,7 +252,7 @@ export class Enqueuer {
     if (hasCode(before.reason, 'nofollow')) return true;
     if (hasCode(before.reason, 'maxDepth')) return link.depth < before.depth;
     if (before.attempts === 0 && hasCode(before.reason, 'not-article', 'old-list')) {
-      return filters.ofHint(link.hint) === null && !link.hint?.witnesses?.length;
+      return filters.ofHint(link.hint, link.profile) === null && !link.hint?.witnesses?.length;
     }
     // A teaser's date may be that of an event, so a feed's date overrules it.
     const isDatedByFeed = typeof link.hint?.entry?.publishedAt === 'number';

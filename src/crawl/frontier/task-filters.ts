@@ -28,8 +28,9 @@ export class TaskFilters {
     return filterLink(url, hint, this.#frontier.profiles.get(profile).rules);
   }
 
-  ofHint(hint: TaskHint | null | undefined): Reason | null {
-    return hint ? (filterByHint(hint, this.#frontier.settings.sinceAt) ?? filterNoYield(hint)) : null;
+  ofHint(hint: TaskHint | null | undefined, profile: number): Reason | null {
+    if (!hint) return null;
+    return filterByHint(hint, this.#frontier.profiles.get(profile).settings.sinceAt) ?? filterNoYield(hint);
   }
 
   /** The SSRF guard. */
@@ -83,7 +84,7 @@ export class TaskFilters {
     const { url, profile, hint, depth } = task;
     const { maxDepth = Infinity } = this.#frontier.settings;
     const tooDeep = depth > maxDepth ? reason('maxDepth', `more than ${maxDepth} links from a seed`) : null;
-    const refusal = this.ofLink(url, profile, hint) ?? this.ofAddress(url) ?? this.ofHint(hint) ?? tooDeep;
+    const refusal = this.ofLink(url, profile, hint) ?? this.ofAddress(url) ?? this.ofHint(hint, profile) ?? tooDeep;
     if (refusal === null) return this.onDequeue(task, now);
     return ended({ ...task, url: url.slice(0, MAX_URL_LENGTH) }, 'skipped', refusal, now);
   }

@@ -73,6 +73,7 @@ export async function createCrawl(
     settings,
     mayBePrivate,
     rereadsLists: run?.rereadsLists,
+    seedSince: run?.seedSince,
     fingerprint: fingerprintOf(options),
   };
   // The catalogue entry comes first: an entry with no crawl is ignored, but a crawl with no entry could not be found.

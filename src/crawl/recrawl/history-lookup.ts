@@ -31,8 +31,9 @@ export class HistoryLookups {
 
   /** The links that may yet become tasks. */
   #candidates({ task, links, leads = [] }: FoundLinks): string[] {
-    const { scope, settings, tasks, seen } = this.#frontier;
-    const profile = links.length > 0 ? (tasks.get(task)?.profile ?? 0) : 0;
+    const { scope, profiles, tasks, seen } = this.#frontier;
+    const profile = tasks.get(task)?.profile ?? 0;
+    const { settings } = profiles.get(profile);
     const listed = leads.filter(
       ({ url, hint }) => !isTooOld(hint, settings.sinceAt) && !hint?.refusal && (hint || scope.has(url)),
     );

@@ -78,7 +78,9 @@ export function runsToWait(task: Task, end: End, failures: number): number | nul
   if (isDoubtful(task)) return failures < DOUBTFUL_TRIES ? 0 : null;
   // A bot challenge is not retried at once, but may be gone by the next run.
   if (end === 'failed' && (reason.code === 'challenge' || isRetryable(reason, status ?? undefined))) return 0;
-  return failures < DOUBTFUL_TRIES && isWantedList(task, end) ? 0 : null;
+  // Firewalls refuse with all kinds of status, and a loop of redirects may be a fault of the moment.
+  const isRefusedArticle = end === 'failed' && task.type === 'page' && isListed(task.hint);
+  return failures < DOUBTFUL_TRIES && (isRefusedArticle || isWantedList(task, end)) ? 0 : null;
 }
 
 /** Whether a feed dates a link after the run that found it to be no article, or too old. */

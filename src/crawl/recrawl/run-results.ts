@@ -2,7 +2,6 @@
 
 import { originOf } from '../../content/url/url.ts';
 import { isListed } from '../../protocol/hints.ts';
-import type { Settings } from '../../protocol/options.ts';
 import type { PageEntry } from '../../protocol/page-entry.ts';
 import { formatReason, hasCode, parseReason, type Reason, reason } from '../../protocol/reasons.ts';
 import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-history.ts';
@@ -112,8 +111,9 @@ function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
   return stories.some((story) => story.page !== null && story.profile !== profile);
 }
 
-function carriedOf(task: Task, end: TaskResult['end'], source: string, settings: Settings): CarriedTask | undefined {
+function carriedOf(task: Task, end: TaskResult['end'], source: string, frontier: Frontier): CarriedTask | undefined {
   const { url, type, depth, parent, priority, rank } = task;
+  const { own, settings } = frontier.profiles.get(task.profile);
   const isNews = settings.mode === 'news';
   const failures = (task.hint?.failures ?? 0) + Number(end !== 'open');
   // A site crawl comes back to its failed pages by itself.
@@ -121,7 +121,7 @@ function carriedOf(task: Task, end: TaskResult['end'], source: string, settings:
   if (waitRuns === null || isSeed(task)) return undefined;
   const hint = Object.fromEntries(Object.entries(task.hint ?? {}).filter(([key]) => !RUN_HINTS.includes(key)));
   // An article must not grow too old while it waits.
-  if (isNews && type === 'page' && end !== 'open') hint.sinceAt ??= settings.sinceAt;
+  if (isNews && type === 'page' && (end !== 'open' || own.sinceAt !== undefined)) hint.sinceAt ??= settings.sinceAt;
   return { url, type, depth, parent, priority, rank, hint, source, failures, ...(waitRuns > 0 && { waitRuns }) };
 }
 
@@ -133,7 +133,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
   // A link check's task says nothing about a page, and each run makes its own.
   if (hint?.isCheck) return { id, url, type, source, isSeed: false, end: 'skipped', reason: null, endedAt };
   const why = reasonOf(run.frontier, task);
-  const carry = carriedOf(task, end, source, run.frontier.settings);
+  const carry = carriedOf(task, end, source, run.frontier);
   // A link that is carried over for a later run must not get a task before then.
   const isRemembered = isNews && (!carry || carry.waitRuns !== undefined);
   return {

@@ -4,7 +4,7 @@ import { followsAllLinks, type Profile } from '../../protocol/options.ts';
 import { hasCode } from '../../protocol/reasons.ts';
 import type { AnnotatedLink, FoundLinks, OutcomeOf, Report, Story } from '../../protocol/report.ts';
 import { claimStory, type Twin } from '../../protocol/stories.ts';
-import type { UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
+import type { RunPlan, UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import { isTooOld } from '../filters/link-filters.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import type { History } from '../frontier/history.ts';
@@ -47,16 +47,17 @@ export class ScheduleHistory implements History {
   readonly #followsLinks: boolean;
   readonly #isNews: boolean;
   readonly #rereadsLists: boolean;
+  readonly #seedSince: Record<string, number>;
   #known: UrlHistories = {};
 
-  /** For `rereadsLists`, see `RunPlan`. */
-  constructor(frontier: Frontier, ports: LookupPorts, rereadsLists: boolean) {
+  constructor(frontier: Frontier, ports: LookupPorts, { rereadsLists = false, seedSince = {} }: Partial<RunPlan>) {
     this.#frontier = frontier;
     this.#reader = new HistoryLookups(frontier, ports.lookUp);
     this.#review = new ReportReview(frontier, ports, this.#reader);
     this.#followsLinks = followsAllLinks(frontier.settings);
     this.#isNews = frontier.settings.mode === 'news';
     this.#rereadsLists = rereadsLists;
+    this.#seedSince = seedSince;
     this.longestWaitMs = this.#isNews ? LONGEST_NEWS_WAIT_MS : Infinity;
   }
 
@@ -98,7 +99,7 @@ export class ScheduleHistory implements History {
   }
 
   seedProfile(url: string, own: Profile): Profile {
-    return { ...own, source: url };
+    return { ...own, source: url, sinceAt: this.#seedSince[urlId(url)] };
   }
 
   hintOfNew(id: string, hint: TaskHint | undefined): TaskHint | null {
@@ -154,7 +155,7 @@ export class ScheduleHistory implements History {
       hint.newestAt = newestAmong(leads, endedAt);
       hint.namesArticles = hint.newestAt !== undefined || isEmptyForNow;
       if (!hint.namesArticles) history.lacksArticles = true;
-      if (isSeed(task)) hint.newStories = this.#newStories(leads);
+      if (isSeed(task)) hint.newStories = this.#newStories(task, leads);
       if (hadArticles || leads.some(({ type }) => type === 'page')) history.hasArticles = true;
       if (task.hint?.entry || hadEntry) history.hadEntry = true;
       if (task.hint?.at !== undefined) history.expiresAt = endedAt + OLDER_LIST_KEPT_MS;
@@ -166,10 +167,11 @@ export class ScheduleHistory implements History {
     return hint;
   }
 
-  #newStories(leads: readonly AnnotatedLink[]): string[] {
+  #newStories({ profile }: Task, leads: readonly AnnotatedLink[]): string[] {
+    const { sinceAt } = this.#frontier.profiles.get(profile).settings;
     return leads
       .values()
-      .filter(({ type, hint }) => type === 'page' && isListed(hint) && !isTooOld(hint, this.#frontier.settings.sinceAt))
+      .filter(({ type, hint }) => type === 'page' && isListed(hint) && !isTooOld(hint, sinceAt))
       .map(({ url }) => urlId(url))
       .filter((id) => !this.get(id))
       .take(MAX_NEW_STORIES)

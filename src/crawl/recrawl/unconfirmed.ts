@@ -1,6 +1,6 @@
 // When a changed page may only be standing in for the real one, as a "Back soon" page does.
 import { type HollowKind, isNotice } from '../../content/documents/hollow.ts';
-import { formatReason, HOLLOW_REASONS, reason } from '../../protocol/reasons.ts';
+import { BROKEN_OFF, formatReason, HOLLOW_REASONS, reason } from '../../protocol/reasons.ts';
 import type { UrlHistory } from '../../protocol/url-history.ts';
 
 /** What is compared of one copy of a page. */
@@ -9,6 +9,7 @@ export interface Sample {
   /** Of the text without its title, which a site's template may keep above a notice. */
   bodyHash: string | undefined;
   title: string;
+  /** Of its text. A heading alone counts as none. */
   length: number;
   links: number;
   hollow: HollowKind | undefined;
@@ -17,6 +18,8 @@ export interface Sample {
 export interface Circumstances {
   /** Pages that differed before now show this same text. */
   isShared: boolean;
+  /** A server's error has cut the page short. */
+  isBrokenOff: boolean;
   /** It is a seed, or no other page has shown yet that its site works. */
   mayBeWholeSite: boolean;
   followsLinks: boolean;
@@ -29,9 +32,10 @@ const NOTICE_MS = 7 * 86_400_000;
 
 /** Why the change is in doubt, or null. */
 export function doubtOf(before: Sample, after: Sample, circumstances: Circumstances): string | null {
-  const { isShared, mayBeWholeSite, followsLinks } = circumstances;
+  const { isShared, isBrokenOff, mayBeWholeSite, followsLinks } = circumstances;
   if (after.hollow && !before.hollow) return HOLLOW_REASONS[after.hollow].detail;
   if (before.length > 0 && after.length === 0) return 'it has lost all of its text';
+  if (isBrokenOff) return BROKEN_OFF.detail;
   if (isShared) return 'several different pages now show the same text';
   if (before.title !== '' && after.title === '' && after.links === 0) return 'it has lost its title and has no link';
   if (!mayBeWholeSite) return null;

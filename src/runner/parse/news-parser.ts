@@ -11,7 +11,7 @@ import { hostKey } from '../../content/url/url.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { isListed } from '../../protocol/hints.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
-import { formatReason, hasCode, type Reason, reason } from '../../protocol/reasons.ts';
+import { BROKEN_OFF, formatReason, hasCode, type Reason, reason } from '../../protocol/reasons.ts';
 import { firstHop } from '../../protocol/report.ts';
 import { mayBeCopy } from '../../protocol/stories.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
@@ -20,10 +20,11 @@ import { withStory } from './fingerprint.ts';
 import { annotatePageLinks, EntryLinks, type ListContext } from './news-links.ts';
 import { type ParseContext, validatorsOf } from './parse-context.ts';
 import type { ParsedPage } from './parsed-page.ts';
-import type { ParseResult, Parser } from './parser.ts';
+import type { PageToStore, ParseResult, Parser } from './parser.ts';
 import { siteParser } from './site-parser.ts';
 
 const EMPTY_TRIES = 4;
+const ONLY_HEADLINE = 'it has nothing but its headline';
 const UNRELATED = 'it is short and undated, and is not about the headline under which it was listed';
 
 function listContext({ task, settings, override, now }: ParseContext, url: string): ListContext {
@@ -69,6 +70,7 @@ function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string
   const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
   if (isListed(hint) && !isStory && document.isBriefMessage)
     return 'it is only a short message, with no sign of a story';
+  if (kind === 'other' && isListed(hint) && document.hasOnlyHeading) return ONLY_HEADLINE;
   // A link that redirects to something other than an article, such as an offer, mostly always will.
   const isLedAway = (kind !== 'article' || page.noindex) && fetched.url !== context.task.url;
   return !isLedAway && isUnrelated(page, document) ? UNRELATED : undefined;
@@ -76,6 +78,7 @@ function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string
 
 /** Why the page seems to have no story. A shell with a story's markup may have the text there. */
 function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): Reason | undefined {
+  if (page.note === BROKEN_OFF) return reason('empty', BROKEN_OFF.detail);
   if (page.note) return hasCode(page.note, 'shell') && document.isBriefMessage ? page.note : undefined;
   const why = document.placeholder?.why ?? doubtOf(page, document, kind);
   return why === undefined ? undefined : reason('empty', why);
@@ -85,6 +88,12 @@ function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): Reason 
 function awaitsText({ context: { settings, task } }: ParsedPage, kind: string): boolean {
   const isGivenUp = kind === 'article' && (task.hint?.failures ?? 0) >= EMPTY_TRIES;
   return settings.schedule !== undefined && !task.isSeed && !isGivenUp;
+}
+
+/** A post of pictures has those in its Markdown. */
+function isOnlyHeadline({ extracted }: PageToStore): boolean {
+  const { text, title, markdown } = extracted?.article ?? {};
+  return (text === '' || text === title) && markdown?.includes('](') === false;
 }
 
 /** Sites send their readers there from an article that is withdrawn, closed to them or not yet public. */
@@ -130,7 +139,11 @@ export const newsParser: Parser = {
     if (placeholder?.kind === 'password') return page.missed('skipped', reason('empty', placeholder.why));
     const lack = kind !== 'list' && awaitsText(page, kind) ? lackOf(page, document, kind) : undefined;
     if (lack) return page.missed('skipped', lack);
-    if (kind === 'article') return withStory(page, storeArticle(page, document, found));
+    if (kind === 'article') {
+      const result = withStory(page, storeArticle(page, document, found));
+      const isEarly = result.kind === 'store' && isOnlyHeadline(result) && awaitsText(page, kind);
+      return isEarly ? page.missed('skipped', reason('empty', ONLY_HEADLINE)) : result;
+    }
     if (kind === 'other')
       return page.missed('skipped', note?.code === 'shell' ? note : reason('not-article', found.why));
     const validators = validatorsOf(context, page.fetched);

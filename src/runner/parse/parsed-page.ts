@@ -3,10 +3,11 @@ import { extractorFor, type Pacing } from '../../content/documents/extractor.ts'
 import { FileDocument } from '../../content/documents/file-document.ts';
 import { extractWithShortfalls } from '../../content/documents/shortfalls.ts';
 import { extractsAny } from '../../content/extract/extract.ts';
+import { isBrokenOff } from '../../content/html/broken-off.ts';
 import { isChallenge } from '../../content/html/challenge.ts';
 import { directivesOf, NO_DIRECTIVES } from '../../content/html/directives.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { formatReason, NOINDEX, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
+import { BROKEN_OFF, formatReason, NOINDEX, type Reason, reason, withShortfalls } from '../../protocol/reasons.ts';
 import type { FetchedPage } from '../../protocol/report.ts';
 import { isBefore, sinceFor } from '../../protocol/since.ts';
 import { isoTime } from '../../protocol/views.ts';
@@ -20,6 +21,7 @@ function noteOn({ scan, body, note }: FetchedResponse): Reason | undefined {
   if (scan.links.length > LIMITS.linksPerPage) {
     return reason('cut-short', `only the first ${LIMITS.linksPerPage} links of a page are followed`);
   }
+  if (isBrokenOff(body)) return BROKEN_OFF;
   return isChallenge(body, scan.links.length) ? CHALLENGE : undefined;
 }
 

@@ -40,6 +40,10 @@ export class SeedTable {
     return this.#sql.all<{ seed: string }>('SELECT seed FROM seeds ORDER BY place').map((row) => JSON.parse(row.seed));
   }
 
+  failing(limit: number): SeedRow[] {
+    return this.#select("WHERE health ->> '$.state.name' = 'failing' ORDER BY place LIMIT ?", limit);
+  }
+
   countFailing(): number {
     // Only a seed with no state, as the first release stored them, needs its health to be read.
     const query = `SELECT count(*) AS count, iif(health ->> '$.state' IS NULL, health, NULL) AS health FROM seeds

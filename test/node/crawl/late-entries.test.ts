@@ -61,9 +61,9 @@ test('a post that was too old is delivered once the feed gives it a later date',
 });
 
 test.for([
-  ['a list', '/walks/', ''],
-  ['a page that is dated in the future and is not stored', '/noindex', '<pubDate>2099-01-01T10:00:00Z</pubDate>'],
-])('an entry that is %s is not read again in every run', async ([, listed, date]) => {
+  ['a list', '/walks/', '', 1],
+  ['a page that is dated in the future and is not stored', '/noindex', '<pubDate>2099-01-01T10:00:00Z</pubDate>', 3],
+])('an entry that is %s is not read again in every run', async ([, listed, date, tries]) => {
   const schedule = new FakeSchedule(NEWS, ({ path, headers }) => {
     if (path === '/feed.xml')
       return { ...feed([]), body: `<rss><channel><item><link>${SITE}${listed}</link>${date}</item></channel></rss>` };
@@ -72,9 +72,9 @@ test.for([
     return headers['if-none-match'] ? { status: 304 } : PAGES[path] && { body: PAGES[path], headers: { etag: '"1"' } };
   });
   const reads = [];
-  for (let run = 0; run < 4; run++) {
+  for (let run = 0; run < 6; run++) {
     await schedule.run();
     reads.push(schedule.log.filter(({ path, headers }) => path === listed && !headers['if-none-match']).length);
   }
-  expect(reads).toEqual([1, 0, 0, 0]);
+  expect(reads).toEqual(Array(6).fill(0).fill(1, 0, tries));
 });

@@ -1,6 +1,7 @@
 // Faults that follow each other, or that meet a redirect or a change of links.
 import { expect, test } from 'vitest';
 import { moved, SITE } from '../../support/fake-crawl.ts';
+import { DAY } from '../../support/fake-schedule.ts';
 import { BACK_SOON, fakeManual, fakePaper, ODD_NOTICE, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
 
 const NOINDEX_NOTICE = `<meta name="robots" content="noindex">${BACK_SOON}`;
@@ -202,4 +203,30 @@ test("a server's message in plain text is not delivered in place of a front page
   paper.routes['/'] = MESSAGE;
   expect(await schedule.runs(2)).toEqual([]);
   expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringContaining('text/plain') });
+});
+
+test.for([
+  [{}, 16],
+  [{ since: '48h' }, 7],
+])('with %j, %i of the articles from an outage of four days are delivered', async ([crawl, count]) => {
+  const { paper, schedule } = fakePaper(crawl, { cron: '0 */6 * * *' });
+  paper.publish({ at: schedule.now - 5 * DAY });
+  paper.publish();
+  await schedule.run();
+  paper.routes['*'] = { status: 503 };
+  for (const _ of upTo(16)) {
+    paper.publish();
+    await schedule.run();
+  }
+  paper.routes = {};
+  expect(await schedule.runs(2)).toHaveLength(count);
+});
+
+test("a source's outage does not make a source that is added later go further back", async () => {
+  const { paper, schedule } = fakePaper({ urls: [`${SITE}/down`] }, { cron: '0 0 * * *' });
+  await schedule.runs(6);
+  paper.publish({ at: schedule.now - 3 * DAY });
+  const { path } = paper.publish();
+  schedule.engine.patch({ addUrls: [{ url: `${SITE}/` }] }, false);
+  expect(await schedule.runs(1)).toEqual([`new ${path}`]);
 });

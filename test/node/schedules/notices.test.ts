@@ -1,7 +1,7 @@
-// Notices in no known wording, which stand in for new articles.
+// Notices in no known wording and half-made pages, which stand in for the real ones.
 import { expect, test } from 'vitest';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
-import { fakePaper } from '../../support/fake-sites.ts';
+import { fakeManual, fakePaper, PHP_ERROR, prose, upTo } from '../../support/fake-sites.ts';
 
 const undated = (title: string, text: string) =>
   `<!doctype html><title>${title} | The Harbour Post</title><meta property="og:type" content="article">
@@ -79,4 +79,56 @@ test('an article that says noindex for one run is delivered by the next', async 
   expect(await schedule.runs(1)).toEqual([]);
   story.text = text;
   expect(await schedule.runs(1)).toEqual([`new ${story.path}`]);
+});
+
+const DECLARED = '<meta property="og:type" content="article">';
+
+/** What a schedule delivers while a new article answers with `answer`, and in the run after that. */
+async function withFirstAnswer(answer) {
+  const { paper, schedule } = fakePaper();
+  const story = paper.publish();
+  const start = `<title>${story.title}</title><meta property="article:published_time" content="${new Date(story.at).toISOString()}">`;
+  paper.routes[story.path] = answer({ ...story, start: `${start}<article><h1>${story.title}</h1>` });
+  const first = await schedule.runs(1);
+  paper.routes = {};
+  return [first.length, (await schedule.runs(1)).length];
+}
+
+test.for([
+  ['breaks off with an error', ({ start }) => start + prose('the ferry', 2) + PHP_ERROR],
+  ['has only its headline', ({ start }) => `${start}</article>`],
+  ['is declared, and has only its headline', ({ start }) => `${DECLARED}${start}</article>`],
+  ['is refused with 406', () => ({ status: 406 })],
+  ['is refused with 451', () => ({ status: 451 })],
+  ['redirects to itself', ({ path }) => ({ status: 302, headers: { location: path } })],
+])('an article that %s at first is delivered by the next run', async ([, answer]) => {
+  expect(await withFirstAnswer(answer)).toEqual([0, 1]);
+});
+
+test.for([
+  ['an error after its content', ({ start }) => `${start}${prose('it')}</article><footer>${PHP_ERROR}`],
+  ['only a picture', ({ start }) => `${DECLARED}${start}<img src="/ferry.jpg" width="800" height="600"></article>`],
+])('an article with %s is delivered at once', async ([, answer]) => {
+  expect(await withFirstAnswer(answer)).toEqual([1, 0]);
+});
+
+test('a single crawl says that a page breaks off', async () => {
+  const crawl = await runCrawl({}, () => `<title>Knots</title><main>${prose('knots')}${PHP_ERROR}`);
+  expect(crawl.page('/').note).toBe('cut-short: the page breaks off with an error of its server');
+});
+
+const someLinks = upTo(6).map((n) => `<li><a href="/${n}">Knot ${n}</a></li>`);
+
+test.for([
+  ['/2', `<title>Knot 2 | Knots</title><main><h1>Knot 2</h1>${prose('knot 2', 2)}${PHP_ERROR}`],
+  ['/', `<title>All knots | Knots</title><main><h1>All knots</h1>${prose('it')}<ul>${someLinks.join('')}${PHP_ERROR}`],
+  ['/3', '<title>Knot 3 | Knots</title><nav><a href="/">Home</a></nav><main><h1>Knot 3</h1></main>'],
+])('a half-made page at %s changes nothing until a later run agrees', async ([path, page]) => {
+  const { site, schedule } = fakeManual(10);
+  await schedule.run();
+  for (const routes of [{ [path]: page }, {}, { [path]: page }]) {
+    site.routes = routes;
+    expect(await schedule.runs(1)).toEqual([]);
+  }
+  expect(await schedule.runs(1)).toContain(`changed ${path}`);
 });
