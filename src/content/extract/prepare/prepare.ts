@@ -6,6 +6,7 @@ import { unfenceListing } from './directory-listing.ts';
 import { bracketInlineNote, writeOutPopoverNotes } from './footnotes.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
+import { writeOutPagedTables } from './paged-tables.ts';
 import { RaisedText } from './raised-text.ts';
 import { joinSplitText } from './screen-readers.ts';
 import { keepLines, strikeText, writeOutAttributes } from './shown-text.ts';
@@ -63,6 +64,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
   replaceAll(replacements);
   writeOutIcons(icons);
   writeOutPopoverNotes(noteMarks);
+  writeOutPagedTables(scripts);
   unfenceListing(body);
   measure(body);
   nameTabs(tabRows, byId);

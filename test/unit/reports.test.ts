@@ -1,0 +1,32 @@
+// What R Markdown, Quarto, Typst and the makers of their tables write.
+import { expect, test } from 'vitest';
+import { DECLARED, prose, read, times } from '../support/extraction.ts';
+
+const report = (html: string) =>
+  read(`<meta name="generator" content="pandoc"><title>Pier shut</title><h1>Pier shut</h1>${html}`);
+
+const paged = (json: string) =>
+  `<p>Depths:</p><div data-pagedtable="false"><script data-pagedtable-source type="application/json">${json}</script></div>`;
+const COLUMNS = [
+  { label: [''], name: ['_rn_'] },
+  { label: ['depth'], name: [1] },
+];
+
+test('a paged table is read from its data', () => {
+  const data = [
+    { 1: '<4', _rn_: 'East' },
+    { 1: '__NA__', _rn_: 'West' },
+  ];
+  expect(report(paged(JSON.stringify({ columns: COLUMNS, data }))).markdown).toBe(
+    'Depths:\n\n|  | depth |\n| --- | --- |\n| East | \\<4 |\n| West | \\<NA> |',
+  );
+});
+
+test('a very long paged table keeps all of its rows, as lines', () => {
+  const data = Array.from({ length: 11_000 }, (_, at) => ({ 1: '4', _rn_: `r${at}` }));
+  expect(report(paged(JSON.stringify({ columns: COLUMNS, data }))).markdown).toMatch(/\nr10999\t4\n```$/);
+});
+
+test.for(['{', 'null', '{"columns":[null],"data":[null]}', '{"columns":1,"data":[]}'])('%s is no table', (json) => {
+  expect(report(paged(json)).markdown).toBe('Depths:');
+});
