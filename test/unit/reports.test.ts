@@ -30,3 +30,11 @@ test('a very long paged table keeps all of its rows, as lines', () => {
 test.for(['{', 'null', '{"columns":[null],"data":[null]}', '{"columns":1,"data":[]}'])('%s is no table', (json) => {
   expect(report(paged(json)).markdown).toBe('Depths:');
 });
+
+test.for(['distill', 'quarto-1.9'])("an article by %s keeps its captions and its margin's notes", (generator) => {
+  const figure = '<figure><img src="a.png"><figcaption>Figure 1: Depths</figcaption></figure>';
+  const body = `<h1>Pier shut</h1>${prose('Lead')}${figure}<aside>Built in granite.</aside>${prose('Rest')}`;
+  const { kind, text } = read(`<meta name="generator" content="${generator}">${DECLARED}<main>${body}</main>`);
+  expect(kind).toBe('article');
+  expect(text).toContain('Figure 1: Depths\n\nBuilt in granite.');
+});

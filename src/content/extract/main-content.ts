@@ -50,6 +50,8 @@ const UNWANTED: Record<Exclude<PageKind, 'documentation'>, number> = {
 const UNWANTED_IN_GUESSED_ARTICLE = ON_ANY_PAGE | PROMOTIONS;
 /** What has one of these labels is no content, however long it is. */
 const SURE_LABELS = Label.STATED | Label.CONSENT | Label.FOOTER | Label.REVIEWS | Label.DETAILS;
+/** Their articles are papers, whose captions, notes in the margin and appendices are the writer's own. */
+const REPORT_GENERATOR = /^(?:distill|quarto)\b/i;
 const ADVERT_CLASS = /(?:^|\s)(?:ads?|advert)(?:\s|$)/i;
 /** A heading that is not the page's title may be the site's name, above a few words about the site. */
 const MAX_MASTHEAD_PROSE = 1000;
@@ -163,8 +165,11 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     const comments = isGuessed && hasReadersComments(content) ? Label.COMMENTS : 0;
     const unwanted = isGuessed ? UNWANTED_IN_GUESSED_ARTICLE | comments : UNWANTED[kind];
     const isGallery = kind === 'article' && isToldInCaptions(content, heading);
+    const isReport = kind === 'article' && REPORT_GENERATOR.test(context.page.metas.get('generator') ?? '');
     const spared =
-      (isGallery ? Label.CAPTION : 0) | (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
+      (isGallery ? Label.CAPTION : 0) |
+      (isReport ? Label.CAPTION | Label.SIDEBAR : 0) |
+      (kind === 'listing' && hasSortedEntries(content) ? Label.FILTERS : 0);
     if (kind === 'product') {
       keepOffers(content);
       writeOutOptions(content);
@@ -178,7 +183,7 @@ export function findContent(surveyed: Survey, context: Context, isWhole: boolean
     if (kind === 'forum') trimThread(content);
     else dropCopies(content);
     if (kind === 'product') dropTeasers(content, domainOf(url));
-    if (kind === 'article' && isWhole && !isGallery && !isLive(context))
+    if (kind === 'article' && isWhole && !isGallery && !isReport && !isLive(context))
       byPlace = trimArticle(content, heading, story, domainOf(url));
   }
   dropPagers(content);
