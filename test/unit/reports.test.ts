@@ -38,3 +38,15 @@ test.for(['distill', 'quarto-1.9'])("an article by %s keeps its captions and its
   expect(kind).toBe('article');
   expect(text).toContain('Figure 1: Depths\n\nBuilt in granite.');
 });
+
+test("the longest of a list's entries is not taken for the whole content", () => {
+  const entry = (title: string, words: string) =>
+    `<div class="post"><div class="body"><h3><a href="/p">${title}</a></h3><a href="/p">${words}</a></div></div>`;
+  const list =
+    entry('Closed', 'No boats.') +
+    entry(
+      'Dredging',
+      times(9, (n) => `Berth ${n} is dug. `),
+    );
+  expect(report(`<div>${list}</div>`).text).toMatch(/^Closed\s+No boats\.\s+Dredging/);
+});

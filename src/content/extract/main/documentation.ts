@@ -116,8 +116,15 @@ function contentAmong(children: Element[], region: Element): Element | undefined
   const hasProse = ({ prose }: Element): boolean => prose >= region.prose * 0.9;
   const last = children.findLast(({ size }) => size > 0);
   if (last && hasProse(last) && MAIN_COLUMN.test(namesOf(last))) return last;
-  return children.find((child) => hasProse(child) && child.size > region.size * (child.prose > 0 ? 0.2 : 0.5));
+  const found = children.find((child) => hasProse(child) && child.size > region.size * (child.prose > 0 ? 0.2 : 0.5));
+  return found && isEntry(found, children) ? undefined : found;
 }
+
+/** One of a list's entries may be longer than all the others. */
+const isEntry = (box: Element, siblings: Element[]): boolean =>
+  box.prose === 0 &&
+  box.className !== '' &&
+  siblings.some((other) => other !== box && other.className === box.className && other.holds & Holds.HEADING);
 
 /** The links and fragments that lie beside the element that a generator names as the content. */
 function besideContent(region: Element, titled: Set<Element>): Element[] {
