@@ -50,3 +50,17 @@ test("the longest of a list's entries is not taken for the whole content", () =>
     );
   expect(report(`<div>${list}</div>`).text).toMatch(/^Closed\s+No boats\.\s+Dredging/);
 });
+
+test("the titles in a table's head go before it", () => {
+  const head = '<tr><td colspan="2">Depths<tr><td colspan="2">At low water<tr><th>Berth<th>Metres';
+  expect(report(`<table><thead>${head}<tbody><tr><td>East<td>4</table>`).markdown).toBe(
+    'Depths\n\nAt low water\n\n| Berth | Metres |\n| --- | --- |\n| East | 4 |',
+  );
+});
+
+test("the first row of a module's summary is no header", () => {
+  const rows = '<tr><td>moor<td>Ties up.<tr><td>sail<td>Leaves.';
+  expect(report(`<table class="autosummary longtable"><tbody>${rows}</table>`).markdown).toBe(
+    '|  |  |\n| --- | --- |\n| moor | Ties up. |\n| sail | Leaves. |',
+  );
+});

@@ -121,11 +121,24 @@ export function gridOf(table: Element): Grid | null {
     cells.reduce((sum, cell) => sum + spanOf(cell, 'colspan', width) * spanOf(cell, 'rowspan', rows.length), 0);
   const columns = rows.reduce((most, row) => Math.max(most, columnsOf(row)), 0);
   const width = [columns, grid.width].find((one) => one <= MAX_COLUMNS && areaAt(one) <= cells.length * 4 + 100);
-  return width ? { ...grid, width } : null;
+  return width ? withTitlesLoose({ ...grid, width }) : null;
+}
+
+/** A title that spans the table above its headers is a caption. As a row, it would take the place of those headers. */
+function withTitlesLoose({ loose, rows, width }: Grid): Grid {
+  const count = rows.findIndex(
+    ([cell, next]) => next || !isInHead(cell) || spanOf(cell as Element, 'colspan', width) < width,
+  );
+  if (count < 1 || count > rows.length - 2 || !isInHead(rows[count]?.[1])) return { loose, rows, width };
+  const titles = rows.slice(0, count).map(([cell]) => cell?.parent as Element);
+  return { loose: [...loose, ...titles], rows: rows.slice(count), width };
 }
 
 /** Whether its first row is a name and a value like the next, as in a product's specifications, and so heads no column. */
 export function hasOnlyRowHeaders({ rows }: Grid): boolean {
+  const cell = rows[0]?.[0];
+  // Sphinx sums up a module in rows of a name and a line about it, and marks no header.
+  if (cell?.name === 'td' && cell.parent?.parent?.parent?.className.startsWith('autosummary')) return !isInHead(cell);
   const isNamed = ([first, ...rest]: Element[]): boolean =>
     first?.name === 'th' && first.size > 0 && !isInHead(first) && rest.length === 1 && !rest.some(isHeader);
   return rows.slice(0, 2).every(isNamed);
