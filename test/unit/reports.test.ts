@@ -64,3 +64,29 @@ test("the first row of a module's summary is no header", () => {
     '|  |  |\n| --- | --- |\n| moor | Ties up. |\n| sail | Leaves. |',
   );
 });
+
+const toggle = (sign: string, more = '') =>
+  `<label class="margin-toggle${more}">${sign}</label><input type="checkbox" class="margin-toggle">`;
+
+test.for([
+  `${toggle('⊕')}<span class="marginnote">In May.</span>`,
+  `${toggle('1', ' sidenote-number')}<span class="sidenote"><span class="sidenote-number">1</span> In May.</span>`,
+  '<span class="column-margin margin-aside">In May.</span>',
+])('a note in the margin is set apart from its sentence: %#', (note) => {
+  expect(report(`<p>It shut${note} for good.</p>`).markdown).toBe('It shut (In May.) for good.');
+});
+
+test('a note in the margin that stands alone gets no brackets', () => {
+  expect(report(`<p>${toggle('⊕')}<span class="marginnote">In May.</span></p>`).markdown).toBe('In May.');
+});
+
+test("a footnote's label starts its first paragraph", () => {
+  const note =
+    '<aside id="n" role="doc-footnote"> <span class="label">[1]</span> <p>In May.</p><p>Or June.</p></aside>';
+  expect(report(`<p>It shut.</p>${note}`).text).toBe('It shut.\n\n[1] In May.\n\nOr June.');
+});
+
+test('a footnote in a numbered list does not repeat its number', () => {
+  const notes = '<ol><li><a href="#m" role="doc-backlink"><sup>1</sup></a>In May.</li></ol>';
+  expect(report(notes).markdown).toBe('1. In May.');
+});

@@ -48,7 +48,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
   const given = ofNames & DIALOG && !(ofNames & STATED) && opensLightbox(element) ? ofNames & ~DIALOG : ofNames;
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
-    if (isWayBack(element)) return UNREAD;
+    if (isWayBack(element) || repeatsItemNumber(element)) return UNREAD;
     if (linksToSource(element)) return UNREAD;
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
   }
@@ -69,6 +69,9 @@ export function checkedLabels(element: Element, ofNames: number): number {
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
       return isRow(element) ? labels | PANEL : labels;
+    case 'label':
+      // Tufte CSS's sign that opens a note in the margin, which is written out in its place.
+      return className.startsWith('margin-toggle') ? UNREAD : labels;
     case 'caption':
     case 'tfoot':
       return labels & ~(CAPTION | FOOTER);
@@ -177,6 +180,10 @@ const linksToSource = (link: Element): boolean =>
 /** The arrow from a footnote to the place that cites it. */
 const isWayBack = (link: Element): boolean =>
   /^#|#fnref/.test(link.get('href') ?? '') && /^↩\P{L}{0,3}$/u.test(soleText(link));
+
+/** Typst starts a footnote, in a numbered list, with its number as the way back. */
+const repeatsItemNumber = (link: Element): boolean =>
+  link.parent?.parent?.name === 'ol' && link.get('role') === 'doc-backlink' && /^\d+$/.test(soleText(link));
 
 /** It holds the sign, or a link that shows only an icon. */
 function wrapsPermalink(element: Element): boolean {

@@ -1,7 +1,18 @@
 // Footnotes that lie within their sentence, and that a style or a script shows beside it.
 import { ParsedPage } from '../../html/parsed-page.ts';
-import { type Element, isElement, isFilled, lineOf, type Node, setChildren } from '../../html/tree.ts';
+import {
+  type Element,
+  isBlockElement,
+  isElement,
+  isFilled,
+  lineOf,
+  type Node,
+  setChildren,
+  siblingsOf,
+} from '../../html/tree.ts';
 
+/** Tufte CSS's and Quarto's. */
+const MARGIN_NOTES = new Set(['sidenote', 'marginnote', 'column-margin margin-aside']);
 const MAX_NOTE_LENGTH = 10_000;
 /** The parser's limit on elements has not counted those in attributes, so later notes are written as plain text. */
 const MAX_MARKUP_LENGTH = 50_000;
@@ -30,8 +41,25 @@ function inOneLine({ children }: Element): Node[] {
   return nodes.slice(Number(nodes[0] === ' '));
 }
 
-/** LaTeXML repeats the note's mark before its text. */
+/** One that follows no words, such as a figure's caption, interrupts no sentence. */
+export function isMarginNote(span: Element): boolean {
+  if (span.className.length < 8 || !MARGIN_NOTES.has(span.className) || span.children.some(isBlockElement))
+    return false;
+  return lineOf(span) !== '' && (siblingsOf(span)?.before.some((node) => !isElement(node) && isFilled(node)) ?? true);
+}
+
+/** Docutils writes a note's label, and its links back, before the first paragraph. A style sheet sets them in one line. */
+export function joinLabel(note: Element): void {
+  const at = note.children.findIndex(isBlockElement);
+  const [label, first] = [note.children.find(isFilled), note.children[at]];
+  if (!isElement(label) || label.className !== 'label' || !isElement(first) || first.name !== 'p') return;
+  setChildren(first, [...note.children.slice(0, at), ' ', ...first.children]);
+  setChildren(note, note.children.slice(at));
+}
+
+/** The note's mark may be repeated before its text. */
 export function bracketInlineNote(note: Element): void {
-  const isMark = (node: Element): boolean => node.className.includes('ltx_note_mark');
-  setChildren(note, [' (', ...note.children.filter((node) => !(isElement(node) && isMark(node))), ')']);
+  const isMark = (node: Element): boolean => /ltx_note_mark|sidenote-number/.test(node.className);
+  const [first = '', ...rest] = note.children.filter((node) => !(isElement(node) && isMark(node)));
+  setChildren(note, [' (', isElement(first) ? first : first.trimStart(), ...rest, ')']);
 }

@@ -1,9 +1,10 @@
 // Makes a parsed page what its reader would see: scripts put streamed parts in place, and open tabs and sections.
+import { names } from '../../html/tags.ts';
 import { type Element, isElement, lineOf, type Node, setChildren } from '../../html/tree.ts';
 import type { Document } from '../../html/tree-builder.ts';
 import { mayBeClone, removeClones } from './clones.ts';
 import { unfenceListing } from './directory-listing.ts';
-import { bracketInlineNote, writeOutPopoverNotes } from './footnotes.ts';
+import { bracketInlineNote, isMarginNote, joinLabel, writeOutPopoverNotes } from './footnotes.ts';
 import { mayBeIcon, writeOutCheckbox, writeOutIcons } from './icons.ts';
 import { measure } from './measure.ts';
 import { writeOutPagedTables } from './paged-tables.ts';
@@ -16,6 +17,7 @@ import { isToggle, openSection } from './toggles.ts';
 
 /** React sends a late part in a hidden element `S:1`, for the place of the template `B:1` or `P:1`. */
 const STREAMED_ID = /^(.{0,40})S:([\da-f]+)$/;
+const LABELLED_NOTES = names('doc-footnote doc-biblioentry');
 const MAX_MOVES = 200;
 const MAX_DEPTH = 400;
 
@@ -41,6 +43,7 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
     if (!element.isPlain) {
       if (element.className === 'footnote-ref') noteMarks.push(element);
       const id = element.get('id');
+      if (id !== undefined && LABELLED_NOTES.has(element.get('role') ?? '')) joinLabel(element);
       if (id !== undefined) identified.push(element);
       if (element.has('hidden') && STREAMED_ID.test(id ?? '')) streamed.push(element);
       if (element.name === 'input' && element.get('type') === 'checkbox') writeOutCheckbox(element);
@@ -49,7 +52,10 @@ export function prepare({ html, body }: Document): { texSigns: TexSigns } {
       joinSplitText(element);
       if (isToggle(element)) toggles.push(element);
     }
-    if (element.name === 'span') raised.mark(element);
+    if (element.name === 'span') {
+      raised.mark(element);
+      if (isMarginNote(element)) bracketInlineNote(element);
+    }
     if (element.name === 'script') scripts.push(element);
     else if (element.name === 'style') raised.readSheet(element);
     else if (element.name !== 'pre' && element.name !== 'svg' && element.name !== 'a' && element.name !== 'code')
