@@ -90,3 +90,15 @@ test('a footnote in a numbered list does not repeat its number', () => {
   const notes = '<ol><li><a href="#m" role="doc-backlink"><sup>1</sup></a>In May.</li></ol>';
   expect(report(notes).markdown).toBe('1. In May.');
 });
+
+test("code has its language, and its file's name is no code", () => {
+  const name = '<div class="code-with-filename-file"><pre><strong>tide.R</strong></pre></div>';
+  expect(report(`${name}<pre class="r"><code>mean(h)</code></pre>`).markdown).toBe('**tide.R**\n\n```r\nmean(h)\n```');
+});
+
+test('the tabs of a slide have their names', () => {
+  const row = '<ul class="panel-tabset-tabby"><li><a href="#t1">East</a><li><a href="#t2">West</a></ul>';
+  expect(report(`${row}<div><div id="t1">Dry.</div><div id="t2">Deep.</div></div>`).markdown).toBe(
+    '**East**\n\nDry.\n\n**West**\n\nDeep.',
+  );
+});

@@ -17,8 +17,8 @@ const BESIDE_HIGHLIGHT = /^highlight ([a-z][a-z\d+#]*)$/;
 /** GeSHi, which MediaWiki used, names the language twice. */
 const GESHI = /^(\w+) source-\1$/;
 const NO_LANGUAGE = names('default none text plain plaintext txt nohighlight undefined wrapper container myst-ansi');
-const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json kotlin lisp
-  lua mermaid ocaml perl php python ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
+const BARE_LANGUAGES = names(`bash c cpp csharp css diff erlang go haskell html ini java javascript js json julia kotlin
+  lisp lua mermaid ocaml perl php python r ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 const LINE = /(?:^|\s)(?:line|code-line|token-line|cm-line|CodeMirror-line|view-line|ace_line|ltx_listingline)(?:\s|$)/;
 /** Doxygen's and Twoslash's tooltips, the dots that unfold Nim's pragmas, and the buttons, links and captions that others put within a `pre`. */
 const NOT_CODE =

@@ -99,7 +99,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'td':
       return isGutter(element) ? UNREAD : labels;
     case 'pre':
-      if (holdsDiagram(element) || framesCode(element)) return labels & ~CODE_BLOCK;
+      if (holdsDiagram(element) || framesCode(element) || namesFile(element)) return labels & ~CODE_BLOCK;
       return isGutter(element) ? UNREAD : labels;
     case 'div':
     case 'table':
@@ -155,6 +155,9 @@ const isCellCounter = (element: Element): boolean =>
 /** Mermaid draws in the place of the diagram's source. */
 const holdsDiagram = ({ children: [first, second] }: Element): boolean =>
   isElement(first) && first.name === 'svg' && second === undefined;
+
+/** Quarto's title above a block of code. */
+const namesFile = ({ parent }: Element): boolean => parent?.className === 'code-with-filename-file';
 
 /** A table with columns beside the code, which has a `pre` of its own. */
 const framesCode = ({ children: [first] }: Element): boolean =>

@@ -14,7 +14,7 @@ import { HIDDEN, PANEL, UNREAD } from './labels.ts';
 
 /** The rows of names that common libraries and generators write with no role. */
 const ROW_CLASS =
-  /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|w-tab-menu|uk-tab|tabular|(?:\w+-)?tabs__list|rp-tabs__label|tabs)(?:\s|$)/;
+  /(?:^|\s)(?:nav-tabs|nav-pills|tabbed-labels|panel-tabset-tabby|w-tab-menu|uk-tab|tabular|(?:\w+-)?tabs__list|rp-tabs__label|tabs)(?:\s|$)/;
 const MAX_NAME_SIZE = 100;
 const MAX_ROWS = 500;
 /** How far above its row a group of tabs may start. */
