@@ -102,3 +102,13 @@ test('the tabs of a slide have their names', () => {
     '**East**\n\nDry.\n\n**West**\n\nDeep.',
   );
 });
+
+test.for([
+  '<div id="rmd-source-code">LS0tCnRpdGxl</div>',
+  '<div class="modal" id="quarto-embedded-source-code-modal" aria-hidden="true"><pre>## Berths</pre></div>',
+  '<div><button class="btn dropdown-toggle" data-bs-toggle="dropdown">Code</button></div>',
+  '<a role="button" id="quarto-back-to-top">Back to top</a>',
+  '<div id="TOC"><ul><li><a href="#berths">Berths</a></ul></div>',
+])("a report's tools are left out: %s", (tool) => {
+  expect(report(`${tool}<h2 id="berths">Berths</h2>${prose('Lead')}`).text).toMatch(/^Berths\n\nLead 1/);
+});

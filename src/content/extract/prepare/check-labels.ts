@@ -18,10 +18,12 @@ import {
   ADMONITION,
   CAPTION,
   CODE_BLOCK,
+  CONTROL,
   DIALOG,
   FOOTER,
   HIDDEN,
   MATH,
+  NAVIGATION,
   PANEL,
   PERMALINK,
   SIDEBAR,
@@ -49,7 +51,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
   if (name === 'a') {
     if (isPermalink(element, given)) return given | UNREAD | PERMALINK;
     if (isWayBack(element) || repeatsItemNumber(element)) return UNREAD;
-    if (linksToSource(element)) return UNREAD;
+    if (linksToSource(element) || (given & CONTROL && element.get('id')?.endsWith('back-to-top'))) return UNREAD;
     return given & ~(PERMALINK | ADMONITION | SIGNATURE | MATH);
   }
   // MathJax gives each formula a class for its context menu.
@@ -68,7 +70,9 @@ export function checkedLabels(element: Element, ofNames: number): number {
       if (KIND_OF_NOTE.test(className)) return (labels & ~SIDEBAR) | ADMONITION;
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
-      return isRow(element) ? labels | PANEL : labels;
+      if (isRow(element)) return labels | PANEL;
+      // Bootstrap's toggle opens a menu, and no section.
+      return className.includes('dropdown-toggle') ? labels & ~PANEL : labels;
     case 'label':
       // Tufte CSS's sign that opens a note in the margin, which is written out in its place.
       return className.startsWith('margin-toggle') ? UNREAD : labels;
@@ -105,6 +109,7 @@ export function checkedLabels(element: Element, ofNames: number): number {
     case 'table':
     case 'code':
       if (className === 'menu' && name === 'table' && isTexinfoMenu(element)) return 0;
+      if (className === '' && isPandocContents(element)) return labels | NAVIGATION | STATED;
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
       if (isSearchTemplate(element) || isCellCounter(element)) return UNREAD;
       if (name === 'code' && /^language-math(?: |$)/.test(className)) return labels | MATH;
@@ -147,6 +152,10 @@ function isTexinfoMenu(table: Element): boolean {
   const [, gap, about] = findFirst(table, ({ name }) => name === 'tr')?.children.filter(isElement) ?? [];
   return gap !== undefined && about?.get('valign') === 'top' && gap.children.every((node) => node === '\u00a0\u00a0');
 }
+
+/** Some of Pandoc's templates have a `div` where others have a `nav`. */
+const isPandocContents = (box: Element): boolean =>
+  box.get('id') === 'TOC' && named(box, 'a').every((link) => link.get('href')?.[0] === '#');
 
 /** The prompt beside a notebook's cell, such as `In [3]:`. */
 const isCellCounter = (element: Element): boolean =>

@@ -1,5 +1,5 @@
 import { hidingOf } from '../../html/inline-style.ts';
-import { BLOCK, UNSHOWN } from '../../html/tags.ts';
+import { BLOCK, names, UNSHOWN } from '../../html/tags.ts';
 import type { Element } from '../../html/tree.ts';
 import { isAnchor, namesMember } from '../../page/anchors.ts';
 import { labelsOfNames } from './class-names.ts';
@@ -20,6 +20,8 @@ import {
 } from './labels.ts';
 import { isWordedForEye } from './screen-readers.ts';
 
+/** R Markdown and Quarto embed the source of the whole page, for a menu to offer. */
+const SOURCE_COPIES = names('rmd-source-code quarto-embedded-source-code-modal');
 const MAX_KNOWN = 20_000;
 const ONLY_BY_CLASS = UNREAD | HIDDEN | SIGNATURE | MATH | ADMONITION | PERMALINK;
 
@@ -64,6 +66,7 @@ export class Labeller {
   }
 
   #ofId(element: Element, id: string): number {
+    if (SOURCE_COPIES.has(id)) return UNREAD;
     if (namesMember(element, id)) return 0;
     const labels = this.#ofNames(id) & ~ONLY_BY_CLASS;
     return labels === 0 || isAnchor(element, id) ? 0 : labels;
