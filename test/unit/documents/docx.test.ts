@@ -307,3 +307,22 @@ test('an exponent in the title stays apart from its number', async () => {
   const body = paragraph(run('Beyond 2') + raised('3') + raised('2') + run(' on the 1') + raised('st'));
   expect((await read(body)).metadata.title).toBe('Beyond 2^32 on the 1st');
 });
+
+const named = (name: string, more = '') => `<w:style w:styleId="${name}"><w:name w:val="${name}"/>${more}</w:style>`;
+
+test("the lines under a title are no headings, and a definition's term is bold", async () => {
+  const names = ['Title', 'Subtitle', 'Author', 'Definition Term'];
+  const styles = names.map((name, at) => named(name, at % 3 ? '<w:basedOn w:val="Title"/>' : '')).join('');
+  const { markdown } = await read(names.map((name) => paragraph(name, style(name))).join(''), { parts: { styles } });
+  expect(markdown).toBe('# Title\n\nSubtitle\n\nAuthor\n\n**Definition Term**');
+});
+
+const listOf = (id: number, format: string, text: string) =>
+  `<w:abstractNum w:abstractNumId="${id}">${level(0, format, text)}</w:abstractNum><w:num w:numId="${id}"><w:abstractNumId w:val="${id}"/></w:num>`;
+
+test('a list keeps its later paragraphs, the depth that a style gives, and the boxes of tasks', async () => {
+  const numbering = listOf(1, 'decimal', '%1.') + listOf(2, 'bullet', ' ') + listOf(3, 'bullet', '☒');
+  const body = item('Moor', 1) + item('Use two lines.', 2) + item('Bow', 3, 0, style('List Bullet 2')) + item('Pay', 1);
+  const { markdown } = await read(body, { parts: { numbering, styles: named('List Bullet 2') } });
+  expect(markdown).toBe('1. Moor\n\n   Use two lines.\n   - ☒ Bow\n2. Pay');
+});

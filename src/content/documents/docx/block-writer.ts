@@ -20,7 +20,10 @@ export class BlockWriter {
     this.#hasHeadings = hasHeadings;
   }
 
-  addParagraph(spans: Span[], { heading, isQuote, level = 0 }: Format, label: Label | null): void {
+  addParagraph(spans: Span[], format: Format, given: Label | null): void {
+    const { heading, isQuote, isTerm } = format;
+    const depth = format.level || (format.depth ?? 0);
+    const label = given?.isBlank ? null : given;
     const shown = spans.filter(({ text }) => text.trim() !== '');
     const isCode =
       !label && !heading && shown.every((span) => span.isCode && !span.script) && shown.length + this.#code.length > 0;
@@ -35,13 +38,16 @@ export class BlockWriter {
     const isItem = label !== null && !heading;
     if (this.#heldLength > MAX_BLOCK_LENGTH || (isCode ? this.#items : this.#code).length > 0) this.#flush();
     this.#heldLength += html.length + 20;
+    const last = this.#items.at(-1);
     if (isCode) this.#code.push(html);
+    else if (given?.isBlank && !heading && last?.depth === depth) last.html += `<p>${html}</p>`;
     else if (isItem)
-      this.#items.push({ depth: level, number: label.number, html: label.number === null ? prefix + html : html });
+      this.#items.push({ depth, number: label.number, html: label.number === null ? prefix + html : html });
     else if (heading && this.#hasHeadings) {
       const tag = `h${Math.min(heading, 6)}`;
       this.add(`<${tag}>${prefix}${html.replace(/<\/?b>/g, '')}</${tag}>`);
-    } else this.add(isQuote ? `<blockquote>${html}</blockquote>` : `<p>${prefix}${html}</p>`);
+    } else if (isTerm) this.add(`<dt>${html}</dt>`);
+    else this.add(isQuote ? `<blockquote>${html}</blockquote>` : `<p>${prefix}${html}</p>`);
   }
 
   add(html: string): void {

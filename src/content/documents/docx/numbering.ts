@@ -4,6 +4,8 @@ import type { Meter } from '../shared/meter.ts';
 import type { Parts } from './parts.ts';
 import { type Format, isOn } from './styles.ts';
 
+const TASK_BOX = /^[☐☑☒]$/;
+
 interface Level {
   format: string;
   start: number;
@@ -32,10 +34,12 @@ interface List {
 }
 
 export interface Label {
-  /** Empty for a bullet. */
+  /** Empty for a bullet, unless that is a task's box. */
   text: string;
   /** Set where the label is a plain number, which Markdown can write itself. */
   number: number | null;
+  /** Its bullet is a space, which is how Pandoc writes the later paragraphs of an item. */
+  isBlank?: boolean;
 }
 
 function written(count: number, format = 'decimal'): string {
@@ -111,7 +115,8 @@ export class Numbering {
       if (other < at) counts[other] ??= each?.start;
       else if (other > at && at < (each?.restartedBy ?? other)) counts[other] = undefined;
     }
-    if (level.format === 'bullet') return level.pattern === ' ' ? null : { text: '', number: null };
+    if (level.format === 'bullet')
+      return { text: TASK_BOX.test(level.pattern) ? level.pattern : '', number: null, isBlank: level.pattern === ' ' };
     const text = level.pattern
       .replace(/%(\d)/g, (_, digit) => {
         const { start = 1, format } = levels[digit - 1] ?? {};

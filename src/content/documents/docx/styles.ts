@@ -14,10 +14,13 @@ export interface Format extends Style {
   font?: string;
   isTitle?: boolean;
   isQuote?: boolean;
+  isTerm?: boolean;
   isHidden?: boolean;
   /** The numbering that makes it an item of a list, and its level in that. */
   list?: string;
   level?: number;
+  /** Word's styles for inner lists each have a numbering of their own, and use its top level. */
+  depth?: number;
   /** The id of the style that names that numbering. */
   listStyle?: string;
 }
@@ -49,6 +52,11 @@ export function readProperty(format: Format, name: string, attribute: Attributes
 function formatOfName(name: string): Format {
   const level = /^heading ?([1-9])$/.exec(name)?.[1];
   if (level || name === 'title') return { heading: Number(level ?? 1), isTitle: !level };
+  // Pandoc bases these on the title's style.
+  if (/^(?:subtitle|author|date)$/.test(name)) return { heading: 0 };
+  if (name === 'definition term') return { isTerm: true };
+  const depth = /^list (?:bullet|number) ([2-5])$/.exec(name)?.[1];
+  if (depth) return { depth: Number(depth) - 1 };
   return CODE_STYLE.test(name) ? { isCode: true } : QUOTE_STYLE.test(name) ? { isQuote: true } : {};
 }
 
