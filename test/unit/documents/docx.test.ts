@@ -326,3 +326,9 @@ test('a list keeps its later paragraphs, the depth that a style gives, and the b
   const { markdown } = await read(body, { parts: { numbering, styles: named('List Bullet 2') } });
   expect(markdown).toBe('1. Moor\n\n   Use two lines.\n   - ☒ Bow\n2. Pay');
 });
+
+test('a limit that holds only a space of no width is left out', async () => {
+  const part = (name: string, text: string) => `<m:${name}><m:r><m:t>${text}</m:t></m:r></m:${name}>`;
+  const sum = `<m:oMath><m:nary>${part('sub', 'i')}${part('sup', '\u200b')}${part('e', 'h')}</m:nary></m:oMath>`;
+  expect((await read(`<w:p>${sum}</w:p>`)).text).toBe('∫_(i) h');
+});

@@ -2,6 +2,8 @@
 import type { Span } from '../shared/markup.ts';
 
 const MAX_DEPTH = 100;
+/** Pandoc puts a space of no width in a part that is empty. */
+const FILLED = /[^\u200b]/;
 
 interface Element {
   name: string;
@@ -17,7 +19,8 @@ function written({ name, parts, settings }: Element): string {
   const all = (wanted: string): string[] => parts.filter((part) => part.name === wanted).map(({ text }) => text);
   const [base = '', whole] = [all('m:e')[0], parts.map(({ text }) => text).join('')];
   /** An empty part, as a sum with no limits has, is left out. */
-  const marked = (mark: string, part: string): string => (all(part)[0] ? `${mark}(${all(part)[0]})` : '');
+  const marked = (mark: string, part: string): string =>
+    FILLED.test(all(part)[0] ?? '') ? `${mark}(${all(part)[0]})` : '';
   const scripts = marked('_', 'm:sub') + marked('^', 'm:sup');
   switch (name) {
     case 'm:f':
