@@ -112,3 +112,9 @@ test.for([
 ])("a report's tools are left out: %s", (tool) => {
   expect(report(`${tool}<h2 id="berths">Berths</h2>${prose('Lead')}`).text).toMatch(/^Berths\n\nLead 1/);
 });
+
+test('a caption that only screen readers skip is kept', () => {
+  const figure =
+    '<figure><img src="a.png" alt="The pier"><figcaption aria-hidden="true">The pier</figcaption></figure>';
+  expect(report(figure + prose('Lead')).text).toMatch(/^The pier\n\nLead 1/);
+});

@@ -55,7 +55,8 @@ export class Labeller {
           labels |= value === 'until-found' ? PANEL : HIDDEN;
           break;
         case 'aria-hidden':
-          if (value === 'true' && !isWordedForEye(element)) labels |= HIDDEN;
+          // Pandoc hides a caption from screen readers where it repeats the picture's description.
+          if (value === 'true' && name !== 'figcaption' && !isWordedForEye(element)) labels |= HIDDEN;
           break;
         case 'style':
           if (hidingOf(value)) labels |= HIDDEN;
