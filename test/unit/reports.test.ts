@@ -118,3 +118,7 @@ test('a caption that only screen readers skip is kept', () => {
     '<figure><img src="a.png" alt="The pier"><figcaption aria-hidden="true">The pier</figcaption></figure>';
   expect(report(figure + prose('Lead')).text).toMatch(/^The pier\n\nLead 1/);
 });
+
+test('a note in the margin keeps its own brackets', () => {
+  expect(report('<p>It shut <span class="sidenote">(in May)</span>.</p>').markdown).toBe('It shut (in May).');
+});

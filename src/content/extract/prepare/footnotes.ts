@@ -41,11 +41,13 @@ function inOneLine({ children }: Element): Node[] {
   return nodes.slice(Number(nodes[0] === ' '));
 }
 
-/** One that follows no words, such as a figure's caption, interrupts no sentence. */
+/** One that follows no words, such as a figure's caption, interrupts no sentence. Some have their own brackets. */
 export function isMarginNote(span: Element): boolean {
   if (span.className.length < 8 || !MARGIN_NOTES.has(span.className) || span.children.some(isBlockElement))
     return false;
-  return lineOf(span) !== '' && (siblingsOf(span)?.before.some((node) => !isElement(node) && isFilled(node)) ?? true);
+  return (
+    /^[^([]/.test(lineOf(span)) && (siblingsOf(span)?.before.some((node) => !isElement(node) && isFilled(node)) ?? true)
+  );
 }
 
 /** Docutils writes a note's label, and its links back, before the first paragraph. A style sheet sets them in one line. */
