@@ -98,7 +98,8 @@ export class ReportReview {
     // A news sitemap is empty after two days without an article.
     const isSound = found.some(({ source, leads }) => source === 'sitemap' || (source && leads));
     if (!task || !isSeed(task) || isSound) return;
-    const leads = found.flatMap((some) => some.leads ?? []).filter(({ hint }) => !hint?.refusal);
+    const allowed = found.filter(({ isForbidden }) => !isForbidden);
+    const leads = allowed.flatMap((some) => some.leads ?? []).filter(({ hint }) => !hint?.refusal);
     if (
       leads.some(({ url, type, hint }) => type === 'page' || (!known?.hasArticles && (hint?.isFree || scope.has(url))))
     )
@@ -108,7 +109,8 @@ export class ReportReview {
     // That sitemap may be withdrawn, so a run that relies on it judges the page again.
     if (!isNoLoss || settings.sitemaps) outcome.validators = undefined;
     if (isNoLoss) return;
-    const detail = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
+    const lack = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
+    const detail = allowed.length < found.length ? 'it says nofollow, so its links may not be followed' : lack;
     outcome.note ??= formatReason(reason('empty', detail));
   }
 

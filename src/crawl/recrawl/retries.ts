@@ -61,13 +61,11 @@ function isDoubtful(task: Task): boolean {
 }
 
 /** While a list rests, its entries may come and go unseen. No later run may even reach a list's next page. */
-function isWantedList({ type, attempts, status, hop, reason, hint }: Task, end: End): boolean {
+function isWantedList({ type, attempts, hop, reason, hint }: Task, end: End): boolean {
   if (type !== 'list' || attempts === 0 || hop || hasCode(reason, 'since')) return false;
   const isDown = end === 'missing' || end === 'failed' || end === 'skipped';
   const isBlank = hasCode(reason, 'empty') || (hint?.isIndex === true && hasCode(reason, 'content-type'));
-  return (
-    (isDown && (hint?.hadArticles === true || isBlank)) || (hint?.isNext === true && (status === 401 || status === 403))
-  );
+  return isDown && (hint?.hadArticles === true || hint?.isNext === true || isBlank);
 }
 
 /** How many runs pass before the task is tried again, or null if it is not carried over. `failures` includes this one. */

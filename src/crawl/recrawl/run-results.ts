@@ -89,10 +89,10 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
   if (isNews && hint?.failures) return undefined;
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
   if (!isNews) {
-    const isReplaced = hasCopy(task) && hasCode(why, 'content-type', 'scope') && !hasMovedAway(task);
+    const isReplaced = hasCopy(task) && hasCode(why, 'content-type', 'maxBytes', 'scope') && !hasMovedAway(task);
     return isReplaced || (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   }
-  if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
+  if (hasCode(why, 'shell', 'empty', 'robots', 'maxBytes')) return 'surely';
   const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex');
   return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || mayBeErrorMessage(task))
     ? 'maybe'

@@ -230,3 +230,24 @@ test("a source's outage does not make a source that is added later go further ba
   schedule.engine.patch({ addUrls: [{ url: `${SITE}/` }] }, false);
   expect(await schedule.runs(1)).toEqual([`new ${path}`]);
 });
+
+const CLOSED = '<meta name="robots" content="noindex, nofollow">';
+
+test('a site that says noindex and nofollow everywhere loses its pages only when a later run agrees', async () => {
+  const { site, schedule } = fakeManual(6);
+  await schedule.run();
+  const { page } = site;
+  site.page = (title, content) => CLOSED + page(title, content);
+  expect([await schedule.runs(1), schedule.sources[0].state]).toEqual([[], 'failing']);
+  expect(await schedule.runs(1)).toHaveLength(7);
+});
+
+test("a list's next page that is missing once is read by the next run", async () => {
+  const { paper, schedule } = fakePaper();
+  const [older, newer] = paper.publishMany(2);
+  const listOf = ({ path, title }) => `<title>The Harbour Post</title><h2><a href="${path}">${title}</a></h2>`;
+  paper.routes = { '/': `${listOf(newer)}<a rel="next" href="/page/2/">Older posts</a>` };
+  expect(await schedule.runs(1)).toEqual([`new ${newer.path}`]);
+  paper.routes['/page/2/'] = listOf(older);
+  expect(await schedule.runs(1)).toEqual([`new ${older.path}`]);
+});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { SITE } from '../../support/fake-crawl.ts';
 import { DAY, HOUR } from '../../support/fake-schedule.ts';
-import { BACK_SOON, fakeManual, fakePaper, ODD_NOTICE, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
+import { BACK_SOON, fakeManual, fakePaper, ODD_NOTICE, prose, SHELL, sitemap, upTo } from '../../support/fake-sites.ts';
 
 const stateOf = ({ sources: [{ state, reason, since }] }) => [state, reason?.split(':')[0] ?? null, since];
 const HANGS = { delayMs: DAY };
@@ -301,4 +301,24 @@ test('a site that answers everything with nothing is failing from its first run,
   paper.routes['*'] = '';
   await schedule.run();
   expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringContaining('/sitemap.xml') });
+});
+
+test('a source is failing once its front page says nofollow', async () => {
+  const { paper, schedule } = await workingPaper();
+  const { path, title } = paper.publish();
+  paper.routes['/'] = `<meta name="robots" content="nofollow"><h2><a href="${path}">${title}</a></h2>`;
+  await schedule.runs(2);
+  expect(schedule.sources[0]).toMatchObject({ state: 'failing', reason: expect.stringContaining('nofollow') });
+});
+
+test('a source is failing once its articles or pages are too large', async () => {
+  const { paper, schedule } = await workingPaper({ maxBytes: 3000 });
+  for (const n of upTo(2)) paper.publish({ text: prose(`storm ${n}`, 50) });
+  await schedule.run();
+  expect(stateOf(schedule).slice(0, 2)).toEqual(['failing', 'maxBytes']);
+  const manual = fakeManual(4, { maxBytes: 3000 });
+  await manual.schedule.run();
+  for (const n of upTo(4)) manual.site.more[n] = prose('more', 50);
+  await manual.schedule.run();
+  expect(stateOf(manual.schedule).slice(0, 2)).toEqual(['failing', 'maxBytes']);
 });
