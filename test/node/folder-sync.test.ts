@@ -147,6 +147,7 @@ test.for([
   ['its parent is gone', UNLINKED, task('failed', 'http: 404'), true],
   ['its seed is missing', UNLINKED, task('failed', 'http: 404', 0), false],
   ['its parent was not rendered', UNLINKED, task('done', 'shell: x'), false],
+  ['its parent showed a notice', UNLINKED, task('done', 'maintenance: x'), false],
   ['its parent was skipped', UNLINKED, task('skipped', 'excluded: x'), false],
   ['its seed is no longer one of the seeds', UNLINKED, UNLINKED, false],
 ])('whether a page is gone when %s', async ([, own, parent, isGone]) => {

@@ -1,6 +1,8 @@
 import { type Document, isWhole } from '../../content/documents/document.ts';
 import { extractorFor, type Pacing } from '../../content/documents/extractor.ts';
 import { FileDocument } from '../../content/documents/file-document.ts';
+import { isNotice } from '../../content/documents/hollow.ts';
+import { HtmlDocument } from '../../content/documents/html.ts';
 import { extractWithShortfalls } from '../../content/documents/shortfalls.ts';
 import { extractsAny } from '../../content/extract/extract.ts';
 import { isBrokenOff } from '../../content/html/broken-off.ts';
@@ -23,6 +25,13 @@ function noteOn({ scan, body, note }: FetchedResponse): Reason | undefined {
   }
   if (isBrokenOff(body)) return BROKEN_OFF;
   return isChallenge(body, scan.links.length) ? CHALLENGE : undefined;
+}
+
+/** A page with no text at all gets its note from the extraction. */
+function noteOnNotice(document: Document | undefined): Reason | undefined {
+  const placeholder = document instanceof HtmlDocument ? document.placeholder : null;
+  if (!placeholder || placeholder.kind === 'empty') return undefined;
+  return reason(isNotice(placeholder.kind) ? placeholder.kind : 'empty', placeholder.why);
 }
 
 /** A response, with what every mode needs to know of it. */
@@ -101,8 +110,9 @@ export class ParsedPage {
   extract(more: Partial<FetchedPage> = {}, lacking?: Reason): PageToStore {
     const { settings } = this.context;
     const isWanted = extractsAny(settings);
+    const own = this.note ?? (settings.extract ? noteOnNotice(this.document) : undefined);
     const found = this.document && (isWanted || this.file) ? extractWithShortfalls(this.document, settings) : undefined;
-    const note = withShortfalls([this.note, lacking], found ?? { paywall: null, problem: null });
+    const note = withShortfalls([own, lacking], found ?? { paywall: null, problem: null });
     const page = { ...more, title: this.title, note: note && formatReason(note), nofollow: this.nofollow || undefined };
     const links = this.file?.links.length && !this.nofollow ? this.file.links : undefined;
     return { kind: 'store', page, extracted: isWanted ? found?.extracted : undefined, links };

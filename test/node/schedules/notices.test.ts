@@ -1,7 +1,7 @@
 // Notices in no known wording and half-made pages, which stand in for the real ones.
 import { expect, test } from 'vitest';
 import { runCrawl, SITE } from '../../support/fake-crawl.ts';
-import { fakeManual, fakePaper, PHP_ERROR, prose, upTo } from '../../support/fake-sites.ts';
+import { BACK_SOON, fakeManual, fakePaper, PHP_ERROR, prose, upTo } from '../../support/fake-sites.ts';
 
 const undated = (title: string, text: string) =>
   `<!doctype html><title>${title} | The Harbour Post</title><meta property="og:type" content="article">
@@ -115,6 +115,18 @@ test.for([
 test('a single crawl says that a page breaks off', async () => {
   const crawl = await runCrawl({}, () => `<title>Knots</title><main>${prose('knots')}${PHP_ERROR}`);
   expect(crawl.page('/').note).toBe('cut-short: the page breaks off with an error of its server');
+});
+
+test.for([
+  [BACK_SOON, 'maintenance'],
+  [
+    '<h1>Before you go on</h1><p>We and our partners use cookies on your device.</p><button>Accept all</button>',
+    'consent',
+  ],
+  ['<title>Page not found</title><h1>Page not found</h1><p>There is nothing here.</p>', 'empty'],
+  [`<title>Maintenance</title><h1>Maintenance</h1>${prose('the upkeep of ropes', 6)}`, undefined],
+])('a single crawl in site mode says where its content is a notice (%#)', async ([page, code]) => {
+  expect((await runCrawl({ extract: true }, () => page)).page('/').note?.split(':')[0]).toBe(code);
 });
 
 const someLinks = upTo(6).map((n) => `<li><a href="/${n}">Knot ${n}</a></li>`);

@@ -59,7 +59,10 @@ export function crawlVerdicts(crawl: CrawlView, why: (url: string) => Promise<Ur
       const { task } = answer;
       if (task && isMissing(answer)) return task.depth > 0 && task.type === 'page';
       const reason = parseReason(answer.reason ?? '');
-      if (task) return task.state === 'done' ? !hasCode(reason, 'shell', 'render') : hasCode(reason, ...DISPLACED);
+      if (task)
+        return task.state === 'done'
+          ? !hasCode(reason, 'shell', 'render', 'maintenance', 'consent')
+          : hasCode(reason, ...DISPLACED);
       if (!isUnlinked(answer)) return false;
       const above = absent.get(parent);
       if (!above) return crawl.seeds === 1;
