@@ -2,30 +2,25 @@
 
 import { isNotice } from '../../content/documents/hollow.ts';
 import { HtmlDocument } from '../../content/documents/html.ts';
-import { isSameHeadline } from '../../content/headlines.ts';
 import type { Classification } from '../../content/news/classify.ts';
 import { originalOf, possibleOriginalOf } from '../../content/news/copies.ts';
 import { isFrontPage } from '../../content/page/address.ts';
 import { isHtml } from '../../content/sniff.ts';
 import { hostKey } from '../../content/url/url.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { isListed } from '../../protocol/hints.ts';
 import { wantsRecentOnly } from '../../protocol/options.ts';
-import { BROKEN_OFF, formatReason, hasCode, type Reason, reason } from '../../protocol/reasons.ts';
+import { formatReason, hasCode, reason } from '../../protocol/reasons.ts';
 import { firstHop } from '../../protocol/report.ts';
 import { mayBeCopy } from '../../protocol/stories.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
 import { canonicalKind } from './canonical.ts';
 import { withStory } from './fingerprint.ts';
+import { awaitsText, isOnlyHeadline, isUnrelated, lackOf, ONLY_HEADLINE, UNRELATED } from './missing-story.ts';
 import { annotatePageLinks, EntryLinks, type ListContext } from './news-links.ts';
 import { type ParseContext, validatorsOf } from './parse-context.ts';
 import type { ParsedPage } from './parsed-page.ts';
-import type { PageToStore, ParseResult, Parser } from './parser.ts';
+import type { ParseResult, Parser } from './parser.ts';
 import { siteParser } from './site-parser.ts';
-
-const EMPTY_TRIES = 4;
-const ONLY_HEADLINE = 'it has nothing but its headline';
-const UNRELATED = 'it is short and undated, and is not about the headline under which it was listed';
 
 function listContext({ task, settings, override, now }: ParseContext, url: string): ListContext {
   return { url, depth: task.depth, hint: task.hint, override, isRecentOnly: wantsRecentOnly(settings), now };
@@ -52,48 +47,6 @@ function storeArticle(page: ParsedPage, document: HtmlDocument, found: Classific
   ].filter(Boolean);
   const partial = lacks.length > 0 && reason('partial', page.context.secrets.redactText(lacks.join('; ')));
   return page.store({ alias }, partial || (isUnrelated(page, document) ? reason('unrelated', UNRELATED) : undefined));
-}
-
-/** Such a page is mostly a notice, for example on too many requests or on the reader's country. */
-function isUnrelated({ context: { task } }: ParsedPage, document: HtmlDocument): boolean {
-  const headline = task.hint?.entry?.title ?? task.hint?.headline;
-  return headline !== undefined && document.isUnrelatedTo(headline, task.url);
-}
-
-/** Says so if the page may be a notice in unknown words. */
-function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string | undefined {
-  const { fetched, context } = page;
-  if (document.isBareMessage) return 'it is only a short message, with no title and no link';
-  const { hint } = context.task;
-  // A feed makes an article of whatever its link leads to.
-  const titles = [document.metadata.title, fetched.scan?.title ?? null];
-  const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
-  if (isListed(hint) && !isStory && document.isBriefMessage)
-    return 'it is only a short message, with no sign of a story';
-  if (kind === 'other' && isListed(hint) && document.hasOnlyHeading) return ONLY_HEADLINE;
-  // A link that redirects to something other than an article, such as an offer, mostly always will.
-  const isLedAway = (kind !== 'article' || page.noindex) && fetched.url !== context.task.url;
-  return !isLedAway && isUnrelated(page, document) ? UNRELATED : undefined;
-}
-
-/** Why the page seems to have no story. A shell with a story's markup may have the text there. */
-function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): Reason | undefined {
-  if (page.note === BROKEN_OFF) return reason('empty', BROKEN_OFF.detail);
-  if (page.note) return hasCode(page.note, 'shell') && document.isBriefMessage ? page.note : undefined;
-  const why = document.placeholder?.why ?? doubtOf(page, document, kind);
-  return why === undefined ? undefined : reason('empty', why);
-}
-
-/** A schedule asks again for an article that came empty. If it stays so, it may be all pictures, and is stored. */
-function awaitsText({ context: { settings, task } }: ParsedPage, kind: string): boolean {
-  const isGivenUp = kind === 'article' && (task.hint?.failures ?? 0) >= EMPTY_TRIES;
-  return settings.schedule !== undefined && !task.isSeed && !isGivenUp;
-}
-
-/** A post of pictures has those in its Markdown. */
-function isOnlyHeadline({ extracted }: PageToStore): boolean {
-  const { text, title, markdown } = extracted?.article ?? {};
-  return (text === '' || text === title) && markdown?.includes('](') === false;
 }
 
 /** Sites send their readers there from an article that is withdrawn, closed to them or not yet public. */
