@@ -6,6 +6,7 @@ import type { HollowKind } from '../content/documents/hollow.ts';
 import { HtmlDocument } from '../content/documents/html.ts';
 import { hollowKindOf, type MainText, mainTextOf } from '../content/documents/main-text.ts';
 import type { ExtractOptions } from '../content/extract/extract.ts';
+import { isBrokenOff } from '../content/html/broken-off.ts';
 import { scanPage, scanRendered } from '../content/html/page-links.ts';
 import { shellOf } from '../content/html/shell.ts';
 import { textHash } from '../content/html/text-hash.ts';
@@ -18,6 +19,7 @@ export interface StoredText extends MainText {
   /** How many links it has. */
   links: number;
   hollow: HollowKind | undefined;
+  isBrokenOff: boolean;
   /** Only for a web page with no main text, which is compared by all of its text. */
   textHash: string | undefined;
 }
@@ -46,5 +48,11 @@ export async function readStoredText(
   const hollow = hollowKindOf(document, scan !== null && !rendered && shellOf(body) !== null);
   const main = mainTextOf(document, options);
   const isTextless = main.text === '' && document instanceof HtmlDocument;
-  return { ...main, links, hollow, textHash: isTextless ? textHash(document.html) : undefined };
+  return {
+    ...main,
+    links,
+    hollow,
+    isBrokenOff: scan !== null && isBrokenOff(body),
+    textHash: isTextless ? textHash(document.html) : undefined,
+  };
 }

@@ -4,6 +4,8 @@ import { Buffer } from 'node:buffer';
 export const SNIFF_BYTES = 1445;
 
 const MAX_STRAY_SHARE = 0.01;
+/** Compressed data has twice this share of control bytes. */
+const MIN_BINARY_SHARE = 0.05;
 const MAX_KINDS_OF_STRAY = 8;
 
 const MEDIA_TYPE = /^[\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+$/;
@@ -132,9 +134,10 @@ export function hasBinaryBytes(body: Uint8Array): boolean {
 
 /** As a script with an archive after it has. A log may have many backspaces or zeros, but few kinds of control byte. */
 export function hasBinaryPart(body: Uint8Array): boolean {
-  return [body.length >> 1, Math.max(0, body.length - SNIFF_BYTES)].some(
-    (start) => new Set(body.subarray(start, start + SNIFF_BYTES).filter(isBinaryByte)).size > MAX_KINDS_OF_STRAY,
-  );
+  return [body.length >> 1, Math.max(0, body.length - SNIFF_BYTES)].some((start) => {
+    const controls = body.subarray(start, start + SNIFF_BYTES).filter(isBinaryByte);
+    return controls.length > SNIFF_BYTES * MIN_BINARY_SHARE && new Set(controls).size > MAX_KINDS_OF_STRAY;
+  });
 }
 
 function isBinaryByte(byte: number): boolean {

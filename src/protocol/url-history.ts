@@ -120,9 +120,11 @@ export interface TaskResult<Why = Reason> {
   duplicate?: Story;
   /** Set on a page that could not be read, and in news mode only at its first try. `maybe`: it may be no page at all. */
   unreadable?: 'surely' | 'maybe';
+  /** Something else answered in the place of a feed, a sitemap or a list that has named articles. */
+  isNoLongerList?: boolean;
   /** It redirects out of scope for good. */
   hasMovedAway?: boolean;
-  /** In site mode, neither this run nor an earlier one could see what is at the address. */
+  /** In site mode, the page may have links that neither this run nor an earlier one has followed. */
   isUnseen?: boolean;
   /** The URL's new history, which replaces the stored one if it differs. Without it, the stored one stays. */
   memo?: UrlHistory;

@@ -15,9 +15,9 @@ import { afterTick, cronStateFrom, pausedCronState, type Tick } from './ticks.ts
 import { FULL, isFull } from './warnings.ts';
 
 /** After this many, the caller gets its answer and the alarm goes on. */
-/** A run's crawl stores them in one row. */
-const MAX_OWN_SINCE = 10_000;
 const STEPS_PER_TURN = 25;
+/** How many seeds may have a `since` of their own. A run's crawl stores them in one row. */
+const MAX_OWN_SINCE = 10_000;
 
 /** One schedule. Its methods must be called one at a time. */
 export class ScheduleEngine {

@@ -18,9 +18,10 @@ interface Verdict {
   site: string;
   /**
    * `missing`: it answers 404 or 410. `unreached`: its seed does. `doubted`: it or its seed seems to have been
-   * replaced, a list is missing, or a new address fails. `awaited`: what has replaced it or its seed is a notice.
+   * replaced, or a list is missing. `awaited`: what has replaced it or its seed is a notice. `hidden`: it may have moved
+   * behind a page whose links are unknown.
    */
-  fate: 'kept' | 'gone' | 'missing' | 'unreached' | 'doubted' | 'awaited';
+  fate: 'kept' | 'gone' | 'missing' | 'unreached' | 'doubted' | 'awaited' | 'hidden';
 }
 
 /** A site's key, with the way in which it has lost its pages. Two runs agree only if that is the same. */
@@ -56,10 +57,10 @@ function fateOfUnreached(
   }
   if (!end?.isWhole || trouble?.hidesPages) return 'kept';
   const [listsRead = 0] = lists?.[sourceKey(source)] ?? [];
-  // The page may have moved behind a new address that fails. One run is waited, since there may always be such a one.
-  const mayHaveMoved =
-    trouble?.unseen !== undefined && trouble.unseen !== trouble.unseenBefore && !status.last?.hadDoubts;
-  return listsRead < (row.health.lists ?? 0) || mayHaveMoved ? 'doubted' : 'gone';
+  if (listsRead < (row.health.lists ?? 0)) return 'doubted';
+  // Only one run is waited, because every run may have a new address that fails.
+  const hasNewUnseen = trouble?.unseen !== undefined && trouble.unseen !== trouble.unseenBefore;
+  return hasNewUnseen && !status.last?.hadHidden ? 'hidden' : 'gone';
 }
 
 function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>): Listing<Verdict> {
@@ -75,7 +76,7 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
       if (result?.end === 'unconfirmed') return { id, site, fate: isNotice(result.hollow) ? 'awaited' : 'doubted' };
       // A feed lists only the latest pages.
       if (isFeed && !result) return { id, site, fate: 'kept' };
-      if (isGone(result, unreached === 'gone'))
+      if (isGone(result, unreached === 'gone' || (unreached === 'hidden' && result !== undefined)))
         return { id, site, fate: result?.end === 'missing' ? 'missing' : 'gone' };
       return { id, site, fate: result ? 'kept' : unreached };
     });
@@ -107,7 +108,8 @@ export function logGone(store: ScheduleStore, run: Run, listing: Listing<TaskRes
   const held = heldSites(store, run);
   const copies: ChangeRow[] = [];
   for (const { id, site, fate } of items) {
-    if (fate === 'doubted' || fate === 'awaited' || (fate !== 'kept' && held.has(site)))
+    if (fate === 'hidden') run.hasHidden = true;
+    if (fate === 'doubted' || fate === 'awaited' || fate === 'hidden' || (fate !== 'kept' && held.has(site)))
       run.unconfirmed = (run.unconfirmed ?? 0) + 1;
     else if (fate === 'gone' || fate === 'missing') copies.push(...[log.copyOf(id) ?? []].flat());
   }

@@ -188,7 +188,7 @@ export class RunIngest {
       status.lostSites = lossesToConfirm(this.#run);
       // The latest run stays whole, so that users can see what became of each of its URLs.
       if (status.last?.isIdle && this.#store.mayCompact(status.last.number)) status.toCompact = status.last.view.id;
-      status.last = { number, startedAt, view, isIdle: view.pages + gone === 0, hadDoubts: Boolean(unconfirmed) };
+      status.last = { number, startedAt, view, isIdle: view.pages + gone === 0, hadHidden: this.#run.hasHidden };
       status.run = null;
     });
     return true;

@@ -158,11 +158,12 @@ function newsSince(gapMs: number): string {
   return `${Math.min(Math.max(least, Math.round(gapMs / HOUR_MS) + overlap), most)}h`;
 }
 
-/** For a source that has been failing for over a day, a news run looks as far back as the last run that could read it. */
+/** For a source whose lists have failed for over a day, a news run looks as far back as the last run that could read it. */
 export function seedSinceOf({ crawl }: Plan, failing: readonly SeedRow[], now: number): RunPlan['seedSince'] {
   if (crawl.mode !== 'news' || crawl.since !== undefined) return undefined;
   const { least, overlap, most } = NEWS_HOURS;
-  const entries = failing.flatMap(({ seed, health: { wellAt, state } }): [string, number][] => {
+  const entries = failing.flatMap(({ seed, health: { isWell, unlisted, wellAt, state } }): [string, number][] => {
+    if (isWell && !unlisted) return [];
     const hours = (now - (wellAt ?? state?.since ?? now)) / HOUR_MS;
     return hours > overlap ? [[urlId(seed.url), now - Math.round(Math.min(hours + least, most) * HOUR_MS)]] : [];
   });

@@ -55,6 +55,8 @@ export interface Run {
   losses?: Record<string, Losses>;
   /** Whether any page seems to be lost. */
   hasLosses?: boolean;
+  /** Whether a page was kept only because it may have moved. See gone-pages.ts. */
+  hasHidden?: boolean;
   /** Known once its crawling has ended. */
   end?: { isWhole: boolean; view: NonNullable<ScheduleView['lastRun']> };
 }
@@ -72,7 +74,7 @@ export interface Status {
     startedAt: number;
     view: NonNullable<ScheduleView['lastRun']>;
     isIdle?: boolean;
-    hadDoubts?: boolean;
+    hadHidden?: boolean;
   } | null;
   /** The crawl of an earlier run that found nothing, and is yet to be made compact. */
   toCompact?: string;

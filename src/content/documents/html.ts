@@ -1,6 +1,7 @@
 import { type ExtractOptions, extractPage } from '../extract/extract.ts';
 import { decodeBody } from '../html/charset.ts';
 import { ParsedPage } from '../html/parsed-page.ts';
+import { declaredDate } from '../metadata/date.ts';
 import type { Metadata } from '../metadata/metadata.ts';
 import { type Classification, classifyPage, readMetadata } from '../news/classify.ts';
 import { joinPages } from '../news/join-pages.ts';
@@ -69,7 +70,8 @@ export class HtmlDocument implements Document {
 
   /** Ask before `extract`, as for `placeholder`. */
   isUnrelatedTo(headline: string, listedUrl: string): boolean {
-    return isUnrelatedMessage(readPage(this.#page, this.#source.url), headline, listedUrl);
+    const page = readPage(this.#page, this.#source.url);
+    return isUnrelatedMessage(page, headline, listedUrl) && declaredDate(page) === null;
   }
 
   /** Ask before `extract`, as for `placeholder`. */

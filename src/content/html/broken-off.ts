@@ -11,5 +11,6 @@ export function isBrokenOff(body: Uint8Array): boolean {
   const bytes = bufferOf(body);
   if (!LAST_LINE.test(bytes.toString('latin1', Math.max(0, bytes.length - LAST_LINE_BYTES)))) return false;
   const raw = bytes.toString('latin1');
-  return ERROR.test(raw) && !AFTER_CONTENT.test(raw);
+  const isStoryClosed = raw.match(/<\/?article\b/gi)?.length === 2 && /<\/article/i.test(raw);
+  return ERROR.test(raw) && !AFTER_CONTENT.test(raw) && !isStoryClosed;
 }

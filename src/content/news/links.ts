@@ -9,6 +9,7 @@ import {
 } from '../page/address.ts';
 import type { Page } from '../page/page.ts';
 import type { Block, Link } from '../page/parts.ts';
+import { tidy } from '../page/text.ts';
 import { MORE, NEXT_LABELS, OLDER, STANDING_PAGES, squeeze, TOOLS } from '../page/words.ts';
 import { findDate, hasZone, latestMeaning, orderOf, ZONE_SLACK_MS } from '../page/written-dates.ts';
 import { HEADING, MENU, NOT_OWN, PAGER } from '../page/zones.ts';
@@ -43,6 +44,8 @@ const POST_ADDRESS = /\/posts?\/[^/?]+\/?$/;
 /** At the root of a site, sections lie beside stories. */
 const IN_FOLDER = /\/\/[^/]+\/[^/?]+\/[^/?]/;
 const HEADLINE_WEIGHT = 25;
+const HEADLINE_LENGTH = 120;
+const CARD_LINES = 4;
 const MIN_LIKE_HEADLINES = 3;
 const MAX_TARGETS_LENGTH = 4_000_000;
 
@@ -172,12 +175,19 @@ function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean
   return mayBeLabel && ((OLDER.test(label) && /\d/.test(targetOf(url))) || (MORE.test(label) && isLaterPage(url)));
 }
 
-/** A link in a heading goes before one on a summary or on "Continue reading". */
+/** The first link in a heading goes before any other. A label that leads to several stories is no headline. */
 function addHeadlines(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
-  for (const [link, target] of targets) {
-    const pageLink = found.get(target.url);
-    const isWanted = pageLink?.role === 'article' && (link.zone & HEADING || pageLink.headline === undefined);
-    if (isWanted && isHeadline(page, link, target)) pageLink.headline = link.label;
+  const links = [...targets].filter(
+    ([link, target]) => found.get(target.url)?.role === 'article' && isHeadline(page, link, target),
+  );
+  const byLabel = Map.groupBy(links, ([{ label }]) => label);
+  const rank = ([{ zone }]: [Link, Target]): number => (zone & HEADING ? 0 : 1);
+  for (const [link, { url }] of links.sort((a, b) => rank(a) - rank(b))) {
+    const sameLabel = byLabel.get(link.label) ?? [];
+    if (sameLabel[0]?.[1].url !== url || sameLabel.at(-1)?.[1].url !== url) continue;
+    // A card's link holds a kicker and a date too.
+    const lines = page.blocks.slice(link.block, link.block + CARD_LINES).filter((block) => block.link === link);
+    (found.get(url) as PageLink).headline ??= tidy(lines.map(({ start }) => start).join(' '), HEADLINE_LENGTH);
   }
 }
 

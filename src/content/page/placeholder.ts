@@ -1,4 +1,5 @@
 // Whether a page is hollow: it came with the status 200, and only stands in for the page that was asked for.
+import { unescape as percentDecode } from 'node:querystring';
 import { isAboutHeadline } from '../headlines.ts';
 import {
   ACCEPT,
@@ -14,6 +15,7 @@ import type { Page } from './page.ts';
 import { type Block, isHeadingMark, isOwnParagraph } from './parts.ts';
 import { TITLE_SEPARATOR } from './title-parts.ts';
 import { NOT_FOUND, STANDING_OR_TOPIC, STANDING_PAGES, squeeze } from './words.ts';
+import { findDate } from './written-dates.ts';
 import { CITED, CODE, HEADING, NOT_OWN, OVERLAY } from './zones.ts';
 
 export interface Placeholder {
@@ -81,14 +83,15 @@ export function isBriefMessage(page: Page): boolean {
   return (total(own) <= BRIEF_NOTICE || asksToWait) && !isList && !isStory(page);
 }
 
-/** Whether it is short, has no story's markup, and is about neither the headline nor the address that a list gave it. */
+/** Whether it is short, shows no date, has no story's markup, and is about neither the headline nor the address that a list gave it. */
 export function isUnrelatedMessage(page: Page, headline: string, listedUrl: string): boolean {
   if (isStory(page)) return false;
   const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
-  if (total(own) > MAX_NOTICE) return false;
-  const text = [page.title, page.heading?.text, ...own.map(({ start }) => start)].join(' ');
-  const slug = URL.parse(listedUrl)?.pathname.split('/').findLast(Boolean) ?? '';
-  return isAboutHeadline(text, headline) === false && !isAboutHeadline(text, slug);
+  if (total(own) > MAX_NOTICE || own.some(({ text }) => findDate(text) !== null)) return false;
+  const name = page.heading?.text ?? '';
+  const text = [page.title, name, ...own.map(({ start }) => start)].join(' ');
+  const slug = percentDecode(URL.parse(listedUrl)?.pathname.split('/').findLast(Boolean) ?? '');
+  return isAboutHeadline(text, headline) === false && !isAboutHeadline(headline, name) && !isAboutHeadline(text, slug);
 }
 
 export const hasOnlyHeading = ({ blocks }: Page): boolean =>

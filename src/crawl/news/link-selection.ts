@@ -21,7 +21,7 @@ function corrected(link: Candidate, source: Task, history: History): Candidate {
  * articles that differ from those of the page before. Identical ones would come from a sidebar.
  */
 export function selectLinks(
-  settings: Settings,
+  settings: Settings & { isCatchingUp: boolean },
   history: History,
   source: Task,
   links: Candidate[],
@@ -30,6 +30,8 @@ export function selectLinks(
   const isKnown = ({ id, hint }: Candidate): boolean => {
     const known = history.get(id);
     if (!known || isRepublished(known, hint)) return false;
+    // Only this run may reach back far enough, so no list rests in it.
+    if (settings.isCatchingUp && known.expiresAt !== undefined && known.dueAt === undefined) return false;
     return ['article', 'other', 'dead'].includes(known.kind);
   };
   const unknown = all.filter((link) => !isKnown(link));

@@ -10,7 +10,7 @@ import { contentHashOf, hashOfWords } from '../../content/documents/main-text.ts
 import { textDiff } from '../../content/documents/text-diff.ts';
 import { hostKey, urlId } from '../../content/url/url.ts';
 import { followsAllLinks } from '../../protocol/options.ts';
-import { BROKEN_OFF, formatReason, NOINDEX, parseReason, reason } from '../../protocol/reasons.ts';
+import { formatReason, NOINDEX, parseReason, reason } from '../../protocol/reasons.ts';
 import { isSameContent, type Outcome, type OutcomeOf } from '../../protocol/report.ts';
 import type { RecordLocation, UrlHistories, UrlHistory } from '../../protocol/url-history.ts';
 import { Secrets } from '../../runner/download/redact.ts';
@@ -43,7 +43,7 @@ function restored({ text, ...rest }: HeldText): StoredText {
 }
 
 function sampleOf(text: StoredText): Sample {
-  const { title, links, hollow } = text;
+  const { title, links, hollow, isBrokenOff } = text;
   const hash = contentHashOf(text);
   return {
     hash,
@@ -52,6 +52,7 @@ function sampleOf(text: StoredText): Sample {
     length: text.text === title ? 0 : text.text.length,
     links,
     hollow,
+    isBrokenOff,
   };
 }
 
@@ -178,7 +179,6 @@ export class PageComparison {
       : isSeed(task) || !this.#working.has(hostKey(task.url));
     const doubt = doubtOf(before, after, {
       isShared: this.#replaced.get(after.bodyHash ?? '') === true,
-      isBrokenOff: outcome.page.note?.startsWith(formatReason(BROKEN_OFF)) === true,
       mayBeWholeSite,
       followsLinks,
     });

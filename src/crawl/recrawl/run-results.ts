@@ -8,7 +8,7 @@ import type { CarriedTask, TaskResult, UrlHistory } from '../../protocol/url-his
 import type { Listing } from '../../protocol/views.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import { isOpen, isSeed, isUnchangedPage, locationOf, type StoredPage, type Task } from '../frontier/task.ts';
-import { isSentToLogin, isTemporaryRedirect, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
+import { isSentToLogin, mayBeErrorMessage, newsHistory, runsToWait } from './retries.ts';
 
 /** These belong to one run, and are not carried over. */
 const RUN_HINTS = [
@@ -21,6 +21,8 @@ const RUN_HINTS = [
   'hadArticles',
   'isDiverted',
 ];
+/** Such a file is refused only because the user no longer accepts it. */
+const TEXT_FILE = /\.(?:te?xt|md|markdown|json|xml)(?:\?|$)/i;
 const TASKS_AT_ONCE = 100;
 /** A list's history can be large, so a listing ends early, far below the limit on a call between objects. */
 const LISTING_LENGTH = 4_000_000;
@@ -80,16 +82,17 @@ function reasonOf({ origins, health, stats }: Frontier, task: Task): Reason | nu
 const hasCopy = ({ hint }: Task): boolean => (hint?.contentHash ?? hint?.textHash) !== undefined;
 
 const hasMovedAway = ({ reason: why, hop, status }: Task): boolean =>
-  hasCode(why, 'scope') && hop !== null && !isTemporaryRedirect(status);
+  hasCode(why, 'scope') && hop !== null && (status === 301 || status === 308);
 
 function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): TaskResult['unreadable'] {
   const { type, reason: why, page, hint } = task;
   if (type !== 'page' || isSeed(task)) return undefined;
-  if (page?.story?.length === 0 || hasCode(why, 'unrelated')) return 'surely';
+  if (page?.story?.length === 0) return 'surely';
   if (isNews && hint?.failures) return undefined;
   if (end === 'failed' || (end === 'open' && why) || end === 'unconfirmed') return 'surely';
   if (!isNews) {
-    const isReplaced = hasCopy(task) && hasCode(why, 'content-type', 'maxBytes', 'scope') && !hasMovedAway(task);
+    const isMessage = mayBeErrorMessage(task) && !TEXT_FILE.test(task.url);
+    const isReplaced = hasCopy(task) && (isMessage || hasCode(why, 'maxBytes', 'scope')) && !hasMovedAway(task);
     return isReplaced || (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   }
   if (hasCode(why, 'shell', 'empty', 'robots', 'maxBytes')) return 'surely';
@@ -99,12 +102,15 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
     : undefined;
 }
 
-/** A page that failed and has no copy, or that is first found as a notice. */
+/** A page that failed and has no copy, that is first found as a notice, or whose new links are held back. */
 function isUnseen(task: Task, end: TaskResult['end']): boolean {
   const { type, page } = task;
   if (page) return !page.isChanged && page.print?.hollow !== undefined;
-  return type === 'page' && end === 'failed' && !hasCopy(task);
+  return type === 'page' && (end === 'unconfirmed' || (end === 'failed' && !hasCopy(task)));
 }
+
+const isNoLongerList = ({ hint, reason: why }: Task, end: TaskResult['end']): boolean =>
+  end === 'skipped' && Boolean(hint?.isIndex || hint?.hadArticles) && hasCode(why, 'empty', 'shell', 'content-type');
 
 function sharesArticle({ frontier }: Run, { hint, profile }: Task): boolean {
   const stories = hint?.newStories?.length ? [...frontier.tasks.getMany(hint.newStories).values()] : [];
@@ -151,6 +157,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     sharesArticle: sharesArticle(run, task) || undefined,
     duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),
+    isNoLongerList: (isNews && isNoLongerList(task, end)) || undefined,
     hasMovedAway: hasMovedAway(task) || undefined,
     isUnseen: (!isNews && isUnseen(task, end)) || undefined,
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),

@@ -13,13 +13,13 @@ export interface Sample {
   length: number;
   links: number;
   hollow: HollowKind | undefined;
+  /** A server's error has cut it short. */
+  isBrokenOff: boolean;
 }
 
 export interface Circumstances {
   /** Pages that differed before now show this same text. */
   isShared: boolean;
-  /** A server's error has cut the page short. */
-  isBrokenOff: boolean;
   /** It is a seed, or no other page has shown yet that its site works. */
   mayBeWholeSite: boolean;
   followsLinks: boolean;
@@ -32,10 +32,10 @@ const NOTICE_MS = 7 * 86_400_000;
 
 /** Why the change is in doubt, or null. */
 export function doubtOf(before: Sample, after: Sample, circumstances: Circumstances): string | null {
-  const { isShared, isBrokenOff, mayBeWholeSite, followsLinks } = circumstances;
+  const { isShared, mayBeWholeSite, followsLinks } = circumstances;
   if (after.hollow && !before.hollow) return HOLLOW_REASONS[after.hollow].detail;
   if (before.length > 0 && after.length === 0) return 'it has lost all of its text';
-  if (isBrokenOff) return BROKEN_OFF.detail;
+  if (after.isBrokenOff && !before.isBrokenOff) return BROKEN_OFF.detail;
   if (isShared) return 'several different pages now show the same text';
   if (before.title !== '' && after.title === '' && after.links === 0) return 'it has lost its title and has no link';
   if (!mayBeWholeSite) return null;

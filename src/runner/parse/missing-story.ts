@@ -5,10 +5,8 @@ import { isSameHeadline } from '../../content/headlines.ts';
 import { isListed } from '../../protocol/hints.ts';
 import { BROKEN_OFF, hasCode, type Reason, reason } from '../../protocol/reasons.ts';
 import type { ParsedPage } from './parsed-page.ts';
-import type { PageToStore } from './parser.ts';
 
 const EMPTY_TRIES = 4;
-export const ONLY_HEADLINE = 'it has nothing but its headline';
 export const UNRELATED = 'it is short and undated, and is not about the headline under which it was listed';
 
 /** Such a page is mostly a notice, for example on too many requests or on the reader's country. */
@@ -27,7 +25,7 @@ function doubtOf(page: ParsedPage, document: HtmlDocument, kind: string): string
   const isStory = kind === 'article' && titles.some((title) => isSameHeadline(title, hint?.entry?.title ?? null));
   if (isListed(hint) && !isStory && document.isBriefMessage)
     return 'it is only a short message, with no sign of a story';
-  if (kind === 'other' && isListed(hint) && document.hasOnlyHeading) return ONLY_HEADLINE;
+  if (kind === 'other' && isListed(hint) && document.hasOnlyHeading) return 'it has nothing but its headline';
   // A link that redirects to something other than an article, such as an offer, mostly always will.
   const isLedAway = (kind !== 'article' || page.noindex) && fetched.url !== context.task.url;
   return !isLedAway && isUnrelated(page, document) ? UNRELATED : undefined;
@@ -45,10 +43,4 @@ export function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): 
 export function awaitsText({ context: { settings, task } }: ParsedPage, kind: string): boolean {
   const isGivenUp = kind === 'article' && (task.hint?.failures ?? 0) >= EMPTY_TRIES;
   return settings.schedule !== undefined && !task.isSeed && !isGivenUp;
-}
-
-/** A post of pictures has those in its Markdown. */
-export function isOnlyHeadline({ extracted }: PageToStore): boolean {
-  const { text, title, markdown } = extracted?.article ?? {};
-  return (text === '' || text === title) && markdown?.includes('](') === false;
 }

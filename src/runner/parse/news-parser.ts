@@ -15,7 +15,7 @@ import { mayBeCopy } from '../../protocol/stories.ts';
 import { CHALLENGE } from '../download/http-errors.ts';
 import { canonicalKind } from './canonical.ts';
 import { withStory } from './fingerprint.ts';
-import { awaitsText, isOnlyHeadline, isUnrelated, lackOf, ONLY_HEADLINE, UNRELATED } from './missing-story.ts';
+import { awaitsText, isUnrelated, lackOf, UNRELATED } from './missing-story.ts';
 import { annotatePageLinks, EntryLinks, type ListContext } from './news-links.ts';
 import { type ParseContext, validatorsOf } from './parse-context.ts';
 import type { ParsedPage } from './parsed-page.ts';
@@ -92,11 +92,7 @@ export const newsParser: Parser = {
     if (placeholder?.kind === 'password') return page.missed('skipped', reason('empty', placeholder.why));
     const lack = kind !== 'list' && awaitsText(page, kind) ? lackOf(page, document, kind) : undefined;
     if (lack) return page.missed('skipped', lack);
-    if (kind === 'article') {
-      const result = withStory(page, storeArticle(page, document, found));
-      const isEarly = result.kind === 'store' && isOnlyHeadline(result) && awaitsText(page, kind);
-      return isEarly ? page.missed('skipped', reason('empty', ONLY_HEADLINE)) : result;
-    }
+    if (kind === 'article') return withStory(page, storeArticle(page, document, found));
     if (kind === 'other')
       return page.missed('skipped', note?.code === 'shell' ? note : reason('not-article', found.why));
     const validators = validatorsOf(context, page.fetched);

@@ -30,7 +30,7 @@ interface Trouble {
   unreadable?: string;
   /** Why a list could not be read. */
   listFailure?: string;
-  /** A checksum of the addresses that the run could not see behind, and the same of the run before. */
+  /** A checksum of the pages whose links the run could not follow, and the same of the run before. */
   unseen?: number;
   unseenBefore?: number;
 }
@@ -60,8 +60,6 @@ export const UNTRIED: Health = { isWell: false, wellAt: null, newAt: null };
 
 /** The seed answered, though it is not stored. */
 const ANSWERED: readonly ReasonCode[] = ['duplicate', 'noindex', 'since'];
-/** Something other than a list answered. */
-const NO_LIST: readonly ReasonCode[] = ['empty', 'shell', 'content-type'];
 const UNREAD = reason('unread', 'the run ended before its turn, as when the host asks for a long pause');
 
 function isFailure({ end, reason: why, isSeed, hollow, unreadable }: TaskResult): boolean {
@@ -91,8 +89,8 @@ function troubleIn({ trouble }: Health, run: number): Trouble {
 
 /** What a result adds to the run's trouble, whether or not it counts as a failure. */
 function detailsOf(trouble: Trouble, result: TaskResult, why: Reason): Partial<Trouble> {
-  const { id, url, type, end, unreadable, isUnseen } = result;
-  const isLostList = type === 'list' && (isFailure(result) || (end === 'skipped' && hasCode(why, ...NO_LIST)));
+  const { id, url, type, unreadable, isUnseen } = result;
+  const isLostList = type === 'list' && (isFailure(result) || result.isNoLongerList);
   return {
     ...(unreadable && { unreadable: trouble.unreadable ?? formatReason(why) }),
     ...(isLostList && { listFailure: trouble.listFailure ?? `${formatReason(why)} (${url})` }),

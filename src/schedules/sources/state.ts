@@ -33,7 +33,7 @@ const HELD = reason('unconfirmed', "most of the site's pages seem to be gone, wh
 export function readingOf({ isSeed, type, end, reason: why, unreadable }: TaskResult): 0 | 1 | 2 | null {
   if (unreadable) return unreadable === 'surely' ? 1 : 2;
   const isRead = end === 'stored' || end === 'unchanged' || hasCode(why, 'duplicate', 'since');
-  return isRead && !isSeed && type === 'page' ? 0 : null;
+  return isRead && !isSeed && type === 'page' && !hasCode(why, 'unrelated') ? 0 : null;
 }
 
 /** In site mode that is one which was read whole. In news mode it names an article or is one itself. */

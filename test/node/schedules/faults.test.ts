@@ -124,12 +124,13 @@ test('an address that always fails does not delay the report of a page that is n
 test('a new address that fails in every run delays that report by one run', async () => {
   const { manual, linking, nine } = withNinth();
   const failing = (href) => ({ ...linking(href), [href]: { status: 403 } });
-  const lines = await changes(manual, { ...linking('/nine'), ...nine }, failing('/staff-1'), failing('/staff-2'));
-  expect(lines).toEqual(['gone /nine']);
+  expect(await changes(manual, { ...linking('/nine'), ...nine }, failing('/staff-1'))).toEqual([]);
+  manual.site.routes = failing('/staff-2');
+  expect(await manual.schedule.runs(1)).toEqual(['gone /nine']);
 });
 
-function withFeed() {
-  const { paper, schedule } = fakePaper();
+function withFeed(plan = {}) {
+  const { paper, schedule } = fakePaper({}, plan);
   const [onFront] = paper.publishMany(1);
   const front = `<title>Post</title><link rel="alternate" type="application/rss+xml" href="/feed">
     <h2><a href="${onFront.path}">${onFront.title}</a></h2>`;
@@ -141,7 +142,7 @@ function withFeed() {
     paper.routes = { '/': front, '/feed': answer };
     return schedule.runs(count);
   };
-  return { paper, runs };
+  return { paper, schedule, runs };
 }
 
 test('a feed that comes empty the first time is read in the next run', async () => {
@@ -183,6 +184,7 @@ test('a site that was really replaced has its new pages reported by the run that
 test.for([
   [301, ['gone /1']],
   [302, []],
+  [307, []],
 ])('a page that answers %d with another site', async ([status, lines]) => {
   expect(await changes(fakeManual(8), {}, { '/1': redirect(status, 'https://other.example/') })).toEqual(lines);
 });
@@ -250,4 +252,23 @@ test("a list's next page that is missing once is read by the next run", async ()
   expect(await schedule.runs(1)).toEqual([`new ${newer.path}`]);
   paper.routes['/page/2/'] = listOf(older);
   expect(await schedule.runs(1)).toEqual([`new ${older.path}`]);
+});
+
+test('a page is not gone if only the new link of a doubted page leads to it', async () => {
+  const { manual, linking, nine } = withNinth();
+  const movedAway = (n) =>
+    manual.site.page(`Knot ${n}`, '<p>This page has moved to <a href="/guide">the guide</a>.</p>');
+  const guide = manual.site.page('Guide', `${prose('the guide')}<p><a href="/nine">Next knot</a></p>`);
+  const merged = { ...linking(), '/2': movedAway(2), '/3': movedAway(3), '/guide': guide };
+  const lines = await changes(manual, { ...linking('/nine'), ...nine }, merged, merged);
+  expect(lines).toEqual(['changed /1', 'changed /2', 'changed /3', 'new /guide']);
+});
+
+test.for([0, 1, 2])('a feed that rests when an outage ends is read at once (%i)', async (more) => {
+  const { paper, runs, schedule } = withFeed({ cron: '*/30 * * * *' });
+  await runs(1);
+  paper.routes = { '*': { status: 403 } };
+  const { path } = paper.publish();
+  await schedule.runs(100 + more);
+  expect(await runs(1)).toEqual([`new ${path}`]);
 });

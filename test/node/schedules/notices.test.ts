@@ -97,7 +97,6 @@ async function withFirstAnswer(answer) {
 test.for([
   ['breaks off with an error', ({ start }) => start + prose('the ferry', 2) + PHP_ERROR],
   ['has only its headline', ({ start }) => `${start}</article>`],
-  ['is declared, and has only its headline', ({ start }) => `${DECLARED}${start}</article>`],
   ['is refused with 406', () => ({ status: 406 })],
   ['is refused with 451', () => ({ status: 451 })],
   ['redirects to itself', ({ path }) => ({ status: 302, headers: { location: path } })],
@@ -107,7 +106,8 @@ test.for([
 
 test.for([
   ['an error after its content', ({ start }) => `${start}${prose('it')}</article><footer>${PHP_ERROR}`],
-  ['only a picture', ({ start }) => `${DECLARED}${start}<img src="/ferry.jpg" width="800" height="600"></article>`],
+  ['an error in its sidebar', ({ start }) => `${start}${prose('it')}</article><div id="sidebar">${PHP_ERROR}`],
+  ['only a player', ({ start }) => `${DECLARED}${start}<div class="player"></div></article>`],
 ])('an article with %s is delivered at once', async ([, answer]) => {
   expect(await withFirstAnswer(answer)).toEqual([1, 0]);
 });
@@ -143,4 +143,40 @@ test.for([
     expect(await schedule.runs(1)).toEqual([]);
   }
   expect(await schedule.runs(1)).toContain(`changed ${path}`);
+});
+
+const TITLES = ['Storm closes the northern crossing', 'Council approves library budget'];
+const heading = (href: string, label: string) => `<h2><a href="${href}">${label}</a></h2>`;
+
+test.for([
+  ['a label that each teaser has', (href) => `<p><a href="${href}">Read the full story</a></p>`],
+  ['a later link in a heading', (href, title) => heading(href, title) + heading(href, 'Continue reading')],
+  ['a long kicker', (href, title) => heading(href, `Exclusive analysis for subscribers, from our newsroom: ${title}`)],
+  ['a card', (href, title) => `<a href="${href}"><div>Local government and politics</div><h2>${title}</h2></a>`],
+  ['other words, if it has a date', (href) => heading(href, `What everyone should know ${href.at(-1)}`), '3 May 2031'],
+])('a short article is delivered at once under %s', async ([, teaser, date = '']) => {
+  const { paper, schedule } = fakePaper();
+  const paths = TITLES.map((_, index) => `/news/2031/123456${index}`);
+  paper.routes['/'] = `<title>Post</title>${TITLES.map((title, index) => teaser(paths[index], title)).join('')}`;
+  for (const [index, path] of paths.entries())
+    paper.routes[path] = undated(TITLES[index], `${date}<p>${index} ${BRIEF}`);
+  expect(await schedule.runs(1)).toEqual(paths.map((path) => `new ${path}`));
+});
+
+test('one page that stays unrelated does not make its source failing', async () => {
+  const { paper, schedule } = fakePaper();
+  paper.publishMany(3);
+  await schedule.run();
+  paper.routes[paper.publish().path] = NOTICE;
+  await schedule.runs(6);
+  expect(schedule.sources[0].state).toBe('healthy');
+});
+
+test('a page that always ends with an error has its changes reported at once', async () => {
+  const { site, schedule } = fakeManual(4);
+  const endingInError = (subject) => `<title>Knot 1</title><h1>Knot 1</h1>${prose(subject)}${PHP_ERROR}`;
+  site.routes['/1'] = endingInError('rope');
+  await schedule.run();
+  site.routes['/1'] = endingInError('twine');
+  expect(await schedule.runs(1)).toEqual(['changed /1']);
 });

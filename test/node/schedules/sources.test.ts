@@ -322,3 +322,22 @@ test('a source is failing once its articles or pages are too large', async () =>
   await manual.schedule.run();
   expect(stateOf(manual.schedule).slice(0, 2)).toEqual(['failing', 'maxBytes']);
 });
+
+test('a link to a download does not make a blog with short link labels failing', async () => {
+  const { paper, schedule } = fakePaper();
+  paper.publish({ path: '/first' });
+  paper.routes['/'] = '<title>Blog</title><p><a href="/first">Post 1</a></p><p><a href="/cv">CV</a></p>';
+  paper.routes['/cv'] = { body: '%PDF-1.4', headers: { 'content-type': 'application/pdf' } };
+  expect([await schedule.runs(2), schedule.sources[0].state]).toEqual([['new /first'], 'healthy']);
+});
+
+test('text files that are no longer accepted do not make their source failing', async () => {
+  const { site, schedule } = fakeManual(1, { documents: true });
+  for (const n of upTo(4))
+    site.routes[`/${n}.txt`] = { body: `Leaflet ${n}`, headers: { 'content-type': 'text/plain' } };
+  site.more[1] = upTo(4).map((n) => `<a href="/${n}.txt">Leaflet ${n}</a>`);
+  await schedule.run();
+  schedule.engine.patch({ crawl: { documents: false } }, false);
+  await schedule.run();
+  expect(schedule.sources[0].state).toBe('healthy');
+});
