@@ -332,3 +332,26 @@ test('a limit that holds only a space of no width is left out', async () => {
   const sum = `<m:oMath><m:nary>${part('sub', 'i')}${part('sup', '\u200b')}${part('e', 'h')}</m:nary></m:oMath>`;
   expect((await read(`<w:p>${sum}</w:p>`)).text).toBe('∫_(i) h');
 });
+
+test.for(['<w:pPr><w:outlineLvl w:val="1"/></w:pPr>', '<w:basedOn w:val="heading 2"/>'])(
+  'a subtitle stays a heading by %s',
+  async (more) => {
+    const styles = named('heading 2') + named('Subtitle', more);
+    expect((await read(paragraph('Costs', style('Subtitle')), { parts: { styles } })).markdown).toBe('## Costs');
+  },
+);
+
+test("a definition is not bold for being in its term's paragraph, or in a style based on the term's", async () => {
+  const styles = named('Definition Term') + named('Definition', '<w:basedOn w:val="Definition Term"/>');
+  const body =
+    paragraph(run('Ebb', '<w:b/>') + run(' means the fall.'), style('Definition Term')) +
+    paragraph('It lasts six hours.', style('Definition'));
+  expect((await read(body, { parts: { styles } })).markdown).toBe('**Ebb** means the fall.\n\nIt lasts six hours.');
+});
+
+test('a list in the style of an inner one keeps its own levels', async () => {
+  const numbering = numberingOf(level(0, 'bullet', 'o') + level(1, 'bullet', 'o'));
+  const body = [0, 1, 0].map((at) => item('Moor', 1, at, style('List Bullet 3'))).join('');
+  const { markdown } = await read(body, { parts: { numbering, styles: named('List Bullet 3') } });
+  expect(markdown).toBe('- Moor\n  - Moor\n- Moor');
+});

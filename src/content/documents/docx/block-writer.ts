@@ -14,6 +14,8 @@ export class BlockWriter {
   readonly #hasHeadings: boolean;
   readonly #items: ListItem[] = [];
   readonly #code: string[] = [];
+  /** By numbering, the depth that a style gave to its top level in the current list. */
+  readonly #topDepths = new Map<string | undefined, number>();
   #heldLength = 0;
 
   constructor(hasHeadings: boolean) {
@@ -22,7 +24,7 @@ export class BlockWriter {
 
   addParagraph(spans: Span[], format: Format, given: Label | null): void {
     const { heading, isQuote, isTerm } = format;
-    const depth = format.level || (format.depth ?? 0);
+    const depth = given ? this.#depthOf(format) : 0;
     const label = given?.isBlank ? null : given;
     const shown = spans.filter(({ text }) => text.trim() !== '');
     const isCode =
@@ -46,18 +48,25 @@ export class BlockWriter {
     else if (heading && this.#hasHeadings) {
       const tag = `h${Math.min(heading, 6)}`;
       this.add(`<${tag}>${prefix}${html.replace(/<\/?b>/g, '')}</${tag}>`);
-    } else if (isTerm) this.add(`<dt>${html}</dt>`);
+    } else if (isTerm && !shown.some(({ isBold }) => isBold)) this.add(`<dt>${html}</dt>`);
     else this.add(isQuote ? `<blockquote>${html}</blockquote>` : `<p>${prefix}${html}</p>`);
   }
 
   add(html: string): void {
     this.#flush();
+    this.#topDepths.clear();
     this.#blocks.push(html);
   }
 
   finish(): string[] {
     this.#flush();
     return this.#blocks;
+  }
+
+  #depthOf({ list, level, depth = 0 }: Format): number {
+    if (level) return level + (this.#topDepths.get(list) ?? 0);
+    this.#topDepths.set(list, depth);
+    return depth;
   }
 
   #flush(): void {

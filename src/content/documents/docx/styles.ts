@@ -13,6 +13,7 @@ export interface Format extends Style {
   heading?: number;
   font?: string;
   isTitle?: boolean;
+  isUnderTitle?: boolean;
   isQuote?: boolean;
   isTerm?: boolean;
   isHidden?: boolean;
@@ -52,8 +53,7 @@ export function readProperty(format: Format, name: string, attribute: Attributes
 function formatOfName(name: string): Format {
   const level = /^heading ?([1-9])$/.exec(name)?.[1];
   if (level || name === 'title') return { heading: Number(level ?? 1), isTitle: !level };
-  // Pandoc bases these on the title's style.
-  if (/^(?:subtitle|author|date)$/.test(name)) return { heading: 0 };
+  if (/^(?:subtitle|author|date)$/.test(name)) return { isUnderTitle: true };
   if (name === 'definition term') return { isTerm: true };
   const depth = /^list (?:bullet|number) ([2-5])$/.exec(name)?.[1];
   if (depth) return { depth: Number(depth) - 1 };
@@ -81,7 +81,16 @@ export async function readStyles(parts: Parts, part: string, meter: Meter): Prom
     meter.spend(30);
     if (!found) return formatOfName(id.toLowerCase());
     const inherited = found.parent !== undefined && depth < MAX_ANCESTORS ? formatOf(found.parent, depth + 1) : {};
-    return { ...inherited, isTitle: false, ...(found.own.list && { listStyle: id }), ...found.own, ...found.named };
+    // Pandoc bases the lines under a title on the title's style.
+    if (inherited.isTitle && found.named.isUnderTitle) inherited.heading = 0;
+    return {
+      ...inherited,
+      isTitle: false,
+      isTerm: false,
+      ...(found.own.list && { listStyle: id }),
+      ...found.own,
+      ...found.named,
+    };
   };
   return (id) => formatOf(id, 0);
 }
