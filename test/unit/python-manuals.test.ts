@@ -30,6 +30,12 @@ test("the site's footer goes from the main element of a short page", () => {
   expect(read(`${MANUAL}${TITLE}<div>${menu}${main}</div>`).text).toBe('Row.');
 });
 
+test('a footer that credits a map stays in the main element of a short page', () => {
+  const menu = `<nav>${times(90, (n) => `<a href="/${n}">Chapter ${n} of the book</a>`)}</nav>`;
+  const main = `<main><h1>Pier shut</h1>${prose('Lead', 3)}<footer><p>Source: the port. Map © Ann Lee</p></footer></main>`;
+  expect(read(`${TITLE}<div>${menu}${main}</div>`).text).toContain('Source: the port.');
+});
+
 const markdownOf = (html) =>
   read(`${MANUAL}${TITLE}<main><h1>Pier shut</h1>${prose('Lead')}${html}</main>`)
     .markdown.replace(/^Lead .*/gm, '')
@@ -99,3 +105,12 @@ test.for([
     '[Ebb](https://post.example/ebb)',
   ],
 ])('%s is left out', ([, html, markdown]) => expect(markdownOf(html)).toBe(markdown));
+
+test('a block of code that is named as maths keeps its lines', () => {
+  expect(markdownOf('<div><code class="language-math">a = b\nc = d</code></div>')).toBe('```math\na = b\nc = d\n```');
+});
+
+test("a blog's post is no manual for the class of its text", () => {
+  const post = `<div class="rst-content" itemscope itemtype="http://schema.org/BlogPosting"><h1>Pier shut</h1>${prose('Lead', 8)}</div>`;
+  expect(read(TITLE + post).kind).toBe('article');
+});

@@ -122,3 +122,28 @@ test('a caption that only screen readers skip is kept', () => {
 test('a note in the margin keeps its own brackets', () => {
   expect(report('<p>It shut <span class="sidenote">(in May)</span>.</p>').markdown).toBe('It shut (in May).');
 });
+
+test('columns that repeat one value are no table', () => {
+  const columns = Array.from({ length: 50 }, () => ({ name: 'a' }));
+  expect(report(paged(JSON.stringify({ columns, data: [{ a: 'Deep' }] }))).markdown).toBe('Depths:');
+});
+
+test.for([
+  '<table id="TOC"><tr><th>Berth<th>Carbon<tr><td>East<td>4</table>',
+  '<div id="TOC"><h2>In this book</h2><ul><li>East<li>West</ul></div>',
+  '<div id="TOC"><ul><li><a href="#b">Berths</a></ul><h2 id="b">Berths</h2><p>East is dry.</p>',
+  '<p><label class="margin-toggle-label">East only</label></p>',
+])('what is only named like a tool stays: %s', (html) => {
+  expect(report(prose('Lead') + html).text).toContain('East');
+});
+
+test('a table that is all head takes no row of values for its header', () => {
+  const rows = '<tr><th colspan="2">Boat<tr><td>Length<td>4 m<tr><td>Beam<td>2 m';
+  expect(report(`<table><thead>${rows}</table>`).markdown).toMatch(/^\| Boat \| {2}\|\n/);
+});
+
+test("a section's title stays although it has the class of a menu's button", () => {
+  const section =
+    '<div><button class="faq-dropdown-toggle">Shipping</button><div class="collapse"><p>It is free over 50 EUR.</p></div></div>';
+  expect(report(`${prose('Lead')}${section}${prose('Rest')}`).text).toContain('Shipping');
+});

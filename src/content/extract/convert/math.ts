@@ -18,7 +18,7 @@ const STARTS_EQUATION = new RegExp(String.raw`^\\begin${EQUATION}`);
 /** An environment that numbers its own lines takes no tag after its end. */
 const NUMBERS_ITSELF = /\\tag\b|\\begin\{(?:equation|(?:fl)?align(?:at)?|eqnarray|gather|multline)\*?\}/;
 /** R's manuals and Gitea have these classes for nothing else. */
-const ONLY_TEX = /^(?:reqn$|language-math)/;
+const ONLY_TEX = /^(?:reqn$|language-math(?: |$))/;
 const DISPLAYED = /display|formulaDsp|equation/;
 
 /** TeX, with or without the signs around it. */

@@ -129,7 +129,8 @@ function withTitlesLoose({ loose, rows, width }: Grid): Grid {
   const count = rows.findIndex(
     ([cell, next]) => next || !isInHead(cell) || spanOf(cell as Element, 'colspan', width) < width,
   );
-  if (count < 1 || count > rows.length - 2 || !isInHead(rows[count]?.[1])) return { loose, rows, width };
+  // A table with all of its rows in the head marks no headers by that.
+  if (count < 1 || !isInHead(rows[count]?.[1]) || isInHead(rows.at(-1)?.[0])) return { loose, rows, width };
   const titles = rows.slice(0, count).map(([cell]) => cell?.parent as Element);
   return { loose: [...loose, ...titles], rows: rows.slice(count), width };
 }

@@ -71,7 +71,7 @@ export function kindOf({ page, metadata, edges }: Context, region: Element, head
   const { metas, linkedData, itemTypes, url } = page;
   const count = (type: RegExp): number => [...linkedData.types, ...itemTypes].filter((name) => type.test(name)).length;
   const generator = metas.get('generator') ?? '';
-  const isThemed = itemTypes.length > 0 && [region, heading].some(liesInManualTheme);
+  const isThemed = itemTypes.some((type) => /\bArticle$/.test(type)) && [region, heading].some(liesInManualTheme);
   const isDeclared =
     linkedData.isArticle || (!isThemed && itemTypes.filter((type) => ARTICLE_TYPE.test(type)).length === 1);
   const isDated = declaredDate(page) !== null;

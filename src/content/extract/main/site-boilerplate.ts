@@ -1,6 +1,6 @@
 // What surrounds the content on every kind of page. A label alone is seldom enough: sites name wrappers after what lies
 // beside them, so each rule also asks what the element holds and where it lies.
-import { closest, type Element, isElement, lineOf, type Node, named, siblingsOf } from '../../html/tree.ts';
+import { closest, type Element, isElement, lineOf, type Node, named, siblingsOf, textOf } from '../../html/tree.ts';
 import { CONSENT_REQUEST } from '../../page/notices.ts';
 import { drop, dropAll } from '../prepare/drop.ts';
 import * as Holds from '../prepare/holds.ts';
@@ -24,6 +24,8 @@ import { keepPriceList, PRICE } from './prices.ts';
 const MAX_FOOTER_PROSE = 2000;
 const MIN_DETAILS = 3;
 const OF_SITE = Label.NAVIGATION | Label.HEADER | Label.FOOTER | Label.CONSENT | Label.DIALOG;
+/** Within a line, the sign credits a picture or a map. */
+const COPYRIGHT_LINE = /^[ \t]*(?:copyright )?©/im;
 const POLICY_TITLE = /cookie|privacy|privacidad|datenschutz|confidentialit/i;
 const BANNER_NAMES = /banner|(?<!side)bar|popup/i;
 const POLICY_NAMES = /policy|declaration|statement|document|table|list/i;
@@ -58,7 +60,7 @@ export function dropSiteBoilerplate(body: Element, heading: Element | undefined)
       if (/^(?:article|blockquote|figure)$/.test(outer.name) || outer.labels & Label.BODY) return true;
       if (element.name === 'footer' && outer.prose * 2 > prose && lineOf(element).startsWith('©')) return false;
       // A short page's `main` is as small as a card.
-      if (element.name === 'footer' && outer.holds & Holds.MAIN && lineOf(element).includes('©')) return false;
+      if (element.name === 'footer' && outer.holds & Holds.MAIN && COPYRIGHT_LINE.test(textOf(element))) return false;
       const isEdgeOfPage = outer.parent === body && outer.prose < 300;
       return outer.size < size * 0.5 && outer.size > element.size * 1.5 + 20 && !isEdgeOfPage;
     });

@@ -1,5 +1,5 @@
 // Corrects the labels that change how an element is written, by what the element holds.
-import { BLOCK } from '../../html/tags.ts';
+import { BLOCK, HEADING } from '../../html/tags.ts';
 import {
   type Element,
   findFirst,
@@ -71,11 +71,10 @@ export function checkedLabels(element: Element, ofNames: number): number {
       return FOOTNOTE.test(`${className} ${element.get('role')}`) ? labels & ~SIDEBAR : labels;
     case 'button':
       if (isRow(element)) return labels | PANEL;
-      // Bootstrap's toggle opens a menu, and no section.
-      return className.includes('dropdown-toggle') ? labels & ~PANEL : labels;
+      return opensMenu(element) ? labels & ~PANEL : labels;
     case 'label':
       // Tufte CSS's sign that opens a note in the margin, which is written out in its place.
-      return className.startsWith('margin-toggle') ? UNREAD : labels;
+      return /^margin-toggle(?: |$)/.test(className) ? UNREAD : labels;
     case 'caption':
     case 'tfoot':
       return labels & ~(CAPTION | FOOTER);
@@ -112,8 +111,8 @@ export function checkedLabels(element: Element, ofNames: number): number {
       if (className === '' && isPandocContents(element)) return labels | NAVIGATION | STATED;
       if (className.includes('line') && isLineNumber(element)) return UNREAD;
       if (isSearchTemplate(element) || isCellCounter(element)) return UNREAD;
-      if (name === 'code' && /^language-math(?: |$)/.test(className)) return labels | MATH;
-      return isCodeInLines(element) ? CODE_BLOCK : labels;
+      if (isCodeInLines(element)) return CODE_BLOCK;
+      return name === 'code' && /^language-math(?: |$)/.test(className) ? labels | MATH : labels;
     default:
       return labels;
   }
@@ -130,6 +129,11 @@ function opensLightbox(element: Element): boolean {
     name === 'img' && parent?.name === 'a' && parent.get('href') !== '#';
   return element.name === 'figure' || findFirst(element, isLinkedPicture) !== undefined;
 }
+
+/** As Bootstrap's does. Shops give its class to the titles of sections too. */
+const opensMenu = (button: Element): boolean =>
+  button.className.includes('dropdown-toggle') &&
+  (button.get('data-bs-toggle') ?? button.get('data-toggle')) === 'dropdown';
 
 /** A command is a few words. A button with several parts, such as a method and a path, is a row that opens. */
 function isRow(button: Element): boolean {
@@ -153,9 +157,15 @@ function isTexinfoMenu(table: Element): boolean {
   return gap !== undefined && about?.get('valign') === 'top' && gap.children.every((node) => node === '\u00a0\u00a0');
 }
 
-/** Some of Pandoc's templates have a `div` where others have a `nav`. */
-const isPandocContents = (box: Element): boolean =>
-  box.get('id') === 'TOC' && named(box, 'a').every((link) => link.get('href')?.[0] === '#');
+/** Some of Pandoc's templates have a `div` where others have a `nav`. It holds one list, and perhaps a title. */
+function isPandocContents(box: Element): boolean {
+  if (box.get('id') !== 'TOC') return false;
+  const [list, title, ...rest] = box.children.filter(isFilled).reverse();
+  if (!isElement(list) || list.name !== 'ul' || rest.length > 0) return false;
+  if (title !== undefined && !(isElement(title) && title.flags & HEADING)) return false;
+  const links = named(list, 'a');
+  return links.length > 0 && links.every((link) => link.get('href')?.[0] === '#');
+}
 
 /** The prompt beside a notebook's cell, such as `In [3]:`. */
 const isCellCounter = (element: Element): boolean =>

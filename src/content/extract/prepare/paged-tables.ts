@@ -35,10 +35,11 @@ interface Frame {
 function rowsOf(json: string): string[][] | null {
   try {
     const { columns, data }: Frame = JSON.parse(json);
-    // Rows that lack their values must not make the table far larger than its source.
-    if (columns.length * data.length > json.length) return null;
-    const shown = (value: unknown): string => String(value ?? '').replace('__NA__', '<NA>');
     const names = columns.map(({ name }) => String(name));
+    // Rows that lack their values, and columns that repeat one, must not make the table far larger than its source.
+    if (names.length === 0 || new Set(names).size < names.length || names.length * data.length > json.length)
+      return null;
+    const shown = (value: unknown): string => String(value ?? '').replace('__NA__', '<NA>');
     return [columns.map(({ label }) => shown(label)), ...data.map((row) => names.map((name) => shown(row[name])))];
   } catch {
     return null;
