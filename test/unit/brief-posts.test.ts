@@ -31,11 +31,16 @@ describe('news mode', () => {
       'a line under a plain byline',
       '<h1>Snow</h1><p>written by Mara Quill on 2026-03-01</p><p>It fell.</p>',
     ],
+    [
+      'list',
+      'links under a plain byline',
+      `<h1>Albums</h1><p>Created by Mara Quill on 1 March 2026</p>${times(6, (n) => `<p><a href="/albums/${n}/">Day ${n}</a>`)}`,
+    ],
     ['other', 'a line under a plain date', '<h1>Hours</h1><p>As of 2026-03-01</p><p>9 to 5</p>'],
     [
       'article',
       'a line beside the box of its details',
-      `<nav>${TIME}<div>in <a href="/category/sea/">Sea</a></div></nav><h1>Snow</h1><p>It fell.</p>`,
+      `<main><nav>${TIME}<div>in <a href="/category/sea/">Sea</a></div></nav><h1>Snow</h1><p>It fell.</p></main>`,
     ],
     ['other', 'a list with no date', `<h1>Snow</h1>${LIST}`],
     [
@@ -86,6 +91,23 @@ describe('news mode', () => {
     expect(classifyPage(html, 'https://blog.example/blog/2/').kind).toBe(kind);
   });
 
+  test.each([
+    ['no dates', '', ''],
+    ['a date of its own', '<meta property="article:published_time" content="2026-03-02T10:00Z">', TIME],
+  ])('takes a round-up with %s for an article', (_, head, time) => {
+    const pick = (n) =>
+      `<article><h2><a href="/reviews/the-boat-number-${n}">The fine boat number ${n}</a></h2>${time}${times(n === 1 ? 20 : 3, p)}</article>`;
+    const html = `${head}<main><h1>Best boats</h1>${times(3, pick)}</main>`;
+    expect(classifyPage(html, 'https://blog.example/best-boats').kind).toBe('article');
+  });
+
+  test('takes a section in a folder of posts for a list, although its markup describes an article', () => {
+    const data = jsonLd({ '@type': 'Article', headline: 'Sport', datePublished: '2026-03-01T10:00:00Z' });
+    const entry = (n) => `<li><a href="/articles/the-team-wins-its-match-${n}">The team wins its match number ${n}</a>`;
+    const html = `${data}<main><h1>Sport</h1><ul>${times(8, entry)}</ul></main>`;
+    expect(classifyPage(html, 'https://blog.example/articles/sport/').kind).toBe('list');
+  });
+
   test('takes a brief post whose title is no heading for an article', () =>
     expect(classifyPage(`<div>Notes / Snow</div>${times(2, p)}`, 'https://blog.example/posts/snow/').kind).toBe(
       'article',
@@ -94,6 +116,8 @@ describe('news mode', () => {
   test.each([
     ['article', '/2026/03/01/snow/'],
     ['other', '/2026/03/01/snow/picture/'],
+    ['other', '/2026/03/01/pier-shut/'],
+    ['other', '/events/2026/03/01/list/'],
     ['list', '/2026/03/01/'],
   ])('gives %s for a few words at %s', (kind, path) =>
     expect(classifyPage('<h1>Snow</h1><p>It fell.</p>', `https://blog.example${path}`).kind).toBe(kind),

@@ -106,7 +106,10 @@ const WRITER = '<li>Author: <a href="../blog/author/katrin.html">Katrin</a></li>
 const BARE = '<h2>03.05.2015</h2>';
 test.for([
   [DAY, `${BARE}${WRITER}`],
-  [DAY, `<li><time datetime="2015-05-03 12:00:00+02:00">3. Mai 2015</time></li><li>7. August 2019</li>${FILED}`],
+  [null, `<li>Heute: 3. Mai 2015</li>${FILED}`],
+  [null, `<time datetime="2015-05-03">3. Mai 2015</time>${FILED}`],
+  [null, `<h2>Nächstes Fest</h2>${BARE}${FILED}`],
+  [null, `${BARE}<li><a href="/category/stadt/">Stadt</a> (12)</li>`],
   [null, `${BARE}<li><a href="/category/stadt/">Stadt</a></li>`],
   [null, `<a href="/fest">Das Sommerfest fällt aus</a>${BARE}${FILED}`],
   [null, `${BARE}${FILED}<h2>01.05.2015</h2>${FILED}`],
@@ -115,4 +118,24 @@ test.for([
 test('a menu that repeats the headline’s day does not hide the date in the sidebar', () => {
   const html = `<nav>Fest am 1.5.2014</nav><h1>Fest am 1.5.2014</h1><p>${TEXT}</p><nav>${BARE}${WRITER}</nav>`;
   expect(readMetadata(html, 'https://flussblick.example/fest').publishedAt).toBe(Date.parse(DAY));
+});
+
+test('a time in the content’s sidebar dates the post only just before its heading', () => {
+  const box = `<nav><li><time datetime="${DAY}">3. Mai 2015</time></li><li>7. August 2019</li>${FILED}</nav>`;
+  const post = `<h1>Die Brücke</h1>${`<p>${TEXT}</p>`.repeat(8)}`;
+  const dateOf = (html: string) => readMetadata(`<main>${html}</main>`, 'https://flussblick.example/b').publishedAt;
+  expect([dateOf(box + post), dateOf(post + box)]).toEqual([Date.parse(DAY), null]);
+});
+
+test.for(
+  lines(`
+  <div class="pagina-artigo"><a href="/c/hafen">Nachrichten aus dem alten Hafen</a> 3. Mai 2015</div>
+  <div class="post-nav"><a href="/bruecke">Sonntag, 3. Mai 2015 um 10:30 Uhr</a></div>
+  <div>Zurück zu: <a href="/c/hafen">Nachrichten aus dem Hafen</a> | 03.05.2015</div>
+`),
+)('a line that only looks like a pager dates the post: %s', (under) => expect(dayOf({ under })).toBe(DAY));
+
+test('a date before the headline in a breadcrumb is the post’s own', () => {
+  const html = `<h1>Die Brücke</h1><div>3. Mai 2015 / <a href="/stadt">Stadt</a> / Die Brücke</div><p>${TEXT}</p>`;
+  expect(readMetadata(html, 'https://flussblick.example/bruecke').publishedAt).toBe(Date.parse(DAY));
 });

@@ -64,7 +64,8 @@ const MAX_BLOCKS = 1500;
 const MAX_TEASER_LINKS = 60;
 /** What a template writes before the headline of the post before or after. */
 const NEIGHBOUR_LABEL =
-  /^(?:prev(?:ious)?|next|older|newer|vorherige[rs]?|nächste[rs]?|zurück|weiter|précédent|suivant)(?: \p{L}+)? ?:/iu;
+  /^(?:prev(?:ious)?|next|older|newer|vorherige[rs]?|nächste[rs]?|zurück(?! zu)|weiter|précédent|suivant)(?: \p{L}+)? ?:/iu;
+const ARROW = /^[←«‹]|[→»›]$/;
 /** A manual links to its pages for developers as `../contributor/`. */
 export const PROFILE_PATH =
   /\/(?:authors?|autor(?:en|es|in|e|i)?|auteurs?|writers?|journalists?|contributors|(?<!\.\.\/)contributor|reporters?|staff|by|byline|av|yazarlar)\/[^/?#]+|\/\?author=\d+$/i;
@@ -146,11 +147,13 @@ export function creditsOf(page: Page): Credits {
 function holdsHeadline(page: Page, { text, weight, linkWeight }: Block, at: number): boolean {
   const { heading, title } = page;
   const own = heading?.text ?? title;
-  if (own.includes(' ') && text.endsWith(own) && /[/›»>] ?$/.test(text.slice(0, -own.length))) return true;
+  const trail = own.includes(' ') && text.endsWith(own) ? text.slice(0, -own.length) : '';
+  if (/[/›»>] ?$/.test(trail)) return findDate(trail) === null && creditIn(trail) === null;
   if (linkWeight * 2 < weight) return false;
-  // A wrapper of the whole post may be named like a pager.
-  const isPager = (): boolean => !((heading?.zone ?? 0) & PAGER) && linksInBlock(page, at).some(isNeighbour);
-  return NEIGHBOUR_LABEL.test(text) || (creditIn(text) === null && isPager());
+  if (NEIGHBOUR_LABEL.test(text)) return true;
+  // A wrapper of the post or of its byline may be named like a pager, as `pagina` is.
+  const leadsOn = (link: Link): boolean => isNeighbour(link) && (ARROW.test(text) || /prev|next/.test(link.rel));
+  return !((heading?.zone ?? 0) & PAGER) && creditIn(text) === null && linksInBlock(page, at).some(leadsOn);
 }
 
 /** A shorter link may be the post's own date. */

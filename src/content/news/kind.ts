@@ -105,6 +105,8 @@ export function kindOf(
   const isBare = !hasOwnText && !isRecipe && shape.opening < SHORT_STORY;
   const isListedPost =
     isListed && page.heading?.isLinked === false && shape.headlines <= NEIGHBOURS && shape.teasers === 0;
+  // Plugins describe every page as an `Article`, a section too.
+  const isDeclaredPost = isDeclared && (shape.headlines <= NEIGHBOURS || linkedData.types.includes('BlogPosting'));
   const evidence: Evidence[] = [
     [role === 'article' ? 5 : 7, isRoundUp, 'it has an introduction and a text on each of its links'],
     [8, page.isSinglePost, 'its markup calls it a single post'],
@@ -121,7 +123,7 @@ export function kindOf(
     [2, isHeadlined && role === null && isBrief && shape.headlines < 2, 'a list gives it a headline'],
     [
       3,
-      (role === 'article' ? isDeclared || isBrief : isAmongStories && isDeclared) &&
+      (role === 'article' ? isDeclared || isBrief : isAmongStories && isDeclaredPost) &&
         isDated &&
         page.heading?.isLinked === false,
       'it has its own heading',

@@ -1,8 +1,10 @@
 // Single signs of what a page is, which `kind.ts` weighs against each other.
 import { creditIn } from '../metadata/credit-phrases.ts';
+import { declaredDate } from '../metadata/date.ts';
 import type { Metadata } from '../metadata/metadata.ts';
 import { dateInSidebar } from '../metadata/sidebar-date.ts';
 import { isFrontPage } from '../page/address.ts';
+import { hasWordOfSlug } from '../page/heading.ts';
 import type { Page } from '../page/page.ts';
 import { isTime, type Link, openingHeading } from '../page/parts.ts';
 import { findDate } from '../page/written-dates.ts';
@@ -14,13 +16,15 @@ import type { Shape } from './shape.ts';
 const MAX_SECTIONS = 7;
 /** How many blocks, such as tags and a writer's name, may lie between a heading and its date. */
 const BYLINE_BLOCKS = 6;
-const NAME_AFTER_DAY = /\/20\d\d\/\d\d\/\d\d\/(?!index\.)[^/?]+\/?$/;
+const NAME_AFTER_DAY = /\/20\d\d\/\d\d\/\d\d\/(?!index\.)([^/?.]+)(?:\.\w+|\/)?$/;
 
 /** It has a dated heading and little text. With links to other pages and no writer, it is more likely a section. */
 export function looksLikeBriefPost(page: Page, targets: Map<Link, Target>, shape: Shape, metadata: Metadata): boolean {
   if (shape.hasOwnText || shape.headlines > 0 || metadata.publishedAt === null) return false;
-  if (!hasTimeAtHeading(page) && !isDatedElsewhere(page)) return false;
-  if (metadata.author !== null) return true;
+  const isMarked = hasTimeAtHeading(page) || isDatedElsewhere(page);
+  if (!isMarked && !hasDatedByline(page)) return false;
+  // A list of albums or files may have a plain byline too.
+  if (isMarked && metadata.author !== null) return true;
   // A post links to its tags and its neighbours too.
   const others = [...targets].filter(([{ zone }, { byAddress }]) => !(zone & PAGER) && byAddress !== 'archive');
   return !linksOnward(new Map(others));
@@ -33,7 +37,11 @@ export const looksLikeIndex = (page: Page, { headings, teasers, opening }: Shape
   (page.heading?.isLinked === false ? opening === 0 && headsPosts(page, page.heading.block) : opensWithHeadline(page));
 
 /** Right under the block `top`, one `article` follows another, and each opens with a linked heading. */
-function headsPosts({ articles, blocks }: Page, top: number): boolean {
+function headsPosts(page: Page, top: number): boolean {
+  const { articles, blocks, marks } = page;
+  // A round-up has a date of its own, or none on its picks.
+  if (declaredDate(page) !== null || marks.filter((mark) => isTime(mark) && !(mark.zone & FOREIGN)).length < 2)
+    return false;
   const postAt = (at?: number): Page['articles'][number] | undefined => {
     const block = blocks[at ?? -1];
     const isHeadline = block && (block.zone & (HEADING | NOT_OWN)) === HEADING && block.linkWeight === block.weight;
@@ -52,16 +60,16 @@ function hasTimeAtHeading({ heading, marks }: Page): boolean {
   );
 }
 
-/** Its address has a day and then its name, or a plain byline or the box of its details in a sidebar dates it. */
+/** Its address has a day and then its name, or the box of its details in a sidebar dates it. */
 function isDatedElsewhere(page: Page): boolean {
-  const { heading, blocks, url } = page;
+  const { heading, url } = page;
   if (heading?.isLinked !== false) return false;
-  const line = blocks[heading.block + 1]?.text ?? '';
-  return (
-    NAME_AFTER_DAY.test(url) ||
-    (creditIn(line) !== null && findDate(line) !== null) ||
-    dateInSidebar(page) !== undefined
-  );
+  return hasWordOfSlug(heading.text, NAME_AFTER_DAY.exec(url)?.[1] ?? '') || dateInSidebar(page) !== undefined;
+}
+
+function hasDatedByline({ heading, blocks }: Page): boolean {
+  const line = heading?.isLinked === false ? (blocks[heading.block + 1]?.text ?? '') : '';
+  return creditIn(line) !== null && findDate(line) !== null;
 }
 
 function opensWithHeadline({ blocks }: Page): boolean {

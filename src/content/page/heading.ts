@@ -70,6 +70,15 @@ export function isSlugOf(url: string, text: string): boolean {
   return slug !== undefined && asSlug(slug) === asSlug(text);
 }
 
+/** Whether it has the slug's longest word, as a notice that stands in for the page has not. */
+export function hasWordOfSlug(text: string, slug: string): boolean {
+  const [word = ''] = slug
+    .split(/[-_]/)
+    .map(asSlug)
+    .sort((a, b) => b.length - a.length);
+  return word !== '' && asSlug(text).includes(word);
+}
+
 /** The line above the story from which the page's address was made. */
 function lineOfSlug(blocks: Block[], url: string): number | undefined {
   const slug = asSlug(SLUG.exec(url)?.[1] ?? '');
