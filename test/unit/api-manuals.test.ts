@@ -118,6 +118,12 @@ test("the title is the chapter's where a menu bar shows the book's name", () => 
   expect(at(page, 'Setup - Pet Handbook').title).toBe('First steps');
 });
 
+test("a restaurant's menu is named by its heading", () => {
+  expect(at(`<h1 class="menu-title">Lunch Menu</h1>${prose('Soup')}`, 'Quay Cafe - Lunch Menu').title).toBe(
+    'Lunch Menu',
+  );
+});
+
 test("the title is the page's where a toolbar links that to the front page", () => {
   const toolbar = '<div role="navigation"><h1><a href=".">Setup</a></h1></div>';
   expect(at(`${toolbar}<h1>Setup</h1>${prose('Steps')}`, 'Setup · Pet Handbook').title).toBe('Setup');

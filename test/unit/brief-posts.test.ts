@@ -161,6 +161,7 @@ test('a heading in the masthead is the title if the address spells it', () => {
 
 test.each([
   ['Schnee über Nacht – ein Bericht', 'Schnee über Nacht – ein Bericht', '', 'schnee-uber-nacht-ein-bericht'],
+  ['Opening hours', 'Opening hours | Quay Cafe', '', 'opening-hours-quay-cafe'],
   ['First snow', 'News from the quay: First snow', `${NAME}<div>First snow</div>`, 'First_snow.html'],
 ])('the address shows that %s is the headline in %s', (headline, title, top, path) =>
   expect(read(`<title>${title}</title>${top}${p('A')}`, true, `https://blog.example/${path}`).title).toBe(headline),

@@ -68,8 +68,9 @@ function withoutSiteName(page: Page, stated: string | undefined, isSite: (text: 
   const count = parts.length;
   while (parts.length > 1 && isSite(parts.at(-1) ?? '')) parts.splice(-2);
   while (parts.length > 1 && isSite(parts[0] ?? '')) parts.splice(0, 2);
-  // A dash in a headline sets no site's name apart.
-  if (parts.length > 1 && isSlugOf(page.url, parts.join(''))) return parts.join('').trim();
+  // A dash in a headline sets no site's name apart. A bar does, even if the address has that name too.
+  const whole = parts.join('').trim();
+  if (parts.length > 1 && !/[|｜]/.test(whole) && isSlugOf(page.url, whole)) return whole;
   // Where the site's name comes first, it is a manual's, or the address spells the rest.
   const end = parts.at(-1) ?? '';
   const followsManual = parts.length === 3 && MANUAL.test(parts[0] ?? '') && !MANUAL.test(end) && !page.heading;

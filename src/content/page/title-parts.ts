@@ -20,9 +20,12 @@ function endIn(line: string, ends: Set<string>): string | undefined {
   return forms.map(squeeze).find((form) => ends.has(form));
 }
 
-/** mdBook shows the book's name above each chapter, with no link. */
-const isInMenuBar = ({ kind, names, zone }: Mark): boolean =>
-  kind === 'h1' && !(zone & CONTENT) && names.startsWith('menu-title ');
+/** mdBook shows the book's name above each chapter, with no link. A restaurant's menu has no second `h1`. */
+function nameInMenuBar(marks: Mark[]): string | undefined {
+  const [bar, ...rest] = marks.filter(({ kind }) => kind === 'h1');
+  const isBar = bar?.names.startsWith('menu-title ') && !(bar.zone & CONTENT);
+  return isBar && rest.some(({ zone }) => zone & CONTENT) ? bar?.text : undefined;
+}
 
 /** A title's two halves, where a link to the front page or a menu bar shows which of them is the site's name. The other may be empty. */
 export type SplitTitle = { site: string; own: string };
@@ -38,7 +41,7 @@ export function splitTitleOf({ title, links, marks }: Outline, leadsHome: (link:
   const link = links
     .slice(0, MAX_LINKS)
     .find((one) => one.weight > 0 && [title, start, end].includes(one.label) && leadsHome(one) && !namesPage(one));
-  if (!link) return marks.some((mark) => isInMenuBar(mark) && mark.text === end) ? { site: end, own: beforeEnd } : null;
+  if (!link) return end !== '' && nameInMenuBar(marks) === end ? { site: end, own: beforeEnd } : null;
   if (link.label === title) return { site: title, own: '' };
   return { site: link.label, own: link.label === end ? beforeEnd : afterStart };
 }
