@@ -238,6 +238,8 @@ describe('the author', () => {
     ['Mara Quill', '<div>Mara Quill<!-- -->,<time datetime="2026-11-05">11/5/2026</time></div>'],
     ['Mara Quill', '<a title="Author" href="/m/">Mara Quill</a>'],
     ['Mara Quill, Tom Reed', '<p>By <a href="/author/m.html">Mara Quill</a> <a href="/author/t.html">Tom Reed</a></p>'],
+    ['Mara Quill', '<p>By <a href="/author/m/">Mara Quill</a> <a href="/author/m/#bio">Full Bio</a></p>'],
+    ['Mara Quill', '<p>By <a href="/author/m/">Mara</a> <a href="/author/m/">Quill</a></p>'],
     [null, '<p>Created by Chronicle v4.6</p>'],
     [null, '<ul><li><a href="#a">AUTHOR</a></li><li><a href="#s">SEE ALSO</a></li></ul>'],
   ])('is %s in %s', (author, line) => expect(readPost(`<h1>Snow</h1>${line}${p('A')}${p('B')}`).author).toBe(author));
@@ -251,10 +253,11 @@ describe('the author', () => {
   });
 
   test.each([
-    ['Mara Quill, Tom Reed', 'Maintainer'],
-    ['Mara Quill', 'Photos:'],
-  ])('is %s where a menu’s byline has two cards, with "%s" between the names', (author, between) => {
-    const menu = `<nav><div class="post__authors"><div>Mara Quill<br>${between}</div><div>Tom Reed</div></div></nav>`;
+    ['Mara Quill, Tom Reed', 'md-post__authors', 'Maintainer', 'Tom Reed<br>Maintainer'],
+    ['Mara Quill', 'md-post__authors', 'Alice Springs', ''],
+    ['Mara Quill', 'byline', 'Photographer', 'Tom Reed'],
+  ])('is %s where a menu’s %s has "%s" after the name', (author, names, role, next) => {
+    const menu = `<nav><div class="${names}"><div>Mara Quill<br>${role}</div><div>${next}</div></div></nav>`;
     expect(readPost(`${menu}<main><h1>Snow</h1>${p('A')}${p('B')}</main>`).author).toBe(author);
   });
 

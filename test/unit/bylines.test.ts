@@ -205,3 +205,9 @@ test('a byline under the story adds the second writer to the one that the feed n
   const entry = { isListed: true, title: null, author: NAME, publishedAt: null };
   expect(readMetadata(html, 'https://flussblick.example/bruecke', entry).author).toBe(`${NAME} und Peter Lang`);
 });
+
+test.for(['Bad Homburg', 'Associated Press'])('%s under the story is no second writer beside the feed’s', (tail) => {
+  const html = `<article><h1>Die Brücke</h1>${`<p>${TEXT}</p>`.repeat(5)}<p>Von ${NAME}, ${tail}</p></article>`;
+  const entry = { isListed: true, title: null, author: NAME, publishedAt: null };
+  expect(readMetadata(html, 'https://flussblick.example/bruecke', entry).author).toBe(NAME);
+});

@@ -148,10 +148,11 @@ function scoreOf(one: Candidate, all: Candidate[]): number {
 
 /** Markup often has only the first of several writers, or a first name. */
 function fullest(best: Candidate, all: Candidate[]): Candidate {
-  // Feeds often name only the first, so a byline under the story may add to it too.
-  const least = best.source === 'feed' ? FOOT_BYLINE_WEIGHT : BYLINE_WEIGHT;
+  // Feeds often name only the first, so a byline under the story may add people too, but no place or employer.
+  const addsToFeed = (text: string): boolean =>
+    best.source === 'feed' && splitNames(text).every((name) => best.keys.includes(squeeze(name)) || isPerson(name));
   const extend = ({ text, keys, weight }: Candidate): boolean =>
-    weight >= least &&
+    (weight >= BYLINE_WEIGHT || (weight >= FOOT_BYLINE_WEIGHT && addsToFeed(text))) &&
     splitNames(text).every(isFullName) &&
     new Set(keys).size === keys.length &&
     (best.text.includes(' ')

@@ -160,8 +160,11 @@ export function lineOffers(
  */
 function linkedNames(page: Page, block: number, names: string): string[] | undefined {
   const links = linksInBlock(page, block).filter(({ weight, label }) => weight > 0 && label.length < LABEL_LENGTH);
-  const writers = links.filter(({ href }) => PROFILE_PATH.test(href)).map(({ label }) => label);
-  if (writers.length > 1 && names.startsWith(writers.join(' '))) return writers;
+  const profiles = links.filter(({ href }) => PROFILE_PATH.test(href));
+  const writers = profiles.map(({ label }) => label);
+  // A second link to one profile is a picture's initials, a biography or a feed.
+  const count = new Set(profiles.map(({ href }) => PROFILE_PATH.exec(href)?.[0])).size;
+  if (count > 1 && count === writers.length && names.startsWith(writers.join(' '))) return writers;
   const labels = links.map(({ label }) => label);
   const runsOn = (rest: string, next = ''): boolean => /^\p{L}/u.test(rest) || `${rest} `.startsWith(` ${next} `);
   const first = labels.find(

@@ -156,17 +156,15 @@ function inLoneByline({ marks }: Story): string[] {
         !(zone & (COMMENTS | OVERLAY | CITED)) &&
         !OTHER_CLASS.test(names),
     )
-    .map(({ text }) => withFurtherWriters(text))
+    .map(({ text, names }) => (names.includes('md-post__authors') ? namesOnCards(text) : nameIn(text)))
     .map((name) => (arePeople(name) ? name : ''));
 }
 
-/** A byline may have a card for each writer, with a name and a role. */
-function withFurtherWriters(byline: string): string {
+/** Material for MkDocs gives each writer a card with a name and a role. Elsewhere, a later name may be anyone's. */
+function namesOnCards(byline: string): string {
   const first = nameIn(byline);
   const fields = byline.split(' | ');
-  const further = fields.filter(
-    (field, at) => at > 0 && isPerson(field) && !/(?::| by| von)$/i.test(fields[at - 1] ?? ''),
-  );
+  const further = fields.filter((field, at) => at > 0 && at % 2 === 0 && isPerson(field));
   return first === fields[0] ? [...new Set([first, ...further])].join(', ') : first;
 }
 
