@@ -122,6 +122,8 @@ export interface TaskResult<Why = Reason> {
   unreadable?: 'surely' | 'maybe';
   /** Something else answered in the place of a feed, a sitemap or a list that has named articles. */
   isNoLongerList?: boolean;
+  /** In site mode, the stored page that it redirects to. */
+  target?: string;
   /** It redirects out of scope for good. */
   hasMovedAway?: boolean;
   /** In site mode, the page may have links that neither this run nor an earlier one has followed. */

@@ -3,6 +3,7 @@
 
 import { isNotice } from '../content/documents/hollow.ts';
 import { urlId } from '../content/url/url.ts';
+import { redirectHistory } from '../crawl/recrawl/redirects.ts';
 import type { TaskResult } from '../protocol/url-history.ts';
 import type { Listing } from '../protocol/views.ts';
 import type { ChangeRow } from './history/change-log.ts';
@@ -113,9 +114,13 @@ export function logGone(store: ScheduleStore, run: Run, listing: Listing<TaskRes
       run.unconfirmed = (run.unconfirmed ?? 0) + 1;
     else if (fate === 'gone' || fate === 'missing') copies.push(...[log.copyOf(id) ?? []].flat());
   }
+  const targets = new Map(listing.items.map(({ id, target }) => [id, target]));
   for (const copy of copies) {
     log.add({ ...copy, kind: 'gone', at: now, datedAt: now, run: run.number, crawl: run.crawl, diff: undefined });
     history.forget(copy.id);
+    // Links may still lead this way, and the next run may find it failing.
+    const target = targets.get(copy.id);
+    if (target) history.update([[copy.id, redirectHistory(target, now)]], now);
     log.release(copy);
   }
   runs.countCopies(

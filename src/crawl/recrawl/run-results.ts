@@ -158,6 +158,7 @@ function resultOf(run: Run, task: Task, now: number): TaskResult<string> {
     duplicate: hint?.duplicate,
     unreadable: unreadableOf(task, end, isNews),
     isNoLongerList: (isNews && isNoLongerList(task, end)) || undefined,
+    target: !isNews && hasCode(why, 'redirect', 'duplicate') ? task.hop?.url : undefined,
     hasMovedAway: hasMovedAway(task) || undefined,
     isUnseen: (!isNews && isUnseen(task, end)) || undefined,
     memo: page ? pageHistory(run, url, page) : (hint?.memo ?? (isRemembered ? newsHistory(task, end, now) : undefined)),

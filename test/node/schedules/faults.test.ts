@@ -272,3 +272,10 @@ test.for([0, 1, 2])('a feed that rests when an outage ends is read at once (%i)'
   await schedule.runs(100 + more);
   expect(await runs(1)).toEqual([`new ${path}`]);
 });
+
+test('a page that has just moved is not gone while its old address fails', async () => {
+  const manual = fakeManual(8);
+  const away = { '/1': moved('/one'), '/one': manual.site.page('Knot 1', prose('knot 1')) };
+  const failing = { ...away, '/1': { status: 403 } };
+  expect(await changes(manual, {}, away, failing, failing)).toEqual(['gone /1', 'new /one']);
+});

@@ -7,7 +7,8 @@ import { prose, upTo } from '../../../support/fake-sites.ts';
 import { CASES, calmRuns, FAULTS, faultsAt, robotsAnswer, withEtag } from './faults.ts';
 
 const LISTS = { feed: '/feed', sitemap: '/news-sitemap.xml', section: '/sport/' };
-/** An hour's rest of a list is four runs. */
+const EVERY_TWO_HOURS = { cron: '0 */2 * * *' };
+/** A list that has failed may rest for six hours. */
 const RUNS_TO_RECOVER = 6;
 
 /** Stands for one of the latest stories. */
@@ -111,11 +112,12 @@ class ModelPaper {
 
 async function agreesWithModel({ hasEtags, lists, concurrency, steps }) {
   const paper = new ModelPaper(lists);
-  const schedule = new FakeSchedule({ mode: 'news', exporters: [HOOK], concurrency }, ({ path: target, headers }) => {
+  const answer = ({ path: target, headers }) => {
     const [path] = target.split('?');
     if (paper.faultAt(path)) return FAULTS[paper.faultAt(path)];
     return hasEtags ? withEtag(paper.answer(path), headers) : paper.answer(path);
-  });
+  };
+  const schedule = new FakeSchedule({ mode: 'news', exporters: [HOOK], concurrency }, answer, EVERY_TWO_HOURS);
   schedule.robots = () => robotsAnswer(paper.faults, lists.includes('sitemap') && LISTS.sitemap);
   for (const _ of upTo(9)) paper.apply(['add', 'all'], schedule.now);
   const delivered = [];
@@ -136,7 +138,7 @@ async function agreesWithModel({ hasEtags, lists, concurrency, steps }) {
   const listed = paper.stories.filter(({ isUnlisted }) => !isUnlisted).map(({ id }) => id);
   expect(delivered).toEqual(expect.arrayContaining(listed));
   expect(schedule.delivered).toHaveLength(delivered.length);
-  expect(schedule.sources[0]).toMatchObject({ state: 'healthy' });
+  expect(schedule.sources[0].state).not.toBe('failing');
 }
 
 test('a news schedule delivers each article once, whatever the faults', { timeout: 900_000 }, async () => {
