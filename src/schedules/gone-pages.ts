@@ -4,6 +4,7 @@
 import { isNotice } from '../content/documents/hollow.ts';
 import { urlId } from '../content/url/url.ts';
 import { redirectHistory } from '../crawl/recrawl/redirects.ts';
+import { hasCode } from '../protocol/reasons.ts';
 import type { TaskResult } from '../protocol/url-history.ts';
 import type { Listing } from '../protocol/views.ts';
 import type { ChangeRow } from './history/change-log.ts';
@@ -73,7 +74,9 @@ function verdictsOn(store: ScheduleStore, run: Run, listing: Listing<TaskResult>
     const seedId = urlId(source);
     const isFeed = store.history.lookUp([seedId], run.startedAt)[seedId]?.source === 'feed';
     return own.map(({ id }): Verdict => {
-      const result = results.get(id);
+      // A page with only `nofollow` links has a task, but was not reached.
+      const found = results.get(id);
+      const result = hasCode(found?.reason, 'nofollow') ? undefined : found;
       if (result?.end === 'unconfirmed') return { id, site, fate: isNotice(result.hollow) ? 'awaited' : 'doubted' };
       // A feed lists only the latest pages.
       if (isFeed && !result) return { id, site, fate: 'kept' };

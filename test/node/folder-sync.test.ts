@@ -100,6 +100,16 @@ test('a site that is out of order costs no page', async () => {
   expect(listed()).toEqual([nameOf('a')]);
 });
 
+test.for([
+  ['Closed until Monday, sorry', {}, 'Closed until Monday'],
+  ['Closed until Monday, sorry', { title: 'Back soon' }, 'Closed until Sunday'],
+  ['Sorry', {}, 'Closed until Sunday'],
+])('a page that reads like a notice replaces its file only if it is like it (%#)', async ([text, more, kept]) => {
+  await sync([pageOf('a', 'Closed until Sunday, sorry')]);
+  await sync([pageOf('a', text, { note: 'maintenance: x', ...more })]);
+  expect(read('a')).toContain(kept);
+});
+
 const CRAWL = { state: 'done', reason: null, reasons: [], pages: 5, url: urlOf(''), seeds: 1, options: {} };
 const withReason = (state, code) => ({ reasons: [{ state, code, count: 1, example: 'u' }] });
 

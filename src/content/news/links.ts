@@ -175,19 +175,23 @@ function isNext({ rel, label, names, zone, weight }: Link, url: string): boolean
   return mayBeLabel && ((OLDER.test(label) && /\d/.test(targetOf(url))) || (MORE.test(label) && isLaterPage(url)));
 }
 
-/** The first link in a heading goes before any other. A label that leads to several stories is no headline. */
+/** The longest link in a heading goes before any other. A label that leads to several stories is no headline. */
 function addHeadlines(page: Page, targets: Map<Link, Target>, found: Map<string, PageLink>): void {
   const links = [...targets].filter(
     ([link, target]) => found.get(target.url)?.role === 'article' && isHeadline(page, link, target),
   );
   const byLabel = Map.groupBy(links, ([{ label }]) => label);
-  const rank = ([{ zone }]: [Link, Target]): number => (zone & HEADING ? 0 : 1);
+  const rank = ([{ zone, weight }]: [Link, Target]): number => (zone & HEADING ? -weight : 0);
   for (const [link, { url }] of links.sort((a, b) => rank(a) - rank(b))) {
     const sameLabel = byLabel.get(link.label) ?? [];
     if (sameLabel[0]?.[1].url !== url || sameLabel.at(-1)?.[1].url !== url) continue;
-    // A card's link holds a kicker and a date too.
+    // A card's link holds a kicker, a date and a summary too.
     const lines = page.blocks.slice(link.block, link.block + CARD_LINES).filter((block) => block.link === link);
-    (found.get(url) as PageLink).headline ??= tidy(lines.map(({ start }) => start).join(' '), HEADLINE_LENGTH);
+    const headings = lines.filter(({ zone }) => zone & HEADING);
+    (found.get(url) as PageLink).headline ??= tidy(
+      (headings.length > 0 ? headings : lines).map(({ start }) => start).join(' '),
+      HEADLINE_LENGTH,
+    );
   }
 }
 

@@ -104,13 +104,15 @@ export class ReportReview {
       leads.some(({ url, type, hint }) => type === 'page' || (!known?.hasArticles && (hint?.isFree || scope.has(url))))
     )
       return;
-    // A front page that has never named anything is no loss to a site whose sitemap names the articles.
-    const isNoLoss = !known?.hasArticles && !known?.lists?.length && origins.get(originOf(outcome.url)).hasSitemap;
+    // A front page that has never named anything, or says nofollow, is no loss to a site whose sitemap names the articles.
+    const isForbidden = allowed.length < found.length;
+    const isNoLoss =
+      (isForbidden || (!known?.hasArticles && !known?.lists?.length)) && origins.get(originOf(outcome.url)).hasSitemap;
     // That sitemap may be withdrawn, so a run that relies on it judges the page again.
     if (!isNoLoss || settings.sitemaps) outcome.validators = undefined;
     if (isNoLoss) return;
     const lack = known?.hasArticles ? 'it no longer lists any article' : 'it lists no article and no section';
-    const detail = allowed.length < found.length ? 'it says nofollow, so its links may not be followed' : lack;
+    const detail = isForbidden ? 'it says nofollow, so its links may not be followed' : lack;
     outcome.note ??= formatReason(reason('empty', detail));
   }
 

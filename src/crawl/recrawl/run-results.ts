@@ -1,5 +1,6 @@
 // What a schedule learns from the tasks of a run.
 
+import { typeByEnding } from '../../content/media.ts';
 import { originOf } from '../../content/url/url.ts';
 import { isListed } from '../../protocol/hints.ts';
 import type { PageEntry } from '../../protocol/page-entry.ts';
@@ -81,8 +82,9 @@ function reasonOf({ origins, health, stats }: Frontier, task: Task): Reason | nu
 /** In site mode, whether an earlier run has stored its page. */
 const hasCopy = ({ hint }: Task): boolean => (hint?.contentHash ?? hint?.textHash) !== undefined;
 
+/** The status 200 is that of a page that refreshes to the other site. */
 const hasMovedAway = ({ reason: why, hop, status }: Task): boolean =>
-  hasCode(why, 'scope') && hop !== null && (status === 301 || status === 308);
+  hasCode(why, 'scope') && hop !== null && (status === 200 || status === 301 || status === 308);
 
 function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): TaskResult['unreadable'] {
   const { type, reason: why, page, hint } = task;
@@ -95,7 +97,8 @@ function unreadableOf(task: Task, end: TaskResult['end'], isNews: boolean): Task
     const isReplaced = hasCopy(task) && (isMessage || hasCode(why, 'maxBytes', 'scope')) && !hasMovedAway(task);
     return isReplaced || (page?.print ?? hint)?.hollow === 'shell' ? 'surely' : undefined;
   }
-  if (hasCode(why, 'shell', 'empty', 'robots', 'maxBytes')) return 'surely';
+  if (hasCode(why, 'shell', 'empty', 'robots')) return 'surely';
+  if (hasCode(why, 'maxBytes') && typeByEnding(task.url) === null) return 'surely';
   const isNoArticle = task.attempts > 0 && hasCode(why, 'not-article', 'noindex');
   return isListed(hint) && (end === 'missing' || isNoArticle || isSentToLogin(task) || mayBeErrorMessage(task))
     ? 'maybe'

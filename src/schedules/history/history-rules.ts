@@ -62,7 +62,7 @@ export function isGone(
 ): boolean {
   if (result?.end === 'missing') return true;
   if (!isTrusted || result?.end === 'stored' || result?.end === 'failed') return false;
-  return result === undefined || result.hasMovedAway === true || hasCode(result.reason, 'nofollow', ...DISPLACED);
+  return result === undefined || result.hasMovedAway === true || hasCode(result.reason, ...DISPLACED);
 }
 
 /** Whether a site seems to have lost so many of its known pages that it may only be out of order. */

@@ -279,3 +279,18 @@ test('a page that has just moved is not gone while its old address fails', async
   const failing = { ...away, '/1': { status: 403 } };
   expect(await changes(manual, {}, away, failing, failing)).toEqual(['gone /1', 'new /one']);
 });
+
+test('a page that refreshes to another site is gone', async () => {
+  const refresh = '<meta http-equiv="refresh" content="0;url=https://other.example/">';
+  expect(await changes(fakeManual(8), {}, { '/1': refresh })).toEqual(['gone /1']);
+});
+
+test('a nofollow link does not end the wait for a page that may have moved', async () => {
+  const { manual, linking, nine } = withNinth();
+  const base = {
+    ...linking('/nine'),
+    ...nine,
+    '/2': `<meta name="robots" content="nofollow">${linking('/nine')['/1']}`,
+  };
+  expect(await changes(manual, base, { ...linking('/hub'), '/hub': { status: 500 } })).toEqual([]);
+});

@@ -150,6 +150,7 @@ const heading = (href: string, label: string) => `<h2><a href="${href}">${label}
 
 test.for([
   ['a label that each teaser has', (href) => `<p><a href="${href}">Read the full story</a></p>`],
+  ['a linked kicker', (href, title) => heading(href, `Tonight's warning ${href.at(-1)}`) + heading(href, title)],
   ['a later link in a heading', (href, title) => heading(href, title) + heading(href, 'Continue reading')],
   ['a long kicker', (href, title) => heading(href, `Exclusive analysis for subscribers, from our newsroom: ${title}`)],
   ['a card', (href, title) => `<a href="${href}"><div>Local government and politics</div><h2>${title}</h2></a>`],

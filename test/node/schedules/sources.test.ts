@@ -341,3 +341,29 @@ test('text files that are no longer accepted do not make their source failing', 
   await schedule.run();
   expect(schedule.sources[0].state).toBe('healthy');
 });
+
+test('a front page that begins to say nofollow is no loss while a sitemap names the articles', async () => {
+  const { paper, schedule } = fakePaper();
+  schedule.robots = () => ({ body: `Sitemap: ${SITE}/sitemap.xml` });
+  for (const robots of ['all', 'nofollow']) {
+    const { path, title } = paper.publish();
+    const front = `<meta name="robots" content="${robots}"><h2><a href="${path}">${title}</a></h2>`;
+    paper.routes = { '/': front, '/sitemap.xml': sitemap([SITE + path]) };
+    expect([await schedule.runs(1), schedule.sources[0].state]).toEqual([[`new ${path}`], 'healthy']);
+  }
+});
+
+test('large attachments do not make a news source failing', async () => {
+  const { paper, schedule } = await workingPaper({ maxBytes: 3000, documents: true });
+  for (const n of upTo(2)) {
+    const { path } = paper.publish({ path: `/news/report-${n}.pdf` });
+    paper.routes[path] = { body: `%PDF-1.4${' '.repeat(4000)}`, headers: { 'content-type': 'application/pdf' } };
+  }
+  const items = paper.stories.map(({ path }) => `<item><link>${SITE}${path}</link></item>`);
+  paper.routes['/'] = {
+    body: `<rss><channel>${items.join('')}</channel></rss>`,
+    headers: { 'content-type': 'text/xml' },
+  };
+  expect((await schedule.run()).reasons).toMatchObject([{ code: 'maxBytes', count: 2 }]);
+  expect(schedule.sources[0].state).toBe('healthy');
+});

@@ -23,8 +23,13 @@ export type Verdicts =
       isConfirmed?: boolean;
     };
 
-const standsIn = ({ note }: PageRecord): boolean =>
-  hasCode(parseReason(note ?? ''), 'challenge', 'shell', 'maintenance', 'consent');
+/** A page that only reads like a notice, as one about an error may, keeps its title and about its length. */
+function standsIn({ note, title, article }: PageRecord, old: PageFile): boolean {
+  const why = parseReason(note ?? '');
+  if (old.textLength === 0) return false;
+  if (!hasCode(why, 'maintenance', 'consent')) return hasCode(why, 'challenge', 'shell');
+  return JSON.stringify(article?.title ?? title) !== old.title || 2 * (article?.markdown?.length ?? 0) < old.textLength;
+}
 
 export class FolderSync {
   readonly report: FolderReport = newReport();
@@ -65,7 +70,7 @@ export class FolderSync {
     const old = await pageFileAt(this.#folder, name);
     const isSame = old?.contentHash === contentHashOf(text);
     if (old === null || old?.state === 'edited') return void report.edited.push(name);
-    if (old?.state === 'intact' && (isSame || (standsIn(page) && old.hasText))) {
+    if (old?.state === 'intact' && (isSame || standsIn(page, old))) {
       if (!old.sources.includes(this.#source)) this.#shared.add(page.id);
       if (isSame) report.unchanged++;
       else report.notShown.push(name);
@@ -115,8 +120,8 @@ export class FolderSync {
       this.#hadSuddenLoss = true;
       this.#gone = new Map();
     }
-    for (const [name, { id, url, hasText }] of absent)
-      if (hasText && !this.#gone.has(name) && !this.#names.has(id)) this.#targets?.add(url, name);
+    for (const [name, { id, url, textLength }] of absent)
+      if (textLength > 0 && !this.#gone.has(name) && !this.#names.has(id)) this.#targets?.add(url, name);
   }
 
   /** Removes what is gone. It comes last, so that a command which is killed has removed nothing too early. */

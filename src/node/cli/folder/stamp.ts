@@ -14,7 +14,9 @@ export interface PageFile extends Stamp {
   state: 'intact' | 'edited' | 'unstamped';
   id: string;
   url: string;
-  hasText: boolean;
+  /** As its front matter writes it. */
+  title: string | undefined;
+  textLength: number;
   /** Equal for files that differ only in their stamp and the time of the fetch. */
   contentHash: string;
 }
@@ -60,7 +62,8 @@ export function readPageFile(name: string, content: string): PageFile | null {
     url,
     sources: sources?.split('+') ?? [],
     parent: parent === undefined ? null : unquoted(`"${parent}"`),
-    hasText: text.length > end + END.length,
+    title: /^title: (.*)/m.exec(matter)?.[1],
+    textLength: text.length - end - END.length,
     contentHash: contentHashOf(plain),
   };
 }
