@@ -71,6 +71,8 @@ interface RecrawlHint extends Omit<Fingerprint, keyof Validators> {
   validators?: Validators;
   /** How many earlier runs it has failed in. */
   failures?: number;
+  /** The last of those runs found it empty or a shell, as opposed to refused. */
+  wasEmpty?: boolean;
   /** It is a list that has named an article in an earlier run. */
   hadArticles?: boolean;
   /** It redirected to an article that an earlier run delivered. */

@@ -129,6 +129,7 @@ function carriedOf(task: Task, end: TaskResult['end'], source: string, frontier:
   const waitRuns = end === 'open' ? 0 : isNews ? runsToWait(task, end, failures) : null;
   if (waitRuns === null || isSeed(task)) return undefined;
   const hint = Object.fromEntries(Object.entries(task.hint ?? {}).filter(([key]) => !RUN_HINTS.includes(key)));
+  if (end !== 'open') hint.wasEmpty = hasCode(task.reason, 'empty', 'shell', 'unrelated') || undefined;
   // An article must not grow too old while it waits.
   if (isNews && type === 'page' && (end !== 'open' || own.sinceAt !== undefined)) hint.sinceAt ??= settings.sinceAt;
   return { url, type, depth, parent, priority, rank, hint, source, failures, ...(waitRuns > 0 && { waitRuns }) };

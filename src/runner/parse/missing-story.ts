@@ -41,6 +41,6 @@ export function lackOf(page: ParsedPage, document: HtmlDocument, kind: string): 
 
 /** A schedule asks again for an article that came empty. If it stays so, it may be all pictures, and is stored. */
 export function awaitsText({ context: { settings, task } }: ParsedPage, kind: string): boolean {
-  const isGivenUp = kind === 'article' && (task.hint?.failures ?? 0) >= EMPTY_TRIES;
+  const isGivenUp = kind === 'article' && task.hint?.wasEmpty && (task.hint.failures ?? 0) >= EMPTY_TRIES;
   return settings.schedule !== undefined && !task.isSeed && !isGivenUp;
 }

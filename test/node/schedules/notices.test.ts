@@ -181,3 +181,14 @@ test('a page that always ends with an error has its changes reported at once', a
   site.routes['/1'] = endingInError('twine');
   expect(await schedule.runs(1)).toEqual(['changed /1']);
 });
+
+test('a notice is not stored because the article was refused in the four runs before', async () => {
+  const { paper, schedule } = fakePaper();
+  const { path } = paper.publish();
+  paper.routes[path] = { status: 403 };
+  await schedule.runs(4);
+  paper.routes[path] = NOTICE;
+  expect(await schedule.runs(1)).toEqual([]);
+  paper.routes = {};
+  expect(await schedule.runs(2)).toEqual([`new ${path}`]);
+});
