@@ -39,6 +39,7 @@ const MIN_HEADLINES = 3;
 const PHP_ERROR = /(?:Fatal|Parse) error ?: /;
 
 const total = (blocks: Block[]): number => blocks.reduce((sum, { weight }) => sum + weight, 0);
+const ownBlocks = ({ blocks }: Page): Block[] => blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
 const isHeadline = ({ linkWeight, weight, zone }: Block): boolean =>
   linkWeight * 2 > weight && (linkWeight >= HEADLINE || (zone & HEADING) !== 0);
 
@@ -77,7 +78,7 @@ export function isBareMessage({ title, heading, links, blocks }: Page): boolean 
 
 /** Whether it has only a sentence or two, or a few that ask for patience, and neither a story's markup nor a list's links. */
 export function isBriefMessage(page: Page): boolean {
-  const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
+  const own = ownBlocks(page);
   const isList = page.links.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY))).length >= MIN_HEADLINES;
   const asksToWait = total(own) <= MAX_NOTICE && own.some(({ start }) => PATIENCE.test(start));
   return (total(own) <= BRIEF_NOTICE || asksToWait) && !isList && !isStory(page);
@@ -86,7 +87,7 @@ export function isBriefMessage(page: Page): boolean {
 /** Whether it is short, shows no date, has no story's markup, and is about neither the headline nor the address that a list gave it. */
 export function isUnrelatedMessage(page: Page, headline: string, listedUrl: string): boolean {
   if (isStory(page)) return false;
-  const own = page.blocks.filter(({ zone }) => !(zone & (NOT_OWN | OVERLAY)));
+  const own = ownBlocks(page);
   if (total(own) > MAX_NOTICE || own.some(({ text }) => findDate(text) !== null)) return false;
   const name = page.heading?.text ?? '';
   const text = [page.title, name, ...own.map(({ start }) => start)].join(' ');
@@ -94,8 +95,7 @@ export function isUnrelatedMessage(page: Page, headline: string, listedUrl: stri
   return isAboutHeadline(text, headline) === false && !isAboutHeadline(headline, name) && !isAboutHeadline(text, slug);
 }
 
-export const hasOnlyHeading = ({ blocks }: Page): boolean =>
-  blocks.every(({ zone }) => zone & (HEADING | NOT_OWN | OVERLAY));
+export const hasOnlyHeading = (page: Page): boolean => ownBlocks(page).every(({ zone }) => zone & HEADING);
 
 const titlesOf = ({ title }: Page): string[] => [title, ...title.split(TITLE_SEPARATOR)].map(squeeze);
 
