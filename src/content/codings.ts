@@ -16,11 +16,12 @@ function decoderOf(body: Uint8Array, codings: string): Decoder | null {
 }
 
 /** Whether the runtime has undone the coding, or there was none. */
-export const isDecoded = (header: string | null): boolean => header === null || header === 'gzip' || header === 'br';
+export const isDecoded = (header: string | null): header is null | 'gzip' | 'br' =>
+  header === null || header === 'gzip' || header === 'br';
 
 /** The body with any coding that is left undone; null if that is over `maxBytes`. Throws if it is damaged. */
 export function withoutCodings(body: Uint8Array, header: string | null, maxBytes: number): Uint8Array | null {
-  if (header === null || isDecoded(header)) return body;
+  if (isDecoded(header)) return body;
   const isGzip = /^gzip$/i.test(header) && startsWith(body, 0x1f, 0x8b);
   const decode = isGzip ? gunzipSync : decoderOf(body, header.toLowerCase());
   try {

@@ -51,8 +51,8 @@ export type ReasonCode =
   | 'unconfirmed'
   | 'unlinked'
   | 'unread'
-  | 'unrelated'
-  | 'unreadable';
+  | 'unreadable'
+  | 'unrelated';
 
 /** It becomes text only where it is stored, sent or shown. The detail of `http` starts with the status. */
 export interface Reason {

@@ -82,9 +82,8 @@ export class Element {
 export class TooLargeError extends Error {}
 
 export const isElement = (node: Node | undefined): node is Element => typeof node === 'object';
-/** An element, or text that is more than white space. */
 export const isBlockElement = (node: Node): boolean => isElement(node) && (node.flags & BLOCK) !== 0;
-
+/** An element, or text that is more than white space. */
 export const isFilled = (node: Node): boolean => isElement(node) || node.trim() !== '';
 /** Each run of white space as one space. A lone space is not matched, since every match takes memory. */
 export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();

@@ -38,9 +38,9 @@ export const STANDING_OR_TOPIC = setOf(`privacy cookies legal help support jobs 
 
 /** The titles of error pages, which some sites send with status 200. */
 export const NOT_FOUND = setOf(`404 error-404 404-error not-found 404-not-found page-not-found 404-page-not-found
-  article-not-found oops-that-page-can-t-be-found seite-nicht-gefunden page-introuvable page-non-trouvée página-no-encontrada página-não-encontrada
-  pagina-non-trovata pagina-niet-gevonden nie-znaleziono-strony sayfa-bulunamadı страница-не-найдена 页面不存在
-  ページが見つかりません`);
+  article-not-found oops-that-page-can-t-be-found seite-nicht-gefunden page-introuvable page-non-trouvée
+  página-no-encontrada página-não-encontrada pagina-non-trovata pagina-niet-gevonden nie-znaleziono-strony
+  sayfa-bulunamadı страница-не-найдена 页面不存在 ページが見つかりません`);
 
 /** What comes before the name of a writer. */
 export const WRITERS = setOf(`author authors by byline contributor contributors writer writers autor autores autoren

@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { roleByAddress } from '../../content/page/address.ts';
-import { type Settings, wantsRecentOnly } from '../../protocol/options.ts';
+import { type Profile, type Settings, wantsRecentOnly } from '../../protocol/options.ts';
 import { isTooOld } from '../filters/link-filters.ts';
 import type { History } from '../frontier/history.ts';
 import type { Candidate, CrawlStrategy } from '../frontier/strategy.ts';
@@ -21,7 +21,7 @@ function corrected(link: Candidate, source: Task, history: History): Candidate {
  * articles that differ from those of the page before. Identical ones would come from a sidebar.
  */
 export function selectLinks(
-  settings: Settings & { isCatchingUp: boolean },
+  { own, settings }: { own: Profile; settings: Settings },
   history: History,
   source: Task,
   links: Candidate[],
@@ -30,8 +30,8 @@ export function selectLinks(
   const isKnown = ({ id, hint }: Candidate): boolean => {
     const known = history.get(id);
     if (!known || isRepublished(known, hint)) return false;
-    // Only this run may reach back far enough, so no list rests in it.
-    if (settings.isCatchingUp && known.expiresAt !== undefined && known.dueAt === undefined) return false;
+    // After an outage, only this run may reach back far enough, so no list rests in it.
+    if (own.sinceAt !== undefined && known.expiresAt !== undefined && known.dueAt === undefined) return false;
     return ['article', 'other', 'dead'].includes(known.kind);
   };
   const unknown = all.filter((link) => !isKnown(link));

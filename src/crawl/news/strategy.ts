@@ -22,10 +22,7 @@ export function newsStrategy(frontier: Frontier, leases: LeaseTable, history: Hi
       const latestAt = periodInAddress(url)?.to;
       return latestAt === undefined || latestAt >= now ? {} : { latestAt, at: latestAt };
     },
-    selectLinks(source, links) {
-      const { own, settings } = frontier.profiles.get(source.profile);
-      return selectLinks({ ...settings, isCatchingUp: own.sinceAt !== undefined }, history, source, links);
-    },
+    selectLinks: (source, links) => selectLinks(frontier.profiles.get(source.profile), history, source, links),
     waitingEntries: () => [],
     order(isPaused, now) {
       const order = new NewsOrder(frontier, leases, isPaused, now);

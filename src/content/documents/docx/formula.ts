@@ -19,8 +19,10 @@ function written({ name, parts, settings }: Element): string {
   const all = (wanted: string): string[] => parts.filter((part) => part.name === wanted).map(({ text }) => text);
   const [base = '', whole] = [all('m:e')[0], parts.map(({ text }) => text).join('')];
   /** An empty part, as a sum with no limits has, is left out. */
-  const marked = (mark: string, part: string): string =>
-    FILLED.test(all(part)[0] ?? '') ? `${mark}(${all(part)[0]})` : '';
+  const marked = (mark: string, part: string): string => {
+    const [text = ''] = all(part);
+    return FILLED.test(text) ? `${mark}(${text})` : '';
+  };
   const scripts = marked('_', 'm:sub') + marked('^', 'm:sup');
   switch (name) {
     case 'm:f':
